@@ -1,0 +1,195 @@
+/* What a kernel object holds, and what a launch hands to a kernel: the contract between the kernel language,
+ * hipar-cc and the runtime. Programs use only hp_kernel and hp_shape; every hpi_ name is private.
+ *
+ * Stored objects depend on these layouts and numbers, so a change needs a new HPI_OBJECT_VERSION and a reader for
+ * the old one. The header includes nothing, since run-time compilers have no standard headers. Targets are LP64. */
+#ifndef HIPAR_ABI_H
+#define HIPAR_ABI_H
+
+typedef unsigned int hpi_u32;
+typedef unsigned long hpi_u64;
+typedef long hpi_i64;
+
+/** A kernel, as HP_KERNEL defines it and HP_DECLARE_KERNEL declares it. Use only its address. */
+typedef struct hp_kernel {
+    hpi_u32 hpi_magic;
+    hpi_u32 hpi_version;
+    const void *hpi_body; /* an hpi_kernel_body */
+} hp_kernel;
+
+/** The extent of an array in elements, x varying fastest, and the bytes from one row, and one slice, to the next. */
+typedef struct hp_shape {
+    hpi_i64 nx, ny, nz;
+    hpi_i64 row_bytes, slice_bytes;
+} hp_shape;
+
+enum {
+    HPI_OBJECT_MAGIC = 0x4b504948,
+    HPI_OBJECT_VERSION = 1,
+    HPI_MAX_GROUP = 1024, /* items in a group, on every device */
+    HPI_MAX_GROUP_Z = 64,
+    HPI_MAX_BLOCK_BYTES = 4096,
+    HPI_MAX_PARAMETERS = 128,
+    HPI_MAX_ALIGNMENT = 16, /* of a parameter; also the alignment of each run-time-sized local array */
+    HPI_FAULT_TEXT = 508,
+    HPI_SEGMENT_TILE = 2048, /* segments plus entries that a GPU group takes at a time */
+    HPI_SEGMENT_SHARES = 1024
+};
+
+/* ---- Signatures ---- */
+
+enum hpi_parameter_kind {
+    HPI_VALUE = 1,   /* the value itself */
+    HPI_POINTER = 2, /* a device pointer */
+    HPI_LOCAL = 3,   /* an hpi_u32: the array's byte offset in the group's run-time-sized local memory */
+    HPI_SHAPE = 4,   /* the hp_shape of the pointer before it; takes no launch argument */
+    HPI_SEGMENTS = 5 /* an hpi_segments, from the launch's range; takes no launch argument */
+};
+
+/* How a number converts at launch. The width is the parameter's size. */
+enum hpi_number_kind { HPI_NOT_A_NUMBER = 0, HPI_SIGNED = 1, HPI_UNSIGNED = 2, HPI_REAL = 3, HPI_BOOLEAN = 4 };
+
+enum hpi_parameter_flag {
+    HPI_READS = 1,
+    HPI_WRITES = 2,
+    HPI_ALIASED = 4,      /* may overlap another aliased parameter */
+    HPI_ONE_RESULT = 8,   /* the library stores one element here */
+    HPI_EACH_RESULT = 16, /* the library stores an element here for each element of the range */
+    HPI_HINT_STREAMING = 256,
+    HPI_HINT_REUSED = 512,
+    HPI_HINT_LOW_LATENCY = 1024
+};
+
+/* One parameter of the entry point, after the hpi_launch that comes first. */
+typedef struct hpi_parameter {
+    hpi_u32 kind, flags;
+    hpi_u32 offset; /* in the argument block */
+    hpi_u32 number;
+    hpi_u32 size, alignment; /* of a value; of the element, for a pointer or local array; of the index, for segments */
+} hpi_parameter;
+
+enum hpi_form {
+    HPI_FORM_GROUP = 1, /* HP_GROUP */
+    HPI_FORM_RANGE = 2, /* HP_RANGE */
+    HPI_FORM_SCAN = 3,  /* HP_RANGE with a scan */
+    HPI_FORM_SEGMENTS = 4
+};
+
+/* A signature is this head, then its parameters, then text: the kernel's name, and each parameter's type and name,
+ * each ending in NUL. It holds no pointer, and every compiler emits its own: a GPU or check image exports it as
+ * hpi_signature_NAME beside the entry point hpi_entry_NAME. Two signatures that differ in their first `bytes` bytes
+ * come from compilers that disagree about a type. */
+typedef struct hpi_signature {
+    hpi_u32 bytes;
+    hpi_u32 form;
+    hpi_u32 dimensions;    /* indices that HP_RANGE names; else 0 */
+    hpi_u32 shape[3];      /* zeros: the launch or the library chooses */
+    hpi_u32 cover[3];      /* elements that a group covers; zeros: one an item */
+    hpi_u32 partial_bytes; /* scratch for each worker; zero unless the kernel reduces or scans */
+    hpi_u32 parameter_count;
+} hpi_signature;
+
+/* ---- Launches ---- */
+
+/* A failed assertion, in memory that the host reads after waiting. `text` is complete once `raised` is set. */
+typedef struct hpi_fault {
+    hpi_u32 raised;
+    char text[HPI_FAULT_TEXT];
+} hpi_fault;
+
+/* A queue's own, in device memory. The first item to set `claimed` fills the record; the runtime clears both. */
+typedef struct hpi_fault_gate {
+    hpi_u32 claimed;
+    hpi_fault *record;
+} hpi_fault_gate;
+
+/* One hp_launch is one or more passes: runs of the same entry point, in order, that differ in `pass` and their grid.
+ *
+ * Groups. HPI_FORM_GROUP has `groups` groups over `extent` elements. The range forms flatten: groups[0] is the product
+ * of `extent` over `cover`, rounded up, and groups[1] and [2] are 1. A scan's `cover` is its signature's; a range's
+ * may be any multiple of its shape up to the signature's, which spreads small ranges over more groups.
+ *
+ *   kernel                 passes (grid)                                      scratch
+ *   partial_bytes zero     RUN (groups)                                       none
+ *   reduces                RUN (workers), FINISH (1)                          workers * partial_bytes
+ *   scans, on a CPU        RUN (workers), LINK (1), FINISH (workers)          workers * partial_bytes
+ *   scans, elsewhere       RUN (workers), with workers = groups[0]            16 + workers * partial_bytes, zeroed
+ *   segments               MEASURE (shares) and LINK (shares) unless plain    workers * partial_bytes
+ *                          CSR, CUT (workers / shape[0] + 1); these three
+ *                          only if no partition is kept; RUN (workers); if
+ *                          it reduces, FINISH (workers / shape[0] + 1)
+ *
+ * Those grids are 1-D. Workers share out the work by a fixed rule, so results repeat as long as `workers` depends only
+ * on the device, the kernel and the range. A reduction of an empty range has no workers, and still runs FINISH. */
+enum hpi_pass { HPI_PASS_RUN = 0, HPI_PASS_FINISH = 1, HPI_PASS_LINK = 2, HPI_PASS_MEASURE = 3, HPI_PASS_CUT = 4 };
+
+/* The start of every argument block. Parameters follow at their offsets. */
+typedef struct hpi_launch {
+    hpi_fault_gate *fault;
+    void *scratch; /* aligned to 16 */
+    hpi_i64 extent[3];
+    hpi_i64 groups[3];
+    hpi_i64 base[3]; /* added to the hardware's group index, where a backend splits a grid that is too large */
+    hpi_u32 pass, workers, cover, unused;
+} hpi_launch;
+
+/* Every index array has the kernel's index type. Plain CSR is `offsets` NULL, `ends` one index after `starts`. */
+typedef struct hpi_segments {
+    const void *starts, *ends;
+    const void *active;       /* NULL: every segment */
+    const void *active_count; /* one index, held to 0..count by the kernel; NULL: `count` */
+    hpi_i64 count;            /* segments, or the length of `active` */
+    hpi_i64 segments;         /* the length of `starts` and `ends` */
+    hpi_i64 entries;          /* no end lies past this */
+    hpi_i64 shares;           /* 1..HPI_SEGMENT_SHARES */
+    hpi_i64 *offsets;         /* scratch: count + 1 running lengths, then `shares` sums */
+    hpi_i64 *cuts;            /* scratch: workers + 3 */
+} hpi_segments;
+
+/* What one CPU thread runs: groups first to last - 1 of `grid`, counted with x fastest. */
+typedef struct hpi_cpu_work {
+    const void *block;
+    void *local; /* this thread's run-time-sized local memory, aligned to 64 */
+    hpi_i64 grid[3];
+    hpi_i64 first, last;
+    int shape[3];
+} hpi_cpu_work;
+
+typedef void (*hpi_cpu_entry)(const hpi_cpu_work *work);
+
+/* ---- Kernel objects ---- */
+
+enum hpi_image_kind {
+    HPI_IMAGE_AMD = 1,    /* a bare ELF code object; the target is one processor, as in "gfx90a" */
+    HPI_IMAGE_NVIDIA = 2, /* a fat binary or cubin; the target lists its parts, as in "sm_80,sm_90,compute_90" */
+    HPI_IMAGE_CHECK = 3,  /* an instrumented shared object; the target is the host's architecture */
+    HPI_IMAGE_SOURCE = 4  /* what compiles the module again when no image fits */
+};
+
+typedef struct hpi_image {
+    hpi_u32 kind;
+    const char *target;
+    const void *data;
+    hpi_u64 length;
+} hpi_image;
+
+/* The kernels of one source file share a module. hipar-cc defines HPI_MODULE as its address. */
+typedef struct hpi_module {
+    const char *source_name;
+    const hpi_image *images;
+    hpi_u32 image_count;
+    void **state; /* the runtime's own; starts as NULL */
+} hpi_module;
+
+/* AVX2 needs avx2, fma, bmi and bmi2; AVX-512 also avx512f, vl, bw and dq. */
+enum hpi_cpu_level { HPI_CPU_BASE = 0, HPI_CPU_AVX2 = 1, HPI_CPU_AVX512 = 2, HPI_CPU_LEVELS = 3 };
+
+typedef struct hpi_kernel_body {
+    const hpi_signature *signature;
+    const hpi_module *module;          /* NULL: built by a plain C compiler, for the host alone */
+    hpi_cpu_entry cpu[HPI_CPU_LEVELS]; /* NULL where a level was not built */
+    const void *native;                /* for a kernel in a program's own .hip file; else NULL */
+    void **state;                      /* the runtime's own; starts as NULL */
+} hpi_kernel_body;
+
+#endif
