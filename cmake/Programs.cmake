@@ -1,0 +1,49 @@
+# How the project's own targets are built.
+
+set(HIPAR_TARGETS host)
+foreach(target check amd nvidia)
+    string(TOUPPER ${target} part)
+    if(HIPAR_HAVE_${part})
+        list(APPEND HIPAR_TARGETS ${target})
+    endif()
+endforeach()
+
+list(APPEND HIPAR_CC_FLAGS -Wall -Wextra "$<$<BOOL:${HIPAR_WERROR}>:-Werror>")
+
+# Strict warnings, and the sanitizers of HIPAR_SANITIZE.
+function(hipar_strict target)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wundef -Wformat=2 -Wvla
+                           "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+                           "$<$<BOOL:${HIPAR_WERROR}>:-Werror>")
+    if(HIPAR_SANITIZE)
+        target_compile_options(${target} PRIVATE -g -fsanitize=${HIPAR_SANITIZE} -fno-sanitize-recover=all)
+        target_link_options(${target} PUBLIC "$<BUILD_INTERFACE:-fsanitize=${HIPAR_SANITIZE}>")
+    endif()
+endfunction()
+
+# Puts a plugin, or a program that only hipar runs, in lib/hipar of the build and install trees.
+function(hipar_private_file target)
+    set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${HIPAR_PLUGIN_DIR}>"
+                          RUNTIME_OUTPUT_DIRECTORY "$<1:${HIPAR_PLUGIN_DIR}>")
+    install(TARGETS ${target} LIBRARY DESTINATION lib/hipar RUNTIME DESTINATION lib/hipar)
+    set_property(GLOBAL APPEND PROPERTY HIPAR_PRIVATE_FILES ${target})
+endfunction()
+
+# hipar_add_program(<target> SOURCES <file>... [KERNELS <file>...] [KERNEL_OPTIONS <option>...] [LIBRARIES <target>...])
+function(hipar_add_program target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;KERNEL_OPTIONS;LIBRARIES")
+    add_executable(${target} ${arg_SOURCES})
+    hipar_strict(${target})
+    target_link_libraries(${target} PRIVATE hipar::hipar m ${arg_LIBRARIES})
+    if(arg_KERNELS)
+        hipar_add_kernels(${target} ${arg_KERNELS} OPTIONS ${arg_KERNEL_OPTIONS})
+    endif()
+endfunction()
+
+# hipar_add_example(<name> <what hipar_add_program takes>) makes bin/example-<name>. Run with no arguments it must
+# check its own result; it is a test on the default device. Exit status 77 is a skip.
+function(hipar_add_example name)
+    hipar_add_program(example-${name} ${ARGN})
+    add_test(NAME example.${name} COMMAND example-${name})
+    set_tests_properties(example.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endfunction()

@@ -1,0 +1,44 @@
+include(GoogleTest)
+
+add_library(hipar-test-shim STATIC shim/runner.cpp shim/checks.c shim/fixtures.c)
+hipar_strict(hipar-test-shim)
+target_include_directories(hipar-test-shim PUBLIC shim)
+target_compile_definitions(hipar-test-shim PUBLIC TEST_HAVE_CHECK=$<BOOL:${HIPAR_HAVE_CHECK}>)
+target_link_libraries(hipar-test-shim PUBLIC hipar::hipar Threads::Threads m PRIVATE GTest::gtest)
+
+function(hipar_add_gpu_run name program vendor)
+    add_test(NAME ${name} COMMAND ${program} ${vendor})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 LABELS ${vendor} RESOURCE_LOCK ${vendor})
+endfunction()
+
+# hipar_add_test(<name> SOURCES <file>... [KERNELS <file>...] [KERNEL_OPTIONS <option>...] [LIBRARIES <target>...])
+#
+# Makes bin/test-<name>. To ctest, each test on a CPU device is one test, and so is the whole program on each vendor's
+# GPUs, which are slow to start. With HIPAR_TEST_BOTH_ROUTES, bin/test-<name>-cuda-route has the same tests, with
+# kernels built for NVIDIA alone by the route that does without HIP.
+function(hipar_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;KERNEL_OPTIONS;LIBRARIES")
+    set(program test-${name})
+    hipar_add_program(${program} ${ARGN} LIBRARIES hipar-test-shim)
+    get_property(private_files GLOBAL PROPERTY HIPAR_PRIVATE_FILES)
+    if(private_files)
+        add_dependencies(${program} ${private_files})
+    endif()
+    gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_PREFIX ${name}.
+                         TEST_FILTER "-*/amd*:*/nvidia*" EXTRA_ARGS none,host,check
+                         PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+    if(arg_KERNELS)
+        hipar_add_gpu_run(${name}.amd ${program} amd)
+        hipar_add_gpu_run(${name}.nvidia ${program} nvidia)
+    endif()
+
+    if(arg_KERNELS AND HIPAR_TEST_BOTH_ROUTES AND HIPAR_ROUTE STREQUAL hip)
+        # -O0 saves time on the host's code, which is not run; GPU code is always optimised.
+        hipar_add_program(${program}-cuda-route SOURCES ${arg_SOURCES} KERNELS ${arg_KERNELS}
+                          KERNEL_OPTIONS ${arg_KERNEL_OPTIONS} --targets=nvidia --nvidia-route=cuda --no-lint -O0
+                          LIBRARIES hipar-test-shim ${arg_LIBRARIES})
+        hipar_add_gpu_run(${name}.nvidia-cuda-route ${program}-cuda-route nvidia)
+    endif()
+endfunction()
+
+hipar_add_folders(*)
