@@ -1,0 +1,160 @@
+/* Buffers and views, and the calls that move their bytes.
+ *
+ * A buffer belongs to a device, and serves every queue of that device. Work on different queues that touches the same
+ * bytes, one side writing, runs in the order of the calls, with no event from the caller. Other work may overlap.
+ *
+ * A call without _async returns when its work is done, and is a wait on its queue. After an _async call, leave its
+ * host source unchanged, and its host destination unread, until its event or a wait on the queue has completed. */
+#ifndef HIPAR_BUFFER_H
+#define HIPAR_BUFFER_H
+
+#include <hipar/abi.h>
+#include <hipar/queue.h>
+
+/** A buffer, or a view of one: every call takes either. */
+typedef struct hp_buffer hp_buffer;
+
+enum { HP_MAX_PATTERN_BYTES = 128 };
+
+typedef enum hp_memory {
+    HP_MEMORY_DEVICE = 0,
+    HP_MEMORY_PINNED = 1 /* page-locked host memory: copies from it overlap other work, and kernels can reach it */
+} hp_memory;
+
+/** HP_ACCESS_WRITE keeps the bytes that are not written, like HP_OUT. */
+typedef enum hp_access { HP_ACCESS_READ = 1, HP_ACCESS_WRITE = 2, HP_ACCESS_READ_WRITE = 3 } hp_access;
+
+typedef struct hp_buffer_options {
+    size_t size;
+    hp_memory memory;
+} hp_buffer_options;
+
+/** A box of elements: its first corner, then its extent. A buffer with no shape is one row of bytes. */
+typedef struct hp_box {
+    int64_t x, y, z;
+    int64_t nx, ny, nz;
+} hp_box;
+
+/** Bytes from one row, and one slice, to the next in host memory. Zero means packed. A slice is whole rows. */
+typedef struct hp_pitch {
+    size_t row_bytes, slice_bytes;
+} hp_pitch;
+
+/** A packed shape. */
+static inline hp_shape hp_shape_of(int64_t nx, int64_t ny, int64_t nz)
+{
+    const hp_shape shape = {nx, ny, nz, 0, 0};
+    return shape;
+}
+
+static inline hp_box hp_box_of(int64_t x, int64_t y, int64_t z, int64_t nx, int64_t ny, int64_t nz)
+{
+    const hp_box box = {x, y, z, nx, ny, nz};
+    return box;
+}
+
+static inline hp_pitch hp_pitch_of(size_t row_bytes, size_t slice_bytes)
+{
+    const hp_pitch pitch = {row_bytes, slice_bytes};
+    return pitch;
+}
+
+#define HP_PACKED hp_pitch_of(0, 0)
+
+/* ---- Lifetime ---- */
+
+/** Allocates `bytes` of uninitialised memory, aligned to 256, on the device of `queue`. Zero bytes is valid.
+ *  The caller owns `*out` until hp_buffer_destroy(). */
+HP_API hp_status hp_buffer_create(hp_queue *queue, size_t bytes, const hp_buffer_options *options, hp_buffer **out);
+
+/** hp_buffer_create(), then hp_buffer_write() of all `bytes` from `source`. */
+HP_API hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void *source,
+                                       const hp_buffer_options *options, hp_buffer **out);
+
+/** Like hp_buffer_create(), for an array of `shape`. A pitch of zero means packed; a slice is whole rows. */
+HP_API hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, hp_shape shape,
+                                         const hp_buffer_options *options, hp_buffer **out);
+
+/** A view of `bytes` from `offset`, with no shape. It shares the memory and keeps it alive; destroy both, in any order.
+ */
+HP_API hp_status hp_buffer_view(hp_buffer *buffer, size_t offset, size_t bytes, hp_buffer **out);
+
+/** A view of the bytes from `offset` as an array of `shape`. The bytes between its rows are not part of it. */
+HP_API hp_status hp_buffer_view_shaped(hp_buffer *buffer, size_t offset, size_t element_bytes, hp_shape shape,
+                                       hp_buffer **out);
+
+/** A view of `box`, with the buffer's pitch. Calls that take a byte offset refuse a view with gaps between its rows. */
+HP_API hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out);
+
+/** Safe while work uses the buffer: the last handle to the memory waits for that work, and then frees it. */
+HP_API void hp_buffer_destroy(hp_buffer *buffer);
+
+/* ---- Queries: each gives zeros for NULL ---- */
+
+/** The bytes from the first to the last, gaps included. */
+HP_API size_t hp_buffer_bytes(const hp_buffer *buffer);
+
+/** The shape, with its pitches filled in. */
+HP_API hp_shape hp_buffer_shape(const hp_buffer *buffer);
+
+HP_API hp_device *hp_buffer_device(const hp_buffer *buffer);
+
+/** The address of the first byte, as kernels see it; the host can use it too if the buffer is pinned. Nothing waits,
+ *  and accesses through it are not ordered: name the buffer in hp_launch_options.uses. NULL if the buffer is empty. */
+HP_API void *hp_buffer_pointer(const hp_buffer *buffer);
+
+/* ---- Byte ranges. Zero bytes is valid, and keeps the order of events. ---- */
+
+/** Copies `bytes` from the host into `buffer` at `offset`. */
+HP_API hp_status hp_buffer_write(hp_queue *queue, hp_buffer *buffer, size_t offset, size_t bytes, const void *source);
+HP_API hp_status hp_buffer_write_async(hp_queue *queue, hp_buffer *buffer, size_t offset, size_t bytes,
+                                       const void *source, hp_wait_list wait, hp_event **event);
+
+/** Copies `bytes` from `buffer` at `offset` to the host. */
+HP_API hp_status hp_buffer_read(hp_queue *queue, hp_buffer *buffer, size_t offset, size_t bytes, void *destination);
+HP_API hp_status hp_buffer_read_async(hp_queue *queue, hp_buffer *buffer, size_t offset, size_t bytes,
+                                      void *destination, hp_wait_list wait, hp_event **event);
+
+/** Copies between ranges that do not overlap, on any devices. If a buffer is neither the host device's nor of the
+ *  queue's backend, the bytes go through host memory, and even the _async call blocks. */
+HP_API hp_status hp_buffer_copy(hp_queue *queue, hp_buffer *to, size_t to_offset, hp_buffer *from, size_t from_offset,
+                                size_t bytes);
+HP_API hp_status hp_buffer_copy_async(hp_queue *queue, hp_buffer *to, size_t to_offset, hp_buffer *from,
+                                      size_t from_offset, size_t bytes, hp_wait_list wait, hp_event **event);
+
+/** Repeats a pattern of 1 to HP_MAX_PATTERN_BYTES over `bytes`, a multiple of its length. Both calls have finished
+ *  with `pattern` when they return. */
+HP_API hp_status hp_buffer_fill(hp_queue *queue, hp_buffer *buffer, size_t offset, size_t bytes, const void *pattern,
+                                size_t pattern_bytes);
+HP_API hp_status hp_buffer_fill_async(hp_queue *queue, hp_buffer *buffer, size_t offset, size_t bytes,
+                                      const void *pattern, size_t pattern_bytes, hp_wait_list wait, hp_event **event);
+
+/* ---- Boxes. A host pointer is that of the box's first element. ---- */
+
+/** Copies a box from the host into `box` of `buffer`. */
+HP_API hp_status hp_buffer_write_box(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *source,
+                                     hp_pitch pitch);
+HP_API hp_status hp_buffer_write_box_async(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *source,
+                                           hp_pitch pitch, hp_wait_list wait, hp_event **event);
+
+/** Copies `box` of `buffer` to the host, leaving the bytes between the rows as they are. */
+HP_API hp_status hp_buffer_read_box(hp_queue *queue, hp_buffer *buffer, hp_box box, void *destination, hp_pitch pitch);
+HP_API hp_status hp_buffer_read_box_async(hp_queue *queue, hp_buffer *buffer, hp_box box, void *destination,
+                                          hp_pitch pitch, hp_wait_list wait, hp_event **event);
+
+/** Like hp_buffer_copy(), between boxes with the same ny, nz and bytes in a row. */
+HP_API hp_status hp_buffer_copy_box(hp_queue *queue, hp_buffer *to, hp_box to_box, hp_buffer *from, hp_box from_box);
+HP_API hp_status hp_buffer_copy_box_async(hp_queue *queue, hp_buffer *to, hp_box to_box, hp_buffer *from,
+                                          hp_box from_box, hp_wait_list wait, hp_event **event);
+
+/* ---- Mapping ---- */
+
+/** Waits for `queue` and for conflicting work, and gives the buffer's contents to the host, with the buffer's pitch.
+ *  Pinned and host memory is mapped in place; other memory is copied. Until hp_buffer_unmap(), calls refuse this
+ *  handle, and no other may be used on the same bytes. An empty buffer maps to NULL. */
+HP_API hp_status hp_buffer_map(hp_queue *queue, hp_buffer *buffer, hp_access access, void **out);
+
+/** Ends the mapping, even if it fails. If the access included writing, blocks until the device has the new bytes. */
+HP_API hp_status hp_buffer_unmap(hp_queue *queue, hp_buffer *buffer);
+
+#endif

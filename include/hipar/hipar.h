@@ -1,0 +1,21 @@
+/* The whole host interface of hipar, for C99 and C++17. Kernels include <hipar/kernel.h> instead.
+ *
+ * What holds for every call, unless its contract says otherwise:
+ * - It is safe from any thread. A handle must not be destroyed while another thread is passing it to a call.
+ * - A call that refuses its arguments runs nothing, changes nothing, and leaves the queue usable.
+ * - On failure an output handle is NULL, and hp_last_error() says why.
+ * - An options struct starts with its own size: `hp_queue_options o = {.size = sizeof o};`. A field left zero
+ *   takes its default, and so does every field when the pointer is NULL.
+ * - Destroying NULL does nothing. */
+#ifndef HIPAR_HIPAR_H
+#define HIPAR_HIPAR_H
+
+#include <hipar/buffer.h>
+#include <hipar/device.h>
+#include <hipar/dispatch.h>
+#include <hipar/event.h>
+#include <hipar/queue.h>
+#include <hipar/segments.h>
+#include <hipar/status.h>
+
+#endif

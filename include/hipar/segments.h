@@ -1,0 +1,48 @@
+/* Segments: the ragged range that a balanced kernel runs over, and the partition that shares it among groups. */
+#ifndef HIPAR_SEGMENTS_H
+#define HIPAR_SEGMENTS_H
+
+#include <hipar/buffer.h>
+
+typedef struct hp_segments hp_segments;
+
+enum hp_segments_flag {
+    /** Partition at the first launch only, and again after hp_segments_invalidate() or hp_segments_set_active(). */
+    HP_SEGMENTS_KEEP_PARTITION = 1
+};
+
+/** Give either `offsets`, or `starts` and `ends`. Every array holds signed indices of `index_bytes`. */
+typedef struct hp_segments_description {
+    size_t size;
+    size_t index_bytes;       /* 4 or 8, as in the kernel */
+    int64_t count;            /* segments */
+    int64_t entries;          /* no segment ends past this */
+    hp_buffer *offsets;       /* CSR: count + 1 indices that never fall */
+    hp_buffer *starts, *ends; /* count indices each */
+    hp_buffer *active;        /* this and the next two: see hp_segments_set_active() */
+    int64_t active_count;
+    hp_buffer *active_count_buffer;
+    unsigned flags; /* hp_segments_flag */
+} hp_segments_description;
+
+/** Describes segments on the device of `queue`, and allocates their scratch memory. The arrays are kept alive, not
+ *  copied, and are read at each launch. The caller owns `*out` until hp_segments_destroy(). */
+HP_API hp_status hp_segments_create(hp_queue *queue, const hp_segments_description *description, hp_segments **out);
+
+/** Safe while launches use the segments, like hp_buffer_destroy(). */
+HP_API void hp_segments_destroy(hp_segments *segments);
+
+/** Makes later launches visit only the segments that the first `count` indices of `active` name; NULL visits all.
+ *  With `count_buffer`, the length is that buffer's first index when the kernel runs, and `count` is its upper bound.
+ *  Allocates only for the first list over CSR offsets, or one longer than both the segments and every list before.
+ *  Not safe while another thread uses `segments`. */
+HP_API hp_status hp_segments_set_active(hp_segments *segments, hp_buffer *active, int64_t count,
+                                        hp_buffer *count_buffer);
+
+/** Drops a kept partition. Call it when any of the arrays has changed. */
+HP_API void hp_segments_invalidate(hp_segments *segments);
+
+/** Reads the arrays back, blocking, and returns HP_ERROR_INVALID with the first index that falls or is out of range. */
+HP_API hp_status hp_segments_validate(hp_queue *queue, hp_segments *segments);
+
+#endif
