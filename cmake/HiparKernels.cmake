@@ -18,6 +18,7 @@ function(hipar_add_kernels target)
     set(includes "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^$>")
     set(defines "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,EXCLUDE,^$>")
     set(flags "$<$<CONFIG:Debug,RelWithDebInfo>:-g>" "$<$<CONFIG:Debug>:-O0>" ${HIPAR_CC_FLAGS}
+              "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:hipar::hipar-cc,HIPAR_LINT>>>:--no-lint>"
               "$<$<BOOL:${includes}>:-I$<JOIN:${includes},$<SEMICOLON>-I>>"
               "$<$<BOOL:${defines}>:-D$<JOIN:${defines},$<SEMICOLON>-D>>")
     foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)

@@ -1,0 +1,130 @@
+/* Compiles one kernel source by driving the system's compilers, for hipar-cc and for run-time compilation.
+ *
+ *     hpi_build *build = hpi_build_create();
+ *     ...fill build->options...
+ *     ok = hpi_build_start(build) && hpi_build_images(build) && hpi_build_host(build, HPI_HOST_OBJECT);
+ *     ...read build->log and build->host_file...
+ *     hpi_build_destroy(build);
+ *
+ * Nothing here prints, runs a shell, or changes the process's folder, environment or signals. Builds are independent,
+ * so threads may each run their own. */
+#ifndef HIPAR_COMPILE_H
+#define HIPAR_COMPILE_H
+
+#include <hipar/abi.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/** Strings that a build owns. Start it zeroed. Once it holds any, `items` ends in NULL. */
+typedef struct hpi_list {
+    const char **items;
+    size_t count, capacity;
+} hpi_list;
+
+typedef enum hpi_target { HPI_FOR_HOST, HPI_FOR_CHECK, HPI_FOR_AMD, HPI_FOR_NVIDIA, HPI_TARGET_COUNT } hpi_target;
+
+typedef enum hpi_tool { HPI_TOOL_CC, HPI_TOOL_CXX, HPI_TOOL_HIPCC, HPI_TOOL_NVCC, HPI_TOOL_COUNT } hpi_tool;
+
+/** Zero is the default of each field but the first two. Strings are borrowed until the build is destroyed. */
+typedef struct hpi_build_options {
+    const char *source;
+    const char *prefix;             /* holds include/hipar and lib/hipar */
+    bool targets[HPI_TARGET_COUNT]; /* the images to make; the host's entry is ignored */
+    const char *tools[HPI_TOOL_COUNT];
+    hpi_list amd_architectures, nvidia_architectures;
+    bool nvidia_hip_headers; /* the route through hipcc */
+    hpi_list includes;       /* folders */
+    hpi_list system_includes;
+    hpi_list forced_includes;         /* files */
+    hpi_list macros;                  /* in order: "-DNAME", "-DNAME=value" or "-UNAME" */
+    hpi_list flags[HPI_TARGET_COUNT]; /* passed on as they are, after the defaults */
+    bool debug, no_contraction, no_warnings, warnings_are_errors;
+    bool lint;
+    bool assembly; /* make listings too */
+    bool verbose;  /* log each command */
+    int jobs;      /* compilers at a time; 0: one for each processor */
+    /* If given, compilers run in process groups of their own, and are ended soon after it becomes non-zero. */
+    const volatile sig_atomic_t *cancelled;
+} hpi_build_options;
+
+/** A file in the build's folder: an image, or with kind 0 a listing. */
+typedef struct hpi_product {
+    struct hpi_product *next;
+    hpi_u32 kind;       /* an hpi_image_kind */
+    const char *target; /* as in hpi_image */
+    const char *name;   /* as in "gfx90a.hsaco" */
+    const char *path;
+} hpi_product;
+
+typedef struct hpi_build {
+    hpi_build_options options;
+
+    const char *log;       /* the compilers' messages, each once, and the reason for a failure; never NULL */
+    const char *folder;    /* private to this build, and removed with it */
+    hpi_product *products; /* in a fixed order */
+    const char *host_file;
+    hpi_list dependencies; /* the source, then every header outside the system's folders that a compiler read */
+    bool out_of_memory;    /* once set, every stage fails */
+
+    struct hpi_allocation *allocations;
+    struct hpi_step *steps;
+    hpi_list links, link_targets; /* see hpi_build_restore_paths() */
+    hpi_list reported;            /* see hpi_log_step() */
+} hpi_build;
+
+/** NULL if memory ran out. */
+hpi_build *hpi_build_create(void);
+/** Frees all that the build owns, and removes its folder. NULL is valid. */
+void hpi_build_destroy(hpi_build *build);
+
+/** Checks the options and makes the folder. Like each later stage, it returns false with the reason in `log`. */
+bool hpi_build_start(hpi_build *build);
+/** Runs the lint and makes the images, side by side. */
+bool hpi_build_images(hpi_build *build);
+
+typedef enum hpi_host_output { HPI_HOST_OBJECT, HPI_HOST_SHARED_OBJECT } hpi_host_output;
+/** Makes `host_file`: the CPU code, with every image of `products` embedded. */
+bool hpi_build_host(hpi_build *build, hpi_host_output output);
+
+/** Adds a product and returns its path, for the caller to write before hpi_build_host(). */
+const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *target, const char *name);
+
+/* ---- What this machine has ---- */
+
+/** The program's path, or NULL if it is missing. It is the one in the options, else the one that HIPAR_HOST_CC,
+ *  HIPAR_HOST_CXX, HIPAR_HIPCC or HIPAR_NVCC names, else the one that hipar was built with, else the one in PATH. */
+const char *hpi_build_find_tool(hpi_build *build, hpi_tool tool);
+/** The lint's path, or NULL if it is not installed. */
+const char *hpi_build_find_lint(hpi_build *build);
+/** Whether hipar was built for `target`, and the compilers for it are still here. */
+bool hpi_build_finds_target(hpi_build *build, hpi_target target);
+/** Whether hipar was built with HIP's own headers for NVIDIA, and hipcc is still here. */
+bool hpi_build_finds_hip_headers(hpi_build *build);
+
+/* ---- Memory, text and files. What they return lasts as long as the build. ---- */
+
+/** Zeroed. NULL, with `out_of_memory` set, on failure. */
+void *hpi_build_allocate(hpi_build *build, size_t bytes);
+/** "", with `out_of_memory` set, on failure. */
+__attribute__((format(printf, 2, 3))) const char *hpi_build_format(hpi_build *build, const char *format, ...);
+/** Logs "hipar: error: " and the message as a line, and returns false. */
+__attribute__((format(printf, 2, 3))) bool hpi_build_fail(hpi_build *build, const char *format, ...);
+
+/** Appends the strings themselves, not copies. */
+#define HPI_LIST_ADD(build, list, ...) hpi_list_add(build, list, (const char *const[]){__VA_ARGS__, NULL})
+/** `items` ends in NULL, or is NULL. */
+void hpi_list_add(hpi_build *build, hpi_list *list, const char *const *items);
+/** Appends each part of `text` that is not empty. */
+void hpi_list_add_split(hpi_build *build, hpi_list *list, const char *text, const char *separators);
+bool hpi_list_has(const hpi_list *list, const char *item);
+const char *hpi_list_join(hpi_build *build, const hpi_list *list, const char *separator);
+
+/** A file's bytes and a NUL after them, or NULL with errno set. `length` may be NULL. */
+char *hpi_build_read(hpi_build *build, const char *path, size_t *length);
+/** Writes `text` to `name` in the build's folder. Returns the path, or NULL with the reason logged. */
+const char *hpi_build_write(hpi_build *build, const char *name, const char *text);
+/** `text` as a C string literal, quotes included. */
+const char *hpi_build_quote(hpi_build *build, const char *text);
+
+#endif

@@ -1,0 +1,42 @@
+/* Gathers the headers that the compilers read. Each reads its own side of the kernel language, so none lists all. */
+#include "steps.h"
+
+#include <string.h>
+#include <unistd.h>
+
+void hpi_step_add_dependency_file(hpi_build *build, hpi_step *step)
+{
+    int number = 0;
+    for (const hpi_step *other = build->steps; other != step; other = other->next)
+        number++;
+    step->dependency_file = hpi_build_format(build, "%s/%d.d", build->folder, number);
+    HPI_STEP_ADD(build, step, "-MMD", "-MF", step->dependency_file);
+}
+
+/* Undoes make's escapes in place, ends the word, and returns what follows it. */
+static char *take_word(char *word)
+{
+    char *from = word, *to = word;
+    while (*from && !strchr(" \t\n", *from)) {
+        if ((from[0] == '\\' && from[1] && strchr(" \t#", from[1])) || (from[0] == '$' && from[1] == '$'))
+            from++;
+        *to++ = *from++;
+    }
+    char *rest = *from ? from + 1 : from;
+    *to = '\0';
+    return rest;
+}
+
+void hpi_collect_dependencies(hpi_build *build, const char *dependency_file)
+{
+    char *rest = hpi_build_read(build, dependency_file, NULL);
+    while (rest && *rest) {
+        char *word = rest;
+        rest = take_word(word);
+        const char *path = hpi_build_restore_paths(build, word);
+        /* The rule's target, its colon and its line breaks are no files. */
+        if (strncmp(path, build->folder, strlen(build->folder)) != 0 && !hpi_list_has(&build->dependencies, path) &&
+            access(path, F_OK) == 0)
+            HPI_LIST_ADD(build, &build->dependencies, path);
+    }
+}

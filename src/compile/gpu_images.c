@@ -1,0 +1,134 @@
+/* The commands that make AMD code objects and the NVIDIA fat binary. */
+#include "steps.h"
+#include "toolchain.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static hpi_list architectures(hpi_build *build, const hpi_list *chosen, const char *defaults)
+{
+    hpi_list all = *chosen, distinct = {0};
+    if (!all.count)
+        hpi_list_add_split(build, &all, defaults, ",;");
+    for (size_t i = 0; i < all.count; i++)
+        if (!hpi_list_has(&distinct, all.items[i]))
+            HPI_LIST_ADD(build, &distinct, all.items[i]);
+    return distinct;
+}
+
+/* What follows `start` in a name such as gfx90a or sm_90, or NULL if it is not such a name. */
+static const char *number_after(const char *name, const char *start)
+{
+    if (strncmp(name, start, strlen(start)) != 0)
+        return NULL;
+    const char *number = name + strlen(start);
+    return strspn(number, "0123456789") && !number[strspn(number, "0123456789abcdef")] ? number : NULL;
+}
+
+static bool add_amd_step(hpi_build *build, const char *processor, bool listing)
+{
+    hpi_step *step =
+        hpi_step_create_for_tool(build, hpi_build_format(build, "compile for %s", processor), HPI_TOOL_HIPCC);
+    if (!step)
+        return false;
+    const char *name = hpi_build_format(build, "%s.%s", processor, listing ? "s" : "hsaco");
+    HPI_LIST_ADD(build, &step->environment, "HIP_PLATFORM=amd");
+    HPI_STEP_ADD(build, step, hpi_build_format(build, "--offload-arch=%s", processor), "--cuda-device-only",
+                 "--no-gpu-bundle-output", "-c", "-O3", "-Wno-c99-designator", "-Wno-reorder-init-list",
+                 "-Wno-unused-command-line-argument", "-Wno-pass-failed");
+    hpi_step_add_image_dialect(build, step);
+    if (build->options.debug)
+        HPI_STEP_ADD(build, step, "-gline-tables-only");
+    if (listing)
+        HPI_STEP_ADD(build, step, "-S");
+    else
+        hpi_step_add_dependency_file(build, step);
+    hpi_list_add(build, &step->arguments, build->options.flags[HPI_FOR_AMD].items);
+    HPI_STEP_ADD(build, step, "-o", hpi_build_add_product(build, listing ? 0 : HPI_IMAGE_AMD, processor, name), "-x",
+                 "hip");
+    return hpi_step_add_guarded_source(build, step, "amd", "hip/hip_runtime.h");
+}
+
+bool hpi_add_amd_images(hpi_build *build)
+{
+    const hpi_list processors = architectures(build, &build->options.amd_architectures, HPI_DEFAULT_AMD_ARCHITECTURES);
+    for (size_t i = 0; i < processors.count; i++) {
+        const char *processor = processors.items[i];
+        if (!number_after(processor, "gfx"))
+            return hpi_build_fail(build, "'%s' is not an AMD processor; give a bare name, as in gfx90a", processor);
+        if (!add_amd_step(build, processor, false) ||
+            (build->options.assembly && !add_amd_step(build, processor, true)))
+            return false;
+    }
+    return true;
+}
+
+/* hipcc runs $CUDA_PATH/bin/nvcc, which must be the nvcc that the other route would use. */
+static hpi_step *create_hipcc_for_nvidia(hpi_build *build, const char *purpose)
+{
+    const char *nvcc = hpi_build_need_tool(build, purpose, HPI_TOOL_NVCC);
+    hpi_step *step = nvcc ? hpi_step_create_for_tool(build, purpose, HPI_TOOL_HIPCC) : NULL;
+    if (!step)
+        return NULL;
+    char root[PATH_MAX];
+    const int folder = (int)(strrchr(nvcc, '/') - nvcc);
+    if (realpath(hpi_build_format(build, "%.*s/..", folder, nvcc), root))
+        HPI_LIST_ADD(build, &step->environment, hpi_build_format(build, "CUDA_PATH=%s", root));
+    HPI_LIST_ADD(build, &step->environment, "HIP_PLATFORM=nvidia", "HIP_COMPILER=nvcc", "HIP_RUNTIME=cuda");
+    HPI_STEP_ADD(build, step, "-DHPI_NVIDIA_HIP_HEADERS");
+    return step;
+}
+
+static hpi_step *add_nvidia_step(hpi_build *build, const char *mode, const char *output)
+{
+    const hpi_build_options *options = &build->options;
+    const char *purpose = "compile for NVIDIA";
+    hpi_step *step = options->nvidia_hip_headers ? create_hipcc_for_nvidia(build, purpose)
+                                                 : hpi_step_create_for_tool(build, purpose, HPI_TOOL_NVCC);
+    if (!step)
+        return NULL;
+    /* Unused names (177, 550) are for the C compiler to report; unsigned tests against zero (186) and narrowing in
+     * braces (2361) are ordinary C. */
+    HPI_STEP_ADD(build, step, mode, "-std=c++17", "-DHPI_IMAGE", "-Wno-deprecated-gpu-targets",
+                 "--diag-suppress=177,186,550,2361", options->no_contraction ? "--fmad=false" : "--fmad=true");
+    if (options->debug)
+        HPI_STEP_ADD(build, step, "-lineinfo");
+    if (options->warnings_are_errors && !options->no_warnings)
+        HPI_STEP_ADD(build, step, "--Werror=all-warnings");
+    hpi_list_add(build, &step->arguments, options->flags[HPI_FOR_NVIDIA].items);
+    HPI_STEP_ADD(build, step, "-o", output, "-x", "cu");
+    const char *header = options->nvidia_hip_headers ? "hipar/target/hip_on_cuda.h" : "cuda_runtime.h";
+    return hpi_step_add_guarded_source(build, step, "nvidia", header) ? step : NULL;
+}
+
+bool hpi_add_nvidia_image(hpi_build *build)
+{
+    hpi_list parts = architectures(build, &build->options.nvidia_architectures, HPI_DEFAULT_NVIDIA_ARCHITECTURES);
+    hpi_list codes = {0};
+    const char *newest = "0";
+    for (size_t i = 0; i < parts.count; i++) {
+        const char *number = number_after(parts.items[i], "sm_");
+        if (!number && !(number = number_after(parts.items[i], "compute_")))
+            return hpi_build_fail(build, "'%s' is not an NVIDIA architecture, as in sm_90, or compute_90 for PTX",
+                                  parts.items[i]);
+        HPI_LIST_ADD(build, &codes,
+                     hpi_build_format(build, "-gencode=arch=compute_%s,code=%s", number, parts.items[i]));
+        if (strtol(number, NULL, 10) > strtol(newest, NULL, 10))
+            newest = number;
+    }
+
+    const char *path = hpi_build_add_product(build, HPI_IMAGE_NVIDIA, hpi_list_join(build, &parts, ","), "fatbin");
+    hpi_step *step = add_nvidia_step(build, "-fatbin", path);
+    if (!step)
+        return false;
+    hpi_list_add(build, &step->arguments, codes.items);
+    HPI_STEP_ADD(build, step, "-Xfatbin=-compress-all");
+    hpi_step_add_dependency_file(build, step);
+    if (!build->options.assembly)
+        return true;
+    step = add_nvidia_step(build, "-ptx", hpi_build_add_product(build, 0, "", "ptx"));
+    if (step)
+        HPI_STEP_ADD(build, step, hpi_build_format(build, "-arch=compute_%s", newest));
+    return step != NULL;
+}

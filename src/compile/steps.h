@@ -1,0 +1,72 @@
+/* What the compile module's files share: the commands of a build, and the parts that they are made from. */
+#ifndef HIPAR_COMPILE_STEPS_H
+#define HIPAR_COMPILE_STEPS_H
+
+#include "compile.h"
+
+#include <sys/types.h>
+
+typedef enum hpi_step_state { HPI_STEP_WAITING, HPI_STEP_RUNNING, HPI_STEP_PASSED, HPI_STEP_FAILED } hpi_step_state;
+
+/** One run of one program. */
+typedef struct hpi_step {
+    struct hpi_step *next;
+    const char *purpose; /* completes "FILE does not ...", as in "compile for gfx90a" */
+    hpi_list arguments;
+    hpi_list environment;         /* NAME=value, over the process's own */
+    const struct hpi_step *after; /* if given, must pass first */
+    const char *dependency_file;
+    bool is_lint; /* its messages are shown as they are */
+
+    hpi_step_state state;
+    pid_t process;
+    int pipe;
+    hpi_list output; /* in the pieces that were read */
+} hpi_step;
+
+/** The path of a tool, or NULL with the reason logged. */
+const char *hpi_build_need_tool(hpi_build *build, const char *purpose, hpi_tool tool);
+
+/** Adds a step that runs `program`, which is a path or is looked for in PATH. NULL if memory ran out. */
+hpi_step *hpi_step_create(hpi_build *build, const char *purpose, const char *program);
+/** As hpi_step_create(); NULL, with the reason logged, if the tool is missing. */
+hpi_step *hpi_step_create_for_tool(hpi_build *build, const char *purpose, hpi_tool tool);
+#define HPI_STEP_ADD(build, step, ...) HPI_LIST_ADD(build, &(step)->arguments, __VA_ARGS__)
+
+/** Adds the include folders, forced includes and macros, as gcc and clang take them. */
+void hpi_step_add_preprocessing(hpi_build *build, hpi_step *step);
+/** The same and the source, for hipcc and nvcc, which hand their arguments to a shell: none of the user's text is in
+ *  an argument unless it is plain. `vendor_header` is included before the user's macros are defined. */
+bool hpi_step_add_guarded_source(hpi_build *build, hpi_step *step, const char *vendor, const char *vendor_header);
+/** Has the compiler list the headers that it reads, for `dependencies`. */
+void hpi_step_add_dependency_file(hpi_build *build, hpi_step *step);
+/** Adds what gcc and clang need to take C source as the C++ of an image, and the options for contraction and warnings.
+ */
+void hpi_step_add_image_dialect(hpi_build *build, hpi_step *step);
+/** The source's path, in a form that cannot be taken for an option. */
+const char *hpi_build_source_argument(hpi_build *build);
+
+/** Runs the waiting steps, and starts none after one has failed. Returns whether all passed. */
+bool hpi_steps_run(hpi_build *build);
+/** Logs the steps' messages, collects their dependencies, and forgets them. */
+void hpi_steps_finish(hpi_build *build);
+
+/** Logs a step's messages, less those for a line that an earlier step has reported. */
+void hpi_log_step(hpi_build *build, const hpi_step *step);
+void hpi_log_append(hpi_build *build, const char *text);
+void hpi_collect_dependencies(hpi_build *build, const char *dependency_file);
+void hpi_build_free_memory(hpi_build *build);
+
+/** Whether a shell, and nvcc's splitting at commas, leave `path` as it is within double quotes. */
+bool hpi_path_is_plain(const char *path);
+/** `text` with each stand-in for a folder that is not plain changed back into that folder. */
+const char *hpi_build_restore_paths(hpi_build *build, const char *text);
+
+/* Each adds its steps and products, or returns false with the reason logged. */
+bool hpi_add_amd_images(hpi_build *build);
+bool hpi_add_nvidia_image(hpi_build *build);
+bool hpi_add_check_image(hpi_build *build);
+/** The C compiler, reading the source and making nothing. */
+bool hpi_add_host_syntax_check(hpi_build *build);
+
+#endif
