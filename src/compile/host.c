@@ -28,11 +28,11 @@ static const char *embed(hpi_build *build, size_t index, const char *path)
                             hpi_build_quote(build, assembly), label);
 }
 
-static const char *write_header(hpi_build *build)
+static const char *write_header(hpi_build *build, const hpi_product *products)
 {
     hpi_list text = {0}, rows = {0};
     HPI_LIST_ADD(build, &text, header_start);
-    for (const hpi_product *image = build->products; image; image = image->next) {
+    for (const hpi_product *image = products; image; image = image->next) {
         struct stat status;
         if (!image->kind)
             continue;
@@ -53,14 +53,14 @@ static const char *write_header(hpi_build *build)
         hpi_build_quote(build, build->options.source),
         hpi_build_format(build, ", %s, %zu, &hpi_module_state};\n", rows.count ? "hpi_images" : "0", rows.count),
         "#define HPI_MODULE (&hpi_this_module)\n");
-    return hpi_build_write(build, "module.h", hpi_list_join(build, &text, ""));
+    return hpi_build_write(build, products ? "module.h" : "bare-module.h", hpi_list_join(build, &text, ""));
 }
 
-/* `header` may be NULL. */
-static hpi_step *add_host_step(hpi_build *build, const char *header)
+static hpi_step *add_host_step(hpi_build *build, const hpi_product *products)
 {
     const hpi_build_options *options = &build->options;
-    hpi_step *step = hpi_step_create_for_tool(build, "compile as C", HPI_TOOL_CC);
+    const char *header = write_header(build, products);
+    hpi_step *step = header ? hpi_step_create_for_tool(build, "compile as C", HPI_TOOL_CC) : NULL;
     if (!step)
         return NULL;
     HPI_STEP_ADD(build, step, "-std=gnu11", "-O3", "-fno-math-errno", "-fPIC", ("-Wframe-larger-than=" FRAME_LIMIT),
@@ -70,8 +70,7 @@ static hpi_step *add_host_step(hpi_build *build, const char *header)
         HPI_STEP_ADD(build, step, "-g", hpi_build_format(build, "-fdebug-prefix-map=%s=.", build->folder));
     if (options->warnings_are_errors && !options->no_warnings)
         HPI_STEP_ADD(build, step, "-Werror");
-    if (header)
-        HPI_STEP_ADD(build, step, "-include", header);
+    HPI_STEP_ADD(build, step, "-include", header);
     hpi_step_add_preprocessing(build, step);
     hpi_list_add(build, &step->arguments, options->flags[HPI_FOR_HOST].items);
     /* Link-time optimisation would assemble the header's .incbin after its files have gone. */
@@ -89,8 +88,7 @@ bool hpi_add_host_syntax_check(hpi_build *build)
 
 bool hpi_build_host(hpi_build *build, hpi_host_output output)
 {
-    const char *header = write_header(build);
-    hpi_step *step = header ? add_host_step(build, header) : NULL;
+    hpi_step *step = add_host_step(build, build->products);
     if (!step)
         return false;
     const char *path = hpi_build_format(build, "%s/host.%s", build->folder, output == HPI_HOST_OBJECT ? "o" : "so");

@@ -73,7 +73,9 @@ void hpi_log_step(hpi_build *build, const hpi_step *step)
         const char *line = in_usual_form(build, lines.items[i]);
         const char *key = key_of(build, line);
         if (key) {
-            showing = !hpi_list_has(&build->reported, key) && !(*key == 'w' && build->options.no_warnings);
+            /* nvcc repeats itself for each architecture. */
+            showing = !hpi_list_has(&shown, line) && !hpi_list_has(&build->reported, key) &&
+                      !(*key == 'w' && build->options.no_warnings);
             HPI_LIST_ADD(build, &keys, key);
         } else if (is_introduction(line) || (introduction.count && starts_with(line, "    inlined from "))) {
             HPI_LIST_ADD(build, &introduction, line, "\n");
