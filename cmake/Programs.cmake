@@ -21,12 +21,14 @@ function(hipar_strict target)
     endif()
 endfunction()
 
+add_custom_target(hipar-private-files)
+
 # Puts a plugin, or a program that only hipar runs, in lib/hipar of the build and install trees.
 function(hipar_private_file target)
     set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${HIPAR_PLUGIN_DIR}>"
                           RUNTIME_OUTPUT_DIRECTORY "$<1:${HIPAR_PLUGIN_DIR}>")
     install(TARGETS ${target} LIBRARY DESTINATION lib/hipar RUNTIME DESTINATION lib/hipar)
-    set_property(GLOBAL APPEND PROPERTY HIPAR_PRIVATE_FILES ${target})
+    add_dependencies(hipar-private-files ${target})
 endfunction()
 
 # hipar_add_program(<target> SOURCES <file>... [KERNELS <file>...] [KERNEL_OPTIONS <option>...] [LIBRARIES <target>...])
@@ -35,6 +37,7 @@ function(hipar_add_program target)
     add_executable(${target} ${arg_SOURCES})
     hipar_strict(${target})
     target_link_libraries(${target} PRIVATE hipar::hipar m ${arg_LIBRARIES})
+    add_dependencies(${target} hipar-private-files)
     if(arg_KERNELS)
         hipar_add_kernels(${target} ${arg_KERNELS} OPTIONS ${arg_KERNEL_OPTIONS})
     endif()

@@ -1,6 +1,8 @@
 include(GoogleTest)
 
-add_library(hipar-test-shim STATIC shim/runner.cpp shim/checks.c shim/fixtures.c)
+# Shared where libhipar is, so that the programs do not each hold a copy of googletest.
+add_library(hipar-test-shim shim/runner.cpp shim/checks.c shim/fixtures.c)
+set_target_properties(hipar-test-shim PROPERTIES C_VISIBILITY_PRESET default CXX_VISIBILITY_PRESET default)
 hipar_strict(hipar-test-shim)
 target_include_directories(hipar-test-shim PUBLIC shim)
 target_compile_definitions(hipar-test-shim PUBLIC TEST_HAVE_CHECK=$<BOOL:${HIPAR_HAVE_CHECK}>)
@@ -20,10 +22,6 @@ function(hipar_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;KERNEL_OPTIONS;LIBRARIES")
     set(program test-${name})
     hipar_add_program(${program} ${ARGN} LIBRARIES hipar-test-shim)
-    get_property(private_files GLOBAL PROPERTY HIPAR_PRIVATE_FILES)
-    if(private_files)
-        add_dependencies(${program} ${private_files})
-    endif()
     gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_PREFIX ${name}.
                          TEST_FILTER "-*/amd*:*/nvidia*" EXTRA_ARGS none,host,check
                          PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)

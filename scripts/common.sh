@@ -1,0 +1,118 @@
+# shellcheck shell=bash
+# Set-up that the scripts share. Sourcing this file moves to the root of the checkout.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+say() {
+    printf 'hipar: %s\n' "$*" >&2
+}
+
+have() {
+    command -v "$1" >/dev/null
+}
+
+# Installs those of the Debian or Ubuntu packages that are missing. Where it cannot, it names them and goes on.
+install_packages() {
+    if ! have apt-get; then
+        say "this is not Debian or Ubuntu, so nothing is installed. The full set, by its Debian names: $*"
+        return
+    fi
+    local package missing=() offered=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID)); then
+        if [[ -n ${HIPAR_NO_INSTALL:-} ]] || ! have sudo || ! sudo -p "Password, to install ${missing[*]}: " true; then
+            say "going on without these packages, which need root: ${missing[*]}"
+            return
+        fi
+        apt=(sudo "${apt[@]}")
+    elif [[ -n ${HIPAR_NO_INSTALL:-} ]]; then
+        say "going on without these packages: ${missing[*]}"
+        return
+    fi
+    say "installing ${missing[*]}"
+    "${apt[@]}" update || say "the package lists could not be updated"
+    for package in "${missing[@]}"; do
+        if LC_ALL=C apt-cache policy "$package" | grep 'Candidate: [^(]' >/dev/null; then
+            offered+=("$package")
+        else
+            say "this release has no $package; going on without it"
+        fi
+    done
+    "${apt[@]}" install -y --no-install-recommends "${offered[@]}" >/dev/null || say "some packages did not install"
+}
+
+find_hipcc() {
+    PATH=${HIP_PATH:+$HIP_PATH/bin:}${ROCM_PATH:-/opt/rocm}/bin:$PATH command -v hipcc
+}
+
+# Installs what a build needs, and the packages given. A ROCm from AMD is used in place of the distribution's HIP.
+set_up() {
+    local hipcc packages=(build-essential cmake ninja-build pkg-config libboost-context-dev libclang-dev "$@")
+    hipcc=$(find_hipcc) || true
+    [[ -n $hipcc && $(realpath "$hipcc") != /usr/bin/* ]] || packages+=(hipcc libamdhip64-dev rocm-device-libs)
+    install_packages "${packages[@]}"
+
+    local tool missing=()
+    for tool in cmake "${CC:-cc}" "${CXX:-c++}"; do
+        have "${tool%% *}" || missing+=("$tool")
+    done
+    have ninja || have make || missing+=("ninja or make")
+    if ((${#missing[@]})); then
+        say "cannot build without: ${missing[*]}"
+        exit 1
+    fi
+    if [[ -e /dev/nvidiactl && ! -x /usr/local/cuda/bin/nvcc ]] && ! have nvcc; then
+        say "this machine has an NVIDIA GPU, but no nvcc: install the CUDA toolkit to use it"
+    fi
+}
+
+# The AMD GPUs that the kernel driver lists. It writes gfx90a as 90010.
+amd_cards() {
+    cat /sys/class/kfd/kfd/topology/nodes/*/properties 2>/dev/null |
+        awk '$1 == "gfx_target_version" && $2 { printf "gfx%d%x%x\n", $2 / 10000, $2 / 100 % 100, $2 % 100 }' || true
+}
+
+amd_architectures() {
+    local card
+    for card in $(amd_cards | sort -u); do
+        if HIP_PLATFORM=amd "$(find_hipcc)" --offload-arch="$card" --cuda-device-only -fsyntax-only -x hip /dev/null \
+            -c >/dev/null 2>&1; then
+            echo "$card"
+        else
+            say "no hipcc here can build for this machine's $card: install a newer ROCm to use it"
+        fi
+    done
+}
+
+nvidia_architectures() {
+    local known
+    known=$(PATH=$PATH:/usr/local/cuda/bin nvcc --list-gpu-code 2>/dev/null) || return 0
+    nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sed 's/\.//; s/^/sm_/' | sort -u |
+        grep -Fx "$known" || true
+}
+
+# configure TREE [CMAKE OPTION]...
+# Each architecture is one more compile of every kernel, so the tree holds only those of this machine's cards, or else
+# one for each vendor.
+configure() {
+    local tree=$1 amd nvidia generator=()
+    shift
+    amd=$(amd_architectures | paste -sd ';')
+    nvidia=$(nvidia_architectures | paste -sd ';')
+    if [[ ! -e $tree/CMakeCache.txt ]] && have ninja; then
+        generator=(-G Ninja)
+    fi
+    cmake -S . -B "$tree" "${generator[@]}" "-DHIPAR_AMD_ARCHITECTURES=${amd:-gfx90a}" \
+        "-DHIPAR_NVIDIA_ARCHITECTURES=${nvidia:-sm_80;compute_80}" "$@"
+}
+
+# build TREE [TARGET]...
+build() {
+    local tree=$1
+    shift
+    cmake --build "$tree" --parallel "$jobs" --target "${@:-all}"
+}
