@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
 project(hipar VERSION 0.1.0 DESCRIPTION "Hierarchical GPU kernels in C, for AMD, NVIDIA and CPUs" LANGUAGES C CXX)
 
-option(BUILD_SHARED_LIBS "Build libhipar as a shared library" ON)
+if(PROJECT_IS_TOP_LEVEL)
+    option(BUILD_SHARED_LIBS "Build libhipar as a shared library" ON)
+elseif(NOT DEFINED BUILD_SHARED_LIBS)
+    set(BUILD_SHARED_LIBS ON) # not in the cache, where it would change the parent's libraries
+endif()
 option(HIPAR_GPU "Build for GPUs; OFF overrides HIPAR_AMD and HIPAR_NVIDIA" ON)
 option(HIPAR_AMD "Build for AMD GPUs where HIP is found" ON)
 option(HIPAR_NVIDIA "Build for NVIDIA GPUs where CUDA is found" ON)

@@ -54,6 +54,9 @@ function(hipar_add_kernels target)
         target_sources(${target} PRIVATE "${object}")
     endforeach()
 
+    if(TARGET hipar-private-files)
+        add_dependencies(${target} hipar-private-files)
+    endif()
     # Properties rather than target_link_libraries(), which would fix the signature that the caller may use.
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES hipar::hipar)
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES hipar::hipar)

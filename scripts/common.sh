@@ -51,7 +51,7 @@ find_hipcc() {
 
 # Installs what a build needs, and the packages given. A ROCm from AMD is used in place of the distribution's HIP.
 set_up() {
-    local hipcc packages=(build-essential cmake ninja-build pkg-config libboost-context-dev libclang-dev "$@")
+    local hipcc packages=(build-essential cmake ninja-build libboost-context-dev libclang-dev "$@")
     hipcc=$(find_hipcc) || true
     [[ -n $hipcc && $(realpath "$hipcc") != /usr/bin/* ]] || packages+=(hipcc libamdhip64-dev rocm-device-libs)
     install_packages "${packages[@]}"
