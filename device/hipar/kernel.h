@@ -1,0 +1,46 @@
+/* The kernel language. Include this in a file that hipar-cc compiles, or in a .hip file.
+ *
+ * lang/ holds the public forms and their contracts. Each forwards to cpu/, plain C in which a phase is a loop, or to
+ * simt/, C++ in which an item is a thread. simt/ is written over the few primitives of one file in target/. */
+#ifndef HIPAR_KERNEL_H
+#define HIPAR_KERNEL_H
+
+#include <hipar/shared.h>
+
+#include <hipar/lang/arrays.h>
+#include <hipar/lang/atomics.h>
+#include <hipar/lang/collectives.h>
+#include <hipar/lang/definition.h>
+#include <hipar/lang/group.h>
+#include <hipar/lang/phases.h>
+#include <hipar/lang/teams.h>
+#include <hipar/lang/tiles.h>
+
+#if HPI_SIMT
+#include <hipar/simt/atomics.h>
+#include <hipar/simt/entry.h>
+#include <hipar/simt/teams.h>
+#include <hipar/simt/tiles.h>
+#else
+#include <hipar/cpu/atomics.h>
+#include <hipar/cpu/entry.h>
+#include <hipar/cpu/teams.h>
+#include <hipar/cpu/tiles.h>
+#endif
+
+#if HPI_SIMT && defined(HPI_IMAGE)
+/* C's spellings, so that a kernel file needs no #ifdef. */
+#define restrict HP_RESTRICT
+#define _Alignas(bytes) alignas(bytes)
+#define _Alignof(type) alignof(type)
+#define _Static_assert static_assert
+#ifndef _Bool
+#define _Bool bool
+#endif
+#endif
+
+#ifdef HPI_LINT
+#include <hipar/target/lint.h>
+#endif
+
+#endif

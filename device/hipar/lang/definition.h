@@ -1,0 +1,118 @@
+/* Defining a kernel: HP_KERNEL(name, form, items...) { body }.
+ *
+ * The form comes first. Each other item declares an argument, in the order of the launch, unless it says otherwise. */
+#ifndef HIPAR_LANG_DEFINITION_H
+#define HIPAR_LANG_DEFINITION_H
+
+#include <hipar/lang/arrays.h>
+#include <hipar/lang/collectives.h>
+
+/** Defines `const hp_kernel name`, which other files reach with HP_DECLARE_KERNEL. */
+#define HP_KERNEL(name, ...) HPI_KERNEL(name, __VA_ARGS__)
+
+/* ---- Forms ---- */
+
+/** HP_GROUP(g, x[, y[, z]]): the body is the group scope of `g`, which has that shape. HP_GROUP(g) leaves the shape
+ *  to the launch, or else to the library. */
+#define HP_GROUP(...) \
+    (_GROUP, HPI_1ST(__VA_ARGS__), (HPI_2ND(__VA_ARGS__, 0)), (HPI_3RD(__VA_ARGS__, 1, 0)), \
+     (HPI_4TH(__VA_ARGS__, 1, 1, 0)))
+
+/** HP_RANGE(i[, j[, k]]): the body runs once for each element of hp_elements(), in no order, with int64_t indices;
+ *  `i` varies fastest. */
+#define HP_RANGE(...) \
+    (_RANGE, HPI_4TH(__VA_ARGS__, 3, 2, 1), HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, hpi_j), \
+     HPI_3RD(__VA_ARGS__, hpi_k, hpi_k))
+
+/** HP_SEGMENTS(segment, I): a balanced loop over hp_segments_range(), whose indices have the signed type I. The body
+ *  is made of hp_each_entry and hp_each_segment; what stands outside them runs before each, and only computes. */
+#define HP_SEGMENTS(segment, I) \
+    (_SEGMENTS, segment, I), \
+        (_PARAMETER, hpi_segments, , hpi_ragged, (HPI_SEGMENTS, 0, HPI_SIGNED, I), "segments", (), ())
+
+/** Runs once for each entry `k` of each segment, in no order. */
+#define hp_each_entry(k) \
+    for (bool hpi_due = !hpi_closing; hpi_due; hpi_due = false) \
+        for (HPI_UNUSED const HPI_TYPE_OF(hpi_entry) k = hpi_entry; hpi_due; hpi_due = false)
+
+/** Runs once for each segment, empty or not, with the result of each HP_SEGMENT_REDUCE in its hp_part(). It is ordered
+ *  with the segment's entries only through those results. */
+#define hp_each_segment() for (bool hpi_due = hpi_closing; hpi_due; hpi_due = false)
+
+/* ---- Arguments ---- */
+
+/** A number or struct, read-only. */
+#define HP_VALUE(T, name) \
+    (_PARAMETER, T, , name, (HPI_VALUE, 0, HPI_NUMBER_KIND(T), T), #name, (, HPI_UNUSED HPI_BY_VALUE(T) name), (, name))
+
+/** HP_IN(T, name[, hint]) and its like: a pointer to T that no other argument overlaps if either is written.
+ *  HP_OUT keeps what the kernel does not write. */
+#define HP_IN(T, ...) HPI_POINTER_ITEM(T, const, HPI_READS, HPI_RESTRICT_READ, __VA_ARGS__)
+#define HP_OUT(T, ...) HPI_POINTER_ITEM(T, , HPI_WRITES, HPI_RESTRICT_WRITTEN, __VA_ARGS__)
+#define HP_INOUT(T, ...) HPI_POINTER_ITEM(T, , HPI_READS | HPI_WRITES, HPI_RESTRICT_WRITTEN, __VA_ARGS__)
+
+/** The same, but free to overlap the other aliased arguments. */
+#define HP_IN_ALIASED(T, ...) HPI_POINTER_ITEM(T, const, HPI_READS | HPI_ALIASED, , __VA_ARGS__)
+#define HP_OUT_ALIASED(T, ...) HPI_POINTER_ITEM(T, , HPI_WRITES | HPI_ALIASED, , __VA_ARGS__)
+#define HP_INOUT_ALIASED(T, ...) HPI_POINTER_ITEM(T, , HPI_READS | HPI_WRITES | HPI_ALIASED, , __VA_ARGS__)
+
+/** The same as an array, with the shape of the buffer or view: see hp_at() and hp_tile_load(). */
+#define HP_IN_ARRAY(T, ...) HP_IN(T, __VA_ARGS__), HPI_SHAPE_ITEM(HPI_1ST(__VA_ARGS__))
+#define HP_OUT_ARRAY(T, ...) HP_OUT(T, __VA_ARGS__), HPI_SHAPE_ITEM(HPI_1ST(__VA_ARGS__))
+#define HP_INOUT_ARRAY(T, ...) HP_INOUT(T, __VA_ARGS__), HPI_SHAPE_ITEM(HPI_1ST(__VA_ARGS__))
+
+/** Hints on a pointer, which never change a result: touched once; touched again by this or a later launch; or on the
+ *  path that everything waits for. */
+#define HP_STREAMING HPI_HINT_STREAMING
+#define HP_REUSED HPI_HINT_REUSED
+#define HP_LOW_LATENCY HPI_HINT_LOW_LATENCY
+
+/** A pointer to local memory, aligned to 16, whose length the launch gives with hp_arg_local(). For HP_GROUP. */
+#define HP_LOCAL(T, name) \
+    (_PARAMETER, hpi_u32, , name, (HPI_LOCAL, HPI_READS | HPI_WRITES, HPI_NUMBER_KIND(T), T), #name, \
+     (, HPI_UNUSED T * name), (, (T *)HPI_DYNAMIC_LOCAL(name)))
+
+/* ---- Results: each is (op, T, name[, identity]), and the body folds into hp_part(name) ---- */
+
+/** A buffer for one T: the fold over the whole launch, which repeats to the bit for one device and range. For HP_RANGE,
+ *  and for the phases in the body of an HP_GROUP. */
+#define HP_REDUCE(op, T, ...) \
+    HPI_RESULT_ITEM(T, HPI_1ST(__VA_ARGS__), HPI_WRITES | HPI_ONE_RESULT, (), ()), HPI_PART_ITEM(op, T, __VA_ARGS__), \
+        (_REDUCE, HPI_1ST(__VA_ARGS__))
+
+/** A buffer with a T for each element of an HP_RANGE, in order: the fold of the elements up to it, or before it. The
+ *  body may read its own element of `name`, for a scan in place. T has at most 64 bytes. Not beside HP_REDUCE. */
+#define HP_INCLUSIVE_SCAN(op, T, ...) HPI_SCAN_ITEM(op, T, hpi_after, __VA_ARGS__)
+#define HP_EXCLUSIVE_SCAN(op, T, ...) HPI_SCAN_ITEM(op, T, hpi_before, __VA_ARGS__)
+
+/** Not an argument: a fold over the entries of each segment, which repeats to the bit. At most 16 bytes in all. */
+#define HP_SEGMENT_REDUCE(op, T, ...) HPI_PART_ITEM(op, T, __VA_ARGS__), (_SEGMENT_REDUCE, ~)
+
+/* ---- Settings, which are not arguments ---- */
+
+/** HP_COVERS(x[, y[, z]]): the elements of hp_elements() that a group covers. By default, one an item. */
+#define HP_COVERS(...) (_COVERS, HPI_THREE(1, __VA_ARGS__))
+
+/** Has a GPU's compiler limit registers so that this many groups, of a fixed shape, fit on a compute unit. */
+#define HP_RESIDENT_GROUPS(count) (_RESIDENT, count)
+
+/* A parameter is (_PARAMETER, stored type, its qualifier, name, (kind, flags, number kind, element type), name in
+ * messages, (, the body's parameter), (, the body's argument)). */
+#define HPI_POINTER_ITEM(T, constness, flags, qualifier, ...) \
+    HPI_POINTER_ITEM_(T, constness, flags, qualifier, HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, 0))
+#define HPI_POINTER_ITEM_(T, constness, flags, qualifier, name, hint) \
+    (_PARAMETER, T constness *, qualifier, name, (HPI_POINTER, (flags) | (hint), HPI_NUMBER_KIND(T), T), \
+     HPI_QUOTE(name), (, HPI_UNUSED T constness * name), (, HPI_HINTED(name, hint)))
+#define HPI_SHAPE_ITEM(name) HPI_SHAPE_ITEM_(HPI_SHAPE_BY_NAME(name), HPI_QUOTE(name))
+#define HPI_SHAPE_ITEM_(shape, text) \
+    (_PARAMETER, hp_shape, , shape, (HPI_SHAPE, 0, 0, hp_shape), text, (, HPI_UNUSED const hp_shape shape), (, shape))
+#define HPI_RESULT_ITEM(T, name, flags, parameter, argument) \
+    (_PARAMETER, T *, HPI_RESTRICT_WRITTEN, name, (HPI_POINTER, flags, HPI_NUMBER_KIND(T), T), HPI_QUOTE(name), \
+     parameter, argument)
+#define HPI_PART_ITEM(op, T, ...) (_PART, op, T, HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, HPI_IDENTITY(op, T)))
+#define HPI_SCAN_ITEM(op, T, stored, ...) \
+    HPI_RESULT_ITEM(T, HPI_1ST(__VA_ARGS__), HPI_READS | HPI_WRITES | HPI_EACH_RESULT, \
+                    (, HPI_UNUSED T const *HPI_1ST(__VA_ARGS__)), (, HPI_1ST(__VA_ARGS__))), \
+        HPI_PART_ITEM(op, T, __VA_ARGS__), (_SCAN, op, HPI_1ST(__VA_ARGS__), stored)
+
+#endif

@@ -1,0 +1,88 @@
+/* Operators for reductions and scans.
+ *
+ * An operator is anything callable as op(a, b) that is associative, and for a reduction also commutative. Those here,
+ * with hp_min, hp_max and hp_cadd, know their identity. For your own HP_FUNCTION, give the identity as a last argument. */
+#ifndef HIPAR_LANG_OPERATORS_H
+#define HIPAR_LANG_OPERATORS_H
+
+#include <hipar/lang/maths.h>
+
+#define hp_sum(a, b) ((a) + (b))
+#define hp_any(a, b) ((a) || (b))
+#define hp_all(a, b) ((a) && (b))
+
+/** The pair with the smaller, or larger, value; of equal values, the one with the smaller index. A NaN in `b` loses. */
+#define hp_argmin(a, b) HPI_FOR_INDEXED(hpi_argmin, a)(a, b)
+#define hp_argmax(a, b) HPI_FOR_INDEXED(hpi_argmax, a)(a, b)
+
+/** An hp_indexed_int, hp_indexed_int64, hp_indexed_float or hp_indexed_double, after the type of `value`. */
+#define hp_indexed(value, index) HPI_INDEXED(value)(value, index)
+
+#define HPI_DEFINE_INDEXED(P, T, s) \
+    typedef struct P { \
+        T value; \
+        int64_t index; \
+    } P; \
+    HPI_SHARED P HPI_OVERLOAD(hpi_indexed, s)(T value, int64_t index) \
+    { \
+        const P pair = {value, index}; \
+        return pair; \
+    } \
+    HPI_SHARED P HPI_OVERLOAD(hpi_argmin, s)(P a, P b) \
+    { \
+        const bool second = b.value < a.value || (b.value == a.value && b.index < a.index); \
+        return HPI_OVERLOAD(hpi_indexed, s)(second ? b.value : a.value, second ? b.index : a.index); \
+    } \
+    HPI_SHARED P HPI_OVERLOAD(hpi_argmax, s)(P a, P b) \
+    { \
+        const bool second = b.value > a.value || (b.value == a.value && b.index < a.index); \
+        return HPI_OVERLOAD(hpi_indexed, s)(second ? b.value : a.value, second ? b.index : a.index); \
+    }
+
+HPI_DEFINE_INDEXED(hp_indexed_int, int, i)
+HPI_DEFINE_INDEXED(hp_indexed_int64, int64_t, l)
+HPI_DEFINE_INDEXED(hp_indexed_float, float, f)
+HPI_DEFINE_INDEXED(hp_indexed_double, double, d)
+
+#define HPI_SIGN_BIT(T) (1ull << (8 * sizeof(T) - 1))
+#define HPI_HIGHEST_INTEGER(T) ((T)-1 > 0 ? (T)-1 : (T)(HPI_SIGN_BIT(T) - 1))
+#define HPI_LOWEST_INTEGER(T) ((T)-1 > 0 ? (T)0 : (T)HPI_SIGN_BIT(T))
+
+#ifdef __cplusplus
+template <class T>
+HPI_SHARED T hpi_extreme(bool highest)
+{
+    if constexpr (hpi_is_real<T>)
+        return highest ? INFINITY : -INFINITY;
+    else
+        return highest ? HPI_HIGHEST_INTEGER(T) : HPI_LOWEST_INTEGER(T);
+}
+
+#define HPI_HIGHEST(T) hpi_extreme<T>(true)
+#define HPI_LOWEST(T) hpi_extreme<T>(false)
+#define HPI_INDEXED(value) hpi_indexed
+#define HPI_FOR_INDEXED(name, pair) name
+#else
+/* clang-format off */
+#define HPI_HIGHEST(T) ((T)_Generic((T)0, float: INFINITY, double: INFINITY, default: HPI_HIGHEST_INTEGER(T)))
+#define HPI_LOWEST(T) ((T)_Generic((T)0, float: -INFINITY, double: -INFINITY, default: HPI_LOWEST_INTEGER(T)))
+#define HPI_INDEXED(value) \
+    _Generic(+(value), int: hpi_indexed_i, int64_t: hpi_indexed_l, float: hpi_indexed_f, double: hpi_indexed_d)
+#define HPI_FOR_INDEXED(name, pair) \
+    _Generic((pair), hp_indexed_int: name##_i, hp_indexed_int64: name##_l, hp_indexed_float: name##_f, \
+             hp_indexed_double: name##_d)
+/* clang-format on */
+#endif
+
+/* The name shows in the compiler's message when a user's operator comes with no identity. */
+#define HPI_IDENTITY(op, T) HPI_GIVE_THE_IDENTITY_OF_##op(T)
+#define HPI_GIVE_THE_IDENTITY_OF_hp_sum(T) ((T)0)
+#define HPI_GIVE_THE_IDENTITY_OF_hp_cadd(T) HPI_ZERO(T)
+#define HPI_GIVE_THE_IDENTITY_OF_hp_any(T) ((T)0)
+#define HPI_GIVE_THE_IDENTITY_OF_hp_all(T) ((T)1)
+#define HPI_GIVE_THE_IDENTITY_OF_hp_min(T) HPI_HIGHEST(T)
+#define HPI_GIVE_THE_IDENTITY_OF_hp_max(T) HPI_LOWEST(T)
+#define HPI_GIVE_THE_IDENTITY_OF_hp_argmin(T) hp_indexed(HPI_HIGHEST(HPI_TYPE_OF(HPI_ZERO(T).value)), INT64_MAX)
+#define HPI_GIVE_THE_IDENTITY_OF_hp_argmax(T) hp_indexed(HPI_LOWEST(HPI_TYPE_OF(HPI_ZERO(T).value)), INT64_MAX)
+
+#endif

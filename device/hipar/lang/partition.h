@@ -1,0 +1,162 @@
+/* Sharing segments among workers, written in the kernel language for every target.
+ *
+ * The work is one line of steps: each segment's entries, then a step that closes it. Row r, the rth segment visited,
+ * starts at step hpi_position(r) + r. Workers take equal lengths of that line, so long, empty and uneven segments all
+ * balance. cuts[w] is the row in which worker w starts; the line's length, and a worker's, follow the last cut.
+ * Whatever the indices hold, no entry past `entries` is visited. */
+#ifndef HIPAR_LANG_PARTITION_H
+#define HIPAR_LANG_PARTITION_H
+
+#include <hipar/lang/collectives.h>
+
+typedef struct hpi_line {
+    hpi_segments arrays;
+    bool wide, plain; /* 64-bit indices; CSR offsets with no list */
+    int64_t origin;   /* the first entry, if plain */
+} hpi_line;
+
+/* A worker's steps, and the rows in which they start and stop. */
+typedef struct hpi_stretch {
+    int64_t begin, end, first_row, last_row;
+} hpi_stretch;
+
+HPI_INLINE int64_t hpi_index_at(const void *array, int64_t i, bool wide)
+{
+    return wide ? ((const int64_t *)array)[i] : ((const int32_t *)array)[i];
+}
+
+HPI_INLINE hpi_line hpi_line_of(hpi_segments arrays, bool wide, bool plain)
+{
+    const int64_t origin = plain && arrays.count > 0 ? hpi_index_at(arrays.starts, 0, wide) : 0;
+    const hpi_line line = {arrays, wide, plain, hp_clamp(origin, 0, arrays.entries)};
+    return line;
+}
+
+HPI_INLINE int64_t hpi_position(hpi_line line, int64_t row)
+{
+    return line.plain ? hpi_index_at(line.arrays.starts, row, line.wide) - line.origin : line.arrays.offsets[row];
+}
+
+HPI_INLINE int64_t hpi_segment_of(hpi_line line, int64_t row)
+{
+    if (line.plain || !line.arrays.active)
+        return row;
+    const int64_t segment = hpi_index_at(line.arrays.active, row, line.wide);
+    return hp_clamp(segment, 0, line.arrays.segments - 1);
+}
+
+/* What turns a position in `row` into its entry's index. */
+HPI_INLINE int64_t hpi_entry_shift(hpi_line line, int64_t row)
+{
+    if (line.plain)
+        return line.origin;
+    return hpi_index_at(line.arrays.starts, hpi_segment_of(line, row), line.wide) - line.arrays.offsets[row];
+}
+
+/* The row, from `low` to `high`, that holds `step`. */
+HPI_INLINE int64_t hpi_row_at(hpi_line line, int64_t step, int64_t low, int64_t high)
+{
+    while (low < high) {
+        const int64_t middle = high - (int64_t)((uint64_t)(high - low) / 2);
+        if (hpi_position(line, middle) + middle <= step)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+HPI_INLINE int64_t hpi_stretch_steps(const hpi_segments *arrays, int64_t workers)
+{
+    return arrays->cuts[workers + 2];
+}
+
+HPI_INLINE hpi_stretch hpi_stretch_of(const hpi_segments *arrays, int64_t workers, int64_t worker)
+{
+    const int64_t total = arrays->cuts[workers + 1], steps = hpi_stretch_steps(arrays, workers);
+    const int64_t begin = hp_min(worker * steps, total), end = hp_min(begin + steps, total);
+    const int64_t first_row = arrays->cuts[worker], last_row = arrays->cuts[worker + 1];
+    const bool sound = first_row <= last_row && last_row - first_row <= end - begin;
+    const hpi_stretch stretch = {begin, sound ? end : begin, first_row, sound ? last_row : first_row};
+    return stretch;
+}
+
+/* The first worker that has a part of the row in which `worker` starts. */
+HPI_INLINE int64_t hpi_first_sharer(hpi_line line, int64_t workers, int64_t worker, int64_t row)
+{
+    const int64_t first = (hpi_position(line, row) + row) / hpi_stretch_steps(&line.arrays, workers);
+    return hp_clamp(first, 0, worker);
+}
+
+HPI_INLINE int64_t hpi_row_length(hpi_line line, int64_t row)
+{
+    const int64_t segment = line.arrays.active ? hpi_index_at(line.arrays.active, row, line.wide) : row;
+    if (!hpi_holds(segment >= 0 && segment < line.arrays.segments, "the active list names a segment that does not exist"))
+        return 0;
+    const int64_t start = hpi_index_at(line.arrays.starts, segment, line.wide);
+    const int64_t end = hpi_index_at(line.arrays.ends, segment, line.wide);
+    if (start >= 0 && start <= end && end <= line.arrays.entries)
+        return end - start;
+    HPI_NOTE(bad_segment, segment, start, end, line.arrays.entries);
+    hpi_raise("a segment ends before it starts, or lies outside the entries");
+    return 0;
+}
+
+/* Running lengths, in two passes: within each share of the rows, then across the shares. */
+HP_FUNCTION void hpi_measure(hp_group g, hpi_line line, int64_t rows, bool linking)
+{
+    const int64_t share = hp_group_id(g, 0), first = hpi_share(rows, line.arrays.shares, share);
+    const int64_t count = hpi_share(rows, line.arrays.shares, share + 1) - first;
+    hpi_i64 *const offsets = line.arrays.offsets + first, *const sums = line.arrays.offsets + line.arrays.count + 1;
+    if (!linking) {
+        hp_for_each_64(g, i, count)
+            offsets[i] = hpi_row_length(line, first + i);
+        const int64_t sum = hp_scan_exclusive(g, hp_sum, offsets, count);
+        hp_once_nowait(g)
+            sums[share] = sum;
+        return;
+    }
+    int64_t before = 0;
+    hp_reduce(g, hp_sum, before)
+        hp_for_each_nowait(g, i, (int)share)
+            hp_part(before) += sums[i];
+    hp_for_each_64_nowait(g, i, count + (share == line.arrays.shares - 1))
+        offsets[i] = before + (i < count ? offsets[i] : sums[share]);
+}
+
+HP_FUNCTION void hpi_cut(hp_group g, hpi_line line, int64_t rows, int64_t workers)
+{
+    hp_for_items_nowait(g, it) {
+        const int64_t worker = hp_group_first(g, 0) + it.x;
+        if (worker > workers)
+            continue;
+        const int64_t found = rows > 0 ? hpi_position(line, rows) : 0;
+        const int64_t entries = line.plain ? hp_clamp(found, 0, line.arrays.entries - line.origin) : found;
+        const int64_t total = rows + entries, round = workers * HPI_SEGMENT_TILE;
+        const int64_t steps = (total <= round ? 1 : (total + round - 1) / round) * HPI_SEGMENT_TILE;
+        const int64_t step = hp_min(worker * steps, total);
+        line.arrays.cuts[worker] = hpi_row_at(line, step, hp_max(step - entries, 0), hp_min(step, rows));
+        if (worker == 0) {
+            line.arrays.cuts[workers + 1] = total;
+            line.arrays.cuts[workers + 2] = steps;
+        }
+#ifdef HPI_TARGET_CHECK
+        for (int64_t row = worker; line.plain && row < rows; row += workers + 1)
+            hpi_row_length(line, row);
+#endif
+    }
+}
+
+/* The passes before the first that runs the user's body. */
+HP_FUNCTION void hpi_partition(hp_group g, const hpi_launch *launch, hpi_segments arrays, bool wide)
+{
+    const hpi_line line = hpi_line_of(arrays, wide, !arrays.offsets);
+    const int64_t asked = arrays.active_count ? hpi_index_at(arrays.active_count, 0, wide) : arrays.count;
+    const int64_t rows = hp_clamp(asked, 0, arrays.count);
+    if (launch->pass == HPI_PASS_CUT)
+        hpi_cut(g, line, rows, launch->workers);
+    else
+        hpi_measure(g, line, rows, launch->pass == HPI_PASS_LINK);
+}
+
+#endif

@@ -1,0 +1,190 @@
+/* What every target derives from the items of HP_KERNEL: the argument block, the signature, the type that holds the
+ * kernel's reductions, and the parameter lists. The rules here are for HPI_EACH. */
+#ifndef HIPAR_LANG_SIGNATURE_H
+#define HIPAR_LANG_SIGNATURE_H
+
+#include <hipar/lang/definition.h>
+
+enum { HPI_FORM_ITEMS = 256, HPI_RANGE_ROUNDS = 8 };
+
+/* A scan's tile takes 31 KiB. Each item folds a run of it, of odd length so that the runs start in different banks. */
+#define HPI_SCAN_ROUNDS(bytes) ((bytes) <= 4 ? 31 : (int)(124 / ((bytes) + ((bytes) == 0)) - 1) | 1)
+
+#ifdef __cplusplus
+template <class T>
+constexpr HPI_DEVICE hpi_u32 hpi_number_kind_of()
+{
+    if constexpr (__is_enum(T))
+        return hpi_number_kind_of<__underlying_type(T)>();
+    else if constexpr (__is_class(T) || __is_union(T))
+        return HPI_NOT_A_NUMBER;
+    else if constexpr (hpi_is_real<T>)
+        return HPI_REAL;
+    else
+        return T(2) == T(1) ? HPI_BOOLEAN : T(-1) < T(1) ? HPI_SIGNED : HPI_UNSIGNED;
+}
+template <class T>
+constexpr hpi_u32 hpi_number_kind_v = hpi_number_kind_of<T>();
+template <class T>
+inline constexpr hpi_u32 hpi_number_kind_v<T *> = HPI_NOT_A_NUMBER;
+template <class T, size_t N>
+inline constexpr hpi_u32 hpi_number_kind_v<T[N]> = HPI_NOT_A_NUMBER;
+#define HPI_NUMBER_KIND(T) hpi_number_kind_v<hpi_plain_t<T>>
+#define HPI_BY_VALUE(T) T const &
+#define HPI_MAY_BE_EMPTY
+#else
+/* clang-format off */
+#define HPI_NUMBER_KIND(T) \
+    _Generic(*(T *)0, _Bool: HPI_BOOLEAN, char: CHAR_MIN < 0 ? HPI_SIGNED : HPI_UNSIGNED, signed char: HPI_SIGNED, \
+             short: HPI_SIGNED, int: HPI_SIGNED, long: HPI_SIGNED, long long: HPI_SIGNED, unsigned char: HPI_UNSIGNED, \
+             unsigned short: HPI_UNSIGNED, unsigned: HPI_UNSIGNED, unsigned long: HPI_UNSIGNED, \
+             unsigned long long: HPI_UNSIGNED, float: HPI_REAL, double: HPI_REAL, default: HPI_NOT_A_NUMBER)
+/* clang-format on */
+#define HPI_BY_VALUE(T) T const
+#define HPI_MAY_BE_EMPTY __extension__
+#endif
+
+/* clang-format off */
+#define HPI_MEMBER_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(T name;)
+#define HPI_DECLARED_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(, HPI_UNUSED T qualifier name)
+#define HPI_PASSED_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(, name)
+#define HPI_UNPACKED_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(, hpi_block->name)
+#define HPI_COUNTED_PARAMETER(k, ...) HPI_GIVE(+1)
+#define HPI_WORDS_PARAMETER(k, T, qualifier, name, about, ...) HPI_GIVE(, HPI_WORDS_OF(k, name, HPI_OPEN about))
+#define HPI_WORDS_OF(...) HPI_WORDS_OF_(__VA_ARGS__)
+#define HPI_WORDS_OF_(k, name, kind, flags, number, T) \
+    kind, flags, offsetof(struct hpi_block_##k, name), number, sizeof(T), HPI_ALIGN_OF(T)
+#define HPI_NAMES_PARAMETER(k, T, qualifier, name, about, text, ...) HPI_GIVE("\0" HPI_TYPE_TEXT about "\0" text)
+#define HPI_TYPE_TEXT(kind, flags, number, T) #T
+
+#define HPI_BODY_PARAMETER(k, T, qualifier, name, about, text, parameter, argument) ~, parameter
+#define HPI_BODY_PART(k, op, T, name, identity) HPI_GIVE(, HPI_UNUSED T *hpi_part_##name)
+#define HPI_ARGUMENT_PARAMETER(k, T, qualifier, name, about, text, parameter, argument) ~, argument
+#define HPI_ARGUMENT_PART(k, op, T, name, identity) HPI_GIVE(, hpi_parts.name)
+
+#define HPI_FIELD_PART(count, op, T, name, identity) HPI_GIVE(T name[count];)
+#define HPI_RESET_PART(lane, op, T, name, identity) HPI_GIVE(hpi_parts.name[lane] = identity;)
+#define HPI_FOLD_PART(k, op, T, name, identity) HPI_GIVE(hpi_a.name[0] = op(hpi_a.name[0], hpi_b.name[0]);)
+#define HPI_STORE_REDUCE(k, name) HPI_GIVE(*name = hpi_after.name[0];)
+#define HPI_STORE_SCAN(k, op, name, stored) HPI_GIVE(name[hpi_index] = stored.name[0];)
+
+#define HPI_REDUCTIONS_REDUCE(k, ...) HPI_GIVE(+1)
+#define HPI_SCANS_SCAN(k, ...) HPI_GIVE(+1)
+#define HPI_FOLDS_SEGMENT_REDUCE(k, ...) HPI_GIVE(+1)
+#define HPI_COVER_COVERS(pick, x, y, z) HPI_GIVE(+(pick(x, y, z)))
+#define HPI_BOUND_RESIDENT(k, count) HPI_GIVE(+(count))
+
+/* Of a form: its number, its dimensions, then its shape. */
+#define HPI_FACTS_GROUP(g, x, y, z) HPI_FORM_GROUP, 0, x, y, z
+#define HPI_FACTS_RANGE(dimensions, ...) HPI_FORM_RANGE, dimensions, HPI_FORM_ITEMS, 1, 1
+#define HPI_FACTS_SEGMENTS(...) HPI_FORM_SEGMENTS, 0, HPI_FORM_ITEMS, 1, 1
+/* clang-format on */
+
+/* Expands PREFIX_FORM(fields...) for the kernel's form. */
+#define HPI_BY_FORM(prefix, ...) HPI_BY_FORM_1(prefix, HPI_1ST(__VA_ARGS__))
+#define HPI_BY_FORM_1(prefix, form) HPI_BY_FORM_2(prefix, HPI_OPEN form)
+#define HPI_BY_FORM_2(...) HPI_BY_FORM_3(__VA_ARGS__)
+#define HPI_BY_FORM_3(prefix, kind, ...) prefix##kind(__VA_ARGS__)
+
+#define HPI_DEFINE_FACTS(k, ...) HPI_DEFINE_FACTS_(k, HPI_BY_FORM(HPI_FACTS, __VA_ARGS__), __VA_ARGS__)
+#define HPI_DEFINE_FACTS_(k, ...) HPI_DEFINE_FACTS_OF(k, __VA_ARGS__)
+#define HPI_DEFINE_FACTS_OF(k, form, dimensions, x, y, z, ...) \
+    enum { \
+        hpi_reductions_##k = 0 HPI_EACH(HPI_REDUCTIONS, k, __VA_ARGS__), \
+        hpi_scans_##k = 0 HPI_EACH(HPI_SCANS, k, __VA_ARGS__), \
+        hpi_folds_##k = 0 HPI_EACH(HPI_FOLDS, k, __VA_ARGS__), \
+        hpi_resident_##k = 0 HPI_EACH(HPI_BOUND, k, __VA_ARGS__), \
+        hpi_parameters_##k = 0 HPI_EACH(HPI_COUNTED, k, __VA_ARGS__), \
+        hpi_dimensions_##k = (dimensions), \
+        hpi_x_##k = (x), \
+        hpi_y_##k = (y), \
+        hpi_z_##k = (z), \
+        hpi_form_##k = hpi_scans_##k != 0 ? (int)HPI_FORM_SCAN : (int)(form), \
+        hpi_cover_x_##k = (form) != HPI_FORM_RANGE ? 0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__) \
+                          : hpi_scans_##k != 0     ? HPI_FORM_ITEMS * (HPI_SCAN_ROUNDS(sizeof(hpi_partial_##k))) \
+                                                   : HPI_FORM_ITEMS * HPI_RANGE_ROUNDS, \
+        hpi_cover_y_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_2ND, __VA_ARGS__), \
+        hpi_cover_z_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_3RD, __VA_ARGS__), \
+        hpi_scratch_##k = hpi_scans_##k != 0 ? (sizeof(hpi_partial_##k) + 3) / 4 * 8 \
+                                             : sizeof(hpi_partial_##k) * ((hpi_reductions_##k != 0) + \
+                                                                          2 * (hpi_folds_##k != 0)) \
+    }; \
+    static_assert((x) * (y) * (z) <= HPI_MAX_GROUP && (z) <= HPI_MAX_GROUP_Z && (x) >= 0 && (y) >= 0 && (z) >= 0 && \
+                      ((x) * (y) * (z) > 0 || (x) + (y) + (z) == 0), \
+                  "a group has 1 to 1024 items, at most 64 along z; hp_for_each takes larger logical ranges"); \
+    static_assert(hpi_scans_##k == 0 || \
+                      ((form) == HPI_FORM_RANGE && hpi_reductions_##k == 0 && sizeof(hpi_partial_##k) <= 64), \
+                  "a scan needs HP_RANGE, has at most 64 bytes an element, and cannot stand beside HP_REDUCE"); \
+    static_assert((form) == HPI_FORM_SEGMENTS ? hpi_reductions_##k == 0 && sizeof(hpi_partial_##k) <= 256 \
+                                              : hpi_folds_##k == 0, \
+                  "HP_SEGMENTS reduces with HP_SEGMENT_REDUCE, at most 256 bytes; other forms with HP_REDUCE"); \
+    static_assert((form) == HPI_FORM_GROUP || (0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__)) == 0, \
+                  "HP_COVERS needs HP_GROUP"); \
+    static_assert(sizeof(struct hpi_block_##k) <= HPI_MAX_BLOCK_BYTES && \
+                      HPI_ALIGN_OF(struct hpi_block_##k) <= HPI_MAX_ALIGNMENT, \
+                  "a kernel's arguments take at most 4000 bytes, aligned to at most 16; pass more in a buffer");
+
+#define HPI_SIGNATURE_TEXT(k, ...) #k HPI_EACH(HPI_NAMES, k, __VA_ARGS__)
+#define HPI_SIGNATURE_WORDS(k) ((sizeof(hpi_signature) + hpi_parameters_##k * sizeof(hpi_parameter)) / sizeof(hpi_u32))
+#define HPI_SIGNATURE(k, ...) \
+    { \
+        {sizeof(hpi_u32) * HPI_SIGNATURE_WORDS(k) + sizeof(HPI_SIGNATURE_TEXT(k, __VA_ARGS__)), \
+         hpi_form_##k, \
+         hpi_dimensions_##k, \
+         hpi_x_##k, \
+         hpi_y_##k, \
+         hpi_z_##k, \
+         hpi_cover_x_##k, \
+         hpi_cover_y_##k, \
+         hpi_cover_z_##k, \
+         hpi_scratch_##k, \
+         hpi_parameters_##k HPI_EACH(HPI_WORDS, k, __VA_ARGS__)}, \
+            HPI_SIGNATURE_TEXT(k, __VA_ARGS__) \
+    }
+
+/* A kernel's reductions travel together in an hpi_partial. */
+#define HPI_DEFINE_TYPES(k, ...) \
+    struct hpi_block_##k { \
+        hpi_launch hpi_head; \
+        HPI_EACH(HPI_MEMBER, k, __VA_ARGS__) \
+    }; \
+    HPI_MAY_BE_EMPTY typedef struct { \
+        HPI_EACH(HPI_FIELD, 1, __VA_ARGS__) \
+    } hpi_partial_##k; \
+    HPI_DEFINE_FACTS(k, __VA_ARGS__) \
+    struct hpi_signature_of_##k { \
+        hpi_u32 words[HPI_SIGNATURE_WORDS(k)]; \
+        char text[sizeof(HPI_SIGNATURE_TEXT(k, __VA_ARGS__))]; \
+    }; \
+    HPI_INLINE hpi_partial_##k hpi_identity_##k(void) \
+    { \
+        hpi_partial_##k hpi_parts = HPI_NO_PARTS; \
+        HPI_EACH(HPI_RESET, 0, __VA_ARGS__) \
+        return hpi_parts; \
+    } \
+    HPI_INLINE hpi_partial_##k hpi_fold_##k(hpi_partial_##k hpi_a, HPI_UNUSED hpi_partial_##k hpi_b) \
+    { \
+        HPI_EACH(HPI_FOLD, k, __VA_ARGS__) \
+        return hpi_a; \
+    }
+#define HPI_NO_PARTS \
+    { \
+    }
+
+/* The body's first parameters, by form. */
+#define HPI_HEAD_RANGE(dimensions, i, j, k) \
+    HPI_UNUSED const int hpi_lane, HPI_UNUSED const int64_t i, HPI_UNUSED const int64_t j, HPI_UNUSED const int64_t k
+#define HPI_HEAD_SEGMENTS(segment, I) \
+    HPI_UNUSED const int hpi_lane, HPI_UNUSED const bool hpi_closing, HPI_UNUSED const I segment, \
+        HPI_UNUSED const I hpi_entry
+#define HPI_BODY_HEAD(k, ...) \
+    HP_FUNCTION void hpi_body_##k(HPI_BY_FORM(HPI_HEAD, __VA_ARGS__) HPI_EACH(HPI_BODY, k, __VA_ARGS__))
+
+#define HPI_DEFINE_OBJECT(k, signature, module, cpu, native) \
+    static void *hpi_state_##k; \
+    static const hpi_kernel_body hpi_kernel_##k = { \
+        (const hpi_signature *)(const void *)&(signature), module, {HPI_OPEN cpu}, native, &hpi_state_##k}; \
+    HPI_EXTERN const hp_kernel k; \
+    const hp_kernel k = {HPI_OBJECT_MAGIC, HPI_OBJECT_VERSION, &hpi_kernel_##k};
+
+#endif
