@@ -1,0 +1,18 @@
+file(GLOB core_sources CONFIGURE_DEPENDS core/*.c)
+add_library(hipar ${core_sources} host/host.c)
+hipar_strict(hipar)
+set_target_properties(hipar PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_include_directories(hipar PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                           "$<INSTALL_INTERFACE:include>" PRIVATE .)
+target_link_libraries(hipar PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# A backend's functions have the table's parameters, whether or not they need them.
+set_source_files_properties(host/host.c PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
+if(HIPAR_HAVE_OPENMP)
+    target_link_libraries(hipar PRIVATE OpenMP::OpenMP_C)
+endif()
+if(NOT BUILD_SHARED_LIBS)
+    target_compile_definitions(hipar PRIVATE "HPI_INSTALLED_PLUGINS=\"${CMAKE_INSTALL_PREFIX}/lib/hipar\"")
+endif()
+
+hipar_add_folders(hip trace jit)

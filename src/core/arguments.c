@@ -1,0 +1,238 @@
+/* Checking a launch's arguments against its kernel's parameters, and laying them out. */
+#include "buffer.h"
+#include "job.h"
+#include "segments.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* One argument on its way into the block. */
+typedef struct slot {
+    hpi_job *job;
+    const hp_arg *arg;
+    size_t position; /* from 1 */
+    const hpi_parameter *parameter;
+    const hpi_label *label;
+    char *out;
+} slot;
+
+__attribute__((format(printf, 2, 3), cold)) static hp_status refuse(const slot *s, const char *format, ...)
+{
+    char reason[HPI_MESSAGE_BYTES / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    return hpi_fail(HP_ERROR_INVALID, "%s: argument %zu (%s) %s", s->job->kernel->name, s->position, s->label->name,
+                    reason);
+}
+
+__attribute__((cold)) static hp_status refuse_type(const slot *s)
+{
+    const hp_arg *arg = s->arg;
+    char passed[64];
+    switch (arg->hpi_kind) {
+    case HPI_ARG_SIGNED:
+        snprintf(passed, sizeof passed, "%" PRId64, arg->hpi_value.integer);
+        break;
+    case HPI_ARG_UNSIGNED:
+        snprintf(passed, sizeof passed, "%" PRIu64, arg->hpi_value.natural);
+        break;
+    case HPI_ARG_REAL:
+        snprintf(passed, sizeof passed, "%.17g", arg->hpi_value.real);
+        break;
+    case HPI_ARG_BYTES:
+        snprintf(passed, sizeof passed, "a struct of %zu bytes%s", arg->hpi_bytes,
+                 arg->hpi_value.pointer ? "" : " at NULL");
+        break;
+    default:
+        snprintf(passed, sizeof passed, "%s",
+                 arg->hpi_kind == HPI_ARG_BUFFER    ? "a buffer"
+                 : arg->hpi_kind == HPI_ARG_POINTER ? "a pointer"
+                 : arg->hpi_kind == HPI_ARG_LOCAL   ? "a local array"
+                                                    : "no hp_arg");
+    }
+    const char *type = s->label->type;
+    if (s->parameter->kind == HPI_POINTER)
+        return refuse(s, "is a buffer of %s, but the launch passed %s", type, passed);
+    if (s->parameter->kind == HPI_LOCAL)
+        return refuse(s, "is a local array of %s, but the launch passed %s; use hp_arg_local()", type, passed);
+    if (s->parameter->number == HPI_NOT_A_NUMBER)
+        return refuse(s, "is %s, of %u bytes, but the launch passed %s", type, s->parameter->size, passed);
+    return refuse(s, "is %s, but the launch passed %s", type, passed);
+}
+
+static hp_status bind_value(const slot *s)
+{
+    if (s->parameter->number != HPI_NOT_A_NUMBER)
+        return hpi_number_convert(s->arg, s->parameter, s->out) ? HP_OK : refuse_type(s);
+    if (s->arg->hpi_kind != HPI_ARG_BYTES || s->arg->hpi_bytes != s->parameter->size || !s->arg->hpi_value.pointer)
+        return refuse_type(s);
+    memcpy(s->out, s->arg->hpi_value.pointer, s->parameter->size);
+    return HP_OK;
+}
+
+static void add_binding(const slot *s, enum hpi_binding_kind kind, const hpi_region *region, hpi_history *history)
+{
+    s->job->bindings[s->job->binding_count++] =
+        (hpi_binding){s->label->name, kind, s->parameter->flags, s->parameter->size, *region, history};
+}
+
+static hp_status bind_local(const slot *s)
+{
+    if (s->arg->hpi_kind != HPI_ARG_LOCAL)
+        return refuse_type(s);
+    const int64_t count = s->arg->hpi_value.integer;
+    if (count < 0)
+        return refuse(s, "is a local array, but the launch asked for %" PRId64 " elements", count);
+    const size_t begin = hpi_align_up(s->job->local_bytes, HPI_MAX_ALIGNMENT);
+    int64_t bytes, end;
+    if (__builtin_mul_overflow(count, s->parameter->size, &bytes) || __builtin_add_overflow(begin, bytes, &end))
+        return hpi_fail(HP_ERROR_LIMIT, "%s: argument %zu (%s): %" PRId64 " elements of %u bytes overflow a size",
+                        s->job->kernel->name, s->position, s->label->name, count, s->parameter->size);
+    const hpi_u32 offset = (hpi_u32)begin;
+    memcpy(s->out, &offset, sizeof offset);
+    if (bytes)
+        s->job->local_bytes = (size_t)end;
+    add_binding(s, HPI_BINDING_LOCAL, &(hpi_region){.begin = begin, .end = (uintptr_t)end}, NULL);
+    return HP_OK;
+}
+
+static int64_t results_needed(const slot *s)
+{
+    const unsigned flags = s->parameter->flags;
+    return flags & HPI_ONE_RESULT ? 1 : flags & HPI_EACH_RESULT ? s->job->plan.results : 0;
+}
+
+static hp_status bind_address(const slot *s, const void *address, size_t pitches)
+{
+    const size_t alignment = s->parameter->alignment;
+    if (alignment && (((uintptr_t)address | pitches) & (alignment - 1)))
+        return refuse(s, "holds %s, but its address or pitch is not a multiple of %zu bytes", s->label->type,
+                      alignment);
+    memcpy(s->out, &address, sizeof address);
+    return HP_OK;
+}
+
+static hp_status bind_pointer(const slot *s)
+{
+    const void *pointer = s->arg->hpi_value.pointer;
+    if (!pointer && results_needed(s))
+        return refuse(s, "receives a result, but the launch passed NULL");
+    if (pointer) {
+        const hpi_region first_byte = hpi_region_of_bytes(pointer, 1);
+        add_binding(s, HPI_BINDING_POINTER, &first_byte, NULL);
+    }
+    return bind_address(s, pointer, 0);
+}
+
+static hp_status bind_buffer(const slot *s)
+{
+    const hp_buffer *buffer = s->arg->hpi_value.buffer;
+    const hp_device *device = s->job->kernel->device;
+    if (!buffer)
+        return refuse(s, "is a NULL buffer; to pass none, use hp_arg_pointer(NULL)");
+    if (buffer->device != device)
+        return refuse(s, "is a buffer on %s, but the queue is on %s", buffer->device->info.name, device->info.name);
+    if (hpi_buffer_is_mapped(buffer))
+        return refuse(s, "is mapped; call hp_buffer_unmap() first");
+    const int64_t results = results_needed(s);
+    if (results && hpi_region_has_gaps(&buffer->region))
+        return refuse(s, "receives results, so it may not have gaps between its rows");
+    if (results && hpi_buffer_bytes(buffer) / s->parameter->size < (size_t)results)
+        return refuse(s, "receives %" PRId64 " x %s, but the buffer has %zu bytes", results, s->label->type,
+                      hpi_buffer_bytes(buffer));
+    add_binding(s, HPI_BINDING_BUFFER, &buffer->region, &buffer->storage->history);
+    return bind_address(s, buffer->address, hpi_region_has_gaps(&buffer->region) ? (size_t)buffer->shape.row_bytes : 0);
+}
+
+/* `s` is still the pointer's slot. */
+static hp_status bind_shape(const slot *s, void *out)
+{
+    if (s->arg->hpi_kind != HPI_ARG_BUFFER)
+        return refuse(s, "has a shape, which a plain pointer lacks; pass a buffer");
+    const hp_buffer *buffer = s->arg->hpi_value.buffer;
+    const size_t size = s->parameter->size;
+    hp_shape shape = buffer->shape;
+    if (buffer->shaped && buffer->element_bytes != size)
+        return refuse(s, "holds %s, of %zu bytes, but the buffer's elements have %zu", s->label->type, size,
+                      buffer->element_bytes);
+    if (!buffer->shaped) {
+        shape.nx /= (int64_t)size;
+        shape.row_bytes = shape.slice_bytes = shape.nx * (int64_t)size;
+    }
+    memcpy(out, &shape, sizeof shape);
+    return HP_OK;
+}
+
+static hp_status bind_argument(const slot *s)
+{
+    if (s->parameter->kind == HPI_VALUE)
+        return bind_value(s);
+    if (s->parameter->kind == HPI_LOCAL)
+        return bind_local(s);
+    if (s->arg->hpi_kind == HPI_ARG_BUFFER)
+        return bind_buffer(s);
+    return s->arg->hpi_kind == HPI_ARG_POINTER ? bind_pointer(s) : refuse_type(s);
+}
+
+static hp_status check_overlaps(const hpi_job *job)
+{
+    for (const hpi_binding *b = job->bindings; b < job->bindings + job->binding_count; b++) {
+        for (const hpi_binding *a = job->bindings; a < b; a++) {
+            if (!((a->flags | b->flags) & HPI_WRITES) || (a->flags & b->flags & HPI_ALIASED) ||
+                a->kind == HPI_BINDING_LOCAL || b->kind == HPI_BINDING_LOCAL ||
+                !hpi_regions_overlap(&a->region, &b->region))
+                continue;
+            return hpi_fail(HP_ERROR_INVALID, "%s: %s and %s overlap, and the kernel writes %s", job->kernel->name,
+                            a->name, b->name, a->flags & HPI_WRITES ? a->name : b->name);
+        }
+    }
+    return HP_OK;
+}
+
+static hp_status check_local_bytes(const hpi_job *job)
+{
+    const hpi_loaded *kernel = job->kernel;
+    const hp_device_info *device = &kernel->device->info;
+    const size_t fixed = kernel->limits.static_local_bytes;
+    if (fixed + job->local_bytes <= device->local_bytes)
+        return HP_OK;
+    char parts[HPI_MESSAGE_BYTES / 2] = "";
+    for (const hpi_binding *b = job->bindings; b < job->bindings + job->binding_count; b++) {
+        const size_t used = strlen(parts);
+        if (b->kind == HPI_BINDING_LOCAL)
+            snprintf(parts + used, sizeof parts - used, " + %s %zu", b->name, b->region.end - b->region.begin);
+    }
+    return hpi_fail(HP_ERROR_LIMIT, "%s: needs %zu bytes of local memory (static %zu%s); %s has %zu", kernel->name,
+                    fixed + job->local_bytes, fixed, parts, device->name, device->local_bytes);
+}
+
+hp_status hpi_bind_arguments(hpi_job *job, const hp_arg *args, size_t count)
+{
+    const hpi_loaded *kernel = job->kernel;
+    if (count != kernel->argument_count)
+        return hpi_fail(HP_ERROR_INVALID, "%s: takes %zu argument%s, but the launch passed %zu", kernel->name,
+                        kernel->argument_count, kernel->argument_count == 1 ? "" : "s", count);
+    if (count && !args)
+        return hpi_fail_null(kernel->name, "the array of arguments");
+    job->binding_count = 0;
+    job->local_bytes = 0;
+    slot s = {.job = job};
+    for (hpi_u32 i = 0; i < kernel->signature->parameter_count; i++) {
+        const hpi_parameter *parameter = &kernel->parameters[i];
+        char *out = (char *)job->block + parameter->offset;
+        if (parameter->kind == HPI_SEGMENTS) {
+            HPI_TRY(hpi_segments_bind(job, parameter, out));
+        } else if (parameter->kind != HPI_SHAPE) {
+            s = (slot){job, &args[s.position], s.position + 1, parameter, &kernel->labels[i], out};
+            HPI_TRY(bind_argument(&s));
+        } else if (s.arg) {
+            HPI_TRY(bind_shape(&s, out));
+        }
+    }
+    HPI_TRY(check_local_bytes(job));
+    return check_overlaps(job);
+}

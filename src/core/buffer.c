@@ -1,0 +1,208 @@
+/* Making, viewing and destroying buffers. */
+#include "buffer.h"
+#include "queue.h"
+
+#include <stdlib.h>
+
+/* Makes `buffer` see `span`: as an array of such elements or, if `element_bytes` is zero, with no shape. */
+static void set_extent(hp_buffer *buffer, const hpi_span *span, size_t element_bytes)
+{
+    buffer->region = hpi_span_region(span);
+    buffer->address = buffer->region.end ? span->address : NULL;
+    buffer->shaped = element_bytes;
+    buffer->element_bytes = element_bytes ? element_bytes : 1;
+    buffer->shape = (hp_shape){(int64_t)(span->width / buffer->element_bytes), (int64_t)span->rows,
+                               (int64_t)span->slices, (int64_t)span->pitch.row_bytes, (int64_t)span->pitch.slice_bytes};
+}
+
+static hp_status allocate(const char *call, const hp_device *device, size_t bytes, hpi_storage *storage)
+{
+    if (bytes > INT64_MAX || (storage->memory == HP_MEMORY_DEVICE && bytes > device->info.memory_bytes))
+        return hpi_fail(HP_ERROR_OUT_OF_MEMORY, "%s: cannot allocate %zu bytes; %s has %zu in all", call, bytes,
+                        device->info.name, device->info.memory_bytes);
+    return bytes ? device->backend->allocate(device->index, storage->memory, bytes, &storage->address) : HP_OK;
+}
+
+hp_status hpi_buffer_create(const char *call, hp_device *device, size_t bytes, const hp_buffer_options *options,
+                            hp_buffer **out)
+{
+    hp_buffer_options chosen;
+    HPI_TRY(hpi_options_read(call, options, &chosen, sizeof chosen));
+    if (chosen.memory != HP_MEMORY_DEVICE && chosen.memory != HP_MEMORY_PINNED)
+        return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: unknown memory kind %d", call, (int)chosen.memory);
+
+    hp_buffer *buffer = calloc(1, sizeof *buffer);
+    hpi_storage *storage = calloc(1, sizeof *storage);
+    hp_status status = buffer && storage ? HP_OK : hpi_fail_memory(call);
+    if (status == HP_OK) {
+        storage->memory = chosen.memory;
+        status = allocate(call, device, bytes, storage);
+    }
+    if (status != HP_OK) {
+        free(storage);
+        free(buffer);
+        return status;
+    }
+    atomic_init(&storage->handles, 1);
+    buffer->device = device;
+    buffer->storage = storage;
+    set_extent(buffer, &(hpi_span){NULL, storage->address, bytes, 1, 1, {bytes, bytes}}, 0);
+    *out = buffer;
+    return HP_OK;
+}
+
+static hp_status begin_create(const char *call, const hp_queue *queue, hp_buffer **out)
+{
+    if (!out)
+        return hpi_fail_null(call, "out");
+    *out = NULL;
+    return hpi_queue_enter(call, queue, NULL);
+}
+
+hp_status hp_buffer_create(hp_queue *queue, size_t bytes, const hp_buffer_options *options, hp_buffer **out)
+{
+    HPI_TRY(begin_create(__func__, queue, out));
+    return hpi_buffer_create(__func__, queue->device, bytes, options, out);
+}
+
+hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void *source, const hp_buffer_options *options,
+                                hp_buffer **out)
+{
+    HPI_TRY(begin_create(__func__, queue, out));
+    if (bytes && !source)
+        return hpi_fail_null(__func__, "the source");
+    hp_buffer *buffer;
+    HPI_TRY(hpi_buffer_create(__func__, queue->device, bytes, options, &buffer));
+    const hp_status status = hp_buffer_write(queue, buffer, 0, bytes, source);
+    if (status == HP_OK)
+        *out = buffer;
+    else
+        hp_buffer_destroy(buffer);
+    return status;
+}
+
+/* Gives the span of an array, but for its address, and the bytes that it takes. */
+static hp_status measure(const char *call, size_t element_bytes, hp_shape shape, hpi_span *span, size_t *bytes)
+{
+    if (!element_bytes || shape.nx < 0 || shape.ny < 0 || shape.nz < 0 || shape.row_bytes < 0 || shape.slice_bytes < 0)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %ld x %ld x %ld elements of %zu bytes, pitches %ld and %ld, is no shape",
+                        call, shape.nx, shape.ny, shape.nz, element_bytes, shape.row_bytes, shape.slice_bytes);
+    int64_t width;
+    if (__builtin_mul_overflow(shape.nx, element_bytes, &width))
+        return hpi_fail(HP_ERROR_LIMIT, "%s: %ld elements of %zu bytes overflow a size", call, shape.nx, element_bytes);
+    *span = (hpi_span){.width = (size_t)width,
+                       .rows = (size_t)shape.ny,
+                       .slices = (size_t)shape.nz,
+                       .pitch = {(size_t)shape.row_bytes, (size_t)shape.slice_bytes}};
+    return hpi_pitch_resolve(call, span->width, span->rows, span->slices, &span->pitch, bytes);
+}
+
+hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, hp_shape shape,
+                                  const hp_buffer_options *options, hp_buffer **out)
+{
+    HPI_TRY(begin_create(__func__, queue, out));
+    hpi_span span;
+    size_t bytes;
+    HPI_TRY(measure(__func__, element_bytes, shape, &span, &bytes));
+    HPI_TRY(hpi_buffer_create(__func__, queue->device, bytes, options, out));
+    span.address = (*out)->address;
+    set_extent(*out, &span, element_bytes);
+    return HP_OK;
+}
+
+void hpi_view_init(hp_buffer *view, const hpi_span *span, size_t element_bytes)
+{
+    view->device = span->buffer->device;
+    view->storage = span->buffer->storage;
+    atomic_fetch_add(&view->storage->handles, 1);
+    set_extent(view, span, element_bytes);
+}
+
+static hp_status make_view(const char *call, const hpi_span *span, size_t element_bytes, hp_buffer **out)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return hpi_fail_memory(call);
+    hpi_view_init(*out, span, element_bytes);
+    return HP_OK;
+}
+
+static hp_status begin_view(const char *call, const hp_buffer *buffer, hp_buffer **out)
+{
+    if (!out)
+        return hpi_fail_null(call, "out");
+    *out = NULL;
+    return hpi_buffer_check(call, buffer, NULL);
+}
+
+hp_status hp_buffer_view(hp_buffer *buffer, size_t offset, size_t bytes, hp_buffer **out)
+{
+    HPI_TRY(begin_view(__func__, buffer, out));
+    hpi_span span;
+    HPI_TRY(hpi_span_of_bytes(__func__, buffer, offset, bytes, &span));
+    return make_view(__func__, &span, 0, out);
+}
+
+hp_status hp_buffer_view_shaped(hp_buffer *buffer, size_t offset, size_t element_bytes, hp_shape shape, hp_buffer **out)
+{
+    HPI_TRY(begin_view(__func__, buffer, out));
+    hpi_span span, range;
+    size_t bytes;
+    HPI_TRY(measure(__func__, element_bytes, shape, &span, &bytes));
+    HPI_TRY(hpi_span_of_bytes(__func__, buffer, offset, bytes, &range));
+    span.buffer = buffer;
+    span.address = range.address;
+    return make_view(__func__, &span, element_bytes, out);
+}
+
+hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out)
+{
+    HPI_TRY(begin_view(__func__, buffer, out));
+    hpi_span span;
+    HPI_TRY(hpi_span_of_box(__func__, buffer, box, &span));
+    return make_view(__func__, &span, buffer->shaped ? buffer->element_bytes : 0, out);
+}
+
+void hpi_view_release(hp_buffer *view)
+{
+    hpi_storage *storage = view->storage;
+    if (atomic_fetch_sub(&storage->handles, 1) == 1) {
+        hpi_history_finish(&storage->history);
+        if (storage->address)
+            view->device->backend->release(view->device->index, storage->memory, storage->address);
+        free(storage);
+    }
+    free(view->mapped_copy);
+}
+
+void hp_buffer_destroy(hp_buffer *buffer)
+{
+    if (buffer)
+        hpi_view_release(buffer);
+    free(buffer);
+}
+
+size_t hp_buffer_bytes(const hp_buffer *buffer)
+{
+    return buffer ? hpi_buffer_bytes(buffer) : 0;
+}
+
+hp_shape hp_buffer_shape(const hp_buffer *buffer)
+{
+    return buffer ? buffer->shape : (hp_shape){0};
+}
+
+hp_device *hp_buffer_device(const hp_buffer *buffer)
+{
+    return buffer ? buffer->device : NULL;
+}
+
+void *hp_buffer_pointer(const hp_buffer *buffer)
+{
+    if (!buffer || !buffer->address)
+        return NULL;
+    const hp_device *device = buffer->device;
+    if (buffer->storage->memory == HP_MEMORY_PINNED && device->backend->expose)
+        device->backend->expose(device->index, buffer->address, hpi_buffer_bytes(buffer));
+    return buffer->address;
+}

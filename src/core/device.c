@@ -1,0 +1,173 @@
+/* The backends and their devices, each opened on first use. */
+#include "core.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { AMD, NVIDIA, HOST, CHECK, BACKENDS };
+static const char *const names[BACKENDS] = {"amd", "nvidia", "host", "check"};
+
+typedef struct opened {
+    bool tried;
+    int count;
+    hp_device devices[HPI_MAX_DEVICES];
+    char why_none[HPI_MESSAGE_BYTES];
+} opened;
+
+static opened backends[BACKENDS];
+static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+
+static hp_status open_devices(int which, opened *state)
+{
+    const hpi_backend *backend = &hpi_host_backend;
+    if (which != HOST)
+        HPI_TRY(hpi_plugin_load(names[which], &backend));
+    hp_device_info infos[HPI_MAX_DEVICES] = {0};
+    int count = 0;
+    HPI_TRY(backend->open(&hpi_core_services, infos, &count));
+    for (int i = 0; i < count; i++)
+        state->devices[i] = (hp_device){infos[i], backend, i};
+    state->count = count;
+    return HP_OK;
+}
+
+/* A missing backend is not yet the caller's failure, so the thread's message stays as it was. */
+static opened *open_backend(int which)
+{
+    opened *state = &backends[which];
+    pthread_mutex_lock(&opening);
+    if (!state->tried) {
+        char before[HPI_MESSAGE_BYTES];
+        snprintf(before, sizeof before, "%s", hp_last_error());
+        if (open_devices(which, state) != HP_OK)
+            snprintf(state->why_none, sizeof state->why_none, "%s", hp_last_error());
+        hpi_set_message("%s", before);
+        state->tried = true;
+    }
+    pthread_mutex_unlock(&opening);
+    return state;
+}
+
+static hp_status require_backend(int which)
+{
+    const opened *state = open_backend(which);
+    return state->count ? HP_OK : hpi_fail(HP_ERROR_NO_DEVICE, "no %s device: %s", names[which], state->why_none);
+}
+
+static int backend_called(const char *name, size_t length)
+{
+    for (int which = 0; which < BACKENDS; which++)
+        if (strlen(names[which]) == length && strncmp(names[which], name, length) == 0)
+            return which;
+    return -1;
+}
+
+/* Launchers come before Slurm, whose variable an mpirun inside a job step inherits unchanged. */
+static long local_rank(void)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK",
+                                            "MV2_COMM_WORLD_LOCAL_RANK",
+                                            "MPI_LOCALRANKID",
+                                            "PMI_LOCAL_RANK",
+                                            "PALS_LOCAL_RANKID",
+                                            "SLURM_LOCALID"};
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
+        const char *value = getenv(variables[i]);
+        if (value && isdigit((unsigned char)*value))
+            return strtol(value, NULL, 10);
+    }
+    return 0;
+}
+
+static hp_device *usual_device(int which)
+{
+    opened *state = open_backend(which);
+    return state->count ? &state->devices[which < HOST ? local_rank() % state->count : 0] : NULL;
+}
+
+static hp_status find_named(const char *name, int length, hp_device **out)
+{
+    const int prefix = (int)hpi_min((int64_t)strcspn(name, ":"), length);
+    const int which = backend_called(name, (size_t)prefix);
+    if (which < 0)
+        return hpi_fail(HP_ERROR_NO_DEVICE,
+                        "unknown device '%.*s'; use host, check, check:32, check:64, amd[:N] or nvidia[:N]", length,
+                        name);
+    HPI_TRY(require_backend(which));
+    if (prefix == length) {
+        *out = usual_device(which);
+        return HP_OK;
+    }
+    opened *state = &backends[which];
+    for (int i = 0; i < state->count; i++) {
+        const char *candidate = state->devices[i].info.name;
+        if (strncmp(candidate, name, (size_t)length) == 0 && !candidate[length]) {
+            *out = &state->devices[i];
+            return HP_OK;
+        }
+    }
+    return hpi_fail(HP_ERROR_NO_DEVICE, "no device '%.*s': there %s %d of that kind, the last being %s", length, name,
+                    state->count == 1 ? "is" : "are", state->count, state->devices[state->count - 1].info.name);
+}
+
+hp_status hp_device_find(const char *name, hp_device **out)
+{
+    if (!out)
+        return hpi_fail_null(__func__, "out");
+    *out = NULL;
+    if (!name || !*name)
+        name = getenv("HIPAR_DEVICE");
+    /* A job script saved with CRLF leaves a carriage return in the variable. */
+    while (name && isspace((unsigned char)*name))
+        name++;
+    int length = name ? (int)strnlen(name, HPI_MESSAGE_BYTES / 2) : 0;
+    while (length && isspace((unsigned char)name[length - 1]))
+        length--;
+    if (length)
+        return find_named(name, length, out);
+    for (int which = 0; !*out && which <= HOST; which++)
+        *out = usual_device(which);
+    return HP_OK;
+}
+
+int hp_device_count(void)
+{
+    int count = 0;
+    for (int which = 0; which < BACKENDS; which++)
+        count += open_backend(which)->count;
+    return count;
+}
+
+hp_device *hp_device_at(int index)
+{
+    for (int which = 0; index >= 0 && which < BACKENDS; which++) {
+        opened *state = open_backend(which);
+        if (index < state->count)
+            return &state->devices[index];
+        index -= state->count;
+    }
+    return NULL;
+}
+
+const hp_device_info *hp_device_get_info(const hp_device *device)
+{
+    return device ? &device->info : NULL;
+}
+
+const char *hp_backend_name(int index)
+{
+    return index >= 0 && index < BACKENDS ? names[index] : NULL;
+}
+
+hp_status hp_backend_load(const char *name)
+{
+    if (!name)
+        return hpi_fail_null(__func__, "name");
+    const int which = backend_called(name, strlen(name));
+    if (which < 0)
+        return hpi_fail(HP_ERROR_NO_DEVICE, "unknown backend '%s'; use amd, nvidia, host or check", name);
+    return require_backend(which);
+}

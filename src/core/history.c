@@ -1,0 +1,83 @@
+#include "history.h"
+
+static pthread_mutex_t order_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void require(hpi_precedence *precedence, const hpi_access *earlier)
+{
+    const int index = earlier->lane->index;
+    if (earlier->ticket <= precedence->followed[index] || earlier->ticket <= precedence->needed[index])
+        return;
+    if (!precedence->needed[index])
+        precedence->pending[precedence->pending_count++] = earlier->lane;
+    precedence->needed[index] = earlier->ticket;
+}
+
+/* Frees a place in a full history by widening `access` to stand for another too. That can order work needlessly, but
+ * never too little. The lane's own oldest access is the cheapest to give up, since it is followed already. */
+static void absorb_one(hpi_history *history, hpi_access *access, hpi_precedence *precedence)
+{
+    hpi_access *victim = &history->accesses[0];
+    for (hpi_access *other = victim; other < history->accesses + history->count; other++)
+        if (other->lane == access->lane && (victim->lane != access->lane || other->ticket < victim->ticket))
+            victim = other;
+    if (victim->lane != access->lane)
+        require(precedence, victim);
+    const hpi_region a = access->region, b = victim->region;
+    access->region = (hpi_region){.begin = a.begin < b.begin ? a.begin : b.begin, .end = a.end > b.end ? a.end : b.end};
+    access->writes |= victim->writes;
+    *victim = history->accesses[--history->count];
+}
+
+static void record(hpi_lane *lane, uint64_t ticket, const hpi_binding *binding, hpi_precedence *precedence)
+{
+    hpi_history *history = binding->history;
+    const bool writes = binding->flags & HPI_WRITES;
+    for (int i = history->count - 1; i >= 0; i--) {
+        hpi_access *earlier = &history->accesses[i];
+        const bool own = earlier->lane == lane, done = hpi_lane_has_done(earlier->lane, earlier->ticket);
+        if (!own && !done && (writes || earlier->writes) && hpi_regions_overlap(&binding->region, &earlier->region))
+            require(precedence, earlier);
+        /* Whatever would conflict with a superseded access conflicts with the new one, which follows it. */
+        const bool superseded =
+            (writes || (own && !earlier->writes)) && hpi_region_covers(&binding->region, &earlier->region);
+        if ((done || superseded) && i < --history->count)
+            *earlier = history->accesses[history->count];
+    }
+    hpi_access access = {lane, ticket, writes, binding->region};
+    if (history->count == HPI_HISTORY_LENGTH)
+        absorb_one(history, &access, precedence);
+    history->accesses[history->count++] = access;
+}
+
+hp_status hpi_history_order(hpi_lane *lane, uint64_t ticket, const hpi_binding *bindings, size_t count,
+                            hpi_precedence *precedence)
+{
+    pthread_mutex_lock(&order_lock);
+    for (size_t i = 0; i < count; i++)
+        if (bindings[i].history && bindings[i].region.end)
+            record(lane, ticket, &bindings[i], precedence);
+    pthread_mutex_unlock(&order_lock);
+
+    hp_status status = HP_OK;
+    while (precedence->pending_count) {
+        hpi_lane *other = precedence->pending[--precedence->pending_count];
+        const uint64_t needed = precedence->needed[other->index];
+        precedence->needed[other->index] = 0;
+        uint64_t reached = needed;
+        const hp_status followed = hpi_lane_follow(lane, other, &reached);
+        if (followed == HP_OK) {
+            precedence->followed[other->index] = reached;
+        } else {
+            /* The work will not run, but its ticket now stands for the accesses that it superseded. */
+            (void)hpi_lane_wait_for(other, needed);
+            status = followed;
+        }
+    }
+    return status;
+}
+
+void hpi_history_finish(const hpi_history *history)
+{
+    for (int i = 0; i < history->count; i++)
+        (void)hpi_lane_wait_for(history->accesses[i].lane, history->accesses[i].ticket);
+}

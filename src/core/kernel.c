@@ -1,0 +1,190 @@
+/* Loading modules and kernels, once for each device. */
+#include "kernel.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_GROUP = 256 };
+
+typedef struct loaded_module {
+    struct loaded_module *next;
+    const hp_device *device;
+    void *handle;
+} loaded_module;
+
+static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
+
+static hp_status fail_no_image(const hpi_loaded *kernel, const hpi_module *module)
+{
+    char built[HPI_MESSAGE_BYTES / 2] = "the host";
+    for (hpi_u32 i = 0; module && i < module->image_count; i++) {
+        const hpi_image *image = &module->images[i];
+        const size_t used = strlen(built);
+        if (image->kind != HPI_IMAGE_SOURCE)
+            snprintf(built + used, sizeof built - used, ", %s",
+                     image->kind == HPI_IMAGE_CHECK ? "check" : image->target);
+    }
+    const hp_device_info *info = &kernel->device->info;
+    return hpi_fail(HP_ERROR_IMAGE, "%s: has no code for %s (%s); it was built for %s. Build it with hipar-cc for both",
+                    kernel->name, info->name, info->target, built);
+}
+
+static hp_status find_module(const hpi_loaded *kernel, const hpi_module *module, void **out)
+{
+    const hp_device *device = kernel->device;
+    if (!module)
+        return fail_no_image(kernel, module);
+    for (const loaded_module *known = *module->state; known; known = known->next) {
+        if (known->device == device) {
+            *out = known->handle;
+            return HP_OK;
+        }
+    }
+    const hpi_image *image = module->images, *end = image + module->image_count;
+    while (image < end &&
+           !(image->kind == device->backend->image_kind && device->backend->image_fits(device->index, image)))
+        image++;
+    if (image == end)
+        return fail_no_image(kernel, module);
+
+    loaded_module *loaded = malloc(sizeof *loaded);
+    if (!loaded)
+        return hpi_fail_memory(kernel->name);
+    const hp_status status = device->backend->module_load(device->index, image, out);
+    if (status != HP_OK) {
+        free(loaded);
+        return hpi_fail(status, "%s: %s", kernel->name, hp_last_error());
+    }
+    *loaded = (loaded_module){*module->state, device, *out};
+    *module->state = loaded;
+    return HP_OK;
+}
+
+static char *symbol_of(const char *prefix, const hpi_loaded *kernel)
+{
+    const size_t bytes = strlen(prefix) + strlen(kernel->name) + 1;
+    char *symbol = malloc(bytes);
+    if (symbol)
+        snprintf(symbol, bytes, "%s%s", prefix, kernel->name);
+    return symbol;
+}
+
+static hp_status check_signature(const hpi_loaded *kernel, void *module)
+{
+    const hp_device *device = kernel->device;
+    char *symbol = symbol_of("hpi_signature_", kernel);
+    void *theirs = NULL;
+    size_t bytes = 0;
+    hp_status status = symbol ? device->backend->module_read(device->index, module, symbol, &theirs, &bytes)
+                              : hpi_fail_memory(kernel->name);
+    if (status == HP_OK)
+        status = hpi_signature_compare(kernel, theirs, bytes);
+    free(theirs);
+    free(symbol);
+    return status;
+}
+
+static hp_status choose_shape(hpi_loaded *kernel)
+{
+    const hp_device *device = kernel->device;
+    const hpi_u32 *fixed = kernel->signature->shape;
+    int items = (int)hpi_min(USUAL_GROUP, kernel->limits.max_group);
+    if (items > device->info.wave_width)
+        items -= items % device->info.wave_width;
+    for (int d = 0; d < 3; d++)
+        kernel->shape[d] = fixed[0] ? (int)hpi_max(fixed[d], 1) : d ? 1 : items;
+    items = kernel->shape[0] * kernel->shape[1] * kernel->shape[2];
+    if (items > kernel->limits.max_group)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: its group has %d items, but on %s it can have %d", kernel->name, items,
+                        device->info.name, kernel->limits.max_group);
+    return device->backend->kernel_residency(device->index, kernel->function, items, 0, &kernel->resident_groups);
+}
+
+static hp_status load(const hpi_kernel_body *body, hpi_loaded *kernel)
+{
+    const hp_device *device = kernel->device;
+    HPI_TRY(hpi_signature_read(body->signature, kernel));
+    void *module = NULL;
+    if (device->backend->image_kind) {
+        HPI_TRY(find_module(kernel, body->module, &module));
+        HPI_TRY(check_signature(kernel, module));
+    }
+    char *symbol = symbol_of("hpi_entry_", kernel);
+    if (!symbol)
+        return hpi_fail_memory(kernel->name);
+    const hp_status status =
+        device->backend->kernel_load(device->index, module, symbol, body, &kernel->function, &kernel->limits);
+    free(symbol);
+    return status == HP_OK ? choose_shape(kernel) : status;
+}
+
+static const hpi_loaded *find_loaded(const hpi_kernel_body *body, const hp_device *device)
+{
+    const hpi_loaded *known = __atomic_load_n(body->state, __ATOMIC_ACQUIRE);
+    while (known && known->device != device)
+        known = known->next;
+    return known;
+}
+
+static hp_status load_and_publish(const char *call, const hpi_kernel_body *body, const hp_device *device,
+                                  const hpi_loaded **out)
+{
+    const size_t count = body->signature->parameter_count;
+    if (count > HPI_MAX_PARAMETERS)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: the kernel has %zu parameters, and the limit is %d", call, count,
+                        HPI_MAX_PARAMETERS);
+    hpi_loaded *kernel = calloc(1, sizeof *kernel + count * sizeof *kernel->labels);
+    if (!kernel)
+        return hpi_fail_memory(call);
+    kernel->device = device;
+    const hp_status status = load(body, kernel);
+    if (status != HP_OK) {
+        free(kernel);
+        return status;
+    }
+    kernel->next = *body->state;
+    __atomic_store_n(body->state, kernel, __ATOMIC_RELEASE);
+    *out = kernel;
+    return HP_OK;
+}
+
+hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_device *device, const hpi_loaded **out)
+{
+    if (!kernel)
+        return hpi_fail_null(call, "the kernel");
+    if (kernel->hpi_magic != HPI_OBJECT_MAGIC)
+        return hpi_fail(HP_ERROR_INVALID, "%s: that is not the address of a kernel", call);
+    if (kernel->hpi_version != HPI_OBJECT_VERSION)
+        return hpi_fail(HP_ERROR_IMAGE, "%s: the kernel has format %u, but hipar %s reads format %d; rebuild it", call,
+                        kernel->hpi_version, HPI_VERSION, HPI_OBJECT_VERSION);
+    const hpi_kernel_body *body = kernel->hpi_body;
+    *out = find_loaded(body, device);
+    if (*out)
+        return HP_OK;
+    pthread_mutex_lock(&loading);
+    *out = find_loaded(body, device);
+    const hp_status status = *out ? HP_OK : load_and_publish(call, body, device, out);
+    pthread_mutex_unlock(&loading);
+    return status;
+}
+
+void hpi_kernel_unload(const hpi_kernel_body *body)
+{
+    for (hpi_loaded *kernel = *body->state, *next; kernel; kernel = next) {
+        next = kernel->next;
+        free(kernel);
+    }
+    *body->state = NULL;
+}
+
+void hpi_module_unload(const hpi_module *module)
+{
+    for (loaded_module *loaded = *module->state, *next; loaded; loaded = next) {
+        next = loaded->next;
+        loaded->device->backend->module_unload(loaded->device->index, loaded->handle);
+        free(loaded);
+    }
+    *module->state = NULL;
+}

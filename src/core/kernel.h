@@ -1,0 +1,39 @@
+/* Kernels as loaded on a device. */
+#ifndef HIPAR_CORE_KERNEL_H
+#define HIPAR_CORE_KERNEL_H
+
+#include "core.h"
+
+typedef struct hpi_label {
+    const char *type, *name;
+} hpi_label;
+
+/* Constant once published in its kernel's state. */
+typedef struct hpi_loaded {
+    struct hpi_loaded *next;
+    const hp_device *device;
+    const hpi_signature *signature;
+    const hpi_parameter *parameters;
+    const char *name;
+    void *function;
+    hpi_kernel_limits limits;
+    int shape[3]; /* the kernel's, or the library's choice */
+    int resident_groups;
+    size_t argument_count, block_bytes;
+    hpi_label labels[]; /* one for each parameter */
+} hpi_loaded;
+
+/* Finds `kernel` as loaded on `device`, loading it the first time. */
+hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_device *device, const hpi_loaded **out);
+
+/* For kernels made at run time: these free the runtime's state, once no work uses it. Kernels go first. */
+void hpi_kernel_unload(const hpi_kernel_body *body);
+void hpi_module_unload(const hpi_module *module);
+
+/* Fills the fields of `loaded` that come from `signature` alone. */
+hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded);
+
+/* Fails unless the `bytes` at `theirs`, an image's signature, lay out the same arguments as the host's. */
+hp_status hpi_signature_compare(const hpi_loaded *loaded, const void *theirs, size_t bytes);
+
+#endif

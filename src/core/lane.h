@@ -1,0 +1,50 @@
+/* A lane is the part of a queue that others may hold on to: its stream, and how far that has got.
+ *
+ * Each piece of work takes the lane's next ticket. Lanes are never freed and tickets never restart, so a lane and a
+ * ticket stay meaningful after the queue is gone. A thread takes locks in this order: a queue's turn, one lane's
+ * fence_lock, one lane's lock. */
+#ifndef HIPAR_LANE_H
+#define HIPAR_LANE_H
+
+#include "core.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct hpi_lane {
+    _Alignas(64) pthread_mutex_t lock; /* guards calls that submit to the stream, and the fields below */
+    pthread_cond_t changed;
+    hp_queue *queue; /* NULL once closed */
+    hp_device *device;
+    void *stream;
+    uint64_t opened_at; /* tickets up to this belong to earlier queues */
+    uint64_t submitted;
+    _Atomic uint64_t completed; /* a lower bound, read without the lock */
+    int waiters;                /* threads that use the stream without the lock */
+    pthread_mutex_t fence_lock;
+    void *fence; /* the event by which other lanes follow this one */
+    int index;
+} hpi_lane;
+
+hp_status hpi_lane_open(hp_queue *queue, hp_device *device, void *stream, hpi_lane **out);
+
+/* Waits for the lane's work. Afterwards nothing uses the stream. */
+void hpi_lane_close(hpi_lane *lane);
+
+static inline bool hpi_lane_has_done(hpi_lane *lane, uint64_t ticket)
+{
+    return atomic_load_explicit(&lane->completed, memory_order_acquire) >= ticket;
+}
+
+void hpi_lane_note_done(hpi_lane *lane, uint64_t ticket);
+
+/* Blocks until the work of `ticket`, which another thread may still be submitting, is done. */
+hp_status hpi_lane_wait_for(hpi_lane *lane, uint64_t ticket);
+
+/* Blocks until the stream is idle, work that its owner submitted without hipar included. Gives the last ticket. */
+hp_status hpi_lane_drain(hpi_lane *lane, uint64_t *ticket);
+
+/* Makes later work on `lane` start after `*ticket` of `other`, and raises `*ticket` to all that it then follows. */
+hp_status hpi_lane_follow(hpi_lane *lane, hpi_lane *other, uint64_t *ticket);
+
+#endif

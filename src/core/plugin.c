@@ -1,0 +1,73 @@
+/* Finding and loading a backend's plugin. */
+#define _GNU_SOURCE
+#include "core.h"
+
+#include <dlfcn.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool holds(const char *folder, size_t length, const char *name, char path[PATH_MAX])
+{
+    return length > 0 && length < PATH_MAX &&
+           snprintf(path, PATH_MAX, "%.*s/hipar-%s.so", (int)length, folder, name) < PATH_MAX &&
+           access(path, F_OK) == 0;
+}
+
+/* The plugins' folder in the tree that holds this code. */
+static void own_folder(char folder[PATH_MAX])
+{
+#ifdef HPI_INSTALLED_PLUGINS
+    const char *file = "/proc/self/exe", *relative = "../lib/hipar";
+#else
+    Dl_info library;
+    const char *file = dladdr(&hpi_core_services, &library) ? library.dli_fname : "", *relative = "hipar";
+#endif
+    char real[PATH_MAX];
+    if (!realpath(file, real) || snprintf(folder, PATH_MAX, "%s/%s", dirname(real), relative) >= PATH_MAX)
+        folder[0] = '\0';
+}
+
+static hp_status find(const char *name, char path[PATH_MAX])
+{
+    const char *list = secure_getenv("HIPAR_PLUGIN_PATH");
+    while (list && *list) {
+        const size_t length = strcspn(list, ":");
+        if (holds(list, length, name, path))
+            return HP_OK;
+        list += length + (list[length] == ':');
+    }
+    char folder[PATH_MAX];
+    own_folder(folder);
+    if (holds(folder, strlen(folder), name, path))
+        return HP_OK;
+#ifdef HPI_INSTALLED_PLUGINS
+    /* A program that links the static library can live anywhere. */
+    if (holds(HPI_INSTALLED_PLUGINS, strlen(HPI_INSTALLED_PLUGINS), name, path))
+        return HP_OK;
+#endif
+    return hpi_fail(HP_ERROR_NO_DEVICE, "hipar-%s.so is not in %s or HIPAR_PLUGIN_PATH; was hipar built without it?",
+                    name, folder);
+}
+
+hp_status hpi_plugin_load(const char *name, const hpi_backend **out)
+{
+    char path[PATH_MAX];
+    HPI_TRY(find(name, path));
+    /* Never closed: vendors' runtimes do not survive being unloaded. */
+    void *plugin = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!plugin)
+        return hpi_fail(HP_ERROR_NO_DEVICE, "cannot load %s: %s", path, dlerror());
+    const hpi_backend *(*entry)(void) = __extension__(const hpi_backend *(*)(void)) dlsym(plugin, "hpi_plugin");
+    if (!entry)
+        return hpi_fail(HP_ERROR_NO_DEVICE, "%s is not a hipar plugin", path);
+    const hpi_backend *backend = entry();
+    if (strcmp(backend->version, HPI_VERSION) != 0)
+        return hpi_fail(HP_ERROR_NO_DEVICE, "%s is from hipar %s, but the library is %s", path, backend->version,
+                        HPI_VERSION);
+    *out = backend;
+    return HP_OK;
+}

@@ -1,0 +1,212 @@
+/* Describing segments, and keeping the scratch memory of their partition. */
+#include "segments.h"
+#include "queue.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Far above any device's memory, and low enough that sums of counts cannot overflow. */
+#define MAX_COUNT (INT64_C(1) << 40)
+
+static hp_status check_count(const char *call, const hp_segments *segments, const char *what, int64_t count)
+{
+    const int64_t limit = segments->index_bytes == sizeof(int32_t) ? INT32_MAX : MAX_COUNT;
+    if (count < 0 || count > limit)
+        return hpi_fail(count < 0 ? HP_ERROR_INVALID : HP_ERROR_LIMIT,
+                        "%s: %s is %" PRId64 "; with indices of %zu bytes it can be 0 to %" PRId64, call, what, count,
+                        segments->index_bytes, limit);
+    return HP_OK;
+}
+
+static hp_status check_array(const char *call, const hp_segments *segments, const char *what, const hp_buffer *buffer,
+                             int64_t count, hpi_span *out)
+{
+    const size_t size = segments->index_bytes;
+    HPI_TRY(hpi_buffer_check(call, buffer, segments->device));
+    if (hpi_buffer_bytes(buffer) / size < (size_t)count)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %s must hold %" PRId64 " indices of %zu bytes, but has %zu bytes", call,
+                        what, count, size, hpi_buffer_bytes(buffer));
+    if (buffer->region.begin % size)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %s is not aligned to its indices of %zu bytes", call, what, size);
+    return hpi_span_of_bytes(call, buffer, 0, (size_t)count * size, out);
+}
+
+static hp_status keep_array(const char *call, const hp_segments *segments, const char *what, hp_buffer *buffer,
+                            int64_t count, hp_buffer **out)
+{
+    hpi_span span;
+    HPI_TRY(check_array(call, segments, what, buffer, count, &span));
+    return hp_buffer_view(buffer, 0, span.width, out);
+}
+
+static hp_status reserve(const char *call, hp_segments *segments, int64_t count, bool plain)
+{
+    if (segments->cuts && count <= segments->capacity && (plain || segments->running))
+        return HP_OK;
+    count = hpi_max(count, segments->capacity);
+    const size_t cut_bytes = (size_t)(hpi_segments_workers(segments, count) + 3) * sizeof(hpi_i64);
+    const size_t running_bytes = (size_t)(count + 1 + HPI_SEGMENT_SHARES) * sizeof(hpi_i64);
+    hp_buffer *cuts, *running = NULL;
+    HPI_TRY(hpi_buffer_create(call, segments->device, cut_bytes, NULL, &cuts));
+    const hp_status status = plain ? HP_OK : hpi_buffer_create(call, segments->device, running_bytes, NULL, &running);
+    if (status != HP_OK) {
+        hp_buffer_destroy(cuts);
+        return status;
+    }
+    hp_buffer_destroy(segments->cuts);
+    hp_buffer_destroy(segments->running);
+    segments->cuts = cuts;
+    segments->running = running;
+    segments->capacity = count;
+    return HP_OK;
+}
+
+/* Points a view that lives inside the segments at `span`, or at nothing. Allocates nothing. */
+static hp_buffer *replace_view(hp_buffer *view, const hpi_span *span)
+{
+    hp_buffer old;
+    memcpy(&old, view, sizeof old);
+    memset(view, 0, sizeof *view);
+    if (span->buffer)
+        hpi_view_init(view, span, 0);
+    if (old.storage)
+        hpi_view_release(&old);
+    return span->buffer ? view : NULL;
+}
+
+static hp_status set_active(const char *call, hp_segments *segments, const hp_buffer *active, int64_t count,
+                            const hp_buffer *count_buffer)
+{
+    hpi_span list = {0}, length = {0};
+    if (active) {
+        HPI_TRY(check_count(call, segments, "the active count", count));
+        HPI_TRY(check_array(call, segments, "active", active, count, &list));
+    } else if (count_buffer) {
+        return hpi_fail(HP_ERROR_INVALID, "%s: a count buffer needs an active list", call);
+    } else {
+        count = segments->segments;
+    }
+    if (count_buffer)
+        HPI_TRY(check_array(call, segments, "the count buffer", count_buffer, 1, &length));
+    HPI_TRY(reserve(call, segments, count, !active && !segments->ends));
+    segments->active = replace_view(&segments->active_view, &list);
+    segments->active_count = replace_view(&segments->active_count_view, &length);
+    segments->count = count;
+    hp_segments_invalidate(segments);
+    return HP_OK;
+}
+
+static hp_status describe(const char *call, hp_segments *segments, const hp_segments_description *d)
+{
+    if (d->index_bytes != sizeof(int32_t) && d->index_bytes != sizeof(int64_t))
+        return hpi_fail(HP_ERROR_INVALID, "%s: index_bytes is %zu; it must be 4 or 8", call, d->index_bytes);
+    if (d->flags & ~(unsigned)HP_SEGMENTS_KEEP_PARTITION)
+        return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: unknown flags in %#x", call, d->flags);
+    if (d->offsets ? d->starts || d->ends : !d->starts || !d->ends)
+        return hpi_fail(HP_ERROR_INVALID, "%s: give either offsets, or starts and ends", call);
+    segments->index_bytes = d->index_bytes;
+    segments->flags = d->flags;
+    segments->segments = segments->capacity = d->count;
+    segments->entries = d->entries;
+    HPI_TRY(check_count(call, segments, "count", d->count));
+    HPI_TRY(check_count(call, segments, "entries", d->entries));
+    if (d->offsets) {
+        HPI_TRY(keep_array(call, segments, "offsets", d->offsets, d->count + 1, &segments->starts));
+    } else {
+        HPI_TRY(keep_array(call, segments, "starts", d->starts, d->count, &segments->starts));
+        HPI_TRY(keep_array(call, segments, "ends", d->ends, d->count, &segments->ends));
+    }
+    return set_active(call, segments, d->active, d->active_count, d->active_count_buffer);
+}
+
+hp_status hp_segments_create(hp_queue *queue, const hp_segments_description *description, hp_segments **out)
+{
+    if (!out)
+        return hpi_fail_null(__func__, "out");
+    *out = NULL;
+    HPI_TRY(hpi_queue_enter(__func__, queue, NULL));
+    if (!description)
+        return hpi_fail_null(__func__, "the description");
+    hp_segments_description chosen;
+    HPI_TRY(hpi_options_read(__func__, description, &chosen, sizeof chosen));
+    hp_segments *segments = calloc(1, sizeof *segments);
+    if (!segments)
+        return hpi_fail_memory(__func__);
+    segments->device = queue->device;
+    const hp_status status = describe(__func__, segments, &chosen);
+    if (status == HP_OK)
+        *out = segments;
+    else
+        hp_segments_destroy(segments);
+    return status;
+}
+
+void hp_segments_destroy(hp_segments *segments)
+{
+    if (!segments)
+        return;
+    replace_view(&segments->active_view, &(hpi_span){0});
+    replace_view(&segments->active_count_view, &(hpi_span){0});
+    hp_buffer_destroy(segments->starts);
+    hp_buffer_destroy(segments->ends);
+    hp_buffer_destroy(segments->running);
+    hp_buffer_destroy(segments->cuts);
+    free(segments);
+}
+
+hp_status hp_segments_set_active(hp_segments *segments, hp_buffer *active, int64_t count, hp_buffer *count_buffer)
+{
+    return segments ? set_active(__func__, segments, active, count, count_buffer) : hpi_fail_null(__func__, "segments");
+}
+
+void hp_segments_invalidate(hp_segments *segments)
+{
+    if (segments)
+        atomic_store(&segments->partition_kept, false);
+}
+
+static void *bind_array(hpi_job *job, const hp_buffer *array, const char *name)
+{
+    if (!array)
+        return NULL;
+    hpi_binding *binding = &job->bindings[job->binding_count++];
+    *binding = hpi_buffer_binding(array, name, HPI_READS);
+    binding->element_bytes = job->segments->index_bytes;
+    return array->address;
+}
+
+static hpi_i64 *bind_scratch(hpi_job *job, const hp_buffer *scratch)
+{
+    hpi_binding *binding = &job->bindings[job->binding_count++];
+    *binding =
+        hpi_buffer_binding(scratch, "the segments' partition", HPI_READS | (job->plan.partitions ? HPI_WRITES : 0));
+    binding->kind = HPI_BINDING_SCRATCH;
+    binding->element_bytes = sizeof(hpi_i64);
+    return (void *)scratch->address;
+}
+
+hp_status hpi_segments_bind(hpi_job *job, const hpi_parameter *parameter, void *out)
+{
+    const hp_segments *segments = job->segments;
+    const hpi_loaded *kernel = job->kernel;
+    if (segments->device != kernel->device)
+        return hpi_fail(HP_ERROR_INVALID, "%s: the segments are on %s, but the queue is on %s", kernel->name,
+                        segments->device->info.name, kernel->device->info.name);
+    if (segments->index_bytes != parameter->size)
+        return hpi_fail(HP_ERROR_INVALID, "%s: its indices have %u bytes, but the segments' have %zu", kernel->name,
+                        parameter->size, segments->index_bytes);
+    hpi_segments bound = {.count = segments->count,
+                          .segments = segments->segments,
+                          .entries = segments->entries,
+                          .shares = hpi_segments_shares(segments)};
+    bound.starts = bind_array(job, segments->starts, segments->ends ? "the segments' starts" : "the segments' offsets");
+    bound.ends = segments->ends ? bind_array(job, segments->ends, "the segments' ends")
+                                : segments->starts->address + segments->index_bytes;
+    bound.active = bind_array(job, segments->active, "the active list");
+    bound.active_count = bind_array(job, segments->active_count, "the active count");
+    bound.offsets = hpi_segments_are_plain(segments) ? NULL : bind_scratch(job, segments->running);
+    bound.cuts = bind_scratch(job, segments->cuts);
+    memcpy(out, &bound, sizeof bound);
+    return HP_OK;
+}

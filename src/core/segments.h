@@ -1,0 +1,41 @@
+/* Segments as launches see them. */
+#ifndef HIPAR_CORE_SEGMENTS_H
+#define HIPAR_CORE_SEGMENTS_H
+
+#include "buffer.h"
+#include "job.h"
+
+/* Each array is a view of just the indices that are read, or NULL. */
+struct hp_segments {
+    hp_device *device;
+    size_t index_bytes;
+    unsigned flags;
+    int64_t segments, entries;
+    int64_t count;            /* the segments, or the length of `active` */
+    hp_buffer *starts, *ends; /* CSR offsets are `starts` with no `ends` */
+    hp_buffer *active, *active_count;
+    hp_buffer *running, *cuts; /* scratch: hpi_segments' offsets and cuts */
+    int64_t capacity;          /* the largest `count` that the scratch serves */
+    atomic_bool partition_kept;
+    hp_buffer active_view, active_count_view; /* what `active` and `active_count` point at */
+};
+
+static inline bool hpi_segments_are_plain(const hp_segments *segments)
+{
+    return !segments->ends && !segments->active;
+}
+
+static inline int64_t hpi_segments_workers(const hp_segments *segments, int64_t count)
+{
+    return hpi_max(hpi_divide_up(count + segments->entries, HPI_SEGMENT_TILE), 1);
+}
+
+static inline int64_t hpi_segments_shares(const hp_segments *segments)
+{
+    return hpi_min(segments->count / HPI_SEGMENT_TILE + 1, HPI_SEGMENT_SHARES);
+}
+
+/* Writes the job's hpi_segments to `out`, and adds the arrays to its bindings. */
+hp_status hpi_segments_bind(hpi_job *job, const hpi_parameter *parameter, void *out);
+
+#endif

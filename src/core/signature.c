@@ -1,0 +1,72 @@
+/* Reading a kernel's signature, and comparing two compilers' versions of it. */
+#include "kernel.h"
+
+#include <string.h>
+
+static size_t bytes_in_block(const hpi_parameter *parameter)
+{
+    switch (parameter->kind) {
+    case HPI_POINTER:
+        return sizeof(void *);
+    case HPI_LOCAL:
+        return sizeof(hpi_u32);
+    case HPI_SHAPE:
+        return sizeof(hp_shape);
+    case HPI_SEGMENTS:
+        return sizeof(hpi_segments);
+    default:
+        return parameter->size;
+    }
+}
+
+static const char *next_text(const char **text)
+{
+    const char *word = *text;
+    *text += strlen(word) + 1;
+    return word;
+}
+
+hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded)
+{
+    loaded->signature = signature;
+    loaded->parameters = (const hpi_parameter *)(signature + 1);
+    const char *text = (const char *)(loaded->parameters + signature->parameter_count);
+    loaded->name = next_text(&text);
+    loaded->block_bytes = sizeof(hpi_launch);
+    for (hpi_u32 i = 0; i < signature->parameter_count; i++) {
+        const hpi_parameter *parameter = &loaded->parameters[i];
+        loaded->labels[i].type = next_text(&text);
+        loaded->labels[i].name = next_text(&text);
+        loaded->argument_count += parameter->kind != HPI_SHAPE && parameter->kind != HPI_SEGMENTS;
+        const size_t end = parameter->offset + bytes_in_block(parameter);
+        if (end > loaded->block_bytes)
+            loaded->block_bytes = end;
+    }
+    if (loaded->block_bytes > HPI_MAX_BLOCK_BYTES)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: its arguments take %zu bytes, and the limit is %zu; pass a buffer",
+                        loaded->name, loaded->block_bytes - sizeof(hpi_launch),
+                        HPI_MAX_BLOCK_BYTES - sizeof(hpi_launch));
+    return HP_OK;
+}
+
+hp_status hpi_signature_compare(const hpi_loaded *loaded, const void *theirs, size_t bytes)
+{
+    const hpi_signature *ours = loaded->signature, *head = theirs;
+    const char *device = loaded->device->info.name;
+    if (bytes < sizeof *ours + ours->parameter_count * sizeof(hpi_parameter) ||
+        memcmp(&head->form, &ours->form, sizeof *ours - offsetof(hpi_signature, form)) != 0)
+        return hpi_fail(HP_ERROR_IMAGE,
+                        "%s: its code for %s has another form, shape or number of parameters than the host's",
+                        loaded->name, device);
+    const hpi_parameter *other = (const hpi_parameter *)(head + 1);
+    for (hpi_u32 i = 0; i < ours->parameter_count; i++) {
+        const hpi_parameter *own = &loaded->parameters[i];
+        if (memcmp(own, &other[i], sizeof *own) != 0)
+            return hpi_fail(HP_ERROR_IMAGE,
+                            "%s: compilers disagree about parameter %s (%s): size %u, alignment %u and offset %u on "
+                            "the host, but %u, %u and %u on %s; use types of fixed width",
+                            loaded->name, loaded->labels[i].name, loaded->labels[i].type, own->size, own->alignment,
+                            own->offset, other[i].size, other[i].alignment, other[i].offset, device);
+    }
+    return HP_OK;
+}

@@ -1,0 +1,92 @@
+/* Submitting work: its wait list, its place among other queues' work, its scratch and its event. */
+#include "queue.h"
+
+enum { LEAST_SCRATCH_BYTES = 64 * 1024 };
+
+static bool can_follow(const hp_queue *queue, const hp_event *event)
+{
+    return event->device->backend == queue->device->backend;
+}
+
+static hp_status finish_foreign_events(const hp_queue *queue, const char *name, hp_wait_list wait)
+{
+    if (!wait.events)
+        return hpi_fail(HP_ERROR_INVALID, "%s: the wait list has %zu events, but its array is NULL", name, wait.count);
+    for (size_t i = 0; i < wait.count; i++)
+        if (wait.events[i] && !can_follow(queue, wait.events[i]))
+            HPI_TRY(hpi_event_finish(wait.events[i]));
+    return HP_OK;
+}
+
+static hp_status grow_scratch(hp_queue *queue, const char *name, size_t bytes)
+{
+    const hp_device *device = queue->device;
+    if (bytes > device->info.memory_bytes)
+        return hpi_fail(HP_ERROR_OUT_OF_MEMORY, "%s: needs %zu bytes of scratch; %s has %zu", name, bytes,
+                        device->info.name, device->info.memory_bytes);
+    if (queue->scratch) {
+        HPI_TRY(hpi_lane_wait_for(queue->lane, queue->ticket));
+        device->backend->release(device->index, HP_MEMORY_DEVICE, queue->scratch);
+        queue->scratch = NULL;
+        queue->scratch_bytes = 0;
+    }
+    /* With room to spare, so that a slowly growing range seldom comes back here. */
+    bytes = hpi_align_up(bytes + bytes / 2, LEAST_SCRATCH_BYTES);
+    HPI_TRY(device->backend->allocate(device->index, HP_MEMORY_DEVICE, bytes, &queue->scratch));
+    queue->scratch_bytes = bytes;
+    return HP_OK;
+}
+
+static hp_status run_on_stream(hp_queue *queue, const hpi_work *work, hp_wait_list wait, hp_event *event)
+{
+    const hp_device *device = queue->device;
+    for (size_t i = 0; i < wait.count; i++) {
+        const hp_event *earlier = wait.events[i];
+        if (earlier && can_follow(queue, earlier) && earlier->lane != queue->lane)
+            HPI_TRY(device->backend->stream_follow(device->index, queue->stream, earlier->native));
+    }
+    if (work->run)
+        HPI_TRY(work->run(queue, work->context));
+    if (!event)
+        return HP_OK;
+    event->lane = queue->lane;
+    event->ticket = queue->ticket;
+    return device->backend->event_record(device->index, queue->stream, event->native);
+}
+
+static hp_status submit_in_turn(hp_queue *queue, const hpi_work *work, hp_wait_list wait, hp_event *event)
+{
+    if (work->scratch_bytes > queue->scratch_bytes)
+        HPI_TRY(grow_scratch(queue, work->name, work->scratch_bytes));
+
+    /* From here others may be waiting for the ticket, so it is submitted whatever fails. */
+    hpi_lane *lane = queue->lane;
+    const uint64_t ticket = ++queue->ticket;
+    hp_status status = hpi_history_order(lane, ticket, work->bindings, work->binding_count, &queue->precedence);
+    pthread_mutex_lock(&lane->lock);
+    if (status == HP_OK)
+        status = run_on_stream(queue, work, wait, event);
+    lane->submitted = ticket;
+    if (queue->device->backend->synchronous)
+        hpi_lane_note_done(lane, ticket);
+    pthread_cond_broadcast(&lane->changed);
+    pthread_mutex_unlock(&lane->lock);
+    return status;
+}
+
+hp_status hpi_queue_submit(hp_queue *queue, const hpi_work *work, hp_wait_list wait, hp_event **event)
+{
+    if (wait.count)
+        HPI_TRY(finish_foreign_events(queue, work->name, wait));
+    hp_event *made = NULL;
+    if (event)
+        HPI_TRY(hpi_event_create(work->name, queue->device, &made));
+    pthread_mutex_lock(&queue->turn);
+    const hp_status status = submit_in_turn(queue, work, wait, made);
+    pthread_mutex_unlock(&queue->turn);
+    if (status != HP_OK)
+        hp_event_destroy(made);
+    else if (event)
+        *event = made;
+    return status;
+}

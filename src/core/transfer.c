@@ -1,0 +1,101 @@
+/* Moving a box of bytes between any two places. */
+#include "buffer.h"
+#include "queue.h"
+
+#include <stdlib.h>
+
+typedef struct transfer {
+    const char *call;
+    const hpi_span *to, *from;
+} transfer;
+
+/* The same copy in as few dimensions as possible, which drivers run much faster. */
+static hpi_copy simplest_copy(const hpi_span *to, const hpi_span *from)
+{
+    hpi_copy copy = {to->address, from->address, to->width, to->rows, to->slices, to->pitch, from->pitch};
+    hp_pitch *a = &copy.to_pitch, *b = &copy.from_pitch;
+    if (copy.rows == 1 || (copy.width == a->row_bytes && copy.width == b->row_bytes)) {
+        copy.width *= copy.rows;
+        copy.rows = copy.slices;
+        copy.slices = 1;
+        a->row_bytes = a->slice_bytes;
+        b->row_bytes = b->slice_bytes;
+    } else if (copy.rows * a->row_bytes == a->slice_bytes && copy.rows * b->row_bytes == b->slice_bytes) {
+        copy.rows *= copy.slices;
+        copy.slices = 1;
+    }
+    if (copy.slices > 1)
+        return copy;
+    if (copy.rows == 1 || (copy.width == a->row_bytes && copy.width == b->row_bytes)) {
+        copy.width *= copy.rows;
+        copy.rows = 1;
+        a->row_bytes = b->row_bytes = copy.width;
+    }
+    a->slice_bytes = a->row_bytes * copy.rows;
+    b->slice_bytes = b->row_bytes * copy.rows;
+    return copy;
+}
+
+static bool reaches(const hp_queue *queue, const hpi_span *span)
+{
+    const hp_device *device = span->buffer ? span->buffer->device : NULL;
+    return !device || device->info.kind == HP_DEVICE_HOST || device->backend == queue->device->backend;
+}
+
+static hp_status copy_and_wait(const hp_device *device, const hpi_span *to, const hpi_span *from)
+{
+    const hpi_backend *backend = device->backend;
+    const hpi_copy copy = simplest_copy(to, from);
+    void *stream;
+    HPI_TRY(backend->stream_create(device->index, &stream));
+    const hp_status copied = backend->copy(device->index, stream, &copy);
+    const hp_status waited = backend->stream_wait(device->index, stream);
+    backend->stream_destroy(device->index, stream);
+    return copied != HP_OK ? copied : waited;
+}
+
+static hp_status run_through_host(hp_queue *queue, void *context)
+{
+    const transfer *job = context;
+    const hpi_span *to = job->to, *from = job->from;
+    HPI_TRY(queue->device->backend->stream_wait(queue->device->index, queue->stream));
+    const size_t slice = to->width * to->rows;
+    const hpi_span staged = {NULL, malloc(slice * to->slices), to->width, to->rows, to->slices, {to->width, slice}};
+    if (!staged.address)
+        return hpi_fail_memory(job->call);
+    hp_status status = copy_and_wait(from->buffer->device, &staged, from);
+    if (status == HP_OK)
+        status = copy_and_wait(to->buffer->device, to, &staged);
+    free(staged.address);
+    return status;
+}
+
+static hp_status run_copy(hp_queue *queue, void *context)
+{
+    return queue->device->backend->copy(queue->device->index, queue->stream, context);
+}
+
+static hpi_binding binding_of(const hpi_span *span, unsigned flags)
+{
+    return (hpi_binding){.kind = HPI_BINDING_BUFFER,
+                         .flags = flags,
+                         .region = hpi_span_region(span),
+                         .history = span->buffer ? &span->buffer->storage->history : NULL};
+}
+
+hp_status hpi_transfer(const char *call, hp_queue *queue, const hpi_span *to, const hpi_span *from, hp_wait_list wait,
+                       hp_event **event)
+{
+    const hpi_binding bindings[] = {binding_of(to, HPI_WRITES), binding_of(from, HPI_READS)};
+    if (hpi_regions_overlap(&bindings[0].region, &bindings[1].region))
+        return hpi_fail(HP_ERROR_INVALID, "%s: the source and the destination overlap", call);
+    hpi_work work = {.name = call, .bindings = bindings, .binding_count = 2};
+    hpi_copy copy = simplest_copy(to, from);
+    transfer staged = {call, to, from};
+    if (bindings[0].region.end) {
+        const bool direct = reaches(queue, to) && reaches(queue, from);
+        work.run = direct ? run_copy : run_through_host;
+        work.context = direct ? (void *)&copy : &staged;
+    }
+    return hpi_queue_submit(queue, &work, wait, event);
+}

@@ -1,0 +1,2 @@
+hipar_add_program(hipar-info SOURCES main.c)
+install(TARGETS hipar-info)
