@@ -9,6 +9,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -125,4 +126,21 @@ test_result test_run(const char *folder, const char *const *arguments)
     if (error)
         return (test_result){127, test_format("cannot run %s", arguments[0])};
     return (test_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output};
+}
+
+const char *test_check_run(const char *file, int line, const char *folder, const char *const *arguments)
+{
+    const test_result result = test_run(folder, arguments);
+    if (result.status != 0) {
+        const size_t length = strlen(result.output), shown = 8000;
+        test_fail(file, line, "%s ended with status %d:\n%s", arguments[0], result.status,
+                  result.output + (length > shown ? length - shown : 0));
+    }
+    return result.output;
+}
+
+void test_need_program(const char *program)
+{
+    if (TEST_RUN(NULL, "sh", "-c", "command -v \"$0\"", program).status != 0)
+        SKIP("%s is not installed", program);
 }

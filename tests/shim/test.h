@@ -98,8 +98,13 @@ typedef struct test_result {
 /** Runs a program, found in PATH, in `folder` (NULL: here). To set variables, run it through "env". */
 #define TEST_RUN(folder, ...) test_run(folder, (const char *const[]){__VA_ARGS__, NULL})
 test_result test_run(const char *folder, const char *const *arguments);
+/** As TEST_RUN, but the program must succeed. Returns its output. */
+#define CHECK_RUN(folder, ...) test_check_run(TEST_HERE, folder, (const char *const[]){__VA_ARGS__, NULL})
+/** Skips the test unless `program` is in PATH. */
+void test_need_program(const char *program);
 
 /* What the macros expand to. */
+const char *test_check_run(const char *file, int line, const char *folder, const char *const *arguments);
 void test_register(const char *suite, const char *name, const char *file, int line, const char *devices,
                    void (*plain)(void), void (*on_device)(hp_queue *, const char *));
 #ifdef __clang_analyzer__

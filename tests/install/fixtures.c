@@ -1,0 +1,33 @@
+#include "fixtures.h"
+
+#include <stdio.h>
+
+const char *install_and_move(const char *folder, const char *name)
+{
+    const char *first = test_format("%s/first-place", folder), *moved = test_format("%s/%s", folder, name);
+    CHECK_RUN(folder, CMAKE, "--install", test_prefix(), "--prefix", first);
+    CHECK(rename(first, moved) == 0);
+    return moved;
+}
+
+const char *pkg_config_path(const char *prefix)
+{
+    return test_format("PKG_CONFIG_PATH=%s/lib/pkgconfig", prefix);
+}
+
+const char *link_consumer(const char *folder, const char *prefix, const char *compiler, const char *kernels)
+{
+    test_need_program("pkg-config");
+    CHECK_RUN(folder, "env", pkg_config_path(prefix), "sh", "-c",
+              "$0 -Wall -Wextra -Werror \"$1\" -x none \"$2\" $(pkg-config --cflags --libs hipar) -o linked", compiler,
+              (CONSUMER_DIR "/main.c"), kernels);
+    return test_format("%s/linked", folder);
+}
+
+void check_consumer(const char *program)
+{
+    const char *line = "3 2700 99 1899\n";
+    CHECK_STR_EQ(CHECK_RUN("/", "env", "HIPAR_DEVICE=host", program), line);
+    if (TEST_HAVE_CHECK)
+        CHECK_STR_EQ(CHECK_RUN("/", "env", "HIPAR_DEVICE=check", program), line);
+}

@@ -1,0 +1,17 @@
+#ifndef HIPAR_TEST_INSTALL_FIXTURES_H
+#define HIPAR_TEST_INSTALL_FIXTURES_H
+
+#include "test.h"
+
+#define CONSUMER_DIR SOURCE_DIR "/tests/install/consumer"
+
+/** Installs this build in `folder`, moves it to `folder`/`name`, and returns that path. */
+const char *install_and_move(const char *folder, const char *name);
+/** The setting, for env, that makes pkg-config find the hipar in `prefix`. */
+const char *pkg_config_path(const char *prefix);
+/** Compiles the consumer's main.c with `compiler` and the flags from pkg-config, and links it to `kernels`. */
+const char *link_consumer(const char *folder, const char *prefix, const char *compiler, const char *kernels);
+/** The consumer prints its line on the host, and on the check device if this build has one. */
+void check_consumer(const char *program);
+
+#endif
