@@ -14,6 +14,9 @@ endif()
 
 if(HIPAR_GPU AND HIPAR_AMD AND HIPAR_HIPCC AND HIPAR_HIP_INCLUDE_DIR AND HIPAR_HIP_LIBRARY)
     set(HIPAR_HAVE_AMD ON)
+    # Before ROCm 5.3, hipRTC was part of the runtime's library.
+    cmake_path(GET HIPAR_HIP_LIBRARY PARENT_PATH hip_libraries)
+    find_library(HIPAR_HIPRTC NAMES hiprtc amdhip64 PATHS "${hip_libraries}" NO_DEFAULT_PATH)
     add_library(hipar::amdhip UNKNOWN IMPORTED)
     set_target_properties(hipar::amdhip PROPERTIES IMPORTED_LOCATION "${HIPAR_HIP_LIBRARY}"
                           INTERFACE_INCLUDE_DIRECTORIES "${HIPAR_HIP_INCLUDE_DIR}"
@@ -29,6 +32,7 @@ if(HIPAR_GPU AND HIPAR_NVIDIA)
     if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
         set(HIPAR_HAVE_NVIDIA ON)
         set(HIPAR_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}")
+        set(HIPAR_NVRTC "${CUDA_nvrtc_LIBRARY}")
         if(HIPAR_HIPCC AND HIPAR_HIP_INCLUDE_DIR)
             # Many pairs of HIP and CUDA releases do not compile together.
             include(CheckIncludeFileCXX)

@@ -7,9 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *own_headers(hpi_build *build)
+const char *hpi_build_own_headers(hpi_build *build)
 {
     return hpi_build_format(build, "%s/include", build->options.prefix);
+}
+
+const char *hpi_build_stand_in_headers(hpi_build *build)
+{
+    return hpi_build_format(build, "%s/hipar/target/rtc", hpi_build_own_headers(build));
 }
 
 static const char *as_argument(hpi_build *build, const char *path)
@@ -19,13 +24,13 @@ static const char *as_argument(hpi_build *build, const char *path)
 
 const char *hpi_build_source_argument(hpi_build *build)
 {
-    return as_argument(build, build->options.source);
+    return as_argument(build, build->source_file);
 }
 
 void hpi_step_add_preprocessing(hpi_build *build, hpi_step *step)
 {
     const hpi_build_options *options = &build->options;
-    HPI_STEP_ADD(build, step, hpi_build_format(build, "-I%s", own_headers(build)));
+    HPI_STEP_ADD(build, step, hpi_build_format(build, "-I%s", hpi_build_own_headers(build)));
     for (size_t i = 0; i < options->includes.count; i++)
         HPI_STEP_ADD(build, step, hpi_build_format(build, "-I%s", as_argument(build, options->includes.items[i])));
     for (size_t i = 0; i < options->system_includes.count; i++)
@@ -94,7 +99,9 @@ const char *hpi_build_restore_paths(hpi_build *build, const char *text)
 static bool add_folder(hpi_build *build, hpi_step *step, const char *option, const char *folder)
 {
     const char *plain = plain_folder(build, folder);
-    if (plain)
+    if (plain && step->run)
+        HPI_STEP_ADD(build, step, hpi_build_format(build, "-I%s", plain));
+    else if (plain)
         HPI_STEP_ADD(build, step, option, plain);
     return plain != NULL;
 }
@@ -131,22 +138,35 @@ static const char *macro_lines(hpi_build *build, const char *option)
     return hpi_build_format(build, "%s#define %.*s %.*s\n\n", undefine, head, name, (int)strcspn(value, "\r\n"), value);
 }
 
-bool hpi_step_add_guarded_source(hpi_build *build, hpi_step *step, const char *vendor, const char *vendor_header)
+/* Adds the folders to the step, and the macros and forced includes to `prelude`. */
+static bool add_guarded_options(hpi_build *build, hpi_step *step, hpi_list *prelude)
 {
     const hpi_build_options *options = &build->options;
-    bool ok = add_folder(build, step, "-I", own_headers(build));
+    bool ok = add_folder(build, step, "-I", hpi_build_own_headers(build));
     for (size_t i = 0; ok && i < options->includes.count; i++)
         ok = add_folder(build, step, "-I", options->includes.items[i]);
     for (size_t i = 0; ok && i < options->system_includes.count; i++)
         ok = add_folder(build, step, "-isystem", options->system_includes.items[i]);
+    for (size_t i = 0; i < options->macros.count; i++)
+        HPI_LIST_ADD(build, prelude, macro_lines(build, options->macros.items[i]));
+    for (size_t i = 0; ok && i < options->forced_includes.count; i++)
+        ok = add_include_line(build, prelude, options->forced_includes.items[i]);
+    return ok;
+}
 
+const char *hpi_step_add_unit(hpi_build *build, hpi_step *step)
+{
+    hpi_list unit = {0};
+    const bool ok = add_folder(build, step, "-I", hpi_build_stand_in_headers(build)) &&
+                    add_guarded_options(build, step, &unit) && add_include_line(build, &unit, build->source_file);
+    return ok ? hpi_list_join(build, &unit, "") : NULL;
+}
+
+bool hpi_step_add_guarded_source(hpi_build *build, hpi_step *step, const char *vendor, const char *vendor_header)
+{
     hpi_list prelude = {0}, unit = {0};
     HPI_LIST_ADD(build, &prelude, "#include <", vendor_header, ">\n");
-    for (size_t i = 0; i < options->macros.count; i++)
-        HPI_LIST_ADD(build, &prelude, macro_lines(build, options->macros.items[i]));
-    for (size_t i = 0; ok && i < options->forced_includes.count; i++)
-        ok = add_include_line(build, &prelude, options->forced_includes.items[i]);
-
+    bool ok = add_guarded_options(build, step, &prelude);
     const char *source = hpi_build_source_argument(build);
     if (ok && !is_plain_source(source)) {
         ok = add_include_line(build, &unit, source);

@@ -34,31 +34,50 @@ void hpi_build_destroy(hpi_build *build)
     free(build);
 }
 
-static bool make_folder(hpi_build *build)
+bool hpi_build_make_folder(hpi_build *build)
 {
+    if (build->folder)
+        return true;
     /* nvcc does not quote the paths of its own temporary files everywhere. */
     const char *parent = getenv("TMPDIR");
     if (!parent || *parent != '/' || !hpi_path_is_plain(parent) || strchr(parent, ' ') || access(parent, W_OK) != 0)
         parent = "/tmp";
     char *folder = (char *)hpi_build_format(build, "%s/hipar-XXXXXX", parent);
-    if (build->out_of_memory || !mkdtemp(folder))
+    if (build->out_of_memory || !mkdtemp(folder)) {
+        build->lacks_tool = true;
         return hpi_build_fail(build, "cannot make a folder in %s: %s; set TMPDIR", parent, strerror(errno));
+    }
     build->folder = folder;
+    return true;
+}
+
+bool hpi_build_check_source(hpi_build *build)
+{
+    const hpi_build_options *options = &build->options;
+    struct stat status;
+    build->lacks_source = true;
+    if (stat(options->source, &status) != 0 || access(options->source, R_OK) != 0)
+        return hpi_build_fail(build, "cannot read %s: %s", options->source, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return hpi_build_fail(build, "%s is not a regular file, and several compilers must read it", options->source);
+    build->lacks_source = false;
     return true;
 }
 
 bool hpi_build_start(hpi_build *build)
 {
     const hpi_build_options *options = &build->options;
-    struct stat status;
-    if (stat(options->source, &status) != 0 || access(options->source, R_OK) != 0)
-        return hpi_build_fail(build, "cannot read %s: %s", options->source, strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return hpi_build_fail(build, "%s is not a regular file, and several compilers must read it", options->source);
+    if (!options->text && !hpi_build_check_source(build))
+        return false;
     if (access(hpi_build_format(build, "%s/include/hipar/abi.h", options->prefix), R_OK) != 0)
         return hpi_build_fail(build, "hipar's headers are not in %s/include/hipar", options->prefix);
     HPI_LIST_ADD(build, &build->dependencies, options->source);
-    return make_folder(build);
+    if (!hpi_build_make_folder(build))
+        return false;
+    build->source_file = options->text ? hpi_build_write(build, "hipar-string.c",
+                                                         hpi_build_named_text(build, options->source, options->text))
+                                       : options->source;
+    return build->source_file != NULL;
 }
 
 const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *target, const char *name)
@@ -91,23 +110,54 @@ static bool add_lint(hpi_build *build)
 /* A mistake in plain C fails everywhere, and the C compiler describes it best. So if that fails, it alone is heard. */
 static void explain_failure(hpi_build *build)
 {
+    if (!hpi_build_find_tool(build, HPI_TOOL_CC))
+        return;
     hpi_step *failed = build->steps;
     build->steps = NULL;
     if (!hpi_add_host_syntax_check(build) || hpi_steps_run(build))
         build->steps = failed;
 }
 
+static bool run_stage(hpi_build *build, bool added, bool explain)
+{
+    if (!added)
+        return build->out_of_memory ? hpi_build_fail(build, "out of memory") : false;
+    const bool passed = hpi_steps_run(build);
+    if (!passed && explain)
+        explain_failure(build);
+    hpi_steps_finish(build);
+    return passed && !build->out_of_memory;
+}
+
+/* hipRTC and NVRTC do not list what they read. */
+static bool add_inputs_to_dependencies(hpi_build *build)
+{
+    if (!build->inputs && !hpi_build_find_inputs(build))
+        return false;
+    for (const hpi_input *input = build->inputs; input; input = input->next)
+        if (!hpi_list_has(&build->dependencies, input->path))
+            HPI_LIST_ADD(build, &build->dependencies, input->path);
+    return true;
+}
+
+bool hpi_build_object(hpi_build *build)
+{
+    return run_stage(build, hpi_add_host_file(build, false), false);
+}
+
+bool hpi_build_shared_object(hpi_build *build)
+{
+    const bool lint = build->options.lint;
+    return run_stage(build, (!lint || add_lint(build)) && hpi_add_host_file(build, true), lint);
+}
+
 bool hpi_build_images(hpi_build *build)
 {
     const hpi_build_options *options = &build->options;
     /* The lint, so that a refusal comes soon; then the slowest first. */
-    if ((options->lint && !add_lint(build)) || (options->targets[HPI_FOR_NVIDIA] && !hpi_add_nvidia_image(build)) ||
-        (options->targets[HPI_FOR_AMD] && !hpi_add_amd_images(build)) ||
-        (options->targets[HPI_FOR_CHECK] && !hpi_add_check_image(build)))
-        return build->out_of_memory ? hpi_build_fail(build, "out of memory") : false;
-    const bool passed = hpi_steps_run(build);
-    if (!passed)
-        explain_failure(build);
-    hpi_steps_finish(build);
-    return passed && !build->out_of_memory;
+    const bool added = (!options->lint || add_lint(build)) &&
+                       (!options->targets[HPI_FOR_NVIDIA] || hpi_add_nvidia_image(build)) &&
+                       (!options->targets[HPI_FOR_AMD] || hpi_add_amd_images(build)) &&
+                       (!options->targets[HPI_FOR_CHECK] || hpi_add_check_image(build));
+    return run_stage(build, added, true) && (!options->rtc || add_inputs_to_dependencies(build));
 }

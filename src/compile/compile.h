@@ -2,7 +2,7 @@
  *
  *     hpi_build *build = hpi_build_create();
  *     ...fill build->options...
- *     ok = hpi_build_start(build) && hpi_build_images(build) && hpi_build_host(build, HPI_HOST_OBJECT);
+ *     ok = hpi_build_start(build) && hpi_build_images(build) && hpi_build_object(build);
  *     ...read build->log and build->host_file...
  *     hpi_build_destroy(build);
  *
@@ -15,6 +15,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /** Strings that a build owns. Start it zeroed. Once it holds any, `items` ends in NULL. */
 typedef struct hpi_list {
@@ -30,10 +31,12 @@ typedef enum hpi_tool { HPI_TOOL_CC, HPI_TOOL_CXX, HPI_TOOL_HIPCC, HPI_TOOL_NVCC
 typedef struct hpi_build_options {
     const char *source;
     const char *prefix;             /* holds include/hipar and lib/hipar */
+    const char *text;               /* if given, the source itself, of which `source` is only the name */
     bool targets[HPI_TARGET_COUNT]; /* the images to make; the host's entry is ignored */
     const char *tools[HPI_TOOL_COUNT];
     hpi_list amd_architectures, nvidia_architectures;
     bool nvidia_hip_headers; /* the route through hipcc */
+    bool rtc;                /* hipRTC and NVRTC in place of hipcc and nvcc */
     hpi_list includes;       /* folders */
     hpi_list system_includes;
     hpi_list forced_includes;         /* files */
@@ -41,9 +44,10 @@ typedef struct hpi_build_options {
     hpi_list flags[HPI_TARGET_COUNT]; /* passed on as they are, after the defaults */
     bool debug, no_contraction, no_warnings, warnings_are_errors;
     bool lint;
-    bool assembly; /* make listings too */
-    bool verbose;  /* log each command */
-    int jobs;      /* compilers at a time; 0: one for each processor */
+    bool lint_if_it_starts; /* go on if the lint's libraries are not on this machine */
+    bool assembly;          /* make listings too */
+    bool verbose;           /* log each command */
+    int jobs;               /* compilers at a time; 0: one for each processor */
     /* If given, compilers run in process groups of their own, and are ended soon after it becomes non-zero. */
     const volatile sig_atomic_t *cancelled;
 } hpi_build_options;
@@ -57,6 +61,13 @@ typedef struct hpi_product {
     const char *path;
 } hpi_product;
 
+/** A file that the source may read, or the source itself. */
+typedef struct hpi_input {
+    struct hpi_input *next;
+    const char *path, *text;
+    size_t length;
+} hpi_input;
+
 typedef struct hpi_build {
     hpi_build_options options;
 
@@ -64,9 +75,13 @@ typedef struct hpi_build {
     const char *folder;    /* private to this build, and removed with it */
     hpi_product *products; /* in a fixed order */
     const char *host_file;
-    hpi_list dependencies; /* the source, then every header outside the system's folders that a compiler read */
-    bool out_of_memory;    /* once set, every stage fails */
+    hpi_list dependencies;         /* the source, then every header outside the system's folders that a compiler read */
+    hpi_input *inputs;             /* the source first */
+    bool inputs_are_partial;       /* as when a macro names a header */
+    bool out_of_memory;            /* once set, every stage fails */
+    bool lacks_tool, lacks_source; /* the reason for a failure, where it is not a mistake in the source */
 
+    const char *source_file; /* what the compilers are given */
     struct hpi_allocation *allocations;
     struct hpi_step *steps;
     hpi_list links, link_targets; /* see hpi_build_restore_paths() */
@@ -83,11 +98,20 @@ bool hpi_build_start(hpi_build *build);
 /** Runs the lint and makes the images, side by side. */
 bool hpi_build_images(hpi_build *build);
 
-typedef enum hpi_host_output { HPI_HOST_OBJECT, HPI_HOST_SHARED_OBJECT } hpi_host_output;
-/** Makes `host_file`: the CPU code, with every image of `products` embedded. */
-bool hpi_build_host(hpi_build *build, hpi_host_output output);
+/** After the images: adds the source image to `products`. */
+bool hpi_build_embed_source(hpi_build *build);
+/** Makes `host_file`: the CPU code as an object, with every image of `products` embedded. */
+bool hpi_build_object(hpi_build *build);
+/** In place of the images and the object: runs the lint, and makes `host_file` as a shared object. */
+bool hpi_build_shared_object(hpi_build *build);
 
-/** Adds a product and returns its path, for the caller to write before hpi_build_host(). */
+/** Before the start: writes out a source image, and sets the options that it holds. */
+bool hpi_build_unpack_source(hpi_build *build, const hpi_image *image);
+/** Before or after the start: fills `inputs`, and describes all that the result for `target` depends on. For a GPU that
+ *  is with `rtc`. NULL, with the reason logged, if the source or the compiler is missing. */
+const char *hpi_build_identify(hpi_build *build, hpi_target target);
+
+/** Adds a product and returns its path, for the caller to write before hpi_build_object(). */
 const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *target, const char *name);
 
 /* ---- What this machine has ---- */
@@ -124,6 +148,9 @@ const char *hpi_list_join(hpi_build *build, const hpi_list *list, const char *se
 char *hpi_build_read(hpi_build *build, const char *path, size_t *length);
 /** Writes `text` to `name` in the build's folder. Returns the path, or NULL with the reason logged. */
 const char *hpi_build_write(hpi_build *build, const char *name, const char *text);
+/** Against accidents, not forgery. */
+uint64_t hpi_hash(const void *bytes, size_t length);
+const char *hpi_skip_byte_order_mark(const char *text);
 /** `text` as a C string literal, quotes included. */
 const char *hpi_build_quote(hpi_build *build, const char *text);
 

@@ -26,6 +26,25 @@ static const char *number_after(const char *name, const char *start)
     return strspn(number, "0123456789") && !number[strspn(number, "0123456789abcdef")] ? number : NULL;
 }
 
+void hpi_step_add_amd_dialect(hpi_build *build, hpi_step *step)
+{
+    HPI_STEP_ADD(build, step, "-O3", "-Wno-c99-designator", "-Wno-reorder-init-list",
+                 "-Wno-unused-command-line-argument", "-Wno-pass-failed");
+    hpi_step_add_image_dialect(build, step);
+    if (build->options.debug)
+        HPI_STEP_ADD(build, step, "-gline-tables-only");
+}
+
+/* Unused names (177, 550) are for the C compiler to report; unsigned tests against zero (186) and narrowing in braces
+ * (2361) are ordinary C. */
+void hpi_step_add_nvidia_dialect(hpi_build *build, hpi_step *step)
+{
+    HPI_STEP_ADD(build, step, "-std=c++17", "-DHPI_IMAGE", "--diag-suppress=177,186,550,2361",
+                 build->options.no_contraction ? "--fmad=false" : "--fmad=true");
+    if (build->options.debug)
+        HPI_STEP_ADD(build, step, "-lineinfo");
+}
+
 static bool add_amd_step(hpi_build *build, const char *processor, bool listing)
 {
     hpi_step *step =
@@ -35,11 +54,8 @@ static bool add_amd_step(hpi_build *build, const char *processor, bool listing)
     const char *name = hpi_build_format(build, "%s.%s", processor, listing ? "s" : "hsaco");
     HPI_LIST_ADD(build, &step->environment, "HIP_PLATFORM=amd");
     HPI_STEP_ADD(build, step, hpi_build_format(build, "--offload-arch=%s", processor), "--cuda-device-only",
-                 "--no-gpu-bundle-output", "-c", "-O3", "-Wno-c99-designator", "-Wno-reorder-init-list",
-                 "-Wno-unused-command-line-argument", "-Wno-pass-failed");
-    hpi_step_add_image_dialect(build, step);
-    if (build->options.debug)
-        HPI_STEP_ADD(build, step, "-gline-tables-only");
+                 "--no-gpu-bundle-output", "-c");
+    hpi_step_add_amd_dialect(build, step);
     if (listing)
         HPI_STEP_ADD(build, step, "-S");
     else
@@ -57,8 +73,10 @@ bool hpi_add_amd_images(hpi_build *build)
         const char *processor = processors.items[i];
         if (!number_after(processor, "gfx"))
             return hpi_build_fail(build, "'%s' is not an AMD processor; give a bare name, as in gfx90a", processor);
-        if (!add_amd_step(build, processor, false) ||
-            (build->options.assembly && !add_amd_step(build, processor, true)))
+        const bool added = build->options.rtc ? hpi_add_hiprtc_image(build, processor)
+                                              : add_amd_step(build, processor, false) &&
+                                                    (!build->options.assembly || add_amd_step(build, processor, true));
+        if (!added)
             return false;
     }
     return true;
@@ -88,12 +106,8 @@ static hpi_step *add_nvidia_step(hpi_build *build, const char *mode, const char 
                                                  : hpi_step_create_for_tool(build, purpose, HPI_TOOL_NVCC);
     if (!step)
         return NULL;
-    /* Unused names (177, 550) are for the C compiler to report; unsigned tests against zero (186) and narrowing in
-     * braces (2361) are ordinary C. */
-    HPI_STEP_ADD(build, step, mode, "-std=c++17", "-DHPI_IMAGE", "-Wno-deprecated-gpu-targets",
-                 "--diag-suppress=177,186,550,2361", options->no_contraction ? "--fmad=false" : "--fmad=true");
-    if (options->debug)
-        HPI_STEP_ADD(build, step, "-lineinfo");
+    HPI_STEP_ADD(build, step, mode, "-Wno-deprecated-gpu-targets");
+    hpi_step_add_nvidia_dialect(build, step);
     if (options->warnings_are_errors && !options->no_warnings)
         HPI_STEP_ADD(build, step, "--Werror=all-warnings");
     hpi_list_add(build, &step->arguments, options->flags[HPI_FOR_NVIDIA].items);
@@ -112,11 +126,15 @@ bool hpi_add_nvidia_image(hpi_build *build)
         if (!number && !(number = number_after(parts.items[i], "compute_")))
             return hpi_build_fail(build, "'%s' is not an NVIDIA architecture, as in sm_90, or compute_90 for PTX",
                                   parts.items[i]);
+        if (build->options.rtc && !hpi_add_nvrtc_image(build, parts.items[i]))
+            return false;
         HPI_LIST_ADD(build, &codes,
                      hpi_build_format(build, "-gencode=arch=compute_%s,code=%s", number, parts.items[i]));
         if (strtol(number, NULL, 10) > strtol(newest, NULL, 10))
             newest = number;
     }
+    if (build->options.rtc)
+        return true;
 
     const char *path = hpi_build_add_product(build, HPI_IMAGE_NVIDIA, hpi_list_join(build, &parts, ","), "fatbin");
     hpi_step *step = add_nvidia_step(build, "-fatbin", path);

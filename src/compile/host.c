@@ -86,23 +86,19 @@ bool hpi_add_host_syntax_check(hpi_build *build)
     return step != NULL;
 }
 
-bool hpi_build_host(hpi_build *build, hpi_host_output output)
+bool hpi_add_host_file(hpi_build *build, bool shared)
 {
     hpi_step *step = add_host_step(build, build->products);
     if (!step)
         return false;
-    const char *path = hpi_build_format(build, "%s/host.%s", build->folder, output == HPI_HOST_OBJECT ? "o" : "so");
-    HPI_STEP_ADD(build, step, "-o", path);
-    if (output == HPI_HOST_OBJECT)
-        HPI_STEP_ADD(build, step, "-c");
+    build->host_file = hpi_build_format(build, "%s/host.%s", build->folder, shared ? "so" : "o");
+    HPI_STEP_ADD(build, step, "-o", build->host_file);
+    if (shared)
+        HPI_STEP_ADD(build, step, "-shared", "-Wl,-Bsymbolic,-z,defs", "-lm");
     else
-        HPI_STEP_ADD(build, step, "-shared", "-Wl,-Bsymbolic", "-lm");
+        HPI_STEP_ADD(build, step, "-c");
     hpi_step_add_dependency_file(build, step);
     if (build->options.assembly && (step = add_host_step(build, NULL)))
         HPI_STEP_ADD(build, step, "-S", "-o", hpi_build_add_product(build, 0, "", "host.s"));
-
-    const bool passed = hpi_steps_run(build);
-    hpi_steps_finish(build);
-    build->host_file = passed && !build->out_of_memory ? path : NULL;
-    return build->host_file != NULL;
+    return step != NULL;
 }

@@ -51,9 +51,11 @@ static bool is_introduction(const char *line)
            strstr(line, ": At ") || strstr(line, ":   required from ");
 }
 
+/* Also hipRTC's mention of its own temporary file. */
 static bool is_summary(const char *line)
 {
-    return (isdigit((unsigned char)*line) && !strchr(line, ':') && strstr(line, " generated")) ||
+    return (starts_with(line, "In file included from ") && strstr(line, "/comgr-")) ||
+           (isdigit((unsigned char)*line) && !strchr(line, ':') && strstr(line, " generated")) ||
            strstr(line, " detected in the compilation of ") || strstr(line, "warnings being treated as errors") ||
            starts_with(line, "Remark: The warnings can be suppressed");
 }
@@ -77,10 +79,10 @@ void hpi_log_step(hpi_build *build, const hpi_step *step)
             showing = !hpi_list_has(&shown, line) && !hpi_list_has(&build->reported, key) &&
                       !(*key == 'w' && build->options.no_warnings);
             HPI_LIST_ADD(build, &keys, key);
+        } else if (is_summary(line)) {
+            continue;
         } else if (is_introduction(line) || (introduction.count && starts_with(line, "    inlined from "))) {
             HPI_LIST_ADD(build, &introduction, line, "\n");
-            continue;
-        } else if (is_summary(line)) {
             continue;
         }
         if (showing) {

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_JOBS = 32, CANCEL_MILLISECONDS = 100 };
+enum { MAX_JOBS = 32, CANCEL_MILLISECONDS = 100, LOADER_FAILED = 127 };
 
 hpi_step *hpi_step_create(hpi_build *build, const char *purpose, const char *program)
 {
@@ -73,6 +73,10 @@ static void start(hpi_build *build, hpi_step *step)
 {
     if (build->options.verbose)
         hpi_log_append(build, hpi_build_format(build, "%s\n", hpi_list_join(build, &step->arguments, " ")));
+    if (step->run) {
+        step->state = !build->out_of_memory && step->run(build, step) ? HPI_STEP_PASSED : HPI_STEP_FAILED;
+        return;
+    }
     int ends[2];
     int error = pipe2(ends, O_CLOEXEC) == 0 ? 0 : errno;
     if (!error) {
@@ -95,6 +99,11 @@ static void reap(hpi_build *build, hpi_step *step)
     pid_t waited;
     while ((waited = waitpid(step->process, &status, 0)) < 0 && errno == EINTR)
         continue;
+    if (step->is_lint && build->options.lint_if_it_starts && WIFEXITED(status) &&
+        WEXITSTATUS(status) == LOADER_FAILED) {
+        step->output = (hpi_list){0};
+        status = 0;
+    }
     /* A program that ignores SIGCHLD, or reaps every child, takes the status from us. */
     const bool passed = waited < 0 ? !strstr(hpi_list_join(build, &step->output, ""), "error:") : status == 0;
     step->state = passed ? HPI_STEP_PASSED : HPI_STEP_FAILED;

@@ -8,7 +8,7 @@
 
 typedef enum hpi_step_state { HPI_STEP_WAITING, HPI_STEP_RUNNING, HPI_STEP_PASSED, HPI_STEP_FAILED } hpi_step_state;
 
-/** One run of one program. */
+/** One run of one program, or of a compiler that is a library. */
 typedef struct hpi_step {
     struct hpi_step *next;
     const char *purpose; /* completes "FILE does not ...", as in "compile for gfx90a" */
@@ -17,6 +17,9 @@ typedef struct hpi_step {
     const struct hpi_step *after; /* if given, must pass first */
     const char *dependency_file;
     bool is_lint; /* its messages are shown as they are */
+    /* If given, is called in place of the program, and returns whether the step passed. */
+    bool (*run)(hpi_build *build, struct hpi_step *step);
+    const void *context;
 
     hpi_step_state state;
     pid_t process;
@@ -38,13 +41,31 @@ void hpi_step_add_preprocessing(hpi_build *build, hpi_step *step);
 /** The same and the source, for hipcc and nvcc, which hand their arguments to a shell: none of the user's text is in
  *  an argument unless it is plain. `vendor_header` is included before the user's macros are defined. */
 bool hpi_step_add_guarded_source(hpi_build *build, hpi_step *step, const char *vendor, const char *vendor_header);
+/** For hipRTC and NVRTC: adds the include folders, and returns the text to compile, or NULL with the reason logged. */
+const char *hpi_step_add_unit(hpi_build *build, hpi_step *step);
 /** Has the compiler list the headers that it reads, for `dependencies`. */
 void hpi_step_add_dependency_file(hpi_build *build, hpi_step *step);
 /** Adds what gcc and clang need to take C source as the C++ of an image, and the options for contraction and warnings.
  */
 void hpi_step_add_image_dialect(hpi_build *build, hpi_step *step);
+/** What each vendor's two compilers share of their options. */
+void hpi_step_add_amd_dialect(hpi_build *build, hpi_step *step);
+void hpi_step_add_nvidia_dialect(hpi_build *build, hpi_step *step);
 /** The source's path, in a form that cannot be taken for an option. */
 const char *hpi_build_source_argument(hpi_build *build);
+
+const char *hpi_build_own_headers(hpi_build *build);
+const char *hpi_build_stand_in_headers(hpi_build *build);
+/** The library file of hipRTC or NVRTC, or NULL with the reason logged. */
+const char *hpi_build_find_rtc(hpi_build *build, hpi_target target);
+
+/* Each returns false with the reason logged. */
+bool hpi_build_check_source(hpi_build *build);
+bool hpi_build_make_folder(hpi_build *build);
+bool hpi_build_find_inputs(hpi_build *build);
+bool hpi_build_write_bytes(hpi_build *build, const char *path, const void *bytes, size_t length);
+/** `text`, marked so that messages and __FILE__ call it `name` wherever it is written. */
+const char *hpi_build_named_text(hpi_build *build, const char *name, const char *text);
 
 /** Runs the waiting steps, and starts none after one has failed. Returns whether all passed. */
 bool hpi_steps_run(hpi_build *build);
@@ -66,6 +87,10 @@ const char *hpi_build_restore_paths(hpi_build *build, const char *text);
 bool hpi_add_amd_images(hpi_build *build);
 bool hpi_add_nvidia_image(hpi_build *build);
 bool hpi_add_check_image(hpi_build *build);
+bool hpi_add_hiprtc_image(hpi_build *build, const char *processor);
+bool hpi_add_nvrtc_image(hpi_build *build, const char *architecture);
+/** Sets `host_file` too. */
+bool hpi_add_host_file(hpi_build *build, bool shared);
 /** The C compiler, reading the source and making nothing. */
 bool hpi_add_host_syntax_check(hpi_build *build);
 

@@ -162,13 +162,26 @@ char *hpi_build_read(hpi_build *build, const char *path, size_t *length)
     return bytes;
 }
 
+bool hpi_build_write_bytes(hpi_build *build, const char *path, const void *bytes, size_t length)
+{
+    FILE *file = fopen(path, "wbe");
+    const bool written = file && fwrite(bytes, 1, length, file) == length;
+    return (file && fclose(file) == 0 && written) ||
+           hpi_build_fail(build, "cannot write %s: %s", path, strerror(errno));
+}
+
 const char *hpi_build_write(hpi_build *build, const char *name, const char *text)
 {
     const char *path = hpi_build_format(build, "%s/%s", build->folder, name);
-    FILE *file = fopen(path, "wbe");
-    const bool written = file && fputs(text, file) >= 0;
-    if (file && fclose(file) == 0 && written)
-        return path;
-    hpi_build_fail(build, "cannot write %s: %s", path, strerror(errno));
-    return NULL;
+    return hpi_build_write_bytes(build, path, text, strlen(text)) ? path : NULL;
+}
+
+const char *hpi_skip_byte_order_mark(const char *text)
+{
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
+const char *hpi_build_named_text(hpi_build *build, const char *name, const char *text)
+{
+    return hpi_build_format(build, "#line 1 %s\n%s\n", hpi_build_quote(build, name), hpi_skip_byte_order_mark(text));
 }

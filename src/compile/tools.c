@@ -77,6 +77,7 @@ bool hpi_build_finds_hip_headers(hpi_build *build)
 const char *hpi_build_need_tool(hpi_build *build, const char *purpose, hpi_tool tool)
 {
     const char *program = hpi_build_find_tool(build, tool);
+    build->lacks_tool |= !program;
     if (!program)
         hpi_build_fail(build, "cannot %s: %s was not found; put it in PATH, or name it in %s", purpose,
                        wanted_program(build, tool), tools[tool].variable);

@@ -8,7 +8,7 @@
 typedef struct cc_command {
     hpi_list sources;
     const char *output;
-    bool help, version, compile_only, targets_chosen, route_chosen;
+    bool help, version, compile_only, embed_source, targets_chosen, route_chosen;
     bool dependencies, phony_headers;
     const char *dependency_file;
     hpi_list dependency_targets;

@@ -58,7 +58,8 @@ static bool compile(const hpi_build_options *options, const cc_command *command,
     build->options = *options;
     build->options.source = source;
     const bool ok = cc_check_outputs(build, command) && hpi_build_start(build) && hpi_build_images(build) &&
-                    hpi_build_host(build, HPI_HOST_OBJECT) && cc_write_outputs(build, command);
+                    (!command->embed_source || hpi_build_embed_source(build)) && hpi_build_object(build) &&
+                    cc_write_outputs(build, command);
     fputs(build->log, stderr);
     hpi_build_destroy(build);
     return ok;

@@ -21,6 +21,8 @@ const char cc_usage[] =
     "  --amd-arch=LIST        as in gfx908,gfx90a\n"
     "  --nvidia-arch=LIST     as in sm_80,sm_90,compute_90; a compute_ entry is PTX, for later cards\n"
     "  --nvidia-route=ROUTE   hip: through hipcc and HIP's own headers; cuda: nvcc alone\n"
+    "  --rtc                  use hipRTC and NVRTC for GPUs; HIPAR_HIPRTC and HIPAR_NVRTC can name their libraries\n"
+    "  --embed-source         keep the source in the object, to be compiled on a device that no image fits\n"
     "  --cc=PROGRAM, --cxx=PROGRAM, --hipcc=PROGRAM, --nvcc=PROGRAM\n"
     "                         the compilers; or set HIPAR_HOST_CC, HIPAR_HOST_CXX, HIPAR_HIPCC, HIPAR_NVCC\n"
     "  -Xhost=OPTION, -Xcheck=OPTION, -Xamd=OPTION, -Xnvidia=OPTION\n"
@@ -134,6 +136,8 @@ static bool parse_switch(parser *p)
         {"-ffp-contract=off", &options->no_contraction, true},
         {"-ffp-contract=on", &options->no_contraction, false},
         {"-ffp-contract=fast", &options->no_contraction, false},
+        {"--rtc", &options->rtc, true},
+        {"--embed-source", &p->command->embed_source, true},
         {"--lint", &options->lint, true},
         {"--no-lint", &options->lint, false},
         {"--save-temps", &options->assembly, true},

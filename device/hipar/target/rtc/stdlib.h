@@ -1,0 +1,2 @@
+/* abs and its like are built in. */
+#include <stddef.h>

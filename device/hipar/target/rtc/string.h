@@ -1,0 +1,2 @@
+/* memcpy and memset are built in. */
+#include <stddef.h>

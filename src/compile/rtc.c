@@ -1,0 +1,165 @@
+/* GPU images from hipRTC and NVRTC. The two have the same calls, and are loaded only when something must be compiled.
+ */
+#include "steps.h"
+#include "toolchain.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_ARCHITECTURES = 256 };
+
+static const struct {
+    const char *name, *prefix, *variable, *configured, *usual;
+} libraries[HPI_TARGET_COUNT] = {
+    [HPI_FOR_AMD] = {"hipRTC", "hiprtc", "HIPAR_HIPRTC", HPI_CONFIGURED_HIPRTC, "libhiprtc.so"},
+    [HPI_FOR_NVIDIA] = {"NVRTC", "nvrtc", "HIPAR_NVRTC", HPI_CONFIGURED_NVRTC, "libnvrtc.so"},
+};
+
+typedef struct rtc_job {
+    hpi_target target;
+    void *library;
+    const char *text;
+    const char *result; /* completes the name of the call that gives it: "Code", "CUBIN" or "PTX" */
+    const char *path;
+} rtc_job;
+
+static const char *wanted_library(hpi_target target)
+{
+    const char *named = secure_getenv(libraries[target].variable);
+    if (named && *named)
+        return named;
+    return access(libraries[target].configured, R_OK) == 0 ? libraries[target].configured : libraries[target].usual;
+}
+
+static void *symbol(hpi_build *build, const rtc_job *job, const char *name, const char *ending)
+{
+    return dlsym(job->library, hpi_build_format(build, "%s%s%s", libraries[job->target].prefix, name, ending));
+}
+#define CALL(build, job, name, ending, ...) (__extension__(int (*)(__VA_ARGS__)) symbol(build, job, name, ending))
+
+/* Never closed, since the libraries keep state. */
+static bool open_library(hpi_build *build, rtc_job *job)
+{
+    const char *path = wanted_library(job->target), *name = strrchr(path, '/');
+    /* NVRTC loads its other half by a bare name, which works only if the toolkit is in the loader's path. */
+    if (job->target == HPI_FOR_NVIDIA && name)
+        dlopen(hpi_build_format(build, "%.*s/libnvrtc-builtins.so", (int)(name - path), path), RTLD_LAZY);
+    job->library = dlopen(path, RTLD_LAZY);
+    if (job->library && symbol(build, job, "CompileProgram", ""))
+        return true;
+    build->lacks_tool = true;
+    return hpi_build_fail(build, "cannot load %s: %s; install it, or name its library in %s",
+                          libraries[job->target].name, dlerror(), libraries[job->target].variable);
+}
+
+const char *hpi_build_find_rtc(hpi_build *build, hpi_target target)
+{
+    const char *path = wanted_library(target);
+    if (strchr(path, '/') && access(path, R_OK) == 0)
+        return path;
+    rtc_job job = {.target = target};
+    struct link_map *loaded;
+    return open_library(build, &job) && dlinfo(job.library, RTLD_DI_LINKMAP, &loaded) == 0 ? loaded->l_name : NULL;
+}
+
+static char *fetch(hpi_build *build, const rtc_job *job, void *program, const char *what, size_t *length)
+{
+    const char *call = hpi_build_format(build, "Get%s", what);
+    if (build->out_of_memory || CALL(build, job, call, "Size", void *, size_t *)(program, length) != 0)
+        return NULL;
+    char *bytes = hpi_build_allocate(build, *length + 1);
+    return bytes && (!*length || CALL(build, job, call, "", void *, char *)(program, bytes) == 0) ? bytes : NULL;
+}
+
+static bool compile(hpi_build *build, hpi_step *step)
+{
+    const rtc_job *job = step->context;
+    void *program = NULL;
+    if (CALL(build, job, "CreateProgram", "", void **, const char *, const char *, int, void *,
+             void *)(&program, job->text, "hipar-unit", 0, NULL, NULL) != 0)
+        return false;
+    const int status = CALL(build, job, "CompileProgram", "", void *, int,
+                            const char **)(program, (int)step->arguments.count - 1, step->arguments.items + 1);
+    size_t length = 0;
+    HPI_LIST_ADD(build, &step->output, fetch(build, job, program, "ProgramLog", &length));
+    const char *code = status == 0 ? fetch(build, job, program, job->result, &length) : NULL;
+    CALL(build, job, "DestroyProgram", "", void **)(&program);
+    return code && length && hpi_build_write_bytes(build, job->path, code, length);
+}
+
+static hpi_step *add_step(hpi_build *build, rtc_job *job, hpi_u32 kind, const char *architecture, const char *extension)
+{
+    const hpi_build_options *options = &build->options;
+    hpi_step *step =
+        hpi_step_create(build, hpi_build_format(build, "compile for %s", architecture), libraries[job->target].name);
+    if (!step)
+        return NULL;
+    step->run = compile;
+    step->context = job;
+    job->text = hpi_step_add_unit(build, step);
+    job->path =
+        hpi_build_add_product(build, kind, architecture, hpi_build_format(build, "%s.%s", architecture, extension));
+    hpi_list_add(build, &step->arguments, options->flags[job->target].items);
+    return job->text ? step : NULL;
+}
+
+static rtc_job *create_job(hpi_build *build, hpi_target target)
+{
+    rtc_job *job = hpi_build_allocate(build, sizeof *job);
+    if (job)
+        job->target = target;
+    return job && open_library(build, job) ? job : NULL;
+}
+
+bool hpi_add_hiprtc_image(hpi_build *build, const char *processor)
+{
+    rtc_job *job = create_job(build, HPI_FOR_AMD);
+    hpi_step *step = job ? add_step(build, job, HPI_IMAGE_AMD, processor, "hsaco") : NULL;
+    if (!step)
+        return false;
+    job->result = "Code";
+    HPI_STEP_ADD(build, step, hpi_build_format(build, "--gpu-architecture=%s", processor));
+    hpi_step_add_amd_dialect(build, step);
+    return true;
+}
+
+/* A card that is newer than NVRTC gets PTX for the newest that NVRTC knows, which the driver then compiles. */
+static const char *nearest_architecture(hpi_build *build, const rtc_job *job, const char *wanted)
+{
+    const long number = strtol(strchr(wanted, '_') + 1, NULL, 10);
+    int known[MAX_ARCHITECTURES], count = 0, nearest = 0;
+    if (!symbol(build, job, "GetNumSupportedArchs", "") ||
+        CALL(build, job, "GetNumSupportedArchs", "", int *)(&count) != 0 || count > MAX_ARCHITECTURES ||
+        CALL(build, job, "GetSupportedArchs", "", int *)(known) != 0)
+        return wanted;
+    for (int i = 0; i < count; i++)
+        if (known[i] <= number && known[i] > nearest)
+            nearest = known[i];
+    return nearest && nearest != number ? hpi_build_format(build, "compute_%d", nearest) : wanted;
+}
+
+bool hpi_add_nvrtc_image(hpi_build *build, const char *architecture)
+{
+    rtc_job *job = create_job(build, HPI_FOR_NVIDIA);
+    if (!job)
+        return false;
+    architecture = nearest_architecture(build, job, architecture);
+    const bool is_ptx = *architecture == 'c';
+    hpi_step *step = add_step(build, job, HPI_IMAGE_NVIDIA, architecture, is_ptx ? "ptx" : "cubin");
+    if (!step)
+        return false;
+    job->result = is_ptx ? "PTX" : "CUBIN";
+    HPI_STEP_ADD(build, step, hpi_build_format(build, "--gpu-architecture=%s", architecture), "-default-device");
+    hpi_step_add_nvidia_dialect(build, step);
+
+    int major = 0, minor = 0;
+    CALL(build, job, "Version", "", int *, int *)(&major, &minor);
+    if (100 * major + minor >= 1204) /* leaves out textures and the device runtime, which take time to read */
+        HPI_STEP_ADD(build, step, "--minimal");
+    if (100 * major + minor >= 1209) /* its own cache would start the driver, and keep a second copy */
+        HPI_STEP_ADD(build, step, "--no-cache");
+    return true;
+}
