@@ -1,9 +1,10 @@
-/* The part of the kernel language that host code may use too: HP_SHARED_FUNCTION, maths and complex numbers. */
+/* The part of the kernel language that host code may use too: HP_SHARED_FUNCTION, maths, complex numbers, operators. */
 #ifndef HIPAR_SHARED_H
 #define HIPAR_SHARED_H
 
 #include <hipar/lang/base.h>
 #include <hipar/lang/complex.h>
 #include <hipar/lang/maths.h>
+#include <hipar/lang/operators.h>
 
 #endif
