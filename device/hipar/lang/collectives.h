@@ -35,6 +35,8 @@
  *  Not for teams, or with hp_mine(). */
 #define hp_for_spans(g, owner, k, n, first, end) HPI_FOR_SPANS(g, owner, k, HPI_BOX(n, 1, 1), first, end)
 
+#define HPI_SCAN_TOO_LONG "a scan has more items than its private variable has room for"
+
 #if HPI_SIMT
 #include <hipar/simt/collectives.h>
 #include <hipar/simt/spans.h>

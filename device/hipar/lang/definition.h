@@ -28,7 +28,7 @@
  *  is made of hp_each_entry and hp_each_segment; what stands outside them runs before each, and only computes. */
 #define HP_SEGMENTS(segment, I) \
     (_SEGMENTS, segment, I), \
-        (_PARAMETER, hpi_segments, , hpi_ragged, (HPI_SEGMENTS, 0, HPI_SIGNED, I), "segments", (), ())
+        (_PARAMETER, hpi_segments, HPI_NOTHING, hpi_ragged, (HPI_SEGMENTS, 0, HPI_SIGNED, I), "segments", (), ())
 
 /** Runs once for each entry `k` of each segment, in no order. */
 #define hp_each_entry(k) \
@@ -43,7 +43,7 @@
 
 /** A number or struct, read-only. */
 #define HP_VALUE(T, name) \
-    (_PARAMETER, T, , name, (HPI_VALUE, 0, HPI_NUMBER_KIND(T), T), #name, (, HPI_UNUSED HPI_BY_VALUE(T) name), (, name))
+    (_PARAMETER, T, HPI_NOTHING, name, (HPI_VALUE, 0, HPI_NUMBER_KIND(T), T), #name, (, HPI_UNUSED HPI_BY_VALUE(T) name), (, name))
 
 /** HP_IN(T, name[, hint]) and its like: a pointer to T that no other argument overlaps if either is written.
  *  HP_OUT keeps what the kernel does not write. */
@@ -52,9 +52,9 @@
 #define HP_INOUT(T, ...) HPI_POINTER_ITEM(T, , HPI_READS | HPI_WRITES, HPI_RESTRICT_WRITTEN, __VA_ARGS__)
 
 /** The same, but free to overlap the other aliased arguments. */
-#define HP_IN_ALIASED(T, ...) HPI_POINTER_ITEM(T, const, HPI_READS | HPI_ALIASED, , __VA_ARGS__)
-#define HP_OUT_ALIASED(T, ...) HPI_POINTER_ITEM(T, , HPI_WRITES | HPI_ALIASED, , __VA_ARGS__)
-#define HP_INOUT_ALIASED(T, ...) HPI_POINTER_ITEM(T, , HPI_READS | HPI_WRITES | HPI_ALIASED, , __VA_ARGS__)
+#define HP_IN_ALIASED(T, ...) HPI_POINTER_ITEM(T, const, HPI_READS | HPI_ALIASED, HPI_NOTHING, __VA_ARGS__)
+#define HP_OUT_ALIASED(T, ...) HPI_POINTER_ITEM(T, , HPI_WRITES | HPI_ALIASED, HPI_NOTHING, __VA_ARGS__)
+#define HP_INOUT_ALIASED(T, ...) HPI_POINTER_ITEM(T, , HPI_READS | HPI_WRITES | HPI_ALIASED, HPI_NOTHING, __VA_ARGS__)
 
 /** The same as an array, with the shape of the buffer or view: see hp_at() and hp_tile_load(). */
 #define HP_IN_ARRAY(T, ...) HP_IN(T, __VA_ARGS__), HPI_SHAPE_ITEM(HPI_1ST(__VA_ARGS__))
@@ -69,7 +69,7 @@
 
 /** A pointer to local memory, aligned to 16, whose length the launch gives with hp_arg_local(). For HP_GROUP. */
 #define HP_LOCAL(T, name) \
-    (_PARAMETER, hpi_u32, , name, (HPI_LOCAL, HPI_READS | HPI_WRITES, HPI_NUMBER_KIND(T), T), #name, \
+    (_PARAMETER, hpi_u32, HPI_NOTHING, name, (HPI_LOCAL, HPI_READS | HPI_WRITES, HPI_NUMBER_KIND(T), T), #name, \
      (, HPI_UNUSED T * name), (, (T *)HPI_DYNAMIC_LOCAL(name)))
 
 /* ---- Results: each is (op, T, name[, identity]), and the body folds into hp_part(name) ---- */
@@ -85,7 +85,7 @@
 #define HP_INCLUSIVE_SCAN(op, T, ...) HPI_SCAN_ITEM(op, T, hpi_after, __VA_ARGS__)
 #define HP_EXCLUSIVE_SCAN(op, T, ...) HPI_SCAN_ITEM(op, T, hpi_before, __VA_ARGS__)
 
-/** Not an argument: a fold over the entries of each segment, which repeats to the bit. At most 16 bytes in all. */
+/** Not an argument: a fold over the entries of each segment, which repeats to the bit. At most 64 bytes in all. */
 #define HP_SEGMENT_REDUCE(op, T, ...) HPI_PART_ITEM(op, T, __VA_ARGS__), (_SEGMENT_REDUCE, ~)
 
 /* ---- Settings, which are not arguments ---- */
@@ -97,7 +97,10 @@
 #define HP_RESIDENT_GROUPS(count) (_RESIDENT, count)
 
 /* A parameter is (_PARAMETER, stored type, its qualifier, name, (kind, flags, number kind, element type), name in
- * messages, (, the body's parameter), (, the body's argument)). */
+ * messages, (, the body's parameter), (, the body's argument)). The qualifier is a macro, given the target's
+ * restrict for a written pointer. */
+#define HPI_RESTRICT_READ(written) __restrict__
+#define HPI_RESTRICT_WRITTEN(written) written
 #define HPI_POINTER_ITEM(T, constness, flags, qualifier, ...) \
     HPI_POINTER_ITEM_(T, constness, flags, qualifier, HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, 0))
 #define HPI_POINTER_ITEM_(T, constness, flags, qualifier, name, hint) \
@@ -105,7 +108,7 @@
      HPI_QUOTE(name), (, HPI_UNUSED T constness * name), (, HPI_HINTED(name, hint)))
 #define HPI_SHAPE_ITEM(name) HPI_SHAPE_ITEM_(HPI_SHAPE_BY_NAME(name), HPI_QUOTE(name))
 #define HPI_SHAPE_ITEM_(shape, text) \
-    (_PARAMETER, hp_shape, , shape, (HPI_SHAPE, 0, 0, hp_shape), text, (, HPI_UNUSED const hp_shape shape), (, shape))
+    (_PARAMETER, hp_shape, HPI_NOTHING, shape, (HPI_SHAPE, 0, 0, hp_shape), text, (, HPI_UNUSED const hp_shape shape), (, shape))
 #define HPI_RESULT_ITEM(T, name, flags, parameter, argument) \
     (_PARAMETER, T *, HPI_RESTRICT_WRITTEN, name, (HPI_POINTER, flags, HPI_NUMBER_KIND(T), T), HPI_QUOTE(name), \
      parameter, argument)

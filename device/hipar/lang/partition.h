@@ -81,11 +81,50 @@ HPI_INLINE hpi_stretch hpi_stretch_of(const hpi_segments *arrays, int64_t worker
     return stretch;
 }
 
-/* The first worker that has a part of the row in which `worker` starts. */
-HPI_INLINE int64_t hpi_first_sharer(hpi_line line, int64_t workers, int64_t worker, int64_t row)
+/* The part of `whole` that follows `last`, of at most `steps` steps. */
+HPI_INLINE hpi_stretch hpi_next_piece(hpi_line line, hpi_stretch whole, hpi_stretch last, int64_t steps)
 {
-    const int64_t first = (hpi_position(line, row) + row) / hpi_stretch_steps(&line.arrays, workers);
-    return hp_clamp(first, 0, worker);
+    hpi_stretch piece = {last.end, whole.end, last.last_row, whole.last_row};
+    if (piece.end - piece.begin > steps) {
+        piece.end = piece.begin + steps;
+        piece.last_row = hpi_row_at(line, piece.end, hp_max(piece.first_row, whole.last_row - (whole.end - piece.end)),
+                                    hp_min(whole.last_row, piece.first_row + steps));
+    }
+    return piece;
+}
+
+/* The row, from `low` to `high`, that holds the entry at `position`. */
+HPI_INLINE int64_t hpi_row_of_entry(hpi_line line, int64_t position, int64_t low, int64_t high)
+{
+    int row = 0;
+    for (int last = (int)(hp_min(high, line.arrays.count - 1) - low); row < last;) {
+        const int middle = (int)((unsigned)(row + last + 1) / 2);
+        if (hpi_position(line, low + middle) <= position)
+            row = middle;
+        else
+            last = middle - 1;
+    }
+    return low + row;
+}
+
+/* The row that a worker closes after earlier ones began it. If there is none, the first sharer is that worker. */
+typedef struct hpi_shared_row {
+    int64_t row, first_sharer;
+} hpi_shared_row;
+
+HPI_INLINE hpi_shared_row hpi_shared_row_of(hpi_line line, int64_t workers, int64_t worker)
+{
+    hpi_shared_row shared = {0, worker};
+    if (worker >= workers)
+        return shared;
+    const hpi_stretch stretch = hpi_stretch_of(&line.arrays, workers, worker);
+    if (stretch.first_row == stretch.last_row)
+        return shared;
+    shared.row = stretch.first_row;
+    const int64_t start = hpi_position(line, shared.row) + shared.row;
+    if (start < stretch.begin)
+        shared.first_sharer = hp_max(start, 0) / hpi_stretch_steps(&line.arrays, workers);
+    return shared;
 }
 
 HPI_INLINE int64_t hpi_row_length(hpi_line line, int64_t row)

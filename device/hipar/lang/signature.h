@@ -46,7 +46,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<T[N]> = HPI_NOT_A_NUMBER;
 
 /* clang-format off */
 #define HPI_MEMBER_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(T name;)
-#define HPI_DECLARED_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(, HPI_UNUSED T qualifier name)
+#define HPI_DECLARED_PARAMETER(written, T, qualifier, name, ...) HPI_GIVE(, HPI_UNUSED T qualifier(written) name)
 #define HPI_PASSED_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(, name)
 #define HPI_UNPACKED_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(, hpi_block->name)
 #define HPI_COUNTED_PARAMETER(k, ...) HPI_GIVE(+1)
@@ -115,9 +115,9 @@ inline constexpr hpi_u32 hpi_number_kind_v<T[N]> = HPI_NOT_A_NUMBER;
     static_assert(hpi_scans_##k == 0 || \
                       ((form) == HPI_FORM_RANGE && hpi_reductions_##k == 0 && sizeof(hpi_partial_##k) <= 64), \
                   "a scan needs HP_RANGE, has at most 64 bytes an element, and cannot stand beside HP_REDUCE"); \
-    static_assert((form) == HPI_FORM_SEGMENTS ? hpi_reductions_##k == 0 && sizeof(hpi_partial_##k) <= 256 \
+    static_assert((form) == HPI_FORM_SEGMENTS ? hpi_reductions_##k == 0 && sizeof(hpi_partial_##k) <= 64 \
                                               : hpi_folds_##k == 0, \
-                  "HP_SEGMENTS reduces with HP_SEGMENT_REDUCE, at most 256 bytes; other forms with HP_REDUCE"); \
+                  "HP_SEGMENTS reduces with HP_SEGMENT_REDUCE, at most 64 bytes; other forms with HP_REDUCE"); \
     static_assert((form) == HPI_FORM_GROUP || (0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__)) == 0, \
                   "HP_COVERS needs HP_GROUP"); \
     static_assert(sizeof(struct hpi_block_##k) <= HPI_MAX_BLOCK_BYTES && \

@@ -20,5 +20,14 @@
 #define HPI_TEAM_BOX(g, width, n) \
     HPI_BOX(hpi_holds(hp_group_items(g) >= (width), HPI_SITE ": the group has fewer items than a team") ? (n) : 0, 1, 1)
 #define HPI_IS_TEAM_WIDTH(width) ((width) >= 1 && (width) <= 64 && ((width) & ((width)-1)) == 0)
+#define HPI_BAD_TEAM_WIDTH "a team's width is a constant power of two, up to 64"
+#define HPI_SHUFFLE_TOO_WIDE "a shuffle's private variables must have room for the whole team"
+
+HPI_INLINE hpi_place hpi_team_place(int width, int index, int count)
+{
+    const hp_point size = {width, 1, 1};
+    const hpi_place place = {{index, 0, 0}, {count, 1, 1}, {(int64_t)count * width, 1, 1}, size, size};
+    return place;
+}
 
 #endif

@@ -1,0 +1,85 @@
+/* Atomics on a CPU. One thread runs a whole group, so those of group scope are plain operations. */
+#ifndef HIPAR_CPU_ATOMICS_H
+#define HIPAR_CPU_ATOMICS_H
+
+/* The order of an access that can only acquire, only release, or do both, as `possible` says. */
+HPI_INLINE int hpi_order(int how, int possible)
+{
+    if ((how & HP_SEQ_CST) == HP_SEQ_CST)
+        return __ATOMIC_SEQ_CST;
+    const int order = how & possible;
+    return order == HP_ACQ_REL   ? __ATOMIC_ACQ_REL
+           : order == HP_ACQUIRE ? __ATOMIC_ACQUIRE
+           : order == HP_RELEASE ? __ATOMIC_RELEASE
+                                 : __ATOMIC_RELAXED;
+}
+
+/* An update that stores `next`, an expression in `old` and `value`; `shared` does that atomically. */
+#define HPI_DEFINE_UPDATE(name, T, s, next, shared) \
+    HPI_INLINE T hpi_atomic_##name##_##s(T *pointer, T value, int how) \
+    { \
+        T old; \
+        if (how & HP_SCOPE_GROUP) { \
+            old = *pointer; \
+            *pointer = next; \
+        } else { \
+            shared; \
+        } \
+        return old; \
+    }
+#define HPI_BY_BUILTIN(builtin) old = builtin(pointer, value, hpi_order(how, HP_ACQ_REL))
+#define HPI_BY_LOOP(T, s, changes, next) \
+    old = hpi_atomic_load_##s(pointer, how); \
+    for (T desired; (changes) && (desired = next, !__atomic_compare_exchange(pointer, &old, &desired, true, \
+                                                                             hpi_order(how, HP_ACQ_REL), \
+                                                                             hpi_order(how, HP_ACQUIRE)));) { \
+    }
+
+#define HPI_DEFINE_NUMBER_ATOMICS(T, s) \
+    HPI_INLINE T hpi_atomic_load_##s(const T *pointer, int how) \
+    { \
+        T old; \
+        if (how & HP_SCOPE_GROUP) \
+            return *pointer; \
+        __atomic_load(pointer, &old, hpi_order(how, HP_ACQUIRE)); \
+        return old; \
+    } \
+    HPI_INLINE void hpi_atomic_store_##s(T *pointer, T value, int how) \
+    { \
+        if (how & HP_SCOPE_GROUP) \
+            *pointer = value; \
+        else \
+            __atomic_store(pointer, &value, hpi_order(how, HP_RELEASE)); \
+    } \
+    HPI_INLINE T hpi_atomic_compare_exchange_##s(T *pointer, T expected, T desired, int how) \
+    { \
+        if (how & HP_SCOPE_GROUP) { \
+            const T old = *pointer; \
+            if (__builtin_memcmp(&old, &expected, sizeof old) == 0) \
+                *pointer = desired; \
+            return old; \
+        } \
+        __atomic_compare_exchange(pointer, &expected, &desired, false, hpi_order(how, HP_ACQ_REL), \
+                                  hpi_order(how, HP_ACQUIRE)); \
+        return expected; \
+    } \
+    HPI_DEFINE_UPDATE(exchange, T, s, value, __atomic_exchange(pointer, &value, &old, hpi_order(how, HP_ACQ_REL))) \
+    HPI_DEFINE_UPDATE(min, T, s, hp_min(old, value), HPI_BY_LOOP(T, s, value < old, value)) \
+    HPI_DEFINE_UPDATE(max, T, s, hp_max(old, value), HPI_BY_LOOP(T, s, value > old, value))
+
+#define HPI_DEFINE_INTEGER_ATOMICS(T, s) \
+    HPI_DEFINE_UPDATE(add, T, s, (T)(old + 0ull + value), HPI_BY_BUILTIN(__atomic_fetch_add)) \
+    HPI_DEFINE_UPDATE(bit_and, T, s, old &value, HPI_BY_BUILTIN(__atomic_fetch_and)) \
+    HPI_DEFINE_UPDATE(bit_or, T, s, old | value, HPI_BY_BUILTIN(__atomic_fetch_or)) \
+    HPI_DEFINE_UPDATE(bit_xor, T, s, old ^ value, HPI_BY_BUILTIN(__atomic_fetch_xor))
+
+#define HPI_DEFINE_REAL_ATOMICS(T, s) HPI_DEFINE_UPDATE(add, T, s, old + value, HPI_BY_LOOP(T, s, true, old + value))
+
+HPI_FOR_NUMBERS(HPI_DEFINE_NUMBER_ATOMICS)
+HPI_FOR_INTEGERS(HPI_DEFINE_INTEGER_ATOMICS)
+HPI_FOR_REALS(HPI_DEFINE_REAL_ATOMICS)
+
+#define HPI_ATOMIC(name, pointer) HPI_FOR_NUMBER(hpi_atomic_##name, *(pointer))
+#define HPI_ATOMIC_BITS(name, pointer) _Generic(*(pointer), HPI_INTEGER_CASES(hpi_atomic_##name))
+
+#endif

@@ -1,0 +1,64 @@
+/* Phases on a CPU: plain loops, which the compiler vectorises where it can prove that it may. */
+#ifndef HIPAR_CPU_PHASES_H
+#define HIPAR_CPU_PHASES_H
+#pragma GCC system_header /* nested phases and reductions shadow each other's names on purpose */
+
+typedef struct hp_group {
+    hpi_place hpi_where;
+    int hpi_lanes; /* of its reductions */
+} hp_group;
+
+typedef hp_group hp_team;
+
+#define HPI_MAY_HAVE_SHAPE(g, x, y, z) true
+
+/* Inside a reduction, `hpi_strip` is redeclared as its number of lanes, and a phase runs in strips of that length.
+ * Each lane has a part of its own, so a strip vectorises with no reassociation. */
+enum { hpi_strip = 0, HPI_LANES = 32 };
+
+typedef struct hpi_walk {
+    hpi_box box;
+    int y, z;
+} hpi_walk;
+
+#define HPI_WITH(T, name, ...) for (T const name HPI_UNUSED = __VA_ARGS__, *hpi_due = &name; hpi_due; hpi_due = NULL)
+#define HPI_STRIPS(I, n) \
+    for (I hpi_base = 0, hpi_length = 0; \
+         hpi_base < (n) && (hpi_length = hpi_strip && hpi_strip < (n)-hpi_base ? hpi_strip : (n)-hpi_base, true); \
+         hpi_base = hpi_strip ? hpi_base + hpi_length : (n)) \
+        for (I hpi_lane = 0; hpi_lane < hpi_length; ++hpi_lane)
+#define HPI_WALK(range) \
+    for (hpi_walk hpi_phase = {range, 0, 0}; hpi_phase.box.count > 0 && hpi_phase.z < hpi_phase.box.nz; ++hpi_phase.z) \
+        for (hpi_phase.y = 0; hpi_phase.y < hpi_phase.box.ny; ++hpi_phase.y) \
+    HPI_STRIPS(int, hpi_phase.box.nx)
+#define HPI_X (hpi_base + hpi_lane)
+#define HPI_FLAT ((hpi_phase.z * hpi_phase.box.ny + hpi_phase.y) * hpi_phase.box.nx + HPI_X)
+
+HPI_INLINE hpi_box hpi_items_of(hp_group g)
+{
+    const hpi_box box = {hp_group_size(g, 0), hp_group_size(g, 1), hp_group_size(g, 2), hp_group_items(g)};
+    return box;
+}
+
+#define HPI_OF(g, value) ((void)(g).hpi_lanes, value)
+#define HPI_FOR_ITEMS(g, wait, it) HPI_WALK(hpi_items_of(g)) HPI_WITH(hp_item, it, {HPI_X, hpi_phase.y, hpi_phase.z, HPI_FLAT})
+#define HPI_FOR_EACH(g, wait, i, box) HPI_WALK(HPI_OF(g, box)) HPI_WITH(int, i, HPI_X)
+#define HPI_FOR_EACH_UPTO(g, wait, i, box, limit) HPI_FOR_EACH(g, wait, i, box)
+#define HPI_FOR_BOX(g, wait, dimensions, i, j, k, box) \
+    HPI_WALK(HPI_OF(g, box)) HPI_WITH(int, i, HPI_X, j HPI_UNUSED = hpi_phase.y, k HPI_UNUSED = hpi_phase.z)
+#define HPI_FOR_EACH_64(g, wait, i, n) \
+    HPI_WITH(int64_t, hpi_phase, HPI_OF(g, n)) HPI_STRIPS(int64_t, hpi_phase) HPI_WITH(int64_t, i, HPI_X)
+
+#define HPI_UNIFORM(g, x) HPI_OF(g, (x))
+
+/* A private variable is a struct, which tells it from an array. Its room is a constant too, for phases to fold. */
+#define HPI_PRIVATE(g, T, name, capacity) \
+    struct { \
+        int hpi_room; \
+        __typeof__(T) hpi_slot[(capacity) > 0 ? (capacity) : HPI_MAX_GROUP] HPI_LOCAL_STORAGE; \
+    } name; \
+    const int HPI_ROOM(name) HPI_UNUSED = name.hpi_room = (capacity) > 0 ? (capacity) : hp_group_items(g)
+#define HPI_ROOM(name) HPI_JOIN(hpi_room_of_, name)
+#define HPI_MINE(name, no_room) (name).hpi_slot[hpi_holds(hpi_phase.box.count <= HPI_ROOM(name), no_room) ? HPI_FLAT : 0]
+
+#endif

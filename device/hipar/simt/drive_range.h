@@ -1,0 +1,58 @@
+/* Runs an HP_RANGE kernel. A group takes a stretch of the flattened range in rounds of one element a thread. */
+#ifndef HIPAR_SIMT_DRIVE_RANGE_H
+#define HIPAR_SIMT_DRIVE_RANGE_H
+
+#include <hipar/simt/drive_groups.h>
+
+/* Calls visit(round, x, y, z) for this thread's elements among the `count` from `first`. A whole stretch has no tests
+ * and a constant length, so that a short body is unrolled and its loads overlap. */
+template <class K, int Rounds, bool Unroll, class Visit>
+HPI_INLINE void hpi_visit_elements(const hpi_launch &launch, int64_t first, int count, const Visit &visit)
+{
+    const int rank = hpi_thread_along(0, HPI_FORM_ITEMS);
+    hpi_cursor<uint64_t, K::dimensions> at(first + rank, HPI_FORM_ITEMS, launch.extent[0], launch.extent[1]);
+    const auto step = [&](int round) HPI_ALWAYS {
+        HPI_NOTE(range_item, first + rank + round * HPI_FORM_ITEMS);
+        visit(round, (int64_t)at.x, (int64_t)at.y, (int64_t)at.z);
+        at.advance();
+    };
+    if (count != Rounds * HPI_FORM_ITEMS) {
+        HPI_NO_UNROLL
+        for (int round = 0; round * HPI_FORM_ITEMS + rank < count; ++round)
+            step(round);
+    } else if constexpr (Unroll) {
+        HPI_UNROLL
+        for (int round = 0; round < Rounds; ++round)
+            step(round);
+    } else {
+        for (int round = 0; round < Rounds; ++round)
+            step(round);
+    }
+    HPI_NOTE(range_item, -1);
+}
+
+template <class K>
+HPI_INLINE int hpi_elements_from(const hpi_launch &launch, int64_t first, int cover)
+{
+    const int64_t total = K::dimensions == 1 ? launch.extent[0] : hpi_volume(hpi_point_of(launch.extent));
+    return (int)hp_min(total - first, cover);
+}
+
+template <class K, class Body, class Store>
+HPI_INLINE void hpi_drive_range(const hpi_launch &launch, const Body &body, const Store &store)
+{
+    const auto run = [&](typename K::partial &parts, int64_t group) HPI_ALWAYS {
+        const int64_t first = group * launch.cover;
+        hpi_visit_elements<K, HPI_RANGE_ROUNDS, false>(
+            launch, first, hpi_elements_from<K>(launch, first, (int)launch.cover),
+            [&](int, int64_t x, int64_t y, int64_t z) HPI_ALWAYS { body(parts, 0, x, y, z); });
+    };
+    if constexpr (K::folds) {
+        hpi_drive_reduction<K>(launch, run, store);
+    } else {
+        typename K::partial none;
+        run(none, hpi_grid_index(launch, 0));
+    }
+}
+
+#endif

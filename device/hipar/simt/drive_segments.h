@@ -1,0 +1,238 @@
+/* Runs an HP_SEGMENTS kernel; lang/partition.h explains rows, steps and stretches.
+ *
+ * A worker takes its stretch in pieces. The threads stride over a piece's entries, whatever rows they lie in, and put
+ * each one's value in local memory. Then a thread for each row folds that row's values, using totals of aligned blocks
+ * to cross long rows in few steps. A row shared with earlier workers is closed by the last pass. */
+#ifndef HIPAR_SIMT_DRIVE_SEGMENTS_H
+#define HIPAR_SIMT_DRIVE_SEGMENTS_H
+
+#include <hipar/lang/partition.h>
+#include <hipar/simt/drive_groups.h>
+
+/* The values of a piece, and the totals of blocks of 1, 8 and 32 threads' runs of them. */
+template <class K>
+struct hpi_piece_values {
+    using T = typename K::partial;
+    static constexpr int shift = sizeof(T) <= 16 ? 3 : sizeof(T) <= 32 ? 2 : 1, rounds = 1 << shift;
+    static constexpr int steps = rounds * HPI_FORM_ITEMS;
+    static constexpr int small = steps + steps / 32, middle = small + HPI_FORM_ITEMS, large = middle + 32;
+
+    static HPI_METHOD T *cells()
+    {
+        return hpi_scratch<T, large + 8>();
+    }
+
+    /* Padded, so that threads that read runs meet in no bank. */
+    static HPI_METHOD T &value(unsigned i)
+    {
+        return cells()[i + i / 32];
+    }
+
+    template <class G>
+    static HPI_METHOD void add_up_blocks(const G &g)
+    {
+        const unsigned rank = g.hpi_self.index;
+        const T *const run = &value(rank * rounds);
+        T total = run[0];
+        HPI_UNROLL
+        for (int i = 1; i < rounds; ++i)
+            total = K()(total, run[i]);
+        cells()[small + rank] = total;
+        HPI_UNROLL
+        for (int distance = 1; distance < 32; distance *= 2) {
+            total = K()(total, hpi_from_lane(g.hpi_lanes, total, g.hpi_lanes.rank ^ distance, K::site));
+            if (distance == 4 && rank % 8 == 0)
+                cells()[middle + rank / 8] = total;
+        }
+        if (rank % 32 == 0)
+            cells()[large + rank / 32] = total;
+    }
+
+    static HPI_METHOD T fold(T total, unsigned from, unsigned to)
+    {
+        HPI_NO_UNROLL
+        while (from < to) {
+            unsigned cell = from + from / 32, length = 1;
+            const auto take = [&](int bits, int level) HPI_ALWAYS {
+                if (from % (1u << bits) == 0 && to - from >= 1u << bits)
+                    cell = level + (from >> bits), length = 1u << bits;
+            };
+            take(shift, small);
+            take(shift + 3, middle);
+            take(shift + 5, large);
+            total = K()(total, cells()[cell]);
+            from += length;
+        }
+        return total;
+    }
+};
+
+template <class K, class I, class Body>
+struct hpi_segment_worker {
+    using T = typename K::partial;
+    using values = hpi_piece_values<K>;
+    const hpi_group<HPI_FORM_ITEMS, 1, 1, false> &g;
+    const Body &body;
+    const hpi_line line;
+    T *const carries, *const heads;
+
+    HPI_METHOD void close(int64_t row, T total) const
+    {
+        HPI_NOTE(segment_item, hpi_segment_of(line, row), -1);
+        body(total, 0, true, (I)hpi_segment_of(line, row), (I)0);
+        HPI_NOTE(segment_item, -1, -1);
+    }
+
+    /* The search for the row vanishes if the offsets are plain and the body does not name its segment. */
+    HPI_METHOD T visit(const hpi_stretch &piece, int64_t first, int i) const
+    {
+        const int64_t row = hpi_row_of_entry(line, first + i, piece.first_row, piece.last_row);
+        const I entry = (I)(first + hpi_entry_shift(line, row)) + i;
+        T value = K::identity();
+        HPI_NOTE(segment_item, hpi_segment_of(line, row), entry);
+        body(value, 0, false, (I)hpi_segment_of(line, row), entry);
+        HPI_NOTE(segment_item, -1, -1);
+        return value;
+    }
+
+    /* Rounds with no test between them, so that their loads overlap. */
+    template <int Rounds>
+    HPI_METHOD void visit_rounds(const hpi_stretch &piece, int64_t first, int i) const
+    {
+        T found[Rounds];
+        HPI_UNROLL
+        for (int round = 0; round < Rounds; ++round)
+            found[round] = visit(piece, first, i + round * HPI_FORM_ITEMS);
+        if constexpr (K::folds) {
+            HPI_UNROLL
+            for (int round = 0; round < Rounds; ++round)
+                (&values::value(i))[round * (HPI_FORM_ITEMS + HPI_FORM_ITEMS / 32)] = found[round];
+        }
+    }
+
+    template <bool Plain>
+    HPI_METHOD void visit_entries(const hpi_stretch &piece, int64_t first, int count) const
+    {
+        constexpr int rounds = values::rounds;
+        int i = g.hpi_self.index;
+        if constexpr (Plain && rounds == 8) {
+            const int wave_last = i | (hpi_wave_width() - 1);
+            const auto batch = [&](auto length) HPI_ALWAYS {
+                constexpr int n = sizeof *length;
+                const bool fits = wave_last + (n - 1) * HPI_FORM_ITEMS < count;
+                if (fits) {
+                    visit_rounds<n>(piece, first, i);
+                    i += n * HPI_FORM_ITEMS;
+                }
+                return fits;
+            };
+            (void)(batch((char(*)[8])0) || batch((char(*)[7])0) || batch((char(*)[4])0));
+        }
+        HPI_NO_UNROLL
+        for (; i < count; i += HPI_FORM_ITEMS)
+            visit_rounds<1>(piece, first, i);
+        if constexpr (K::folds) {
+            HPI_NO_UNROLL
+            for (; i < values::steps; i += HPI_FORM_ITEMS)
+                values::value(i) = K::identity();
+        }
+    }
+
+    template <bool Plain>
+    HPI_METHOD void run(int64_t workers) const
+    {
+        HPI_LOCAL_STORAGE T open[2]; /* the fold so far of the row that the last piece, and this one, leaves open */
+        const int64_t worker = hp_group_id(g, 0);
+        const hpi_stretch whole = hpi_stretch_of(&line.arrays, workers, worker);
+        hpi_stretch piece = {0, whole.begin, 0, whole.first_row};
+        for (int turn = 0; piece.end < whole.end; turn = 1 + turn % 2) {
+            piece = hpi_next_piece(line, whole, piece, values::steps);
+            const int64_t first = piece.begin - piece.first_row;
+            const int count = (int)(piece.end - piece.last_row - first), rows = (int)(piece.last_row - piece.first_row);
+            int r = g.hpi_self.index;
+            if constexpr (!K::folds) {
+                visit_entries<Plain>(piece, first, count);
+                for (; r < rows; r += HPI_FORM_ITEMS)
+                    close(piece.first_row + r, K::identity());
+            } else {
+                /* The first row's bounds are asked for early, to arrive with the entries. */
+                const auto start_of = [&](int row) HPI_ALWAYS {
+                    return row > rows ? (int64_t)count : hpi_position(line, piece.first_row + row) - first;
+                };
+                int64_t from = start_of(r), to = start_of(r + 1);
+                if (turn > 0)
+                    hpi_barrier(K::site);
+                visit_entries<Plain>(piece, first, count);
+                hpi_barrier(K::site);
+                values::add_up_blocks(g);
+                hpi_barrier(K::site);
+                for (; r <= rows; r += HPI_FORM_ITEMS, from = start_of(r), to = start_of(r + 1)) {
+                    const T total = values::fold(r == 0 && turn > 0 ? open[turn % 2] : K::identity(),
+                                                 (unsigned)hp_clamp(from, 0, count), (unsigned)hp_clamp(to, 0, count));
+                    const int64_t row = piece.first_row + r;
+                    if (r == rows)
+                        (piece.end == whole.end ? carries[worker] : open[(turn + 1) % 2]) = total;
+                    else if (row == whole.first_row && from + first + row < whole.begin)
+                        heads[worker] = total;
+                    else
+                        close(row, total);
+                }
+            }
+        }
+    }
+
+    /* A thread closes each shared row. The group folds for it if the row has many sharers, which can be so for only
+     * one of 32 workers in turn. */
+    HPI_METHOD void finish(int64_t workers) const
+    {
+        constexpr int few = 32, blocks = HPI_FORM_ITEMS / few;
+        HPI_LOCAL_STORAGE hpi_span crowds[blocks];
+        const int rank = g.hpi_self.index;
+        const int64_t worker = hp_group_id(g, 0) * HPI_FORM_ITEMS + rank;
+        const hpi_shared_row shared = hpi_shared_row_of(line, workers, worker);
+        const bool crowded = worker - shared.first_sharer > few;
+        T total = K::identity();
+        if (rank < blocks)
+            crowds[rank] = {0, 0};
+        hpi_barrier(K::site);
+        if (crowded)
+            crowds[rank / few] = {shared.first_sharer, worker};
+        else
+            for (int64_t sharer = shared.first_sharer; sharer < worker; ++sharer)
+                total = K()(total, carries[sharer]);
+        hpi_barrier(K::site);
+        HPI_NO_UNROLL
+        for (int block = 0; block < blocks; ++block) {
+            const hpi_span crowd = crowds[block];
+            if (crowd.first >= crowd.end)
+                continue;
+            const T folded = hpi_fold_partials<K>(g, carries + crowd.first, crowd.end - crowd.first);
+            if (crowd.end == worker)
+                total = folded;
+        }
+        if (shared.first_sharer < worker)
+            close(shared.row, K()(total, heads[worker]));
+    }
+};
+
+template <class K, class Body, class Store, class I>
+HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const Body &body, const Store &,
+                                   const hpi_segments &arrays, I)
+{
+    const auto g = hpi_this_worker<K>(launch);
+    const auto worker = [&](bool plain) HPI_ALWAYS {
+        auto *const carries = (typename K::partial *)launch.scratch;
+        return hpi_segment_worker<K, I, Body>{g, body, hpi_line_of(arrays, sizeof(I) == 8, plain), carries,
+                                              carries + launch.workers};
+    };
+    if (launch.pass == HPI_PASS_RUN && !arrays.offsets)
+        worker(true).template run<true>(launch.workers);
+    else if (launch.pass == HPI_PASS_RUN)
+        worker(false).template run<false>(launch.workers);
+    else if (launch.pass != HPI_PASS_FINISH)
+        hpi_partition(g, &launch, arrays, sizeof(I) == 8);
+    else if constexpr (K::folds)
+        worker(!arrays.offsets).finish(launch.workers);
+}
+
+#endif

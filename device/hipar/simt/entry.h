@@ -1,0 +1,71 @@
+/* HP_KERNEL, where an item is a thread. The entry point hands the form's driver the kernel's facts as a type, and two
+ * functions: body(parts, first arguments...) and store(index, before, after), which writes results. */
+#ifndef HIPAR_SIMT_ENTRY_H
+#define HIPAR_SIMT_ENTRY_H
+
+#include <hipar/lang/signature.h>
+#include <hipar/simt/drive_groups.h>
+#include <hipar/simt/drive_range.h>
+#include <hipar/simt/drive_scan.h>
+#include <hipar/simt/drive_segments.h>
+
+#define HPI_DYNAMIC_LOCAL(offset) (hpi_dynamic_local() + (offset))
+#define HPI_HEAD_GROUP(g, ...) HPI_UNUSED const hp_group g
+
+/* clang-format off */
+#define HPI_WRITTEN_GROUP(...) HPI_RESTRICT
+#define HPI_WRITTEN_RANGE(...) __restrict__
+#define HPI_WRITTEN_SEGMENTS(...) __restrict__
+#define HPI_EXTRA_GROUP(...)
+#define HPI_EXTRA_RANGE(...)
+#define HPI_EXTRA_SEGMENTS(segment, I) , hpi_ragged, (I)0
+/* clang-format on */
+
+template <class K, class... Rest>
+HPI_INLINE void hpi_drive(const hpi_launch &launch, const Rest &...rest)
+{
+    if constexpr (K::form == HPI_FORM_GROUP)
+        hpi_drive_groups<K>(launch, rest...);
+    else if constexpr (K::form == HPI_FORM_RANGE)
+        hpi_drive_range<K>(launch, rest...);
+    else if constexpr (K::form == HPI_FORM_SCAN)
+        hpi_drive_scan<K>(launch, rest...);
+    else
+        hpi_drive_segments<K>(launch, rest...);
+}
+
+#define HPI_KERNEL(k, ...) \
+    HPI_DEFINE_TYPES(k, __VA_ARGS__) \
+    struct hpi_facts_##k { \
+        using partial = hpi_partial_##k; \
+        static constexpr int form = hpi_form_##k, dimensions = hpi_dimensions_##k; \
+        static constexpr int x = hpi_x_##k, y = hpi_y_##k, z = hpi_z_##k; \
+        static constexpr int cover_x = hpi_cover_x_##k, cover_y = hpi_cover_y_##k, cover_z = hpi_cover_z_##k; \
+        static constexpr bool folds = hpi_scratch_##k != 0; \
+        static constexpr const char *site = HPI_SITE; \
+        static HPI_METHOD partial identity() \
+        { \
+            return hpi_identity_##k(); \
+        } \
+        HPI_METHOD partial operator()(const partial &a, const partial &b) const \
+        { \
+            return hpi_fold_##k(a, b); \
+        } \
+    }; \
+    HPI_BODY_HEAD(k, __VA_ARGS__); \
+    HPI_ENTRY(k, hpi_x_##k *hpi_y_##k *hpi_z_##k, hpi_resident_##k) \
+    (const hpi_launch hpi_head HPI_EACH(HPI_DECLARED, HPI_BY_FORM(HPI_WRITTEN, __VA_ARGS__), __VA_ARGS__)) \
+    { \
+        HPI_OPEN_GATE(hpi_head); \
+        hpi_drive<hpi_facts_##k>( \
+            hpi_head, \
+            [&](HPI_UNUSED hpi_partial_##k &hpi_parts, const auto &...hpi_leading) \
+                HPI_ALWAYS { hpi_body_##k(hpi_leading... HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__)); }, \
+            [&](HPI_UNUSED int64_t hpi_index, HPI_UNUSED const hpi_partial_##k &hpi_before, \
+                HPI_UNUSED const hpi_partial_##k &hpi_after) \
+                HPI_ALWAYS{HPI_EACH(HPI_STORE, k, __VA_ARGS__)} HPI_BY_FORM(HPI_EXTRA, __VA_ARGS__)); \
+    } \
+    HPI_EXPORT(k, __VA_ARGS__) \
+    HPI_BODY_HEAD(k, __VA_ARGS__)
+
+#endif

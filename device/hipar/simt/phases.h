@@ -1,0 +1,261 @@
+/* Phases where an item is a thread. Thread r of S takes items r, r + S, ...; the count of those before is the slot. */
+#ifndef HIPAR_SIMT_PHASES_H
+#define HIPAR_SIMT_PHASES_H
+
+/* The threads of a group or team that share this thread's wave: `count` lanes from `first`, of which it is `rank`. */
+struct hpi_wave {
+    uint64_t mask;
+    int first, count, rank;
+};
+
+/* The type carries the shape, so that strides and bounds fold; zeros mean that the launch gives it. A team lies in
+ * one wave, and so has fewer threads than items if it is wider. */
+template <int X, int Y, int Z, int Team>
+struct hpi_group {
+    static constexpr int hpi_items = X * Y * Z;
+    static constexpr int hpi_fewest_threads = Team && X > HPI_MIN_WAVE ? HPI_MIN_WAVE : hpi_items;
+    static constexpr bool hpi_is_team = Team;
+    static constexpr bool hpi_in_one_wave = Team || (hpi_items > 0 && hpi_items <= HPI_MIN_WAVE);
+    hpi_place hpi_where;
+    hp_item hpi_self;
+    int hpi_threads;
+    hpi_wave hpi_lanes;
+};
+
+#define hp_group hpi_group<hpi_group_shape...>
+#define hp_team hpi_group<hpi_team_shape...>
+#define HPI_FUNCTION template <int... hpi_group_shape, int... hpi_team_shape> HPI_INLINE
+#define HPI_MAY_HAVE_SHAPE(g, x, y, z) hpi_may_have_shape<x, y, z>(g)
+
+template <int NX, int NY, int NZ, int X, int Y, int Z, int Team>
+HPI_INLINE bool hpi_may_have_shape(const hpi_group<X, Y, Z, Team> &)
+{
+    static_assert(X == 0 || (X == NX && Y == NY && Z == NZ), "hp_require_shape: the caller's group has another shape");
+    return true;
+}
+
+HPI_INLINE hpi_wave hpi_wave_of(int first, int count, int rank)
+{
+    return {~0ull >> (64 - count) << first, first, count, rank};
+}
+
+template <class G>
+HPI_INLINE void hpi_sync(const G &g, const char *site)
+{
+    if constexpr (G::hpi_is_team)
+        hpi_wave_barrier(g.hpi_lanes.mask, site);
+    else
+        hpi_barrier(site);
+}
+
+/* A position in a box, x fastest, that moves a fixed number of cells at a time with no division. */
+template <class I, int Dimensions>
+struct hpi_cursor {
+    I x, y, z, nx, ny, dx, dy, dz;
+
+    HPI_METHOD hpi_cursor(I start, I stride, I width, I height) : nx(width), ny(height)
+    {
+        split(start, x, y, z);
+        split(stride, dx, dy, dz);
+    }
+
+    HPI_METHOD void split(I cells, I &across, I &down, I &deep) const
+    {
+        const I rows = Dimensions > 1 ? cells / nx : 0;
+        deep = Dimensions > 2 && ny > 1 ? rows / ny : Dimensions > 2 ? rows : 0;
+        across = cells - rows * nx;
+        down = rows - deep * ny;
+    }
+
+    HPI_METHOD void advance()
+    {
+        x += dx, y += dy, z += dz;
+        if (Dimensions > 1 && dx != 0 && x >= nx)
+            x -= nx, ++y;
+        if (Dimensions > 2 && y >= ny)
+            y -= ny, ++z;
+    }
+};
+
+/* An item in hand: its place among `count`, which is at most `limit`. */
+template <class G>
+struct hpi_turn {
+    int slot, flat, count, limit;
+};
+
+/* Lives as long as a phase, and ends it. */
+template <class G, bool Wait>
+struct hpi_phase_end {
+    const G g;
+    const char *const site;
+
+    HPI_METHOD hpi_phase_end(const G &group, [[maybe_unused]] int64_t count, const char *where) : g(group), site(where)
+    {
+        HPI_NOTE(phase_begin, G::hpi_is_team, g.hpi_lanes.mask, count, site);
+    }
+
+    HPI_METHOD ~hpi_phase_end()
+    {
+        HPI_NOTE(phase_end, G::hpi_is_team, Wait, site);
+        if (Wait)
+            hpi_sync(g, site);
+    }
+};
+
+template <class G, bool Wait, int Dimensions>
+struct hpi_box_phase : hpi_turn<G>, hpi_phase_end<G, Wait> {
+    hpi_cursor<unsigned, Dimensions> at;
+    int trips;
+
+    HPI_METHOD hpi_box_phase(const G &group, hpi_box box, int most, const char *where)
+        : hpi_turn<G>{0, group.hpi_self.index, box.count, most}, hpi_phase_end<G, Wait>(group, box.count, where),
+          at(group.hpi_self.index, group.hpi_threads, hp_max(box.nx, 1), hp_max(box.ny, 1))
+    {
+        const unsigned cells = box.count, threads = group.hpi_threads;
+        trips = (int)(cells / threads + ((unsigned)group.hpi_self.index < cells % threads));
+    }
+
+    /* Counting trips lets a constant range unroll, but divides, which is slow unless the shape is fixed. */
+    HPI_METHOD bool more() const
+    {
+        return G::hpi_items ? this->slot < trips : inside();
+    }
+
+    template <int Limit>
+    HPI_METHOD bool more_upto() const
+    {
+        constexpr int threads = G::hpi_fewest_threads ? G::hpi_fewest_threads : 1;
+        return G::hpi_items ? this->slot < (Limit + (threads - 1LL)) / threads : inside();
+    }
+
+    HPI_METHOD bool inside() const
+    {
+        return (unsigned)this->flat < (unsigned)this->count;
+    }
+
+    HPI_METHOD void next()
+    {
+        ++this->slot;
+        this->flat = (int)((unsigned)this->flat + this->g.hpi_threads);
+        at.advance();
+    }
+
+    /* Signed arithmetic, which cannot wrap here, lets the slot become a constant offset in an address. */
+    HPI_METHOD int enter() const
+    {
+        HPI_NOTE(item, this->flat);
+        return Dimensions == 1 ? this->g.hpi_self.index + this->slot * this->g.hpi_threads : (int)at.x;
+    }
+};
+
+template <class G, bool Wait>
+struct hpi_items_phase : hpi_turn<G>, hpi_phase_end<G, Wait> {
+    HPI_METHOD hpi_items_phase(const G &group, const char *where)
+        : hpi_turn<G>{0, group.hpi_self.index, hp_group_items(group), hp_group_items(group)},
+          hpi_phase_end<G, Wait>(group, hp_group_items(group), where)
+    {
+    }
+
+    HPI_METHOD bool more() const
+    {
+        return this->slot < (G::hpi_is_team ? G::hpi_items / this->g.hpi_threads : 1);
+    }
+
+    HPI_METHOD void next()
+    {
+        ++this->slot;
+        this->flat += this->g.hpi_threads;
+    }
+
+    HPI_METHOD hp_item enter() const
+    {
+        HPI_NOTE(item, this->flat);
+        return G::hpi_is_team ? hp_item{this->flat, 0, 0, this->flat} : this->g.hpi_self;
+    }
+};
+
+template <class G, bool Wait>
+struct hpi_long_phase : hpi_phase_end<G, Wait> {
+    uint64_t flat, count;
+
+    HPI_METHOD hpi_long_phase(const G &group, int64_t n, const char *where)
+        : hpi_phase_end<G, Wait>(group, n, where), flat(group.hpi_self.index), count(n)
+    {
+    }
+
+    HPI_METHOD int64_t enter() const
+    {
+        HPI_NOTE(item, (int64_t)flat);
+        return (int64_t)flat;
+    }
+};
+
+/* Declares something for the statement that follows. Unlike an if, it cannot capture the user's else. */
+#define HPI_WITH(...) \
+    switch ([[maybe_unused]] __VA_ARGS__; 0) \
+    default:
+
+#define HPI_FOR_ITEMS(g, wait, it) \
+    for (hpi_items_phase<HPI_TYPE_OF(g), wait> hpi_phase(g, HPI_SITE); hpi_phase.more(); hpi_phase.next()) \
+    HPI_WITH(const hp_item it = hpi_phase.enter())
+#define HPI_BOX_LOOP(g, wait, dimensions, box) \
+    for (hpi_box_phase<HPI_TYPE_OF(g), wait, dimensions> hpi_phase(g, box, INT_MAX, HPI_SITE); hpi_phase.more(); \
+         hpi_phase.next())
+#define HPI_FOR_EACH(g, wait, i, box) HPI_BOX_LOOP(g, wait, 1, box) HPI_WITH(const int i = hpi_phase.enter())
+#define HPI_FOR_BOX(g, wait, dimensions, i, j, k, box) \
+    HPI_BOX_LOOP(g, wait, dimensions, box) \
+    HPI_WITH(const int i = hpi_phase.enter(), j = (int)hpi_phase.at.y, k = (int)hpi_phase.at.z)
+#define HPI_FOR_EACH_64(g, wait, i, n) \
+    for (hpi_long_phase<HPI_TYPE_OF(g), wait> hpi_phase(g, n, HPI_SITE); hpi_phase.flat < hpi_phase.count; \
+         hpi_phase.flat += hpi_phase.g.hpi_threads) \
+    HPI_WITH(const int64_t i = hpi_phase.enter())
+#define HPI_FOR_EACH_UPTO(g, wait, i, box, most) \
+    HPI_WITH(hpi_box_phase<HPI_TYPE_OF(g), wait, 1> hpi_phase(g, box, most, HPI_SITE)) \
+    HPI_UNROLL for (; hpi_phase.template more_upto<most>(); hpi_phase.next()) \
+        if (!hpi_phase.inside()) { \
+        } else \
+            HPI_WITH(const int i = hpi_phase.enter())
+
+template <class G, class T>
+HPI_INLINE T hpi_uniform(const G &g, T value, const char *site)
+{
+    HPI_NOTE(same, G::hpi_is_team, g.hpi_lanes.mask, &value, sizeof value, site);
+    hpi_sync(g, site);
+    return value;
+}
+
+#define HPI_UNIFORM(g, x) hpi_uniform(g, x, HPI_SITE)
+
+/* With the shape left to the launch, there are slots enough for groups of 32 items or more. */
+constexpr HPI_DEVICE int hpi_slots_for(int capacity, int items, int threads)
+{
+    if (threads > 0)
+        return ((capacity ? capacity : items) + threads - 1) / threads;
+    return capacity == 0 ? 1 : capacity <= 32 ? capacity : capacity <= 32 * 32 ? 32 : (capacity + 31) / 32;
+}
+
+template <class G, class T, int Capacity>
+struct hpi_private {
+    using type = T;
+    static constexpr int slots = hpi_slots_for(Capacity, G::hpi_items, G::hpi_fewest_threads);
+    T slot[slots];
+    int room;
+
+    HPI_METHOD hpi_private(const G &g, [[maybe_unused]] const char *name)
+        : room(Capacity ? hp_min(Capacity, slots * g.hpi_threads) : hp_group_items(g))
+    {
+        HPI_NOTE(private_begin, slot, sizeof slot, name);
+    }
+
+    /* The index stays a constant wherever the slot is one, which keeps the slots in registers. */
+    HPI_METHOD T &at(const hpi_turn<G> &turn, const char *no_room)
+    {
+        hpi_holds(turn.limit <= room || turn.count <= room, no_room);
+        return slot[hp_min(turn.slot, slots - 1)];
+    }
+};
+
+#define HPI_PRIVATE(g, T, name, capacity) hpi_private<HPI_TYPE_OF(g), T, capacity> name(g, HPI_QUOTE(name))
+#define HPI_MINE(name, no_room) (name).at(hpi_phase, no_room)
+
+#endif

@@ -1,0 +1,206 @@
+/* Moving tiles, where an item is a thread. Threads run along the array's rows, so its accesses coalesce. A box inside
+ * the array needs no tests, and moves 16 bytes at a time if its rows are aligned. */
+#ifndef HIPAR_SIMT_TILES_H
+#define HIPAR_SIMT_TILES_H
+
+template <class G, class T>
+struct hpi_tile_move {
+    static constexpr int wide_count = 16 % sizeof(T) == 0 ? 16 / sizeof(T) : 0;
+    static constexpr bool copies_ahead = HPI_COPIES_AHEAD && sizeof(T) == alignof(T) && wide_count > 0 && wide_count < 8;
+    const G &g;
+    T *const tile, *const array;
+    const hpi_tile_layout box;
+    const hp_shape shape;
+    const hp_point origin;
+    const char *const site;
+
+    HPI_METHOD hpi_tile_move(const G &group, const T *cells, hp_shape size, const T *data, hp_shape extent,
+                             hp_point corner, int flags, const char *where)
+        : g(group), tile(const_cast<T *>(cells)), array(const_cast<T *>(data)),
+          box(hpi_tile_layout_of(size, flags, sizeof(T), HPI_TILE_TOO_LARGE)), shape(extent), origin(corner),
+          site(where)
+    {
+        [[maybe_unused]] const int64_t arguments[] = {
+            (int64_t)cells, (int64_t)data, size.nx,  size.ny,  size.nz,  extent.nx,        extent.ny,
+            extent.nz,      corner.x,      corner.y, corner.z, flags,    extent.row_bytes, extent.slice_bytes};
+        HPI_NOTE(same, G::hpi_is_team, g.hpi_lanes.mask, arguments, sizeof arguments, site);
+    }
+
+    HPI_METHOD T *in_tile(int x, int y, int z) const
+    {
+        return hpi_moved(tile, x * box.x_bytes + y * box.y_bytes + z * box.z_bytes);
+    }
+
+    HPI_METHOD T *in_array(int x, int y, int z) const
+    {
+        return hpi_moved(hpi_moved(array, hpi_offset(shape, origin, sizeof(T))),
+                         hpi_offset(shape, hpi_point(x, y, z), sizeof(T)));
+    }
+
+    /* The element that stands for one of the box, or null. */
+    HPI_METHOD T *near_edge(int x, int y, int z, int flags, bool &found) const
+    {
+        const hp_point at = {hpi_edge(origin.x + x, shape.nx, flags), hpi_edge(origin.y + y, shape.ny, flags),
+                             hpi_edge(origin.z + z, shape.nz, flags)};
+        found = (at.x | at.y | at.z) >= 0;
+        return hpi_moved(array, hpi_offset(shape, at, sizeof(T)));
+    }
+
+    HPI_METHOD bool aligned(const void *first, int64_t row_bytes, int64_t slice_bytes) const
+    {
+        return (((int64_t)first | (box.ny > 1 ? row_bytes : 0) | (box.nz > 1 ? slice_bytes : 0)) & 15) == 0;
+    }
+
+    HPI_METHOD bool array_is_wide() const
+    {
+        return wide_count > 0 && box.nx * sizeof(T) % 16 == 0 &&
+               aligned(in_array(0, 0, 0), shape.row_bytes, shape.slice_bytes);
+    }
+
+    HPI_METHOD bool tile_is_wide() const
+    {
+        return box.x_bytes == sizeof(T) && aligned(tile, box.y_bytes, box.z_bytes);
+    }
+
+    template <int Count, int Dimensions, class Visit>
+    HPI_METHOD void walk(Visit visit) const
+    {
+        const int nx = box.nx / Count;
+        const hpi_box cells = {nx, box.ny, box.nz, nx * box.ny * box.nz};
+        HPI_UNROLL
+        for (hpi_box_phase<G, false, Dimensions> phase(g, cells, INT_MAX, site); phase.more(); phase.next()) {
+            const int x = phase.enter();
+            visit(x * Count, (int)phase.at.y, (int)phase.at.z);
+        }
+    }
+
+    /* Visits runs of `Count` elements. A tile's dimensions are nearly always known, and then one walk remains. */
+    template <int Count = 1, class Visit>
+    HPI_METHOD void each(Visit visit) const
+    {
+        if (box.nz > 1)
+            walk<Count ? Count : 1, 3>(visit);
+        else if (box.ny > 1)
+            walk<Count ? Count : 1, 2>(visit);
+        else
+            walk<Count ? Count : 1, 1>(visit);
+    }
+
+    HPI_METHOD void get(T *to, const T *from, bool ahead) const
+    {
+        if constexpr (copies_ahead) {
+            if (ahead)
+                return hpi_copy_start<sizeof(T)>(to, from);
+        }
+        *to = *from;
+    }
+
+    HPI_METHOD void load_inside(bool ahead) const
+    {
+        if (array_is_wide() && tile_is_wide()) {
+            each<wide_count>([&](int x, int y, int z) HPI_ALWAYS {
+                if (HPI_COPIES_AHEAD && ahead)
+                    hpi_copy_start<16>(in_tile(x, y, z), in_array(x, y, z));
+                else
+                    *(hpi_wide *)in_tile(x, y, z) = *(const hpi_wide *)in_array(x, y, z);
+            });
+        } else if (array_is_wide() && !(copies_ahead && ahead)) {
+            each<wide_count>([&](int x, int y, int z) HPI_ALWAYS {
+                const hpi_wide bytes = *(const hpi_wide *)in_array(x, y, z);
+                T run[wide_count ? wide_count : 1];
+                HPI_COPY_BYTES(run, &bytes, wide_count * sizeof(T));
+                HPI_UNROLL
+                for (int i = 0; i < wide_count; ++i)
+                    *in_tile(x + i, y, z) = run[i];
+            });
+        } else {
+            each([&](int x, int y, int z) HPI_ALWAYS { get(in_tile(x, y, z), in_array(x, y, z), ahead); });
+        }
+    }
+
+    HPI_METHOD void store_inside() const
+    {
+        if (array_is_wide() && tile_is_wide()) {
+            each<wide_count>([&](int x, int y, int z) HPI_ALWAYS {
+                *(hpi_wide *)in_array(x, y, z) = *(const hpi_wide *)in_tile(x, y, z);
+            });
+        } else if (array_is_wide()) {
+            each<wide_count>([&](int x, int y, int z) HPI_ALWAYS {
+                T run[wide_count ? wide_count : 1];
+                HPI_UNROLL
+                for (int i = 0; i < wide_count; ++i)
+                    run[i] = *in_tile(x + i, y, z);
+                hpi_wide bytes;
+                HPI_COPY_BYTES(&bytes, run, wide_count * sizeof(T));
+                *(hpi_wide *)in_array(x, y, z) = bytes;
+            });
+        } else {
+            each([&](int x, int y, int z) HPI_ALWAYS { *in_array(x, y, z) = *in_tile(x, y, z); });
+        }
+    }
+};
+
+template <class G, class T>
+HPI_INLINE void hpi_tile_load(const G &g, T *tile, hp_shape size, const T *array, hp_shape shape, hp_point origin,
+                              int flags, hpi_plain_t<T> fill, const char *site)
+{
+    const hpi_tile_move<G, T> move(g, tile, size, array, shape, origin, flags, site);
+    const bool ahead = flags & HP_ASYNC;
+    if (hpi_tile_inside(move.box, shape, origin)) {
+        move.load_inside(ahead);
+    } else {
+        move.each([&](int x, int y, int z) HPI_ALWAYS {
+            bool found;
+            const T *const from = move.near_edge(x, y, z, flags, found);
+            if (found)
+                move.get(move.in_tile(x, y, z), from, ahead);
+            else
+                *move.in_tile(x, y, z) = fill;
+        });
+    }
+    if (ahead)
+        hpi_copy_commit();
+    else if (!(flags & HP_NOWAIT))
+        hpi_sync(g, site);
+}
+
+template <class G, class T>
+HPI_INLINE void hpi_tile_store(const G &g, const T *tile, hp_shape size, T *array, hp_shape shape, hp_point origin,
+                               int flags, const char *site)
+{
+    const hpi_tile_move<G, T> move(g, tile, size, array, shape, origin, flags, site);
+    if (hpi_tile_inside(move.box, shape, origin)) {
+        move.store_inside();
+    } else {
+        move.each([&](int x, int y, int z) HPI_ALWAYS {
+            bool found;
+            T *const to = move.near_edge(x, y, z, HP_EDGE_FILL, found);
+            if (found)
+                *to = *move.in_tile(x, y, z);
+        });
+    }
+    if (!(flags & HP_NOWAIT))
+        hpi_sync(g, site);
+}
+
+template <class G, class T>
+HPI_INLINE void hpi_tile_fill(const G &g, T *tile, hp_shape size, hpi_plain_t<T> value, const char *site)
+{
+    const hpi_tile_move<G, T> move(g, tile, size, tile, size, hpi_point(0, 0, 0), 0, site);
+    move.each([&](int x, int y, int z) HPI_ALWAYS { *move.in_tile(x, y, z) = value; });
+    hpi_sync(g, site);
+}
+
+template <int Pending, class G>
+HPI_INLINE void hpi_tile_wait(const G &g, const char *site)
+{
+    hpi_copy_wait<Pending>();
+    hpi_sync(g, site);
+}
+
+#define HPI_TILE_LOAD(...) hpi_tile_load(__VA_ARGS__, HPI_SITE)
+#define HPI_TILE_STORE(...) hpi_tile_store(__VA_ARGS__, HPI_SITE)
+#define HPI_TILE_FILL(...) hpi_tile_fill(__VA_ARGS__, HPI_SITE)
+#define HPI_TILE_WAIT(g, pending) hpi_tile_wait<pending>(g, HPI_SITE)
+
+#endif

@@ -1,0 +1,140 @@
+/* AMD's spelling of the primitives listed in hip.h. */
+#ifndef HIPAR_TARGET_AMD_H
+#define HIPAR_TARGET_AMD_H
+
+#if defined(__GFX8__) || defined(__GFX9__)
+#define HPI_MIN_WAVE 64
+#else
+#define HPI_MIN_WAVE 32
+#endif
+
+#define HPI_RESTRICT __restrict__
+#define HPI_COPIES_AHEAD false
+#define HPI_COPY_BYTES __builtin_memcpy
+#define HPI_HINTED(pointer, hint) pointer
+#define HPI_OPEN_GATE(launch) ((void)0)
+
+/* The second bound counts waves on each of a compute unit's four SIMDs. */
+#define HPI_BOUNDS(items, resident) \
+    __attribute__((amdgpu_flat_work_group_size(1, (items) ? (items) : HPI_MAX_GROUP), \
+                   amdgpu_waves_per_eu(hpi_waves_for(items, resident))))
+
+constexpr HPI_DEVICE int hpi_waves_for(int items, int resident)
+{
+    const int waves = (resident * ((items + HPI_MIN_WAVE - 1) / HPI_MIN_WAVE) + 3) / 4;
+    return waves < 1 ? 1 : waves > 8 ? 8 : waves;
+}
+
+HPI_INLINE int hpi_wave_width()
+{
+    return HPI_MIN_WAVE;
+}
+
+HPI_INLINE void hpi_wave_barrier(uint64_t, const char *)
+{
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+HPI_INLINE unsigned hpi_wave_shuffle(uint64_t, unsigned value, int lane, const char *)
+{
+    return (unsigned)__builtin_amdgcn_ds_bpermute(lane * 4, (int)value);
+}
+
+HPI_INLINE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char *)
+{
+    return __ballot(condition) & mask;
+}
+
+HPI_INLINE void hpi_fence(hpi_scope scope)
+{
+    if (scope == HPI_AT_GROUP)
+        __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
+    else if (scope == HPI_AT_DEVICE)
+        __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
+    else
+        __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
+}
+
+/* The hardware's floating-point add loses updates on fine-grained memory, such as pinned host memory, and newer
+ * compilers choose it unasked. So global memory takes a compare-exchange loop. */
+template <class T>
+HPI_INLINE T hpi_add_by_exchange(T *pointer, T value, int scope)
+{
+    using bits = decltype(__builtin_choose_expr(sizeof(T) == 4, 0u, 0ull));
+    bits old = __hip_atomic_load((bits *)pointer, __ATOMIC_RELAXED, scope);
+    while (!__hip_atomic_compare_exchange_weak((bits *)pointer, &old,
+                                               __builtin_bit_cast(bits, __builtin_bit_cast(T, old) + value),
+                                               __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope)) {
+    }
+    return __builtin_bit_cast(T, old);
+}
+
+template <hpi_operation Op, class T>
+HPI_INLINE T hpi_relaxed(T *pointer, T value, T expected, hpi_scope at)
+{
+    const int scope = at == HPI_AT_GROUP    ? __HIP_MEMORY_SCOPE_WORKGROUP
+                      : at == HPI_AT_DEVICE ? __HIP_MEMORY_SCOPE_AGENT
+                                            : __HIP_MEMORY_SCOPE_SYSTEM;
+    if constexpr (Op == HPI_OP_LOAD) {
+        return __hip_atomic_load(pointer, __ATOMIC_RELAXED, scope);
+    } else if constexpr (Op == HPI_OP_STORE) {
+        __hip_atomic_store(pointer, value, __ATOMIC_RELAXED, scope);
+        return value;
+    } else if constexpr (Op == HPI_OP_EXCHANGE) {
+        return __hip_atomic_exchange(pointer, value, __ATOMIC_RELAXED, scope);
+    } else if constexpr (Op == HPI_OP_COMPARE_EXCHANGE) {
+        __hip_atomic_compare_exchange_strong(pointer, &expected, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope);
+        return expected;
+    } else if constexpr (Op == HPI_OP_ADD) {
+        if constexpr (T(1) / 2 > 0) {
+            if (!__builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void *)pointer))
+                return hpi_add_by_exchange(pointer, value, scope);
+        }
+        return __hip_atomic_fetch_add(pointer, value, __ATOMIC_RELAXED, scope);
+    } else if constexpr (Op == HPI_OP_MIN) {
+        return __hip_atomic_fetch_min(pointer, value, __ATOMIC_RELAXED, scope);
+    } else if constexpr (Op == HPI_OP_MAX) {
+        return __hip_atomic_fetch_max(pointer, value, __ATOMIC_RELAXED, scope);
+    } else if constexpr (Op == HPI_OP_AND) {
+        return __hip_atomic_fetch_and(pointer, value, __ATOMIC_RELAXED, scope);
+    } else if constexpr (Op == HPI_OP_OR) {
+        return __hip_atomic_fetch_or(pointer, value, __ATOMIC_RELAXED, scope);
+    } else {
+        return __hip_atomic_fetch_xor(pointer, value, __ATOMIC_RELAXED, scope);
+    }
+}
+
+/* Early gfx908 hangs in a spin that never sleeps. */
+HPI_INLINE void hpi_pause()
+{
+    __builtin_amdgcn_s_sleep(1);
+}
+
+HPI_INLINE void hpi_prefetch(const void *)
+{
+}
+
+template <int Bytes>
+HPI_INLINE void hpi_copy_start(void *to, const void *from)
+{
+    __builtin_memcpy(__builtin_assume_aligned(to, Bytes), __builtin_assume_aligned(from, Bytes), Bytes);
+}
+
+HPI_INLINE void hpi_copy_commit()
+{
+}
+
+template <int Pending>
+HPI_INLINE void hpi_copy_wait()
+{
+}
+
+/* The gate is the first word of every entry point's arguments. */
+HPI_INLINE hpi_fault_gate *hpi_gate()
+{
+    return *(hpi_fault_gate *const *)__builtin_amdgcn_kernarg_segment_ptr();
+}
+
+#endif

@@ -1,0 +1,148 @@
+/* NVIDIA's spelling of the primitives listed in hip.h. */
+#ifndef HIPAR_TARGET_NVIDIA_H
+#define HIPAR_TARGET_NVIDIA_H
+
+#define HPI_MIN_WAVE 32
+
+/* nvcc forwards a store through a restrict pointer across a barrier, and so misses another thread's store. Only
+ * pointers that nothing writes, and kernels with no phases, are restrict here. */
+#define HPI_RESTRICT
+#define HPI_COPY_BYTES memcpy
+#define HPI_HINTED(pointer, hint) hpi_hinted<hint>(pointer)
+#define HPI_BOUNDS(items, resident) __launch_bounds__(items, resident)
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define HPI_COPIES_AHEAD true
+#else
+#define HPI_COPIES_AHEAD false
+#endif
+
+/* A named register reaches every inlined function, and costs nothing where none reads it. */
+#define HPI_OPEN_GATE(launch) asm volatile(".reg .u64 hpi_gate; mov.u64 hpi_gate, %0;" ::"l"((launch).fault))
+
+HPI_INLINE hpi_fault_gate *hpi_gate()
+{
+    hpi_fault_gate *gate;
+    asm volatile("mov.u64 %0, hpi_gate;" : "=l"(gate));
+    return gate;
+}
+
+HPI_INLINE int hpi_wave_width()
+{
+    return HPI_MIN_WAVE;
+}
+
+HPI_INLINE void hpi_wave_barrier(uint64_t mask, const char *)
+{
+    __syncwarp((unsigned)mask);
+}
+
+HPI_INLINE unsigned hpi_wave_shuffle(uint64_t mask, unsigned value, int lane, const char *)
+{
+    return __shfl_sync((unsigned)mask, value, lane);
+}
+
+HPI_INLINE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char *)
+{
+    return __ballot_sync((unsigned)mask, condition) & mask;
+}
+
+HPI_INLINE void hpi_fence(hpi_scope scope)
+{
+    if (scope == HPI_AT_GROUP)
+        __threadfence_block();
+    else if (scope == HPI_AT_DEVICE)
+        __threadfence();
+    else
+        __threadfence_system();
+}
+
+#define HPI_AT_SCOPE(call, ...) \
+    (scope == HPI_AT_GROUP    ? call##_block(__VA_ARGS__) \
+     : scope == HPI_AT_DEVICE ? call(__VA_ARGS__) \
+                              : call##_system(__VA_ARGS__))
+
+/* Local memory has no atomic load or store that racecheck can tell from a plain one. */
+template <hpi_operation Op, class T>
+HPI_INLINE T hpi_relaxed(T *pointer, T value, T expected, hpi_scope scope)
+{
+    if constexpr (Op == HPI_OP_LOAD)
+        return __isShared(pointer) ? atomicOr(pointer, T(0)) : *(volatile T *)pointer;
+    else if constexpr (Op == HPI_OP_STORE)
+        return __isShared(pointer) ? atomicExch(pointer, value) : (*(volatile T *)pointer = value, value);
+    else if constexpr (Op == HPI_OP_EXCHANGE)
+        return HPI_AT_SCOPE(atomicExch, pointer, value);
+    else if constexpr (Op == HPI_OP_COMPARE_EXCHANGE)
+        return HPI_AT_SCOPE(atomicCAS, pointer, expected, value);
+    else if constexpr (Op == HPI_OP_ADD)
+        return HPI_AT_SCOPE(atomicAdd, pointer, value);
+    else if constexpr (Op == HPI_OP_MIN)
+        return HPI_AT_SCOPE(atomicMin, pointer, value);
+    else if constexpr (Op == HPI_OP_MAX)
+        return HPI_AT_SCOPE(atomicMax, pointer, value);
+    else if constexpr (Op == HPI_OP_AND)
+        return HPI_AT_SCOPE(atomicAnd, pointer, value);
+    else if constexpr (Op == HPI_OP_OR)
+        return HPI_AT_SCOPE(atomicOr, pointer, value);
+    else
+        return HPI_AT_SCOPE(atomicXor, pointer, value);
+}
+
+HPI_INLINE void hpi_pause()
+{
+}
+
+HPI_INLINE void hpi_prefetch(const void *address)
+{
+    asm volatile("prefetch.L2 [%0];" ::"l"(address));
+}
+
+#if HPI_COPIES_AHEAD
+extern "C" __device__ void *__nv_associate_access_property(const void *, unsigned long long);
+#endif
+
+/* Gives every access through the pointer an eviction priority in the L2 cache. */
+template <int Hint, class T>
+HPI_INLINE T *hpi_hinted(T *pointer)
+{
+#if HPI_COPIES_AHEAD
+    constexpr unsigned long long evict_first = 0x12F0000000000000, evict_last = 0x14F0000000000000;
+    if constexpr (Hint != 0)
+        return (T *)__nv_associate_access_property(pointer, Hint & HPI_HINT_STREAMING ? evict_first : evict_last);
+#endif
+    return pointer;
+}
+
+template <int Bytes>
+HPI_INLINE void hpi_copy_start(void *to, const void *from)
+{
+#if HPI_COPIES_AHEAD
+    if (__isShared(to) && __isGlobal(from)) {
+        const unsigned local = (unsigned)__cvta_generic_to_shared(to);
+        const size_t global = __cvta_generic_to_global(from);
+        if constexpr (Bytes == 16)
+            asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(local), "l"(global) : "memory");
+        else
+            asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(local), "l"(global), "n"(Bytes) : "memory");
+        return;
+    }
+#endif
+    memcpy(__builtin_assume_aligned(to, Bytes), __builtin_assume_aligned(from, Bytes), Bytes);
+}
+
+HPI_INLINE void hpi_copy_commit()
+{
+#if HPI_COPIES_AHEAD
+    asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+template <int Pending>
+HPI_INLINE void hpi_copy_wait()
+{
+#if HPI_COPIES_AHEAD
+    asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+#endif
+}
+
+#endif
