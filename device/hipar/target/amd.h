@@ -57,6 +57,11 @@ HPI_INLINE void hpi_fence(hpi_scope scope)
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
 }
 
+HPI_INLINE bool hpi_is_local(const void *pointer)
+{
+    return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void *)pointer);
+}
+
 /* The hardware's floating-point add loses updates on fine-grained memory, such as pinned host memory, and newer
  * compilers choose it unasked. So global memory takes a compare-exchange loop. */
 template <class T>
@@ -89,7 +94,7 @@ HPI_INLINE T hpi_relaxed(T *pointer, T value, T expected, hpi_scope at)
         return expected;
     } else if constexpr (Op == HPI_OP_ADD) {
         if constexpr (T(1) / 2 > 0) {
-            if (!__builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void *)pointer))
+            if (!hpi_is_local(pointer))
                 return hpi_add_by_exchange(pointer, value, scope);
         }
         return __hip_atomic_fetch_add(pointer, value, __ATOMIC_RELAXED, scope);

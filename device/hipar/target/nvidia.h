@@ -2,6 +2,9 @@
 #ifndef HIPAR_TARGET_NVIDIA_H
 #define HIPAR_TARGET_NVIDIA_H
 
+/* HP_FUNCTION's second parameter pack is empty, as meant, where no parameter is a team. */
+#pragma nv_diag_suppress 2097
+
 #define HPI_MIN_WAVE 32
 
 /* nvcc forwards a store through a restrict pointer across a barrier, and so misses another thread's store. Only
