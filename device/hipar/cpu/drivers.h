@@ -154,7 +154,8 @@ HPI_INLINE hp_group hpi_group_at(const hpi_launch *launch, hp_point id, hp_point
                           hpi_ragged, hpi_all.wide); \
             continue; \
         } \
-        const hpi_stretch hpi_own = hpi_stretch_of(&hpi_ragged, hpi_workers, hpi_worker); \
+        const hpi_stretch hpi_own = \
+            hpi_stretch_of(&hpi_ragged, hpi_workers, hpi_worker, hpi_stretch_steps(&hpi_ragged, hpi_workers)); \
         const int64_t hpi_stop = hpi_own.end - hpi_own.last_row; \
         int64_t hpi_from = hpi_own.begin - hpi_own.first_row; \
         for (int64_t hpi_row = hpi_own.first_row; hpi_own.begin < hpi_own.end; ++hpi_row) { \

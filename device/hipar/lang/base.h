@@ -26,6 +26,7 @@
 #define HPI_SHARED HPI_INLINE
 #define HPI_TABLE static const __attribute__((unused))
 #define HPI_RESTRICT __restrict__
+#define HPI_NO_UNROLL
 #ifdef __clang__
 #define HPI_UNROLL
 #else
@@ -44,6 +45,11 @@ template <class T>
 struct hpi_plain<T &> : hpi_plain<T> {};
 template <class T>
 using hpi_plain_t = typename hpi_plain<T>::type;
+
+template <bool Condition, class Yes, class No>
+struct hpi_choice : hpi_plain<Yes> {};
+template <class Yes, class No>
+struct hpi_choice<false, Yes, No> : hpi_plain<No> {};
 
 template <class T>
 constexpr bool hpi_is_real = false;

@@ -71,9 +71,9 @@ HPI_INLINE int64_t hpi_stretch_steps(const hpi_segments *arrays, int64_t workers
     return arrays->cuts[workers + 2];
 }
 
-HPI_INLINE hpi_stretch hpi_stretch_of(const hpi_segments *arrays, int64_t workers, int64_t worker)
+HPI_INLINE hpi_stretch hpi_stretch_of(const hpi_segments *arrays, int64_t workers, int64_t worker, int64_t steps)
 {
-    const int64_t total = arrays->cuts[workers + 1], steps = hpi_stretch_steps(arrays, workers);
+    const int64_t total = arrays->cuts[workers + 1];
     const int64_t begin = hp_min(worker * steps, total), end = hp_min(begin + steps, total);
     const int64_t first_row = arrays->cuts[worker], last_row = arrays->cuts[worker + 1];
     const bool sound = first_row <= last_row && last_row - first_row <= end - begin;
@@ -93,16 +93,16 @@ HPI_INLINE hpi_stretch hpi_next_piece(hpi_line line, hpi_stretch whole, hpi_stre
     return piece;
 }
 
-/* The row, from `low` to `high`, that holds the entry at `position`. */
+/* The row, from `low` to `high`, that holds the entry at `position`. The loop is counted, so that a compiler can
+ * delete it when nothing uses the row. */
 HPI_INLINE int64_t hpi_row_of_entry(hpi_line line, int64_t position, int64_t low, int64_t high)
 {
+    const int last = (int)hp_max(hp_min(high, line.arrays.count - 1) - low, 0);
     int row = 0;
-    for (int last = (int)(hp_min(high, line.arrays.count - 1) - low); row < last;) {
-        const int middle = (int)((unsigned)(row + last + 1) / 2);
-        if (hpi_position(line, low + middle) <= position)
-            row = middle;
-        else
-            last = middle - 1;
+    HPI_NO_UNROLL
+    for (int bit = hp_bit_highest((unsigned)last); bit >= 0; --bit) {
+        const int next = hp_min(row + (1 << bit), last);
+        row = hpi_position(line, low + next) <= position ? next : row;
     }
     return low + row;
 }
@@ -117,13 +117,14 @@ HPI_INLINE hpi_shared_row hpi_shared_row_of(hpi_line line, int64_t workers, int6
     hpi_shared_row shared = {0, worker};
     if (worker >= workers)
         return shared;
-    const hpi_stretch stretch = hpi_stretch_of(&line.arrays, workers, worker);
+    const int64_t steps = hpi_stretch_steps(&line.arrays, workers);
+    const hpi_stretch stretch = hpi_stretch_of(&line.arrays, workers, worker, steps);
     if (stretch.first_row == stretch.last_row)
         return shared;
     shared.row = stretch.first_row;
     const int64_t start = hpi_position(line, shared.row) + shared.row;
     if (start < stretch.begin)
-        shared.first_sharer = hp_max(start, 0) / hpi_stretch_steps(&line.arrays, workers);
+        shared.first_sharer = hp_max(start, 0) / steps;
     return shared;
 }
 

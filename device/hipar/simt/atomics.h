@@ -2,11 +2,6 @@
 #ifndef HIPAR_SIMT_ATOMICS_H
 #define HIPAR_SIMT_ATOMICS_H
 
-template <bool Condition, class Yes, class No>
-struct hpi_choice : hpi_plain<Yes> {};
-template <class Yes, class No>
-struct hpi_choice<false, Yes, No> : hpi_plain<No> {};
-
 template <class T>
 using hpi_unsigned_like = typename hpi_choice<sizeof(T) == 4, unsigned, unsigned long long>::type;
 template <class T>

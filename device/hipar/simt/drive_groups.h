@@ -2,6 +2,8 @@
 #ifndef HIPAR_SIMT_DRIVE_GROUPS_H
 #define HIPAR_SIMT_DRIVE_GROUPS_H
 
+#define HPI_UNROLL_4 _Pragma("unroll 4")
+
 HPI_INLINE int64_t hpi_grid_index(const hpi_launch &launch, int axis)
 {
     const int64_t index = launch.base[axis] + hpi_group_index(axis);
@@ -41,6 +43,7 @@ template <class K, class G>
 HPI_INLINE typename K::partial hpi_fold_partials(const G &g, const typename K::partial *partials, int64_t count)
 {
     typename K::partial total = K::identity();
+    HPI_UNROLL_4
     for (int64_t i = g.hpi_self.index; i < count; i += g.hpi_threads)
         total = K()(total, partials[i]);
     return hpi_reduce_threads(g, total, K(), K::site);

@@ -110,23 +110,26 @@ struct hpi_segment_worker {
         }
     }
 
-    template <bool Plain>
+    /* A wave takes the most rounds that all of its threads have. */
+    template <int Rounds>
+    HPI_METHOD bool try_rounds(const hpi_stretch &piece, int64_t first, int count, int &i) const
+    {
+        if ((i | (hpi_wave_width() - 1)) + (Rounds - 1) * HPI_FORM_ITEMS >= count)
+            return false;
+        visit_rounds<Rounds>(piece, first, i);
+        i += Rounds * HPI_FORM_ITEMS;
+        return true;
+    }
+
+    template <bool Alone>
     HPI_METHOD void visit_entries(const hpi_stretch &piece, int64_t first, int count) const
     {
-        constexpr int rounds = values::rounds;
         int i = g.hpi_self.index;
-        if constexpr (Plain && rounds == 8) {
-            const int wave_last = i | (hpi_wave_width() - 1);
-            const auto batch = [&](auto length) HPI_ALWAYS {
-                constexpr int n = sizeof *length;
-                const bool fits = wave_last + (n - 1) * HPI_FORM_ITEMS < count;
-                if (fits) {
-                    visit_rounds<n>(piece, first, i);
-                    i += n * HPI_FORM_ITEMS;
-                }
-                return fits;
-            };
-            (void)(batch((char(*)[8])0) || batch((char(*)[7])0) || batch((char(*)[4])0));
+        if constexpr (Alone) {
+            if (try_rounds<8>(piece, first, count, i))
+                return;
+            if (!try_rounds<7>(piece, first, count, i))
+                try_rounds<4>(piece, first, count, i);
         }
         HPI_NO_UNROLL
         for (; i < count; i += HPI_FORM_ITEMS)
@@ -138,45 +141,69 @@ struct hpi_segment_worker {
         }
     }
 
-    template <bool Plain>
-    HPI_METHOD void run(int64_t workers) const
+    /* `earlier` is the fold of the first row in earlier pieces, or null, and `open` gets that of the last row. `head`,
+     * unless null, gets the first row's if an earlier worker began it. `Alone` means a whole stretch of plain offsets,
+     * whose arithmetic can be as narrow as the user's indices. */
+    template <bool Alone>
+    HPI_METHOD void run_piece(const hpi_stretch &piece, const T *earlier, T *open, T *head) const
     {
-        HPI_LOCAL_STORAGE T open[2]; /* the fold so far of the row that the last piece, and this one, leaves open */
+        using position = typename hpi_choice<Alone, I, int64_t>::type;
+        const int64_t first = piece.begin - piece.first_row;
+        const int rows = (int)(piece.last_row - piece.first_row), count = (int)(piece.end - piece.begin) - rows;
+        int r = g.hpi_self.index;
+        if constexpr (!K::folds) {
+            visit_entries<Alone>(piece, first, count);
+            for (; r < rows; r += HPI_FORM_ITEMS)
+                close(piece.first_row + r, K::identity());
+        } else {
+            const position low = (position)(first + line.origin), high = low + count;
+            const auto start_of = [&](int row) HPI_ALWAYS {
+                return row > rows ? high : (position)(hpi_position(line, piece.first_row + row) + line.origin);
+            };
+            position from = start_of(r), to = start_of(r + 1); /* asked for early, to arrive with the entries */
+            visit_entries<Alone>(piece, first, count);
+            hpi_barrier(K::site);
+            values::add_up_blocks(g);
+            hpi_barrier(K::site);
+            for (; r <= rows; r += HPI_FORM_ITEMS, from = start_of(r), to = start_of(r + 1)) {
+                T total = K::identity();
+                if (r == 0 && earlier)
+                    total = *earlier;
+                total = values::fold(total, (unsigned)(hp_clamp(from, low, high) - low),
+                                     (unsigned)(hp_clamp(to, low, high) - low));
+                if (r == rows)
+                    *open = total;
+                else if (r == 0 && head && (!Alone || from < low))
+                    *head = total;
+                else
+                    close(piece.first_row + r, total);
+            }
+        }
+    }
+
+    HPI_METHOD void run_alone(int64_t workers) const
+    {
         const int64_t worker = hp_group_id(g, 0);
-        const hpi_stretch whole = hpi_stretch_of(&line.arrays, workers, worker);
+        const hpi_stretch whole = hpi_stretch_of(&line.arrays, workers, worker, HPI_SEGMENT_TILE);
+        if (whole.begin < whole.end)
+            run_piece<true>(whole, nullptr, carries + worker, heads + worker);
+    }
+
+    HPI_METHOD void run_in_pieces(int64_t workers) const
+    {
+        const int64_t worker = hp_group_id(g, 0);
+        const hpi_stretch whole = hpi_stretch_of(&line.arrays, workers, worker, hpi_stretch_steps(&line.arrays, workers));
+        const bool shared = whole.begin < whole.end && hpi_position(line, whole.first_row) + whole.first_row < whole.begin;
+        HPI_LOCAL_STORAGE T open[2];
         hpi_stretch piece = {0, whole.begin, 0, whole.first_row};
-        for (int turn = 0; piece.end < whole.end; turn = 1 + turn % 2) {
+        for (int turn = 0; piece.end < whole.end; turn ^= 1) {
             piece = hpi_next_piece(line, whole, piece, values::steps);
-            const int64_t first = piece.begin - piece.first_row;
-            const int count = (int)(piece.end - piece.last_row - first), rows = (int)(piece.last_row - piece.first_row);
-            int r = g.hpi_self.index;
-            if constexpr (!K::folds) {
-                visit_entries<Plain>(piece, first, count);
-                for (; r < rows; r += HPI_FORM_ITEMS)
-                    close(piece.first_row + r, K::identity());
-            } else {
-                /* The first row's bounds are asked for early, to arrive with the entries. */
-                const auto start_of = [&](int row) HPI_ALWAYS {
-                    return row > rows ? (int64_t)count : hpi_position(line, piece.first_row + row) - first;
-                };
-                int64_t from = start_of(r), to = start_of(r + 1);
-                if (turn > 0)
-                    hpi_barrier(K::site);
-                visit_entries<Plain>(piece, first, count);
+            run_piece<false>(piece, piece.begin > whole.begin ? &open[turn ^ 1] : nullptr, &open[turn],
+                             shared && piece.first_row == whole.first_row ? heads + worker : nullptr);
+            if constexpr (K::folds) {
                 hpi_barrier(K::site);
-                values::add_up_blocks(g);
-                hpi_barrier(K::site);
-                for (; r <= rows; r += HPI_FORM_ITEMS, from = start_of(r), to = start_of(r + 1)) {
-                    const T total = values::fold(r == 0 && turn > 0 ? open[turn % 2] : K::identity(),
-                                                 (unsigned)hp_clamp(from, 0, count), (unsigned)hp_clamp(to, 0, count));
-                    const int64_t row = piece.first_row + r;
-                    if (r == rows)
-                        (piece.end == whole.end ? carries[worker] : open[(turn + 1) % 2]) = total;
-                    else if (row == whole.first_row && from + first + row < whole.begin)
-                        heads[worker] = total;
-                    else
-                        close(row, total);
-                }
+                if (piece.end == whole.end && g.hpi_self.index == 0)
+                    carries[worker] = open[turn];
             }
         }
     }
@@ -197,9 +224,9 @@ struct hpi_segment_worker {
         hpi_barrier(K::site);
         if (crowded)
             crowds[rank / few] = {shared.first_sharer, worker};
-        else
-            for (int64_t sharer = shared.first_sharer; sharer < worker; ++sharer)
-                total = K()(total, carries[sharer]);
+        HPI_UNROLL_4
+        for (int64_t sharer = shared.first_sharer; sharer < (crowded ? 0 : worker); ++sharer)
+            total = K()(total, carries[sharer]);
         hpi_barrier(K::site);
         HPI_NO_UNROLL
         for (int block = 0; block < blocks; ++block) {
@@ -225,10 +252,12 @@ HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const Body &body, c
         return hpi_segment_worker<K, I, Body>{g, body, hpi_line_of(arrays, sizeof(I) == 8, plain), carries,
                                               carries + launch.workers};
     };
-    if (launch.pass == HPI_PASS_RUN && !arrays.offsets)
-        worker(true).template run<true>(launch.workers);
+    const bool alone = hpi_piece_values<K>::steps == HPI_SEGMENT_TILE && !arrays.offsets &&
+                       arrays.count + arrays.entries <= (int64_t)launch.workers * HPI_SEGMENT_TILE;
+    if (launch.pass == HPI_PASS_RUN && alone)
+        worker(true).run_alone(launch.workers);
     else if (launch.pass == HPI_PASS_RUN)
-        worker(false).template run<false>(launch.workers);
+        worker(!arrays.offsets).run_in_pieces(launch.workers);
     else if (launch.pass != HPI_PASS_FINISH)
         hpi_partition(g, &launch, arrays, sizeof(I) == 8);
     else if constexpr (K::folds)
