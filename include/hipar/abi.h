@@ -77,7 +77,7 @@ enum hpi_form {
 
 /* A signature is this head, then its parameters, then text: the kernel's name, and each parameter's type and name,
  * each ending in NUL. It holds no pointer, and every compiler emits its own: a GPU or check image exports it as
- * hpi_signature_NAME beside the entry point hpi_entry_NAME. Two signatures that differ in their first `bytes` bytes
+ * hpi_signature_NAME beside the entry point hpi_entry_NAME. Two signatures whose heads or parameters differ
  * come from compilers that disagree about a type. */
 typedef struct hpi_signature {
     hpi_u32 bytes;
@@ -184,11 +184,18 @@ typedef struct hpi_module {
 /* AVX2 needs avx2, fma, bmi and bmi2; AVX-512 also avx512f, vl, bw and dq. */
 enum hpi_cpu_level { HPI_CPU_BASE = 0, HPI_CPU_AVX2 = 1, HPI_CPU_AVX512 = 2, HPI_CPU_LEVELS = 3 };
 
+/* A kernel in a program's own .hip or .cu file. Only that program's runtime knows it, so the lookup is compiled there.
+ * With the device current, `find` gives the host stub on AMD, and the CUfunction, or NULL, on NVIDIA. */
+typedef struct hpi_native {
+    hpi_u32 kind; /* HPI_IMAGE_AMD or HPI_IMAGE_NVIDIA */
+    const void *(*find)(void);
+} hpi_native;
+
 typedef struct hpi_kernel_body {
     const hpi_signature *signature;
     const hpi_module *module;          /* NULL: built by a plain C compiler, for the host alone */
     hpi_cpu_entry cpu[HPI_CPU_LEVELS]; /* NULL where a level was not built */
-    const void *native;                /* for a kernel in a program's own .hip file; else NULL */
+    const hpi_native *native;          /* NULL unless built in a program's own .hip file */
     void **state;                      /* the runtime's own; starts as NULL */
 } hpi_kernel_body;
 

@@ -28,11 +28,12 @@ template <class G, class T, int Capacity>
 HPI_METHOD T hpi_element_of(const hpi_private<G, T, Capacity> &);
 #define HPI_ELEMENT_OF(values) HPI_TYPE_OF(hpi_element_of(values))
 
-/* Scans one item of each thread; `cell` is null past the end. */
+/* Scans one item of each thread; `value`, the identity, stands in for a cell past the end. */
 template <bool Inclusive, class G, class T, class Op>
-HPI_INLINE void hpi_scan_round(const G &g, bool inside, T *cell, T &running, const T &identity, Op op, const char *site)
+HPI_INLINE void hpi_scan_round(const G &g, bool inside, T *cell, T &running, T value, Op op, const char *site)
 {
-    const T value = inside ? *cell : identity;
+    if (inside)
+        value = *cell;
     const T before = hpi_scan_threads(g, value, running, op, site);
     if (inside)
         *cell = Inclusive ? op(before, value) : before;

@@ -8,6 +8,7 @@
 #define HPI_MIN_WAVE 32
 #endif
 
+#define HPI_VENDOR HPI_IMAGE_AMD
 #define HPI_RESTRICT __restrict__
 #define HPI_COPIES_AHEAD false
 #define HPI_COPY_BYTES __builtin_memcpy
@@ -135,6 +136,13 @@ template <int Pending>
 HPI_INLINE void hpi_copy_wait()
 {
 }
+
+#ifndef HPI_IMAGE
+static inline const void *hpi_function_of(const void *stub)
+{
+    return stub;
+}
+#endif
 
 /* The gate is the first word of every entry point's arguments. */
 HPI_INLINE hpi_fault_gate *hpi_gate()

@@ -93,7 +93,12 @@ HPI_INLINE void hpi_raise(const char *text)
 #define HPI_EXTERN extern "C"
 #define HPI_EXPORT(k, ...) \
     static const struct hpi_signature_of_##k hpi_signature_##k = HPI_SIGNATURE(k, __VA_ARGS__); \
-    HPI_DEFINE_OBJECT(k, hpi_signature_##k, nullptr, (nullptr), (const void *)&hpi_entry_##k)
+    static const void *hpi_find_##k() \
+    { \
+        return hpi_function_of((const void *)hpi_entry_##k); \
+    } \
+    static const hpi_native hpi_native_##k = {HPI_VENDOR, hpi_find_##k}; \
+    HPI_DEFINE_OBJECT(k, hpi_signature_##k, nullptr, (nullptr), &hpi_native_##k)
 #endif
 
 #endif

@@ -5,6 +5,7 @@
 /* HP_FUNCTION's second parameter pack is empty, as meant, where no parameter is a team. */
 #pragma nv_diag_suppress 2097
 
+#define HPI_VENDOR HPI_IMAGE_NVIDIA
 #define HPI_MIN_WAVE 32
 
 /* nvcc forwards a store through a restrict pointer across a barrier, and so misses another thread's store. Only
@@ -29,6 +30,14 @@ HPI_INLINE hpi_fault_gate *hpi_gate()
     asm volatile("mov.u64 %0, hpi_gate;" : "=l"(gate));
     return gate;
 }
+
+#ifndef HPI_IMAGE
+[[maybe_unused]] static inline const void *hpi_function_of(const void *stub)
+{
+    cudaFunction_t function = nullptr;
+    return cudaGetFuncBySymbol(&function, stub) == cudaSuccess ? function : nullptr;
+}
+#endif
 
 HPI_INLINE int hpi_wave_width()
 {
