@@ -1,0 +1,11 @@
+include_directories(${PROJECT_SOURCE_DIR}/device)
+
+hipar_add_test(language
+    SOURCES support.c atomics.c collectives.c definitions.c local.c maths.c phases.c ranges.c segments.c teams.c tiles.c
+    KERNELS kernels/collectives.c kernels/everyday.c kernels/instances.c kernels/phases.c kernels/ranges.c
+            kernels/segments.c kernels/tiles.c)
+
+# -O only changes the host's code, so no other device runs these again.
+hipar_add_test(language-O0 SOURCES support.c collectives.c local.c phases.c)
+hipar_add_kernels(test-language-O0 kernels/collectives.c kernels/phases.c TARGETS host OPTIONS -O0 --no-lint)
+target_compile_definitions(test-language-O0 PRIVATE HOST_ONLY)

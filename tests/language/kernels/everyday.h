@@ -1,0 +1,74 @@
+#ifndef LANGUAGE_EVERYDAY_H
+#define LANGUAGE_EVERYDAY_H
+
+#include "common.h"
+
+/* The functions of one and of two reals that have a namesake in C. */
+/* clang-format off */
+#define REAL_FUNCTIONS(one, two) \
+    one(sqrt) one(cbrt) one(exp) one(exp2) one(expm1) one(log) one(log2) one(log10) one(log1p) one(sin) one(cos) \
+    one(tan) one(asin) one(acos) one(atan) one(sinh) one(cosh) one(tanh) one(erf) one(erfc) one(floor) one(ceil) \
+    one(trunc) one(round) one(rint) two(pow) two(atan2) two(hypot) two(fmod) two(copysign)
+/* clang-format on */
+
+enum { REAL_RESULTS = 31, COMPLEX_RESULTS = 8 };
+
+/* Claims about numbers that each compiler must find true, for a `zero` that it cannot see. */
+/* clang-format off */
+#define NUMBER_FACTS(fact) \
+    fact(hp_abs(zero - 0.75f) == 0.75f) \
+    fact(hp_abs(zero - 0.1) == 0.1) \
+    fact(hp_abs(zero - 5000000001) == 5000000001) \
+    fact(hp_abs((int8_t)(zero - 128)) == 128) \
+    fact(hp_abs(zero + 4000000000u) == 4000000000u) \
+    fact(hp_copysign(1.0, hp_abs(-(double)zero)) == 1) \
+    fact(sizeof(hp_sqrt(2.0f)) == 4 && sizeof(hp_sqrt(2)) == 8 && sizeof(hp_sqrt(2.0)) == 8) \
+    fact(sizeof(hp_pow(2.0f, 2)) == 4 && sizeof(hp_pow(2.0f, 2.0)) == 8 && sizeof(hp_rsqrt(2.0f)) == 4) \
+    fact(sizeof(hp_min(1, 2.0f)) == 4 && sizeof(hp_max(1, (int64_t)2)) == 8 && sizeof(hp_abs(1.0f)) == 4) \
+    fact(sizeof(hp_complex(1.0f, 2)) == 8 && sizeof(hp_complex(1, 2)) == 16) \
+    fact(hp_sqrt(zero + 49) == 7) \
+    fact(hp_min(zero + 1, 0.5) == 0.5 && hp_max(zero - 1, -0.5f) == -0.5f) \
+    fact(hp_max(zero + 9007199254740993, 9007199254740992) == 9007199254740993) \
+    fact(hp_min(zero + 4000000000u, 1u) == 1) \
+    fact(hp_min(zero + 1.0f, NAN) == 1 && hp_max(zero + 1.0, NAN) == 1) \
+    fact(hp_isnan(hp_min(zero + NAN, 1.0f)) && hp_isnan(hp_max(zero + NAN, 1.0))) \
+    fact(hp_clamp(zero - 3, 1, 5) == 1 && hp_clamp(zero + 3, 1, 5) == 3 && hp_clamp(zero + 9.5, 1, 5) == 5) \
+    fact(hp_fma(zero + 1 + 0x1p-20f, 1 - 0x1p-20f, -1.0f) == -0x1p-40f) \
+    fact(hp_fma(zero + 1 + 0x1p-40, 1 - 0x1p-40, -1.0) == -0x1p-80) \
+    fact(hp_round(zero + 2.5f) == 3 && hp_rint(zero + 2.5f) == 2 && hp_round(zero - 2.5) == -3) \
+    fact((zero + FLT_MIN) / 4 * 4 == FLT_MIN) \
+    fact(hp_isinf(zero - INFINITY) && !hp_isinf(zero + NAN) && !hp_isinf(zero + DBL_MAX)) \
+    fact(hp_isfinite(zero + DBL_MAX) && !hp_isfinite(zero + INFINITY) && !hp_isfinite(zero + NAN)) \
+    fact(!hp_isnan(zero + INFINITY) && !hp_isnan(zero)) \
+    fact(hp_bit_count(zero) == 0 && hp_bit_count(zero - 1) == 64 && hp_bit_count(zero + 0x500000001) == 3) \
+    fact(hp_bit_highest(zero) == -1 && hp_bit_highest(zero + 1) == 0 && hp_bit_highest(zero - 1) == 63) \
+    fact(hp_bit_lowest(zero) == -1 && hp_bit_lowest(zero + 0x600000000) == 33) \
+    fact(hp_argmin(hp_indexed(zero + 1.0f, 7), hp_indexed(1.0f, 3)).index == 3) \
+    fact(hp_argmax(hp_indexed(zero + 1.0, 7), hp_indexed((double)NAN, 3)).index == 7) \
+    fact(hp_argmax(hp_indexed(zero + (int64_t)1, 7), hp_indexed((int64_t)5000000000, 9)).index == 9) \
+    fact(hp_cdiv(hp_complex(zero + 1e30f, 1e30f), hp_complex(1e30f, 1e30f)).re == 1) \
+    fact(hp_isfinite(hp_cabs(hp_complex(zero + 3e200, 4e200))))
+/* clang-format on */
+
+enum shade { DARK = -1, LIGHT = 70000 };
+
+/* Padding, nesting, an array, an enum, a bool, and a member that is aligned to 16. */
+typedef struct mixture {
+    char letter;
+    double real;
+    int16_t shorts[3];
+    record inner;
+    bool flag;
+    enum shade shade;
+    hp_complex_double turned;
+    uint8_t last;
+} mixture;
+
+/* C and C++ see different sizes. */
+typedef struct disputed {
+    char bytes[sizeof(1 == 1)];
+} disputed;
+
+enum { SCALAR_ARGUMENTS = 36 };
+
+#endif
