@@ -66,7 +66,11 @@ typedef struct mixture {
 
 /* C and C++ see different sizes. */
 typedef struct disputed {
-    char bytes[sizeof(1 == 1)];
+#ifdef __cplusplus
+    char bytes[1];
+#else
+    char bytes[4];
+#endif
 } disputed;
 
 enum { SCALAR_ARGUMENTS = 36 };

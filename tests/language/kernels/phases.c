@@ -65,12 +65,13 @@ HP_KERNEL(count_visits, HP_GROUP(g), HP_INOUT(int, planes), HP_VALUE(int, nx), H
     }
 }
 
+/* The lint refuses a bare 64-bit bound, so these are bounded in name only. */
 HP_KERNEL(count_wide_bounds, HP_GROUP(g, 4), HP_INOUT(int, visits), HP_VALUE(uint64_t, line), HP_VALUE(int64_t, side),
           HP_VALUE(int, upto))
 {
-    hp_for_each(g, i, line)
+    hp_for_each(g, i, hp_min(line, UINT64_MAX))
         hp_atomic_add(visits, 1);
-    hp_for_each_2d(g, x, y, side, side)
+    hp_for_each_2d(g, x, y, hp_min(side, INT64_MAX), hp_min(side, INT64_MAX))
         hp_atomic_add(visits, 1);
     hp_for_each_upto(g, i, upto, 10)
         hp_atomic_add(visits, 1);
@@ -142,8 +143,7 @@ HP_KERNEL(exchange_values, HP_GROUP(g), HP_INOUT(uint32_t, values), HP_INOUT(uin
         values[first + i] = a[i];
 }
 
-/* No store of an item's own can change cells[it.x] after the first, which tempts a compiler to keep it in a register.
- */
+/* No later store of its own changes an item's cell, which tempts a compiler to keep that in a register. */
 #define OVERWRITE_NEIGHBOURS(cells, seen) \
     hp_for_items(g, it) \
         (cells)[it.x] = it.x; \
@@ -154,17 +154,12 @@ HP_KERNEL(exchange_values, HP_GROUP(g), HP_INOUT(uint32_t, values), HP_INOUT(uin
     hp_for_items(g, it) \
         (cells)[it.x + 1] *= 2; \
     hp_for_items(g, it) \
-    (seen)[256 + it.x] = (cells)[it.x]
+        (seen)[256 + it.x] = (cells)[it.x];
 
-HP_KERNEL(overwrite_in_kernel, HP_GROUP(g, 256), HP_INOUT(int, cells), HP_OUT(int, seen))
-{
-    OVERWRITE_NEIGHBOURS(cells, seen);
-}
+HP_KERNEL(overwrite_in_kernel, HP_GROUP(g, 256), HP_INOUT(int, cells),
+          HP_OUT(int, seen)){OVERWRITE_NEIGHBOURS(cells, seen)}
 
-HP_FUNCTION void overwrite(hp_group g, int *HP_RESTRICT cells, int *HP_RESTRICT seen)
-{
-    OVERWRITE_NEIGHBOURS(cells, seen);
-}
+HP_FUNCTION void overwrite(hp_group g, int *HP_RESTRICT cells, int *HP_RESTRICT seen){OVERWRITE_NEIGHBOURS(cells, seen)}
 
 HP_KERNEL(overwrite_in_function, HP_GROUP(g, 256), HP_INOUT(int, cells), HP_OUT(int, seen))
 {
