@@ -45,6 +45,15 @@ install_packages() {
     "${apt[@]}" install -y --no-install-recommends "${offered[@]}" >/dev/null || say "some packages did not install"
 }
 
+# install_from_conda_forge FOLDER PACKAGE...
+install_from_conda_forge() {
+    if ! have micromamba; then
+        say "${*:2} comes from conda-forge, which needs micromamba"
+        exit 1
+    fi
+    micromamba create --yes --quiet --prefix "$PWD/$1" --override-channels --channel conda-forge "${@:2}"
+}
+
 find_hipcc() {
     PATH=${HIP_PATH:+$HIP_PATH/bin:}${ROCM_PATH:-/opt/rocm}/bin:$PATH command -v hipcc
 }

@@ -36,6 +36,8 @@ function(hipar_add_test name)
                           KERNEL_OPTIONS ${arg_KERNEL_OPTIONS} --targets=nvidia --nvidia-route=cuda --no-lint -O0
                           LIBRARIES hipar-test-shim ${arg_LIBRARIES})
         hipar_add_gpu_run(${name}.nvidia-cuda-route ${program}-cuda-route nvidia)
+        set_tests_properties(${name}.nvidia-cuda-route PROPERTIES ENVIRONMENT
+                             "HIPAR_PLUGIN_PATH=${HIPAR_PLUGIN_DIR}/cuda-route")
     endif()
 endfunction()
 

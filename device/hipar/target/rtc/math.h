@@ -2,10 +2,10 @@
 #ifndef HIPAR_RTC_MATH_H
 #define HIPAR_RTC_MATH_H
 
-#define HUGE_VAL __builtin_huge_val()
-#define HUGE_VALF __builtin_huge_valf()
+#define HUGE_VAL __builtin_bit_cast(double, 0x7ff0000000000000UL)
+#define HUGE_VALF __builtin_bit_cast(float, 0x7f800000U)
 #define INFINITY HUGE_VALF
-#define NAN __builtin_nanf("")
+#define NAN __builtin_bit_cast(float, 0x7fc00000U)
 
 #define M_E 2.71828182845904523536
 #define M_LOG2E 1.44269504088896340736
