@@ -1,0 +1,92 @@
+/* heat [PICTURE.ppm]: heat spreads in a cube with cold walls, by a 7-point stencil on tiles with a halo. Writes a
+ * picture of a slice, by default to heat.ppm. */
+#include "example.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+HP_DECLARE_KERNEL(diffuse);
+
+static const double rate = 0.125;
+
+/* Each step multiplies a product of sines by a known factor, so a sum of them gives the exact field at any step. */
+static double *exact_field(int n, int step)
+{
+    static const int waves[][3] = {{1, 1, 1}, {3, 2, 1}, {4, 7, 3}};
+    const double angle = acos(-1) / (n + 1);
+    double *field = allocate((size_t)n * n * n, sizeof *field), *along_x = allocate(n, sizeof *along_x);
+
+    for (int w = 0; w < 3; w++) {
+        const double kx = waves[w][0] * angle, ky = waves[w][1] * angle, kz = waves[w][2] * angle;
+        const double height = pow(1 + rate * (2 * (cos(kx) + cos(ky) + cos(kz)) - 6), step) / (w + 1);
+        for (int x = 0; x < n; x++)
+            along_x[x] = height * sin(kx * (x + 1));
+        for (int z = 0; z < n; z++) {
+            for (int y = 0; y < n; y++) {
+                const double across = sin(ky * (y + 1)) * sin(kz * (z + 1));
+                for (int x = 0; x < n; x++)
+                    field[(z * n + y) * n + x] += along_x[x] * across;
+            }
+        }
+    }
+    free(along_x);
+    return field;
+}
+
+/* From black through red and yellow to white. */
+static void write_picture(const char *path, const double *slice, int n)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        fail("%s: %s", path, strerror(errno));
+    fprintf(file, "P6\n%d %d\n255\n", n, n);
+    for (int i = 0; i < n * n; i++)
+        for (int colour = 0; colour < 3; colour++)
+            fputc((int)(255 * fmin(fmax(2 * slice[i] - colour, 0), 1)), file);
+    const bool failed = ferror(file);
+    if (fclose(file) != 0 || failed)
+        fail("%s: %s", path, strerror(errno));
+    printf("wrote %s\n", path);
+}
+
+/* An even number of steps, which leaves the result in fields[0]. */
+static hp_status run(hp_queue *queue, hp_buffer *fields[2], int n, int steps, int *done)
+{
+    hp_status status = HP_OK;
+    for (int step = 0; step < steps && status == HP_OK; step++)
+        status = hp_launch(queue, &diffuse, hp_elements(n, n, n), fields[step % 2], fields[1 - step % 2], rate);
+    *done += steps;
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 2)
+        fail("usage: %s [PICTURE.ppm]", argv[0]);
+    hp_queue *queue = open_queue();
+    const int n = size_for(queue, 18, 120, 256), cells = n * n * n, batch = size_for(queue, 2, 6, 40);
+
+    double *field = exact_field(n, 0);
+    hp_buffer *fields[2] = {new_array(queue, sizeof(double), hp_shape_of(n, n, n), field),
+                            new_array(queue, sizeof(double), hp_shape_of(n, n, n), NULL)};
+    int steps = 0;
+    double seconds;
+    TIME(queue, seconds, run(queue, fields, n, batch, &steps));
+    download(queue, fields[0], field);
+
+    printf("%d steps on %d^3 cells\n", steps, n);
+    print_rate("a step", seconds / batch, 2.0 * cells * sizeof(double), "GB/s");
+    write_picture(argc > 1 ? argv[1] : "heat.ppm", &field[n / 2 * n * n], n);
+
+    double *expected = exact_field(n, steps);
+    bool right = true;
+    for (int i = 0; i < cells; i++)
+        right &= fabs(field[i] - expected[i]) < 1e-11;
+
+    hp_buffer_destroy(fields[1]);
+    hp_buffer_destroy(fields[0]);
+    free(expected);
+    free(field);
+    return finish(queue, right);
+}

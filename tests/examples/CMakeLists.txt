@@ -1,0 +1,5 @@
+if(HIPAR_BUILD_EXAMPLES)
+    hipar_add_test(matrix-market SOURCES matrix_market.c LIBRARIES examples-sparse)
+    target_include_directories(test-matrix-market PRIVATE ${PROJECT_SOURCE_DIR}/examples/sparse)
+    add_dependencies(test-matrix-market example-spmv example-bfs)
+endif()
