@@ -1,8 +1,6 @@
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.c)
 add_library(hipar ${core_sources} host/host.c)
 hipar_strict(hipar)
-set_target_properties(hipar PROPERTIES VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(hipar PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                            "$<INSTALL_INTERFACE:include>" PRIVATE .)
 target_link_libraries(hipar PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

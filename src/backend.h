@@ -60,6 +60,22 @@ typedef struct hpi_copy {
     hp_pitch to_pitch, from_pitch;
 } hpi_copy;
 
+/* What a queue, a buffer or a launch wishes for. */
+typedef struct hpi_hints {
+    unsigned wanted;  /* hp_hint_key, of all but `data` */
+    unsigned applied; /* the backend adds the keys that it acts on */
+    int priority;     /* INT_MAX for HP_HINT_LOW_LATENCY */
+    int occupancy;
+    unsigned data_keys; /* of the one argument that a launch's cache policy is for */
+    hpi_region data;
+} hpi_hints;
+
+enum {
+    HPI_HINTS_URGENT = HP_HINT_PRIORITY | HP_HINT_LOW_LATENCY,
+    HPI_HINTS_KEEP = HP_HINT_LOW_TRAFFIC | HP_HINT_LOW_LATENCY,
+    HPI_HINTS_DATA = HPI_HINTS_KEEP | HP_HINT_HIGH_BANDWIDTH
+};
+
 /* One pass of a kernel. */
 typedef struct hpi_pass_call {
     void *function; /* from kernel_load() */
@@ -72,6 +88,7 @@ typedef struct hpi_pass_call {
     size_t local_bytes; /* run-time-sized */
     const hpi_binding *bindings;
     size_t binding_count;
+    hpi_hints *hints; /* NULL: none */
 } hpi_pass_call;
 
 typedef struct hpi_kernel_limits {
@@ -94,7 +111,7 @@ typedef struct hpi_backend {
      * memory only after waiting for the work that it knows to use it. */
     hp_status (*allocate)(int device, hp_memory memory, size_t bytes, void **out);
     void (*release)(int device, hp_memory memory, void *address);
-    /* May be NULL. The host may write this pinned memory unseen, through a mapping or its pointer. */
+    /* May be NULL. The host may write this memory unseen: it is pinned, or was handed off for writing. */
     void (*expose)(int device, void *address, size_t bytes);
 
     hp_status (*stream_create)(int device, void **out);
@@ -127,11 +144,33 @@ typedef struct hpi_backend {
     hp_status (*module_read)(int device, void *module, const char *symbol, void **data, size_t *bytes);
 
     /* Finds the entry point called `symbol` (hpi_entry_NAME), and readies it for all the device's local memory.
-     * The function lives as long as its module, which is NULL where `image_kind` is zero. */
+     * The function lives as long as its module, which is NULL where `image_kind` is zero, and on a GPU for a kernel
+     * with a `native` part. */
     hp_status (*kernel_load)(int device, void *module, const char *symbol, const hpi_kernel_body *body, void **function,
                              hpi_kernel_limits *limits);
     /* How many groups of `items` fit on one compute unit at once. */
     hp_status (*kernel_residency)(int device, void *function, int items, size_t local_bytes, int *groups);
+
+    /* ---- Each of the rest may be NULL ---- */
+
+    /* Readies the program's own memory for copies and kernels, until disown(), which gets `*token` back. */
+    hp_status (*adopt)(int device, hp_memory memory, void *address, size_t bytes, void **token);
+    void (*disown)(int device, void *token); /* not called for a NULL token */
+
+    /* A GPU backend has all from here on, and its events are the vendor's own. */
+    int (*current_device)(void);        /* the calling thread's */
+    unsigned (*data_hints)(int device); /* the keys that it acts on for an argument */
+    hp_status (*stream_create_hinted)(int device, hpi_hints *hints, void **out);
+    hp_status (*stream_borrow)(int device, void *native, void **out);
+    void *(*stream_native)(void *stream);
+
+    /* Between graph_begin() and graph_end(), copies, fills and launches on `stream` are captured and do not run.
+     * graph_begin() fails where graphs are not trusted. graph_end() makes `*graph`, or updates it if it is not NULL;
+     * if it fails, `*graph` is fit only to be destroyed. All but graph_destroy() submit to the stream. */
+    hp_status (*graph_begin)(int device, void *stream);
+    hp_status (*graph_end)(int device, void *stream, void **graph);
+    hp_status (*graph_launch)(int device, void *stream, void *graph);
+    void (*graph_destroy)(int device, void *graph); /* safe while it runs */
 } hpi_backend;
 
 /* A plugin is hipar-NAME.so, in a folder called hipar beside the library. It exports this alone, and imports nothing

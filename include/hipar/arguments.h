@@ -17,8 +17,8 @@ enum hpi_arg_kind {
 /** One argument of a launch. Make it with hp_arg_of() or another hp_arg_ call. */
 typedef struct hp_arg {
     uint32_t hpi_kind;
-    uint32_t hpi_hints; /* reserved: zero */
-    size_t hpi_bytes;
+    uint32_t hpi_hints;
+    size_t hpi_bytes; /* a struct's size, or the alignment demanded of a buffer or pointer */
     union {
         int64_t integer;
         uint64_t natural;
@@ -63,6 +63,25 @@ static inline hp_arg hp_arg_bytes(const void *value, size_t bytes)
 
 /** A run-time-sized local array of `count` elements, zero included. */
 #define hp_arg_local(count) hpi_arg_local(HPI_CAST(int64_t, count))
+
+static inline hp_arg hpi_arg_hinted(hp_arg arg, unsigned keys)
+{
+    arg.hpi_hints |= keys;
+    return arg;
+}
+
+static inline hp_arg hpi_arg_aligned(hp_arg arg, size_t bytes)
+{
+    if (arg.hpi_kind != HPI_ARG_BYTES)
+        arg.hpi_bytes = bytes;
+    return arg;
+}
+
+/** A buffer with a set of hp_hint_key, for this launch alone. */
+#define hp_arg_hinted(x, keys) hpi_arg_hinted(hp_arg_of(x), keys)
+
+/** A buffer or pointer with a property: the launch fails unless its address and pitch are multiples of `bytes`. */
+#define hp_arg_aligned(x, bytes) hpi_arg_aligned(hp_arg_of(x), bytes)
 
 /** hp_arg_of(x): the hp_arg for a number, a buffer or an hp_arg. Any other type fails to compile. */
 #ifdef __cplusplus

@@ -16,17 +16,15 @@ typedef struct hp_buffer hp_buffer;
 
 enum { HP_MAX_PATTERN_BYTES = 128 };
 
-typedef enum hp_memory {
-    HP_MEMORY_DEVICE = 0,
-    HP_MEMORY_PINNED = 1 /* page-locked host memory: copies from it overlap other work, and kernels can reach it */
-} hp_memory;
-
 /** HP_ACCESS_WRITE keeps the bytes that are not written, like HP_OUT. */
 typedef enum hp_access { HP_ACCESS_READ = 1, HP_ACCESS_WRITE = 2, HP_ACCESS_READ_WRITE = 3 } hp_access;
 
 typedef struct hp_buffer_options {
     size_t size;
     hp_memory memory;
+    size_t alignment;     /* of the first byte: a power of two */
+    const hp_hint *hints; /* for every launch that has the buffer, or a view of it, as an argument */
+    size_t hint_count;
 } hp_buffer_options;
 
 /** A box of elements: its first corner, then its extent. A buffer with no shape is one row of bytes. */
@@ -63,7 +61,7 @@ static inline hp_pitch hp_pitch_of(size_t row_bytes, size_t slice_bytes)
 
 /* ---- Lifetime ---- */
 
-/** Allocates `bytes` of uninitialised memory, aligned to 256, on the device of `queue`. Zero bytes is valid.
+/** Allocates `bytes` of uninitialised memory, aligned to 256 or more, on the device of `queue`. Zero bytes is valid.
  *  The caller owns `*out` until hp_buffer_destroy(). */
 HP_API hp_status hp_buffer_create(hp_queue *queue, size_t bytes, const hp_buffer_options *options, hp_buffer **out);
 
@@ -98,6 +96,9 @@ HP_API size_t hp_buffer_bytes(const hp_buffer *buffer);
 HP_API hp_shape hp_buffer_shape(const hp_buffer *buffer);
 
 HP_API hp_device *hp_buffer_device(const hp_buffer *buffer);
+
+/** The keys of the buffer's hints that its device acts on. */
+HP_API unsigned hp_buffer_applied_hints(const hp_buffer *buffer);
 
 /** The address of the first byte, as kernels see it; the host can use it too if the buffer is pinned. Nothing waits,
  *  and accesses through it are not ordered: name the buffer in hp_launch_options.uses. NULL if the buffer is empty. */

@@ -29,8 +29,9 @@ typedef struct hp_device_info {
 } hp_device_info;
 
 /** Finds the device called `name`: host, check, check:32, check:64, amd[:N] or nvidia[:N]. A vendor without a number
- *  gives the GPU that the MPI local rank selects. NULL or "" takes the name from HIPAR_DEVICE, and without that gives
- *  a GPU if there is one, else the host. A device that was named never falls back. Loads only the backends it needs. */
+ *  gives the thread's current GPU if the program has selected any but the first, else the one that the MPI local rank
+ *  selects. NULL or "" takes the name from HIPAR_DEVICE, and without that gives a GPU if there is one, else the host.
+ *  A device that was named never falls back. Loads only the backends it needs. */
 HP_API hp_status hp_device_find(const char *name, hp_device **out);
 
 /** The number of devices, at least one. Loads every backend that it can. */

@@ -66,6 +66,10 @@ typedef struct hp_launch_options {
     const hp_buffer_use *uses; /* ordered between queues like arguments */
     size_t use_count;          /* at most HP_MAX_USES */
     int group[3];              /* the shape, where the kernel leaves it open. All zero: the library's; else zero is 1 */
+    int wave_width;            /* the sub-group width that the caller depends on */
+    const hp_hint *hints;
+    size_t hint_count;
+    unsigned *applied_hints; /* receives the keys that took effect, its arguments' included; zero while recording */
 } hp_launch_options;
 
 /** Checks the arguments against the kernel's parameters and submits it. A number converts to its parameter's type if

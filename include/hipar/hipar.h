@@ -10,11 +10,14 @@
 #ifndef HIPAR_HIPAR_H
 #define HIPAR_HIPAR_H
 
+#include <hipar/borrow.h>
 #include <hipar/buffer.h>
 #include <hipar/device.h>
 #include <hipar/dispatch.h>
 #include <hipar/event.h>
+#include <hipar/hints.h>
 #include <hipar/queue.h>
+#include <hipar/recording.h>
 #include <hipar/segments.h>
 #include <hipar/status.h>
 

@@ -31,7 +31,8 @@ typedef enum hp_status {
     HP_ERROR_IMAGE = 5,         /* the kernel holds no code for the device, or code that does not match it */
     HP_ERROR_UNSUPPORTED = 6,   /* this version or this device cannot honour the request */
     HP_ERROR_KERNEL = 7,        /* a failed assertion, or a report from the check device; the queue stays usable */
-    HP_ERROR_DEVICE = 8         /* the driver failed; the device may be lost, but handles can still be destroyed */
+    HP_ERROR_DEVICE = 8,        /* the driver failed; the device may be lost, but handles can still be destroyed */
+    HP_ERROR_COMPILE = 9        /* source given at run time does not compile; hp_module_log() says why */
 } hp_status;
 
 /** The message of the calling thread's latest failure, or "" before the first. The thread's next failure replaces it.

@@ -112,6 +112,9 @@ static hp_status bind_address(const slot *s, const void *address, size_t pitches
     if (alignment && (((uintptr_t)address | pitches) & (alignment - 1)))
         return refuse(s, "holds %s, but its address or pitch is not a multiple of %zu bytes", s->label->type,
                       alignment);
+    const size_t required = s->arg->hpi_bytes;
+    if (required && ((uintptr_t)address % required || pitches % required))
+        return refuse(s, "is required to be aligned to %zu, but its address or pitch is not", required);
     memcpy(s->out, &address, sizeof address);
     return HP_OK;
 }
@@ -126,6 +129,18 @@ static hp_status bind_pointer(const slot *s)
         add_binding(s, HPI_BINDING_POINTER, &first_byte, NULL);
     }
     return bind_address(s, pointer, 0);
+}
+
+/* A launch has one cache policy. It goes to the first argument that is to be kept, else to the first that streams. */
+static void note_hints(hpi_hints *hints, unsigned keys, const hp_buffer *buffer)
+{
+    if (!buffer->address || buffer->storage->memory.kind != HP_MEMORY_DEVICE)
+        return;
+    const unsigned keep = keys & HPI_HINTS_KEEP;
+    if (!hints->data_keys || (keep && !(hints->data_keys & HPI_HINTS_KEEP))) {
+        hints->data_keys = keep ? keep : keys & HPI_HINTS_DATA;
+        hints->data = buffer->region;
+    }
 }
 
 static hp_status bind_buffer(const slot *s)
@@ -144,6 +159,8 @@ static hp_status bind_buffer(const slot *s)
     if (results && hpi_buffer_bytes(buffer) / s->parameter->size < (size_t)results)
         return refuse(s, "receives %" PRId64 " x %s, but the buffer has %zu bytes", results, s->label->type,
                       hpi_buffer_bytes(buffer));
+    if (s->arg->hpi_hints || buffer->storage->hints)
+        note_hints(&s->job->hints, s->arg->hpi_hints ? s->arg->hpi_hints : buffer->storage->hints, buffer);
     add_binding(s, HPI_BINDING_BUFFER, &buffer->region, &buffer->storage->history);
     return bind_address(s, buffer->address, hpi_region_has_gaps(&buffer->region) ? (size_t)buffer->shape.row_bytes : 0);
 }

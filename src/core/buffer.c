@@ -15,40 +15,49 @@ static void set_extent(hp_buffer *buffer, const hpi_span *span, size_t element_b
                                (int64_t)span->slices, (int64_t)span->pitch.row_bytes, (int64_t)span->pitch.slice_bytes};
 }
 
-static hp_status allocate(const char *call, const hp_device *device, size_t bytes, hpi_storage *storage)
+static hp_status read_options(const char *call, const hp_buffer_options *options, hp_buffer_options *out)
 {
-    if (bytes > INT64_MAX || (storage->memory == HP_MEMORY_DEVICE && bytes > device->info.memory_bytes))
-        return hpi_fail(HP_ERROR_OUT_OF_MEMORY, "%s: cannot allocate %zu bytes; %s has %zu in all", call, bytes,
-                        device->info.name, device->info.memory_bytes);
-    return bytes ? device->backend->allocate(device->index, storage->memory, bytes, &storage->address) : HP_OK;
+    HPI_TRY(hpi_options_read(call, options, out, sizeof *out));
+    if (out->memory != HP_MEMORY_DEVICE && out->memory != HP_MEMORY_PINNED)
+        return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: unknown memory kind %d", call, (int)out->memory);
+    if (out->alignment & (out->alignment - 1))
+        return hpi_fail(HP_ERROR_INVALID, "%s: the alignment %zu is not a power of two", call, out->alignment);
+    return HP_OK;
 }
 
-hp_status hpi_buffer_create(const char *call, hp_device *device, size_t bytes, const hp_buffer_options *options,
-                            hp_buffer **out)
+/* Takes over `memory`, even if it fails. */
+static hp_status wrap(const char *call, hp_device *device, hpi_memory *memory, const hp_buffer_options *options,
+                      hp_buffer **out)
 {
-    hp_buffer_options chosen;
-    HPI_TRY(hpi_options_read(call, options, &chosen, sizeof chosen));
-    if (chosen.memory != HP_MEMORY_DEVICE && chosen.memory != HP_MEMORY_PINNED)
-        return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: unknown memory kind %d", call, (int)chosen.memory);
-
     hp_buffer *buffer = calloc(1, sizeof *buffer);
     hpi_storage *storage = calloc(1, sizeof *storage);
-    hp_status status = buffer && storage ? HP_OK : hpi_fail_memory(call);
-    if (status == HP_OK) {
-        storage->memory = chosen.memory;
-        status = allocate(call, device, bytes, storage);
-    }
-    if (status != HP_OK) {
+    if (!buffer || !storage) {
         free(storage);
         free(buffer);
-        return status;
+        hpi_memory_release(device, memory);
+        return hpi_fail_memory(call);
     }
     atomic_init(&storage->handles, 1);
+    storage->memory = *memory;
+    if (options->hint_count && device->backend->data_hints && memory->kind == HP_MEMORY_DEVICE)
+        storage->hints =
+            hpi_hints_read(options->hints, options->hint_count).wanted & device->backend->data_hints(device->index);
     buffer->device = device;
     buffer->storage = storage;
-    set_extent(buffer, &(hpi_span){NULL, storage->address, bytes, 1, 1, {bytes, bytes}}, 0);
+    const size_t bytes = memory->bytes;
+    set_extent(buffer, &(hpi_span){NULL, memory->address, bytes, 1, 1, {bytes, bytes}}, 0);
     *out = buffer;
     return HP_OK;
+}
+
+hp_status hpi_buffer_create(const char *call, hp_device *device, const hp_allocator *allocator, size_t bytes,
+                            const hp_buffer_options *options, hp_buffer **out)
+{
+    hp_buffer_options chosen;
+    hpi_memory memory;
+    HPI_TRY(read_options(call, options, &chosen));
+    HPI_TRY(hpi_memory_allocate(call, device, allocator, chosen.memory, bytes, chosen.alignment, &memory));
+    return wrap(call, device, &memory, &chosen, out);
 }
 
 static hp_status begin_create(const char *call, const hp_queue *queue, hp_buffer **out)
@@ -62,7 +71,18 @@ static hp_status begin_create(const char *call, const hp_queue *queue, hp_buffer
 hp_status hp_buffer_create(hp_queue *queue, size_t bytes, const hp_buffer_options *options, hp_buffer **out)
 {
     HPI_TRY(begin_create(__func__, queue, out));
-    return hpi_buffer_create(__func__, queue->device, bytes, options, out);
+    return hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, out);
+}
+
+hp_status hp_buffer_borrow(hp_queue *queue, void *pointer, size_t bytes, const hp_buffer_options *options,
+                           hp_buffer **out)
+{
+    HPI_TRY(begin_create(__func__, queue, out));
+    hp_buffer_options chosen;
+    hpi_memory memory;
+    HPI_TRY(read_options(__func__, options, &chosen));
+    HPI_TRY(hpi_memory_borrow(__func__, queue->device, chosen.memory, pointer, bytes, chosen.alignment, &memory));
+    return wrap(__func__, queue->device, &memory, &chosen, out);
 }
 
 hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void *source, const hp_buffer_options *options,
@@ -72,7 +92,7 @@ hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void *sourc
     if (bytes && !source)
         return hpi_fail_null(__func__, "the source");
     hp_buffer *buffer;
-    HPI_TRY(hpi_buffer_create(__func__, queue->device, bytes, options, &buffer));
+    HPI_TRY(hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, &buffer));
     const hp_status status = hp_buffer_write(queue, buffer, 0, bytes, source);
     if (status == HP_OK)
         *out = buffer;
@@ -104,7 +124,7 @@ hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, hp_shap
     hpi_span span;
     size_t bytes;
     HPI_TRY(measure(__func__, element_bytes, shape, &span, &bytes));
-    HPI_TRY(hpi_buffer_create(__func__, queue->device, bytes, options, out));
+    HPI_TRY(hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, out));
     span.address = (*out)->address;
     set_extent(*out, &span, element_bytes);
     return HP_OK;
@@ -168,8 +188,7 @@ void hpi_view_release(hp_buffer *view)
     hpi_storage *storage = view->storage;
     if (atomic_fetch_sub(&storage->handles, 1) == 1) {
         hpi_history_finish(&storage->history);
-        if (storage->address)
-            view->device->backend->release(view->device->index, storage->memory, storage->address);
+        hpi_memory_release(view->device, &storage->memory);
         free(storage);
     }
     free(view->mapped_copy);
@@ -197,12 +216,17 @@ hp_device *hp_buffer_device(const hp_buffer *buffer)
     return buffer ? buffer->device : NULL;
 }
 
+unsigned hp_buffer_applied_hints(const hp_buffer *buffer)
+{
+    return buffer ? buffer->storage->hints : 0;
+}
+
 void *hp_buffer_pointer(const hp_buffer *buffer)
 {
     if (!buffer || !buffer->address)
         return NULL;
     const hp_device *device = buffer->device;
-    if (buffer->storage->memory == HP_MEMORY_PINNED && device->backend->expose)
+    if (buffer->storage->memory.kind == HP_MEMORY_PINNED && device->backend->expose)
         device->backend->expose(device->index, buffer->address, hpi_buffer_bytes(buffer));
     return buffer->address;
 }

@@ -3,11 +3,12 @@
 #define HIPAR_CORE_BUFFER_H
 
 #include "history.h"
+#include "memory.h"
 
 typedef struct hpi_storage {
     atomic_size_t handles;
-    hp_memory memory;
-    void *address; /* NULL if empty */
+    unsigned hints; /* the keys that the device acts on */
+    hpi_memory memory;
     hpi_history history;
 } hpi_storage;
 
@@ -48,8 +49,8 @@ static inline hpi_binding hpi_buffer_binding(const hp_buffer *buffer, const char
 }
 
 /* hp_buffer_create() for the core's own callers, whom messages name as `call`. */
-hp_status hpi_buffer_create(const char *call, hp_device *device, size_t bytes, const hp_buffer_options *options,
-                            hp_buffer **out);
+hp_status hpi_buffer_create(const char *call, hp_device *device, const hp_allocator *allocator, size_t bytes,
+                            const hp_buffer_options *options, hp_buffer **out);
 
 /* Makes a zeroed handle, wherever it lives, a view of `span`; with no shape if `element_bytes` is zero. */
 void hpi_view_init(hp_buffer *view, const hpi_span *span, size_t element_bytes);
@@ -78,9 +79,5 @@ static inline hpi_region hpi_span_region(const hpi_span *span)
 {
     return hpi_region_of_box(span->address, span->width, span->rows, span->slices, span->pitch);
 }
-
-/* Copies between checked spans of one extent. */
-hp_status hpi_transfer(const char *call, hp_queue *queue, const hpi_span *to, const hpi_span *from, hp_wait_list wait,
-                       hp_event **event);
 
 #endif

@@ -1,6 +1,5 @@
 /* The calls that write, read, copy and fill buffers. */
-#include "buffer.h"
-#include "queue.h"
+#include "step.h"
 
 /* What the blocking and asynchronous forms of every call have in common. */
 typedef struct request {
@@ -29,9 +28,13 @@ static hp_status resolve(const request *r, part where, bool on_any_device, hpi_s
                      : hpi_span_of_bytes(r->call, where.buffer, where.offset, where.bytes, out);
 }
 
-/* A blocking call waits even after a failure, since a part of its work may be using the caller's memory. */
-static hp_status conclude(const request *r, hp_status submitted)
+static hp_status perform(const request *r, hpi_transfer_step transfer)
 {
+    const hpi_step step = {r->call, .transfer = transfer};
+    if (!r->blocks && hpi_queue_is_recording(r->queue))
+        return hpi_queue_record(r->queue, &step, r->wait, r->event);
+    const hp_status submitted = hpi_transfer_submit(r->queue, &step, r->wait, r->event);
+    /* A blocking call waits even after a failure, since a part of its work may be using the caller's memory. */
     uint64_t last;
     if (r->blocks && submitted == HP_ERROR_DEVICE)
         (void)hpi_lane_drain(r->queue->lane, &last);
@@ -48,8 +51,7 @@ static hp_status exchange(const request *r, hp_access access, part where, const 
         return hpi_fail_null(r->call, "the host pointer");
     const hpi_span outside = {NULL, (char *)host, inside.width, inside.rows, inside.slices, pitch};
     const bool writes = access == HP_ACCESS_WRITE;
-    return conclude(r, hpi_transfer(r->call, r->queue, writes ? &inside : &outside, writes ? &outside : &inside,
-                                    r->wait, r->event));
+    return perform(r, (hpi_transfer_step){.to = writes ? inside : outside, .from = writes ? outside : inside});
 }
 
 static hp_status copy(const request *r, part destination, part source)
@@ -61,21 +63,7 @@ static hp_status copy(const request *r, part destination, part source)
         return hpi_fail(HP_ERROR_INVALID,
                         "%s: the source is %zu slices of %zu rows of %zu bytes, but the destination %zu of %zu of %zu",
                         r->call, from.slices, from.rows, from.width, to.slices, to.rows, to.width);
-    return conclude(r, hpi_transfer(r->call, r->queue, &to, &from, r->wait, r->event));
-}
-
-typedef struct filling {
-    void *to;
-    size_t bytes;
-    const void *pattern;
-    size_t pattern_bytes;
-} filling;
-
-static hp_status run_fill(hp_queue *queue, void *context)
-{
-    const filling *job = context;
-    return queue->device->backend->fill(queue->device->index, queue->stream, job->to, job->bytes, job->pattern,
-                                        job->pattern_bytes);
+    return perform(r, (hpi_transfer_step){.to = to, .from = from});
 }
 
 static hp_status fill(const request *r, part where, const void *pattern, size_t pattern_bytes)
@@ -90,12 +78,7 @@ static hp_status fill(const request *r, part where, const void *pattern, size_t 
     if (to.width % pattern_bytes)
         return hpi_fail(HP_ERROR_INVALID, "%s: %zu bytes is not a multiple of the pattern's %zu", r->call, to.width,
                         pattern_bytes);
-    hpi_binding binding = hpi_buffer_binding(where.buffer, NULL, HPI_WRITES);
-    binding.region = hpi_span_region(&to);
-    filling job = {to.address, to.width, pattern, pattern_bytes};
-    const hpi_work work = {
-        .name = r->call, .bindings = &binding, .binding_count = 1, .run = to.width ? run_fill : NULL, .context = &job};
-    return conclude(r, hpi_queue_submit(r->queue, &work, r->wait, r->event));
+    return perform(r, (hpi_transfer_step){.to = to, .pattern = pattern, .pattern_bytes = pattern_bytes});
 }
 
 static part bytes_of(const hp_buffer *buffer, size_t offset, size_t bytes)

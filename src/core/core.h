@@ -36,7 +36,23 @@ hp_status hpi_options_read(const char *call, const void *options, void *out, siz
 /* Fills as much of a caller's struct, which starts with its size, as both versions know. */
 hp_status hpi_info_write(const char *call, void *out, const void *info, size_t size);
 
+hpi_hints hpi_hints_read(const hp_hint *list, size_t count);
+
+static inline bool hpi_device_is_gpu(const hp_device *device)
+{
+    return device->info.kind == HP_DEVICE_AMD || device->info.kind == HP_DEVICE_NVIDIA;
+}
+
+/* The thread's current GPU, of the first vendor that has any. */
+hp_status hpi_device_current_gpu(const char *call, hp_device **out);
+
+/* Fails unless `width` is zero or the device's. */
+hp_status hpi_device_check_wave(const char *call, const hp_device *device, int width);
+
 extern const hpi_backend hpi_host_backend;
+
+/* Finds a file by its path from the plugins' folder. `path` has PATH_MAX bytes. On failure it names that folder. */
+bool hpi_find_private_file(const char *relative, char *path);
 
 /* Loads hipar-NAME.so, for good. */
 hp_status hpi_plugin_load(const char *name, const hpi_backend **out);

@@ -82,10 +82,20 @@ static long local_rank(void)
     return 0;
 }
 
+static hp_device *current_gpu(int which)
+{
+    opened *state = open_backend(which);
+    return state->count ? &state->devices[state->devices[0].backend->current_device() % state->count] : NULL;
+}
+
 static hp_device *usual_device(int which)
 {
     opened *state = open_backend(which);
-    return state->count ? &state->devices[which < HOST ? local_rank() % state->count : 0] : NULL;
+    if (!state->count || which >= HOST)
+        return state->count ? &state->devices[0] : NULL;
+    /* The first GPU is current even in a program that has selected none. */
+    hp_device *current = current_gpu(which);
+    return current->index ? current : &state->devices[local_rank() % state->count];
 }
 
 static hp_status find_named(const char *name, int length, hp_device **out)
@@ -130,6 +140,40 @@ hp_status hp_device_find(const char *name, hp_device **out)
         return find_named(name, length, out);
     for (int which = 0; !*out && which <= HOST; which++)
         *out = usual_device(which);
+    return HP_OK;
+}
+
+hp_status hp_device_current(hp_device_kind kind, hp_device **out)
+{
+    if (!out)
+        return hpi_fail_null(__func__, "out");
+    *out = NULL;
+    if (kind != HP_DEVICE_AMD && kind != HP_DEVICE_NVIDIA)
+        return hpi_fail(HP_ERROR_INVALID, "%s: kind %d is not HP_DEVICE_AMD or HP_DEVICE_NVIDIA", __func__, (int)kind);
+    const int which = kind == HP_DEVICE_AMD ? AMD : NVIDIA;
+    HPI_TRY(require_backend(which));
+    *out = current_gpu(which);
+    return HP_OK;
+}
+
+hp_status hpi_device_current_gpu(const char *call, hp_device **out)
+{
+    *out = current_gpu(AMD);
+    if (!*out)
+        *out = current_gpu(NVIDIA);
+    return *out ? HP_OK : hpi_fail(HP_ERROR_NO_DEVICE, "%s: there is no GPU; hipar-info says why", call);
+}
+
+int hp_device_native(const hp_device *device)
+{
+    return device && hpi_device_is_gpu(device) ? device->index : -1;
+}
+
+hp_status hpi_device_check_wave(const char *call, const hp_device *device, int width)
+{
+    if (width && width != device->info.wave_width)
+        return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: a wave width of %d is required, but %s has %d", call, width,
+                        device->info.name, device->info.wave_width);
     return HP_OK;
 }
 

@@ -23,6 +23,11 @@ void hp_event_destroy(hp_event *event)
     free(event);
 }
 
+void *hp_event_native(const hp_event *event)
+{
+    return event && hpi_device_is_gpu(event->device) ? event->native : NULL;
+}
+
 hp_status hpi_event_finish(hp_event *event)
 {
     HPI_TRY(event->device->backend->event_wait(event->device->index, event->native));

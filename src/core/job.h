@@ -27,6 +27,7 @@ typedef struct hpi_job {
     const hpi_loaded *kernel;
     hp_segments *segments;
     hpi_plan plan;
+    hpi_hints hints;
     size_t local_bytes;
     hpi_launch *block;     /* the kernel's block_bytes, aligned to HPI_MAX_ALIGNMENT */
     hpi_binding *bindings; /* with room for one more, the scratch */

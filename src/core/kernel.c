@@ -16,7 +16,7 @@ typedef struct loaded_module {
 
 static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
 
-static hp_status fail_no_image(const hpi_loaded *kernel, const hpi_module *module)
+static hp_status fail_no_image(const char *name, const hp_device *device, const hpi_module *module)
 {
     char built[HPI_MESSAGE_BYTES / 2] = "the host";
     for (hpi_u32 i = 0; module && i < module->image_count; i++) {
@@ -26,16 +26,15 @@ static hp_status fail_no_image(const hpi_loaded *kernel, const hpi_module *modul
             snprintf(built + used, sizeof built - used, ", %s",
                      image->kind == HPI_IMAGE_CHECK ? "check" : image->target);
     }
-    const hp_device_info *info = &kernel->device->info;
+    const hp_device_info *info = &device->info;
     return hpi_fail(HP_ERROR_IMAGE, "%s: has no code for %s (%s); it was built for %s. Build it with hipar-cc for both",
-                    kernel->name, info->name, info->target, built);
+                    name, info->name, info->target, built);
 }
 
-static hp_status find_module(const hpi_loaded *kernel, const hpi_module *module, void **out)
+static hp_status find_module(const char *name, const hpi_module *module, const hp_device *device, void **out)
 {
-    const hp_device *device = kernel->device;
     if (!module)
-        return fail_no_image(kernel, module);
+        return fail_no_image(name, device, module);
     for (const loaded_module *known = *module->state; known; known = known->next) {
         if (known->device == device) {
             *out = known->handle;
@@ -47,19 +46,27 @@ static hp_status find_module(const hpi_loaded *kernel, const hpi_module *module,
            !(image->kind == device->backend->image_kind && device->backend->image_fits(device->index, image)))
         image++;
     if (image == end)
-        return fail_no_image(kernel, module);
+        return fail_no_image(name, device, module);
 
     loaded_module *loaded = malloc(sizeof *loaded);
     if (!loaded)
-        return hpi_fail_memory(kernel->name);
+        return hpi_fail_memory(name);
     const hp_status status = device->backend->module_load(device->index, image, out);
     if (status != HP_OK) {
         free(loaded);
-        return hpi_fail(status, "%s: %s", kernel->name, hp_last_error());
+        return hpi_fail(status, "%s: %s", name, hp_last_error());
     }
     *loaded = (loaded_module){*module->state, device, *out};
     *module->state = loaded;
     return HP_OK;
+}
+
+hp_status hpi_module_load(const char *call, const hpi_module *module, const hp_device *device, void **handle)
+{
+    pthread_mutex_lock(&loading);
+    const hp_status status = find_module(call, module, device, handle);
+    pthread_mutex_unlock(&loading);
+    return status;
 }
 
 static char *symbol_of(const char *prefix, const hpi_loaded *kernel)
@@ -107,8 +114,8 @@ static hp_status load(const hpi_kernel_body *body, hpi_loaded *kernel)
     const hp_device *device = kernel->device;
     HPI_TRY(hpi_signature_read(body->signature, kernel));
     void *module = NULL;
-    if (device->backend->image_kind) {
-        HPI_TRY(find_module(kernel, body->module, &module));
+    if (device->backend->image_kind && !(body->native && hpi_device_is_gpu(device))) {
+        HPI_TRY(find_module(kernel->name, body->module, device, &module));
         HPI_TRY(check_signature(kernel, module));
     }
     char *symbol = symbol_of("hpi_entry_", kernel);
@@ -117,7 +124,7 @@ static hp_status load(const hpi_kernel_body *body, hpi_loaded *kernel)
     const hp_status status =
         device->backend->kernel_load(device->index, module, symbol, body, &kernel->function, &kernel->limits);
     free(symbol);
-    return status == HP_OK ? choose_shape(kernel) : status;
+    return status == HP_OK ? choose_shape(kernel) : hpi_fail(status, "%s: %s", kernel->name, hp_last_error());
 }
 
 static const hpi_loaded *find_loaded(const hpi_kernel_body *body, const hp_device *device)

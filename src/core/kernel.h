@@ -26,6 +26,9 @@ typedef struct hpi_loaded {
 /* Finds `kernel` as loaded on `device`, loading it the first time. */
 hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_device *device, const hpi_loaded **out);
 
+/* Finds the backend's handle for `module` on `device`, loading it the first time. */
+hp_status hpi_module_load(const char *call, const hpi_module *module, const hp_device *device, void **handle);
+
 /* For kernels made at run time: these free the runtime's state, once no work uses it. Kernels go first. */
 void hpi_kernel_unload(const hpi_kernel_body *body);
 void hpi_module_unload(const hpi_module *module);

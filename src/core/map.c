@@ -1,18 +1,52 @@
-/* Giving a buffer's contents to the host. */
-#include "buffer.h"
-#include "queue.h"
+/* Giving a buffer's contents to the host, or its pointer to another library. */
+#include "step.h"
 
 #include <stdlib.h>
 
 _Static_assert((int)HP_ACCESS_READ == HPI_READS && (int)HP_ACCESS_WRITE == HPI_WRITES, "accesses serve as flags");
 
-/* Waits for the queue, and for other queues' work that conflicts with `access`. */
+/* Puts the queue after other queues' work that conflicts with `access`. */
 static hp_status acquire(const char *call, hp_queue *queue, const hp_buffer *buffer, hp_access access)
 {
     const hpi_binding binding = hpi_buffer_binding(buffer, NULL, access);
     const hpi_work work = {.name = call, .bindings = &binding, .binding_count = 1};
-    HPI_TRY(hpi_queue_submit(queue, &work, HP_NO_WAIT, NULL));
-    return hp_queue_wait(queue);
+    return hpi_queue_submit(queue, &work, HP_NO_WAIT, NULL);
+}
+
+static hp_status begin_access(const char *call, const hp_queue *queue, const hp_buffer *buffer, hp_access access,
+                              void **out)
+{
+    if (!out)
+        return hpi_fail_null(call, "out");
+    *out = NULL;
+    HPI_TRY(hpi_queue_enter(call, queue, NULL));
+    HPI_TRY(hpi_buffer_check(call, buffer, queue->device));
+    return hpi_access_check(call, access);
+}
+
+static hp_status hand_off(const char *call, hp_queue *queue, hp_buffer *buffer, hp_access access, bool blocks,
+                          void **out)
+{
+    HPI_TRY(begin_access(call, queue, buffer, access, out));
+    HPI_TRY(acquire(call, queue, buffer, access));
+    const hp_device *device = buffer->device;
+    /* Only a GPU has a stream on which the caller's work could take its turn. */
+    if (blocks || !hpi_device_is_gpu(device))
+        HPI_TRY(hp_queue_wait(queue));
+    if (buffer->address && (access & HP_ACCESS_WRITE) && device->backend->expose)
+        device->backend->expose(device->index, buffer->address, hpi_buffer_bytes(buffer));
+    *out = buffer->address;
+    return HP_OK;
+}
+
+hp_status hp_buffer_hand_off(hp_queue *queue, hp_buffer *buffer, hp_access access, void **out)
+{
+    return hand_off(__func__, queue, buffer, access, true, out);
+}
+
+hp_status hp_buffer_hand_off_async(hp_queue *queue, hp_buffer *buffer, hp_access access, void **out)
+{
+    return hand_off(__func__, queue, buffer, access, false, out);
 }
 
 static hp_status move_copy(const char *call, hp_queue *queue, const hp_buffer *buffer, bool to_device)
@@ -21,8 +55,9 @@ static hp_status move_copy(const char *call, hp_queue *queue, const hp_buffer *b
     hpi_span outside = inside;
     outside.buffer = NULL;
     outside.address = buffer->mapped_copy;
-    const hp_status status =
-        hpi_transfer(call, queue, to_device ? &inside : &outside, to_device ? &outside : &inside, HP_NO_WAIT, NULL);
+    const hpi_step step = {call,
+                           .transfer = {.to = to_device ? inside : outside, .from = to_device ? outside : inside}};
+    const hp_status status = hpi_transfer_submit(queue, &step, HP_NO_WAIT, NULL);
     const hp_status waited = hp_queue_wait(queue);
     return status != HP_OK ? status : waited;
 }
@@ -37,7 +72,9 @@ static void end_mapping(hp_buffer *buffer)
 static hp_status begin_mapping(const char *call, hp_queue *queue, hp_buffer *buffer, hp_access access)
 {
     HPI_TRY(acquire(call, queue, buffer, access));
-    if (!buffer->address || buffer->storage->memory == HP_MEMORY_PINNED || buffer->device->info.kind == HP_DEVICE_HOST)
+    HPI_TRY(hp_queue_wait(queue));
+    if (!buffer->address || buffer->storage->memory.kind == HP_MEMORY_PINNED ||
+        buffer->device->info.kind == HP_DEVICE_HOST)
         return HP_OK;
     buffer->mapped_copy =
         aligned_alloc(HPI_BUFFER_ALIGNMENT, hpi_align_up(hpi_buffer_bytes(buffer), HPI_BUFFER_ALIGNMENT));
@@ -46,12 +83,7 @@ static hp_status begin_mapping(const char *call, hp_queue *queue, hp_buffer *buf
 
 hp_status hp_buffer_map(hp_queue *queue, hp_buffer *buffer, hp_access access, void **out)
 {
-    if (!out)
-        return hpi_fail_null(__func__, "out");
-    *out = NULL;
-    HPI_TRY(hpi_queue_enter(__func__, queue, NULL));
-    HPI_TRY(hpi_buffer_check(__func__, buffer, queue->device));
-    HPI_TRY(hpi_access_check(__func__, access));
+    HPI_TRY(begin_access(__func__, queue, buffer, access, out));
     int unmapped = 0;
     if (!atomic_compare_exchange_strong(&buffer->mapped, &unmapped, (int)access))
         return hpi_fail(HP_ERROR_INVALID, "%s: another thread has mapped the buffer", __func__);
@@ -74,6 +106,8 @@ hp_status hp_buffer_unmap(hp_queue *queue, hp_buffer *buffer)
     if (buffer->device != queue->device)
         return hpi_fail(HP_ERROR_INVALID, "%s: the buffer is on %s, but the queue is on %s", __func__,
                         buffer->device->info.name, queue->device->info.name);
+    if (hpi_queue_is_recording(queue))
+        return hpi_fail_recording(__func__);
     const bool changed = buffer->mapped_copy && (access & HP_ACCESS_WRITE);
     const hp_status status = changed ? move_copy(__func__, queue, buffer, true) : HP_OK;
     end_mapping(buffer);

@@ -13,8 +13,7 @@
 static bool holds(const char *folder, size_t length, const char *name, char path[PATH_MAX])
 {
     return length > 0 && length < PATH_MAX &&
-           snprintf(path, PATH_MAX, "%.*s/hipar-%s.so", (int)length, folder, name) < PATH_MAX &&
-           access(path, F_OK) == 0;
+           snprintf(path, PATH_MAX, "%.*s/%s", (int)length, folder, name) < PATH_MAX && access(path, F_OK) == 0;
 }
 
 /* The plugins' folder in the tree that holds this code. */
@@ -56,7 +55,11 @@ static hp_status find(const char *name, char path[PATH_MAX])
 hp_status hpi_plugin_load(const char *name, const hpi_backend **out)
 {
     char path[PATH_MAX];
-    HPI_TRY(find(name, path));
+    char file[NAME_MAX];
+    snprintf(file, sizeof file, "hipar-%s.so", name);
+    if (!hpi_find_private_file(file, path))
+        return hpi_fail(HP_ERROR_NO_DEVICE, "%s is not in %s or HIPAR_PLUGIN_PATH; was hipar built without it?", file,
+                        path);
     /* Never closed: vendors' runtimes do not survive being unloaded. */
     void *plugin = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!plugin)

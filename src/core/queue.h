@@ -3,6 +3,7 @@
 #define HIPAR_CORE_QUEUE_H
 
 #include "history.h"
+#include "memory.h"
 
 struct hp_queue {
     hp_device *device;
@@ -10,10 +11,12 @@ struct hp_queue {
     void *stream;
     hpi_fault *fault;     /* pinned */
     hpi_fault_gate *gate; /* on the device */
-    pthread_mutex_t turn; /* held through a whole submission; guards the fields below */
+    hp_allocator allocator;
+    unsigned applied_hints;
+    hp_recording *_Atomic recording; /* its steps are guarded by `turn` */
+    pthread_mutex_t turn;            /* held through a whole submission; guards the fields below */
     uint64_t ticket;
-    void *scratch;
-    size_t scratch_bytes;
+    hpi_memory scratch;
     hpi_precedence precedence;
 };
 
@@ -44,6 +47,14 @@ static inline hp_status hpi_queue_enter(const char *call, const hp_queue *queue,
         *event = NULL;
     return queue ? HP_OK : hpi_fail_null(call, "the queue");
 }
+
+static inline bool hpi_queue_is_recording(const hp_queue *queue)
+{
+    return atomic_load_explicit(&queue->recording, memory_order_relaxed);
+}
+
+#define hpi_fail_recording(call) \
+    hpi_fail(HP_ERROR_INVALID, "%s: the queue is recording, and takes only launches and _async copies and fills", call)
 
 /* Fails, once, if finished work went wrong on the queue that gave out `ticket`, unless that queue is gone. */
 hp_status hpi_queue_report(hpi_lane *lane, uint64_t ticket);

@@ -48,8 +48,9 @@ static hp_status reserve(const char *call, hp_segments *segments, int64_t count,
     const size_t cut_bytes = (size_t)(hpi_segments_workers(segments, count) + 3) * sizeof(hpi_i64);
     const size_t running_bytes = (size_t)(count + 1 + HPI_SEGMENT_SHARES) * sizeof(hpi_i64);
     hp_buffer *cuts, *running = NULL;
-    HPI_TRY(hpi_buffer_create(call, segments->device, cut_bytes, NULL, &cuts));
-    const hp_status status = plain ? HP_OK : hpi_buffer_create(call, segments->device, running_bytes, NULL, &running);
+    HPI_TRY(hpi_buffer_create(call, segments->device, &segments->allocator, cut_bytes, NULL, &cuts));
+    const hp_status status =
+        plain ? HP_OK : hpi_buffer_create(call, segments->device, &segments->allocator, running_bytes, NULL, &running);
     if (status != HP_OK) {
         hp_buffer_destroy(cuts);
         return status;
@@ -93,6 +94,7 @@ static hp_status set_active(const char *call, hp_segments *segments, const hp_bu
     segments->active = replace_view(&segments->active_view, &list);
     segments->active_count = replace_view(&segments->active_count_view, &length);
     segments->count = count;
+    segments->version++;
     hp_segments_invalidate(segments);
     return HP_OK;
 }
@@ -134,6 +136,7 @@ hp_status hp_segments_create(hp_queue *queue, const hp_segments_description *des
     if (!segments)
         return hpi_fail_memory(__func__);
     segments->device = queue->device;
+    segments->allocator = queue->allocator;
     const hp_status status = describe(__func__, segments, &chosen);
     if (status == HP_OK)
         *out = segments;

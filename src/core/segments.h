@@ -8,6 +8,8 @@
 /* Each array is a view of just the indices that are read, or NULL. */
 struct hp_segments {
     hp_device *device;
+    hp_allocator allocator;
+    uint64_t version; /* rises with each active list */
     size_t index_bytes;
     unsigned flags;
     int64_t segments, entries;

@@ -53,6 +53,7 @@ const char *hp_status_name(hp_status status)
         NAMED(HP_ERROR_UNSUPPORTED),
         NAMED(HP_ERROR_KERNEL),
         NAMED(HP_ERROR_DEVICE),
+        NAMED(HP_ERROR_COMPILE),
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "an unknown status";
 }

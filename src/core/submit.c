@@ -20,21 +20,13 @@ static hp_status finish_foreign_events(const hp_queue *queue, const char *name, 
 
 static hp_status grow_scratch(hp_queue *queue, const char *name, size_t bytes)
 {
-    const hp_device *device = queue->device;
-    if (bytes > device->info.memory_bytes)
-        return hpi_fail(HP_ERROR_OUT_OF_MEMORY, "%s: needs %zu bytes of scratch; %s has %zu", name, bytes,
-                        device->info.name, device->info.memory_bytes);
-    if (queue->scratch) {
+    if (queue->scratch.address) {
         HPI_TRY(hpi_lane_wait_for(queue->lane, queue->ticket));
-        device->backend->release(device->index, HP_MEMORY_DEVICE, queue->scratch);
-        queue->scratch = NULL;
-        queue->scratch_bytes = 0;
+        hpi_memory_release(queue->device, &queue->scratch);
     }
     /* With room to spare, so that a slowly growing range seldom comes back here. */
     bytes = hpi_align_up(bytes + bytes / 2, LEAST_SCRATCH_BYTES);
-    HPI_TRY(device->backend->allocate(device->index, HP_MEMORY_DEVICE, bytes, &queue->scratch));
-    queue->scratch_bytes = bytes;
-    return HP_OK;
+    return hpi_memory_allocate(name, queue->device, &queue->allocator, HP_MEMORY_DEVICE, bytes, 0, &queue->scratch);
 }
 
 static hp_status run_on_stream(hp_queue *queue, const hpi_work *work, hp_wait_list wait, hp_event *event)
@@ -56,7 +48,7 @@ static hp_status run_on_stream(hp_queue *queue, const hpi_work *work, hp_wait_li
 
 static hp_status submit_in_turn(hp_queue *queue, const hpi_work *work, hp_wait_list wait, hp_event *event)
 {
-    if (work->scratch_bytes > queue->scratch_bytes)
+    if (work->scratch_bytes > queue->scratch.bytes)
         HPI_TRY(grow_scratch(queue, work->name, work->scratch_bytes));
 
     /* From here others may be waiting for the ticket, so it is submitted whatever fails. */
@@ -76,6 +68,8 @@ static hp_status submit_in_turn(hp_queue *queue, const hpi_work *work, hp_wait_l
 
 hp_status hpi_queue_submit(hp_queue *queue, const hpi_work *work, hp_wait_list wait, hp_event **event)
 {
+    if (hpi_queue_is_recording(queue))
+        return hpi_fail_recording(work->name);
     if (wait.count)
         HPI_TRY(finish_foreign_events(queue, work->name, wait));
     hp_event *made = NULL;

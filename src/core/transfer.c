@@ -1,13 +1,7 @@
 /* Moving a box of bytes between any two places. */
-#include "buffer.h"
-#include "queue.h"
+#include "step.h"
 
 #include <stdlib.h>
-
-typedef struct transfer {
-    const char *call;
-    const hpi_span *to, *from;
-} transfer;
 
 /* The same copy in as few dimensions as possible, which drivers run much faster. */
 static hpi_copy simplest_copy(const hpi_span *to, const hpi_span *from)
@@ -54,15 +48,14 @@ static hp_status copy_and_wait(const hp_device *device, const hpi_span *to, cons
     return copied != HP_OK ? copied : waited;
 }
 
-static hp_status run_through_host(hp_queue *queue, void *context)
+static hp_status copy_through_host(hp_queue *queue, const hpi_step *step)
 {
-    const transfer *job = context;
-    const hpi_span *to = job->to, *from = job->from;
+    const hpi_span *to = &step->transfer.to, *from = &step->transfer.from;
     HPI_TRY(queue->device->backend->stream_wait(queue->device->index, queue->stream));
     const size_t slice = to->width * to->rows;
     const hpi_span staged = {NULL, malloc(slice * to->slices), to->width, to->rows, to->slices, {to->width, slice}};
     if (!staged.address)
-        return hpi_fail_memory(job->call);
+        return hpi_fail_memory(step->call);
     hp_status status = copy_and_wait(from->buffer->device, &staged, from);
     if (status == HP_OK)
         status = copy_and_wait(to->buffer->device, to, &staged);
@@ -70,9 +63,18 @@ static hp_status run_through_host(hp_queue *queue, void *context)
     return status;
 }
 
-static hp_status run_copy(hp_queue *queue, void *context)
+static hp_status run_transfer(hp_queue *queue, void *context)
 {
-    return queue->device->backend->copy(queue->device->index, queue->stream, context);
+    const hpi_step *step = context;
+    const hpi_transfer_step *job = &step->transfer;
+    const hp_device *device = queue->device;
+    if (job->pattern)
+        return device->backend->fill(device->index, queue->stream, job->to.address, job->to.width, job->pattern,
+                                     job->pattern_bytes);
+    if (!reaches(queue, &job->to) || !reaches(queue, &job->from))
+        return copy_through_host(queue, step);
+    const hpi_copy copy = simplest_copy(&job->to, &job->from);
+    return device->backend->copy(device->index, queue->stream, &copy);
 }
 
 static hpi_binding binding_of(const hpi_span *span, unsigned flags)
@@ -83,19 +85,20 @@ static hpi_binding binding_of(const hpi_span *span, unsigned flags)
                          .history = span->buffer ? &span->buffer->storage->history : NULL};
 }
 
-hp_status hpi_transfer(const char *call, hp_queue *queue, const hpi_span *to, const hpi_span *from, hp_wait_list wait,
-                       hp_event **event)
+hp_status hpi_transfer_prepare(const hpi_step *step, hpi_prepared *out)
 {
-    const hpi_binding bindings[] = {binding_of(to, HPI_WRITES), binding_of(from, HPI_READS)};
+    hpi_binding *bindings = out->bindings;
+    bindings[0] = binding_of(&step->transfer.to, HPI_WRITES);
+    bindings[1] = binding_of(&step->transfer.from, HPI_READS);
     if (hpi_regions_overlap(&bindings[0].region, &bindings[1].region))
-        return hpi_fail(HP_ERROR_INVALID, "%s: the source and the destination overlap", call);
-    hpi_work work = {.name = call, .bindings = bindings, .binding_count = 2};
-    hpi_copy copy = simplest_copy(to, from);
-    transfer staged = {call, to, from};
-    if (bindings[0].region.end) {
-        const bool direct = reaches(queue, to) && reaches(queue, from);
-        work.run = direct ? run_copy : run_through_host;
-        work.context = direct ? (void *)&copy : &staged;
-    }
-    return hpi_queue_submit(queue, &work, wait, event);
+        return hpi_fail(HP_ERROR_INVALID, "%s: the source and the destination overlap", step->call);
+    out->work = (hpi_work){step->call, bindings, 2, 0, bindings[0].region.end ? run_transfer : NULL, (void *)step};
+    return HP_OK;
+}
+
+hp_status hpi_transfer_submit(hp_queue *queue, const hpi_step *step, hp_wait_list wait, hp_event **event)
+{
+    hpi_prepared prepared;
+    HPI_TRY(hpi_transfer_prepare(step, &prepared));
+    return hpi_queue_submit(queue, &prepared.work, wait, event);
 }

@@ -218,8 +218,7 @@ static hp_status kernel_load(int device, void *module, const char *symbol, const
             return HP_OK;
         }
     }
-    return core->fail(HP_ERROR_IMAGE, "%s: has no code that the host can run; build it with hipar-cc for the host too",
-                      symbol + strlen("hpi_entry_"));
+    return core->fail(HP_ERROR_IMAGE, "has no code that the host can run; build it with hipar-cc for the host too");
 }
 
 static hp_status kernel_residency(int device, void *function, int items, size_t local_bytes, int *groups)
