@@ -86,6 +86,7 @@ typedef struct hpi_pass_call {
     int64_t grid[3]; /* any size: the backend splits what its hardware cannot take */
     int shape[3];
     size_t local_bytes; /* run-time-sized */
+    size_t static_local_bytes;
     const hpi_binding *bindings;
     size_t binding_count;
     hpi_hints *hints; /* NULL: none */

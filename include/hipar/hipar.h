@@ -16,9 +16,11 @@
 #include <hipar/dispatch.h>
 #include <hipar/event.h>
 #include <hipar/hints.h>
+#include <hipar/module.h>
 #include <hipar/queue.h>
 #include <hipar/recording.h>
 #include <hipar/segments.h>
 #include <hipar/status.h>
+#include <hipar/tune.h>
 
 #endif

@@ -34,6 +34,7 @@ static hp_status run_job(hp_queue *queue, void *context)
                           .block_bytes = kernel->block_bytes,
                           .shape = {plan->shape[0], plan->shape[1], plan->shape[2]},
                           .local_bytes = job->local_bytes,
+                          .static_local_bytes = kernel->limits.static_local_bytes,
                           .bindings = job->bindings,
                           .binding_count = job->binding_count,
                           .hints = job->hints.wanted || job->hints.data_keys ? &job->hints : NULL};

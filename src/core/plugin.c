@@ -30,26 +30,26 @@ static void own_folder(char folder[PATH_MAX])
         folder[0] = '\0';
 }
 
-static hp_status find(const char *name, char path[PATH_MAX])
+bool hpi_find_private_file(const char *relative, char *path)
 {
     const char *list = secure_getenv("HIPAR_PLUGIN_PATH");
     while (list && *list) {
         const size_t length = strcspn(list, ":");
-        if (holds(list, length, name, path))
-            return HP_OK;
+        if (holds(list, length, relative, path))
+            return true;
         list += length + (list[length] == ':');
     }
     char folder[PATH_MAX];
     own_folder(folder);
-    if (holds(folder, strlen(folder), name, path))
-        return HP_OK;
+    if (holds(folder, strlen(folder), relative, path))
+        return true;
 #ifdef HPI_INSTALLED_PLUGINS
     /* A program that links the static library can live anywhere. */
-    if (holds(HPI_INSTALLED_PLUGINS, strlen(HPI_INSTALLED_PLUGINS), name, path))
-        return HP_OK;
+    if (holds(HPI_INSTALLED_PLUGINS, strlen(HPI_INSTALLED_PLUGINS), relative, path))
+        return true;
 #endif
-    return hpi_fail(HP_ERROR_NO_DEVICE, "hipar-%s.so is not in %s or HIPAR_PLUGIN_PATH; was hipar built without it?",
-                    name, folder);
+    snprintf(path, PATH_MAX, "%s", folder);
+    return false;
 }
 
 hp_status hpi_plugin_load(const char *name, const hpi_backend **out)
