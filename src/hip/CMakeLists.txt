@@ -10,7 +10,8 @@ function(hipar_add_gpu_plugin target vendor)
     target_include_directories(${target} PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
     target_link_libraries(${target} PRIVATE Threads::Threads)
     target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
-    set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME hipar-${vendor})
+    set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME hipar-${vendor} INSTALL_RPATH ""
+                          BUILD_WITH_INSTALL_RPATH ON)
 endfunction()
 
 function(hipar_add_nvidia_plugin target route)
@@ -22,7 +23,7 @@ function(hipar_add_nvidia_plugin target route)
     endif()
     # With the runtime inside, the plugin needs only the driver. That is linked from a stub, which no path may name.
     target_link_libraries(${target} PRIVATE CUDA::cudart_static CUDA::cuda_driver)
-    set_target_properties(${target} PROPERTIES SKIP_BUILD_RPATH ON INSTALL_RPATH_USE_LINK_PATH OFF)
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH OFF)
 endfunction()
 
 if(HIPAR_HAVE_AMD)
