@@ -12,11 +12,6 @@ typedef struct gpu_module {
     char *image;
 } gpu_module;
 
-typedef struct native_kernel {
-    hpi_u32 kind;
-    const void *(*find)(void);
-} native_kernel;
-
 /* Some runtimes abort when they are given an image that does not fit. */
 static bool image_fits(int device, const hpi_image *image)
 {
@@ -105,7 +100,7 @@ hipError_t hpi_function_limits(hipFunction_t function, hpi_kernel_limits *limits
     return hipSuccess;
 }
 
-static hipError_t find_entry(int device, const gpu_module *module, const char *symbol, const native_kernel *native,
+static hipError_t find_entry(int device, const gpu_module *module, const char *symbol, const hpi_native *native,
                              void **function, hpi_kernel_limits *limits)
 {
     hipFunction_t entry = NULL;
@@ -120,7 +115,7 @@ static hipError_t find_entry(int device, const gpu_module *module, const char *s
 static hp_status kernel_load(int device, void *module, const char *symbol, const hpi_kernel_body *body, void **function,
                              hpi_kernel_limits *limits)
 {
-    const native_kernel *native = body->native;
+    const hpi_native *native = body->native;
     if (!module && native->kind != hpi_vendor.image_kind)
         return hpi_core->fail(HP_ERROR_IMAGE, "has no code for %s; its file was built for the other vendor",
                               hpi_gpus[device].name);
