@@ -1,0 +1,111 @@
+/* Walks calls: into the user's functions, and past those of the C library. */
+#include "lint.h"
+
+#include <stdlib.h>
+
+void walk_body(walk *w, frame *callee)
+{
+    node *definition = callee->function->definition;
+    if (!callee->function->walked)
+        check_sizes(definition->cursor);
+    callee->function->walked = true;
+    for (int i = 0; i < child_count(definition); i++)
+        if (child(definition, i)->kind == CXCursor_CompoundStmt)
+            walk_statement(w, child(definition, i));
+}
+
+/* NULL if the call cannot be followed. */
+static function *function_called(const walk *w, node *call)
+{
+    const CXCursor definition =
+        clang_getCursorDefinition(clang_getCursorReferenced(as_written(child(call, 0))->cursor));
+    const unsigned hash = clang_hashCursor(definition);
+    function *found = w->functions;
+    while (found && !(found->hash == hash && clang_equalCursors(found->definition->cursor, definition)))
+        found = found->next;
+    for (const frame *f = w->frame; f; f = f->caller)
+        if (f->function == found)
+            return NULL;
+    return found;
+}
+
+static value walk_into(walk *w, node *call, function *called, const value *arguments, int count)
+{
+    frame *const caller = w->frame;
+    frame callee = {caller, called, call, w->visible_count, .exits = state_unreached(w), .result = unknown_value(w)};
+    const size_t first_access = w->access_count, first_object = w->objects;
+    const bool reached = w->reached, impossible = w->impossible;
+    w->frame = &callee;
+    w->impossible = is_dead(w);
+    w->reached = true;
+    for (int i = 0, next = 0; i < child_count(called->definition); i++) {
+        node *parameter = child(called->definition, i);
+        if (parameter->kind == CXCursor_ParmDecl)
+            declare(w, VARIABLE, parameter, next < count ? arguments[next++] : unknown_value(w));
+    }
+    walk_body(w, &callee);
+    state_merge(w, &callee.exits);
+    state_free(&callee.exits);
+    w->visible_count = callee.first_visible;
+    w->frame = caller;
+    w->reached = reached;
+    w->impossible = impossible;
+    forget_accesses(w, first_access, first_object);
+
+    /* Last, since a store through the pointer makes the better message. */
+    for (int i = 0; i < count; i++)
+        check_kept(w, child(call, i + 1), arguments[i], type_of(child(call, i + 1)));
+    return callee.result;
+}
+
+/* Such a function, like memcpy, is taken to do what its pointers' types allow, and to keep none of them. */
+static value walk_past(walk *w, node *call, const value *arguments, int count)
+{
+    const char *name = callee_of(call);
+    const bool prints = is_one_of(name, "printf puts putchar");
+    const bool touches = *name && !prints && !starts_with(name, "hpi_") &&
+                         !is_one_of(name, "__builtin_prefetch __builtin_assume_aligned __builtin_object_size");
+    if (prints)
+        check_print(w, call, name);
+    check_maths_call(call);
+
+    value result = unknown_value(w);
+    for (int i = count; i-- > 0;) {
+        node *argument = child(call, i + 1);
+        result.part = arguments[i].part ? arguments[i].part : result.part;
+        if (!is_pointer(type_of(argument)))
+            continue;
+        result.targets = arguments[i].targets;
+        result.vague = arguments[i].vague;
+        if (touches && is_pointer_to_mutable(type_of(argument))) {
+            check_store(w, argument, arguments[i], unknown_value(w), name);
+            note_access(w, arguments[i], WRITE);
+            set_content(w, arguments[i], unknown_value(w), false);
+        } else if (touches) {
+            check_read(w, argument, arguments[i]);
+            note_access(w, arguments[i], READ);
+        }
+    }
+    return converted(result, type_of(call));
+}
+
+value walk_call(walk *w, node *call)
+{
+    if (starts_with(callee_of(call), "hpi_lint_"))
+        return walk_marker(w, call);
+    if (same(callee_of(call), "__builtin_constant_p"))
+        return unknown_value(w);
+    value_of(w, child(call, 0));
+    const int count = child_count(call) - 1;
+    value *arguments = allocate_briefly((size_t)(count + 1) * sizeof *arguments);
+    const size_t first = w->access_count;
+    for (int i = 0; i < count; i++) {
+        const size_t second = w->access_count;
+        arguments[i] = folded_value_of(w, child(call, i + 1));
+        check_order(w, call, first, second);
+    }
+    function *called = starts_with(callee_of(call), "hpi_") ? NULL : function_called(w, call);
+    const value result = called ? walk_into(w, call, called, arguments, count) : walk_past(w, call, arguments, count);
+    free(arguments);
+    return result;
+}

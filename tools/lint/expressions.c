@@ -1,0 +1,267 @@
+/* Walks expressions: finds their values and places, and hands each read and store to the rules. */
+#include "lint.h"
+
+static value variable_place(walk *w, node *reference)
+{
+    const CXCursor declaration = clang_getCursorReferenced(reference->cursor);
+    object *variable = find_object(w, declaration);
+    if (variable)
+        return address_of(variable);
+
+    /* HP_TABLE leaves an attribute. */
+    const CXType type = type_of(reference);
+    if (is_array(type) && clang_isConstQualifiedType(type) && !clang_Cursor_hasAttrs(declaration))
+        warn_at(clang_getCursorLocation(declaration),
+                "a kernel reads the table '%s', which nvcc cannot reach; start its definition with HP_TABLE",
+                name_of(reference));
+    return address_of(new_object(w, STATIC, name_of(reference)));
+}
+
+static uint64_t member_identity(uint64_t whole, node *member)
+{
+    return mixed(whole, clang_hashCursor(clang_getCursorReferenced(member->cursor)));
+}
+
+static value element_place(walk *w, node *subscript)
+{
+    const bool reversed = is_pointer(type_of(child(subscript, 1)));
+    node *base = child(subscript, reversed);
+    const size_t first = w->access_count;
+    value place = !is_pointer(type_of(base)) && is_lvalue(base) ? place_of(w, base) : value_of(w, base);
+    const size_t second = w->access_count;
+    const value index = folded_value_of(w, child(subscript, !reversed));
+    check_order(w, subscript, first, second);
+    place.part = place.part ? place.part : index.part;
+    /* With the size, since the first element of each row would otherwise be confused with a column. */
+    const uint64_t size = (uint64_t)clang_Type_getSizeOf(type_of(subscript));
+    if (index.identity != 0)
+        place.identity = mixed(mixed(place.identity, size), index.identity);
+    return place;
+}
+
+static value literal_place(walk *w, node *literal)
+{
+    object *temporary = new_object(w, VARIABLE, "a compound literal");
+    temporary->content = value_of(w, last_child(literal));
+    check_literal(literal, false);
+    return address_of(temporary);
+}
+
+value place_of(walk *w, node *lvalue)
+{
+    lvalue = unwrapped(lvalue);
+    switch (is_lvalue(lvalue) ? lvalue->kind : CXCursor_UnexposedExpr) {
+    case CXCursor_DeclRefExpr:
+        return variable_place(w, lvalue);
+    case CXCursor_MemberRefExpr: {
+        node *base = child(lvalue, 0);
+        value place = is_pointer(type_of(base)) ? value_of(w, base) : place_of(w, base);
+        place.identity = member_identity(place.identity, lvalue);
+        return place;
+    }
+    case CXCursor_ArraySubscriptExpr:
+        return element_place(w, lvalue);
+    case CXCursor_UnaryOperator:
+        return value_of(w, child(lvalue, 0));
+    case CXCursor_CompoundLiteralExpr:
+        return literal_place(w, lvalue);
+    case CXCursor_StringLiteral:
+        return address_of(new_object(w, UNKNOWN, "a string"));
+    default:
+        value_of(w, lvalue);
+        return unknown_value(w);
+    }
+}
+
+static value load(walk *w, node *lvalue)
+{
+    const value place = place_of(w, lvalue);
+    const bool is_parameter = lvalue->kind == CXCursor_DeclRefExpr && !place.targets->object->aggregate;
+    if (is_array(type_of(lvalue)) && !is_parameter)
+        return place;
+    check_read(w, lvalue, place);
+    note_access(w, place, READ);
+    return content_at(w, place, type_of(lvalue));
+}
+
+/* `source` is NULL for ++ and --. */
+static value assign(walk *w, node *assignment, node *lvalue, node *source)
+{
+    const CXType type = type_of(lvalue);
+    const bool discarded = assignment == w->discarded;
+    const size_t first = w->access_count;
+    const value place = place_of(w, lvalue);
+    const size_t second = w->access_count;
+    value stored = source ? value_of(w, source) : unknown_value(w);
+    check_order(w, assignment, first, second);
+    if (assignment->kind == CXCursor_BinaryOperator) {
+        check_kept(w, assignment, stored, type);
+        note_access(w, place, WRITE);
+    } else {
+        note_change(w, place, discarded);
+        const value old = content_at(w, place, type);
+        stored = (value){old.targets, old.vague, .identity = unknown_value(w).identity,
+                         .part = old.part ? old.part : stored.part};
+    }
+    check_store(w, lvalue, place, stored, NULL);
+    set_content(w, place, stored, unwrapped(lvalue)->kind == CXCursor_DeclRefExpr);
+    return stored;
+}
+
+static value unary_value(walk *w, node *unary)
+{
+    const char *symbol = operator_of(unary);
+    node *operand = child(unary, 0);
+    if (is_one_of(symbol, "++ --"))
+        return assign(w, unary, operand, NULL);
+    if (same(symbol, "&")) {
+        if (unwrapped(operand)->kind == CXCursor_CompoundLiteralExpr)
+            check_literal(unwrapped(operand), true);
+        return place_of(w, operand);
+    }
+    const value inner = value_of(w, operand);
+    if (same(symbol, "!") && inner.known)
+        return (value){.known = true, .identity = !inner.identity};
+    return (value){.identity = unknown_value(w).identity, .part = inner.part};
+}
+
+/* The argument whose size a sum, product or difference keeps. A comparison with it may be a guard. */
+static object *width_of(walk *w, node *binary, value left, value right)
+{
+    object *wide = left.wide ? left.wide : right.wide;
+    if (!wide)
+        return NULL;
+    const char *symbol = operator_of(binary);
+    if (is_one_of(symbol, "+ *") || (same(symbol, "-") && !right.wide))
+        return wide;
+    const value other = left.wide ? right : left;
+    if (type_of(binary).kind == CXType_Int && is_collective(w->scope) && !(other.known && other.identity == 0)) {
+        wide->compared = true;
+        if (other.wide)
+            other.wide->compared = true;
+    }
+    return NULL;
+}
+
+static value binary_value(walk *w, node *binary)
+{
+    node *left = child(binary, 0), *right = child(binary, 1);
+    if (is_lvalue(left))
+        return assign(w, binary, left, right);
+    if (same(callee_of(left), "hpi_lint_uniform"))
+        return walk_uniform(w, left, right);
+
+    const size_t first = w->access_count;
+    const value a = value_of(w, left);
+    const size_t second = w->access_count;
+    const value b = value_of(w, right);
+    if (type_of(left).kind == CXType_Void)
+        return b;
+    check_order(w, binary, first, second);
+    check_maths_operands(binary);
+
+    value result = {0};
+    if (is_pointer(type_of(binary)))
+        result = is_pointer(type_of(right)) ? b : a;
+    else if (type_of(binary).kind == CXType_Record)
+        result = b;
+    else if (!is_pointer(type_of(left)))
+        result = (value){joined(w, a, b).targets, .vague = true, .part = a.part ? a.part : b.part};
+    if (result.part && !*operator_of(binary)) /* perhaps a comma */
+        result.part = b.part;
+    result.identity = unknown_value(w).identity;
+    result.wide = width_of(w, binary, a, b);
+    return converted(result, type_of(binary));
+}
+
+static value list_value(walk *w, node *list)
+{
+    value all = unknown_value(w);
+    const size_t first = w->access_count;
+    for (int i = 0; i < child_count(list); i++) {
+        node *element = child(list, i);
+        const bool designated = element->kind == CXCursor_UnexposedExpr && type_of(element).kind == CXType_Void;
+        element = designated ? last_child(element) : element;
+        const size_t second = w->access_count;
+        const value one = value_of(w, element);
+        check_order(w, list, first, second);
+        if (element->kind != CXCursor_InitListExpr)
+            check_kept(w, element, one, type_of(element));
+        all = joined(w, all, one);
+    }
+    all.part = NULL;
+    return all;
+}
+
+/* An implicit conversion, or one of the extensions that libclang does not tell apart. */
+static value unexposed_value(walk *w, node *expression)
+{
+    int64_t constant;
+    if (child_count(expression) == 1)
+        return converted(value_of(w, child(expression, 0)), type_of(expression));
+    const bool evaluates_nothing = constant_of(expression, &constant);
+    for (int i = 0; i < child_count(expression) && !evaluates_nothing; i++)
+        value_of(w, child(expression, i));
+    return unknown_value(w);
+}
+
+static value member_value(walk *w, node *member)
+{
+    const value whole = value_of(w, child(member, 0));
+    const value part = {is_array(type_of(member)) ? NULL : whole.targets, .vague = true,
+                        .identity = member_identity(whole.identity, member), .part = whole.part};
+    return converted(part, type_of(member));
+}
+
+static value cast_value(walk *w, node *cast)
+{
+    value result = converted(value_of(w, last_child(cast)), type_of(cast));
+    /* Whoever casts has thought about the size. */
+    if (clang_Type_getSizeOf(type_of(cast)) < 8)
+        result.wide = NULL;
+    return result;
+}
+
+value value_of(walk *w, node *expression)
+{
+    int64_t constant;
+    if (++w->steps > STEP_LIMIT)
+        return unknown_value(w);
+    expression = unwrapped(expression);
+    if (is_lvalue(expression))
+        return load(w, expression);
+    switch (expression->kind) {
+    case CXCursor_UnexposedExpr:
+        return unexposed_value(w, expression);
+    case CXCursor_CStyleCastExpr:
+        return cast_value(w, expression);
+    case CXCursor_MemberRefExpr:
+        return member_value(w, expression);
+    case CXCursor_UnaryOperator:
+        return unary_value(w, expression);
+    case CXCursor_BinaryOperator:
+        return binary_value(w, expression);
+    case CXCursor_CompoundAssignOperator:
+        return assign(w, expression, child(expression, 0), child(expression, 1));
+    case CXCursor_ConditionalOperator:
+        return walk_choice(w, expression);
+    case CXCursor_CallExpr:
+        return walk_call(w, expression);
+    case CXCursor_InitListExpr:
+        return list_value(w, expression);
+    case CXCursor_StmtExpr:
+        return walk_statement(w, child(expression, 0));
+    case CXCursor_IntegerLiteral:
+        constant_of(expression, &constant);
+        return (value){.known = true, .identity = (uint64_t)constant};
+    default:
+        return unknown_value(w);
+    }
+}
+
+value folded_value_of(walk *w, node *expression)
+{
+    int64_t constant;
+    const value walked = value_of(w, expression);
+    return constant_of(expression, &constant) ? (value){.known = true, .identity = (uint64_t)constant} : walked;
+}

@@ -1,0 +1,260 @@
+/* The forms of the kernel language, as target/lint.h marks them: where each may stand, and what it does. */
+#include "lint.h"
+
+#include <limits.h>
+#include <string.h>
+
+/* A marker's children. */
+enum { FORM = 1, GROUP = 2, OPERAND = 2, BOUNDS = 3, REDUCED = 3, DESTINATION = 3, SOURCE = 4, RANGE = 5 };
+
+static const char between_phases[] = "move it out, between phases";
+
+node *marker_of(node *statement)
+{
+    const bool marked = statement->kind == CXCursor_ForStmt && starts_with(callee_of(child(statement, 0)), "hpi_lint_");
+    return marked ? child(statement, 0) : NULL;
+}
+
+const char *form_name(node *marker)
+{
+    if (!marker->role) {
+        const char *quoted = name_of(as_written(child(marker, FORM)));
+        marker->role = format("%.*s", (int)strlen(quoted) - 2, quoted + 1);
+    }
+    return marker->role;
+}
+
+static bool is_marker(node *marker, const char *kind)
+{
+    return same(callee_of(marker) + strlen("hpi_lint_"), kind);
+}
+
+/* `what` needs the scope of a group, and this is some other. */
+static void refuse_inside(walk *w, node *at, const char *what, const char *remedy)
+{
+    const frame *blamed = w->scope->frame, *called = w->frame;
+    while (called != blamed && called->caller != blamed)
+        called = called->caller;
+    const bool has_group = w->scope->kind == PHASE || w->scope->kind == SPANS_PHASE || w->scope->kind == TEAM_SCOPE;
+    if (!has_group)
+        remedy = "that needs a kernel with HP_GROUP";
+    if (called == blamed) {
+        refuse_in(w, blamed, at, "nesting", "%s stands inside %s; %s", what, scope_name(w->scope), remedy);
+        return;
+    }
+    if (has_group)
+        remedy = w->scope->kind == TEAM_SCOPE && at->kind == CXCursor_CallExpr
+                     ? "pass it the team, or call it at group scope"
+                     : "call it at group scope";
+    refuse_in(w, blamed, at, "nesting", "'%s' holds %s and is called inside %s; %s",
+              name_of(called->function->definition), what, scope_name(w->scope), remedy);
+}
+
+/* Whether the form stands in the scope of the group or team that it takes. */
+static bool check_scope(walk *w, node *marker, const char *remedy)
+{
+    const uint64_t taken = value_of(w, child(marker, GROUP)).identity;
+    bool fits = is_collective(w->scope);
+    for (const scope *s = w->scope->outer; s; s = s->outer)
+        fits &= s->identity != taken;
+    if (!fits)
+        refuse_inside(w, marker, format("%s of '%s'", form_name(marker), name_of(as_written(child(marker, GROUP)))),
+                      w->scope->kind == TEAM_SCOPE ? "give it the team, or move it out of hp_for_teams" : remedy);
+    return fits;
+}
+
+/* The bounds are the marker's children from `first` to before `end`. */
+static void check_range(walk *w, node *marker, int first, int end)
+{
+    const char *form = form_name(marker);
+    const char *remedy = same(form, "hp_for_each") ? "use hp_for_each_64" : "split the range";
+    const bool narrow = !is_marker(marker, "wide_phase") && !is_dead(w);
+    double items = 1;
+    for (int i = first; i < end; i++) {
+        const value bound = folded_value_of(w, child(marker, i));
+        items *= bound.known && (int64_t)bound.identity > 0 ? (double)bound.identity : !bound.known;
+        if (narrow && bound.wide && !bound.wide->compared)
+            refuse_in(w, w->frame, marker, "range",
+                      "the range of %s is as wide as the 64-bit '%s', and its index is an int; %s, or declare '%s' "
+                      "as an int, which the launch checks",
+                      form, bound.wide->name, remedy, bound.wide->name);
+    }
+    if (narrow && items > INT_MAX)
+        refuse_in(w, w->frame, marker, "range", "%s has %.0f items, and its index is an int; %s", form, items, remedy);
+}
+
+static scope *open_scope(walk *w, scope_kind kind)
+{
+    scope *opened = allocate(sizeof *opened);
+    *opened = (scope){kind, w->scope, w->frame, unknown_value(w).identity, w->scope->depth + 1};
+    w->scope = opened;
+    return opened;
+}
+
+static void walk_arguments(walk *w, node *marker, int first)
+{
+    for (int i = first; i < child_count(marker); i++)
+        value_of(w, child(marker, i));
+}
+
+static void start_reduction(walk *w, node *marker)
+{
+    const bool fits = check_scope(w, marker, "put it before the phase, and fold into hp_part() inside");
+    node *variable = as_written(child(marker, REDUCED));
+    const value place = place_of(w, variable);
+    walk_arguments(w, marker, REDUCED + 1);
+    if (fits && place.targets && place.targets->object->kind == LOCAL)
+        refuse(marker, name_of(variable),
+               "'%s' is hp_local, and hp_reduce gives its result to a variable of %s; declare it without hp_local",
+               name_of(variable), scope_name(w->scope));
+    else if (fits)
+        check_store(w, variable, place, unknown_value(w), "hp_reduce");
+    set_content(w, place, unknown_value(w), true);
+}
+
+/* Whether the phase is in its right place. */
+static bool start_phase(walk *w, node *marker)
+{
+    const bool loops = starts_with(form_name(marker), "hp_for_");
+    const bool fits =
+        check_scope(w, marker, loops ? "write a plain loop, or end the outer phase first" : between_phases);
+    if (fits && is_marker(marker, "spans") && w->scope->kind == TEAM_SCOPE)
+        refuse_in(w, w->frame, marker, "nesting", "hp_for_spans takes no team; use hp_for_each over each range");
+    check_range(w, marker, BOUNDS, child_count(marker));
+    return fits;
+}
+
+void walk_form(walk *w, node *statement)
+{
+    node *marker = marker_of(statement);
+    const scope *outer = w->scope;
+    if (is_marker(marker, "reduce")) {
+        start_reduction(w, marker);
+    } else if (is_marker(marker, "entry") || is_marker(marker, "closing")) {
+        if (outer->kind == SEGMENTS_SCOPE)
+            open_scope(w, is_marker(marker, "entry") ? ENTRY_BODY : CLOSING_BODY);
+        else
+            refuse(marker, "nesting", "%s stands inside %s; put it directly in the body of an HP_SEGMENTS kernel",
+                   form_name(marker), scope_name(outer));
+    } else if (start_phase(w, marker) || is_collective(outer) || is_marker(marker, "teams")) {
+        open_scope(w, is_marker(marker, "teams") ? TEAM_SCOPE : is_marker(marker, "spans") ? SPANS_PHASE : PHASE);
+    }
+    walk_form_body(w, statement, last_child(statement));
+    w->scope = outer;
+}
+
+value walk_uniform(walk *w, node *marker, node *expression)
+{
+    check_scope(w, marker, "read the value directly");
+    const bool uniform = w->uniform;
+    w->uniform = true;
+    const value result = value_of(w, expression);
+    w->uniform = uniform;
+    return result;
+}
+
+/* A collective is a phase that may read and write all of its arrays. */
+static void walk_collective(walk *w, node *marker)
+{
+    const bool fits = check_scope(w, marker, between_phases);
+    value written = value_of(w, child(marker, DESTINATION)), read = value_of(w, child(marker, SOURCE));
+    check_range(w, marker, RANGE, RANGE + 1);
+    walk_arguments(w, marker, RANGE + 1);
+    if (!fits)
+        return;
+    written.identity = read.identity = EVERYWHERE;
+    const scope *outer = open_scope(w, PHASE)->outer;
+    note_access(w, read, READ);
+    note_access(w, written, WRITE);
+    check_store(w, marker, written, unknown_value(w), form_name(marker));
+    w->scope = outer;
+}
+
+static void walk_atomic(walk *w, node *marker)
+{
+    const bool discarded = w->discarded && marker == child(w->discarded, 0);
+    const value place = value_of(w, child(marker, OPERAND));
+    walk_arguments(w, marker, OPERAND + 1);
+    if (is_marker(marker, "atomic_load"))
+        note_access(w, place, READ);
+    else
+        note_change(w, place, discarded);
+    const object *only = place.targets && !place.targets->next ? place.targets->object : NULL;
+    if (only && (only->kind == VARIABLE || only->kind == PRIVATE || only->kind == PART))
+        refuse_in(w, responsible_frame(w), marker, only->name,
+                  "%s works on '%s', of which each thread of a GPU has its own; declare it hp_local", form_name(marker),
+                  only->name);
+    else if (is_marker(marker, "atomic_load"))
+        check_read(w, marker, place);
+    else
+        check_store(w, marker, place, unknown_value(w), form_name(marker));
+}
+
+static void walk_mine(walk *w, node *marker)
+{
+    const char *name = name_of(as_written(child(marker, OPERAND)));
+    const value place = value_of(w, child(marker, OPERAND));
+    const scope *owner = place.targets ? place.targets->object->scope : NULL;
+    if (is_collective(w->scope))
+        refuse(marker, name, "hp_mine(%s) stands at %s, which is no item; use it in a phase, or use hp_broadcast", name,
+               scope_name(w->scope));
+    else if (w->scope->kind == SPANS_PHASE)
+        refuse(marker, name, "hp_mine(%s) stands in hp_for_spans, whose items own nothing; declare '%s' hp_local", name,
+               name);
+    else if (owner && is_collective(owner) && owner != w->scope->outer)
+        refuse(marker, name,
+               "'%s' is private to the group's items, and this is a team's; declare it with hp_private(team, ...)",
+               name);
+}
+
+value walk_marker(walk *w, node *marker)
+{
+    if (is_marker(marker, "collective")) {
+        walk_collective(w, marker);
+    } else if (is_marker(marker, "mine")) {
+        walk_mine(w, marker);
+        return (value){0};
+    } else if (is_marker(marker, "print")) {
+        check_print(w, marker, form_name(marker));
+        walk_arguments(w, marker, OPERAND);
+    } else {
+        walk_atomic(w, marker);
+    }
+    return unknown_value(w);
+}
+
+static void declare_local(walk *w, node *variable)
+{
+    const char *name = name_of(variable);
+    if (w->scope->kind != GROUP_SCOPE)
+        refuse_inside(w, variable, format("hp_local '%s'", name),
+                      "declare it at group scope, or without hp_local if it is not shared");
+    else if (initialiser_of(variable))
+        refuse(variable, name, "hp_local '%s' has an initialiser; set it in a phase, such as hp_once", name);
+    else if (clang_Cursor_getStorageClass(variable->cursor) == CX_SC_Static)
+        refuse(variable, name, "hp_local '%s' is static, so a CPU's groups would share it; remove static", name);
+    declare(w, LOCAL, variable, unknown_value(w));
+}
+
+void declare_with_role(walk *w, node *declaration)
+{
+    const char *role = role_of(declaration), *name = name_of(declaration);
+    if (same(role, "local")) {
+        declare_local(w, declaration);
+    } else if (same(role, "private")) {
+        declare(w, PRIVATE, declaration, unknown_value(w));
+    } else if (same(role, "part")) {
+        object *part = new_object(w, PART, format("hp_part(%s)", name + strlen("hpi_part_")));
+        declare(w, INDEX, declaration, address_of(part));
+    } else if (is_one_of(role, "group team")) {
+        declare(w, INDEX, declaration, (value){.identity = w->scope->identity});
+    } else {
+        if (initialiser_of(declaration))
+            value_of(w, initialiser_of(declaration));
+        /* The ranges of any two phases have their first index in common. */
+        const object *before = w->visible_count ? w->visible[w->visible_count - 1] : NULL;
+        const bool follows = before && before->kind == INDEX && before->scope == w->scope;
+        declare(w, INDEX, declaration,
+                (value){.identity = mixed(follows ? before->content.identity : 0, w->scope->depth)});
+    }
+}

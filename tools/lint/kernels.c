@@ -1,0 +1,138 @@
+/* Finds a file's kernels and functions, and starts a walk at each. */
+#include "lint.h"
+
+static bool has_parameter(node *definition, const char *roles)
+{
+    for (int i = 0; i < child_count(definition); i++)
+        if (is_one_of(role_of(child(definition, i)), roles))
+            return true;
+    return false;
+}
+
+static bool takes_group(node *definition)
+{
+    for (int i = 0; i < clang_Cursor_getNumArguments(definition->cursor); i++) {
+        const CXType type = clang_getCursorType(clang_Cursor_getArgument(definition->cursor, (unsigned)i));
+        const char *spelling = text_of(clang_getTypeSpelling(type));
+        if (is_one_of(starts_with(spelling, "const ") ? spelling + sizeof "const" : spelling, "hp_group hp_team"))
+            return true;
+    }
+    return false;
+}
+
+/* Memory whose elements may be pointers to more of it. */
+static value outside_memory(walk *w, object_kind kind, const char *name)
+{
+    object *memory = new_object(w, kind, name);
+    memory->content = address_of(kind == INDIRECT || kind == UNKNOWN ? memory : new_object(w, INDIRECT, name));
+    memory->content.identity = unknown_value(w).identity;
+    return address_of(memory);
+}
+
+static void declare_parameter(walk *w, node *parameter, bool has_aliased_output)
+{
+    const char *role = role_of(parameter), *name = name_of(parameter);
+    if (is_one_of(role, "in aliased_in out aliased_out local")) {
+        const object_kind kind = same(role, "local")                              ? LOCAL
+                                 : is_one_of(role, "out aliased_out")             ? OUTPUT
+                                 : same(role, "aliased_in") && has_aliased_output ? ALIASED_INPUT
+                                                                                  : INPUT;
+        declare(w, VARIABLE, parameter, outside_memory(w, kind, name));
+    } else if (same(role, "value")) {
+        object *argument = declare(w, ARGUMENT, parameter, outside_memory(w, INDIRECT, name));
+        argument->content.identity = unknown_value(w).identity;
+        if (is_integer(type_of(parameter)) && clang_Type_getSizeOf(type_of(parameter)) >= 8)
+            argument->content.wide = argument;
+    } else if (*role) {
+        declare_with_role(w, parameter);
+    } else {
+        value given = outside_memory(w, UNKNOWN, name);
+        given.identity = unknown_value(w).identity;
+        declare(w, VARIABLE, parameter, given);
+    }
+}
+
+static bool needs_group_scope(node *at)
+{
+    if (at->kind == CXCursor_CallExpr && !starts_with(callee_of(at), "hpi_") &&
+        takes_group(node_for(clang_getCursorReferenced(at->cursor))))
+        return true;
+    if (is_one_of(callee_of(at), "hpi_lint_phase hpi_lint_wide_phase hpi_lint_spans hpi_lint_teams hpi_lint_uniform "
+                                 "hpi_lint_collective") ||
+        (at->kind == CXCursor_VarDecl && same(role_of(at), "local")))
+        return true;
+    for (int i = 0; i < child_count(at); i++)
+        if (needs_group_scope(child(at, i)))
+            return true;
+    return false;
+}
+
+/* A function that nothing calls may be meant for a phase even if it takes a group, or for group scope if it does not.
+ */
+static scope_kind first_scope(const function *root)
+{
+    if (!root->is_kernel)
+        return needs_group_scope(root->definition) ? GROUP_SCOPE : PHASE;
+    if (root->has_group)
+        return GROUP_SCOPE;
+    return has_parameter(root->definition, "segments") ? SEGMENTS_SCOPE : RANGE_BODY;
+}
+
+static void walk_from(function *functions, function *root)
+{
+    node *definition = root->definition;
+    walk w = {.functions = functions, .reached = true};
+    frame first = {.function = root, .exits = state_unreached(&w)};
+    const scope outermost = {first_scope(root), NULL, &first, unknown_value(&w).identity, 0};
+    w.frame = &first;
+    w.scope = &outermost;
+    const bool has_aliased_output = has_parameter(definition, "aliased_out");
+    for (int i = 0; i < child_count(definition); i++)
+        if (child(definition, i)->kind == CXCursor_ParmDecl)
+            declare_parameter(&w, child(definition, i), has_aliased_output);
+    walk_body(&w, &first);
+    state_free(&first.exits);
+    if (w.steps > STEP_LIMIT)
+        warn_at(clang_getCursorLocation(definition->cursor),
+                "the lint checked only the first %d expressions of this kernel and the calls in it", STEP_LIMIT);
+}
+
+static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    function ***last = data;
+    const enum CXCursorKind kind = clang_getCursorKind(cursor);
+    if (kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
+        node *definition = node_for(cursor);
+        const char *name = name_of(definition);
+        const bool is_kernel = same(role_of(definition), "kernel");
+        if (starts_with(name, "__") || (starts_with(name, "hpi_") && !is_kernel))
+            return CXChildVisit_Continue;
+        function *added = allocate(sizeof *added);
+        *added = (function){definition, clang_hashCursor(cursor), is_kernel, takes_group(definition), false, NULL};
+        **last = added;
+        *last = &added->next;
+    } else if (kind != CXCursor_FunctionDecl && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
+        node *declaration = node_for(cursor);
+        if (same(role_of(declaration), "local"))
+            refuse(declaration, name_of(declaration),
+                   "hp_local '%s' stands outside any function; declare it at group scope, and pass it to helpers",
+                   name_of(declaration));
+        check_sizes(cursor);
+    }
+    return CXChildVisit_Continue;
+}
+
+void lint_unit(CXTranslationUnit unit)
+{
+    function *functions = NULL, **last = &functions;
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), add_declaration, &last);
+    for (function *f = functions; f; f = f->next)
+        if (f->is_kernel)
+            walk_from(functions, f);
+
+    /* What no kernel calls by name: an operator, or a helper for other files. Nothing is known of its arguments. */
+    for (function *f = functions; f; f = f->next)
+        if (!f->walked && same(role_of(f->definition), "function"))
+            walk_from(functions, f);
+}

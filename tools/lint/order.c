@@ -1,0 +1,66 @@
+/* Operands that C and C++ compilers evaluate in different orders, where one surely depends on what the other does. */
+#include "lint.h"
+
+void note_access(walk *w, value place, access_kind kind)
+{
+    if (!place.targets || place.targets->next || is_dead(w))
+        return;
+    w->accesses = with_room(w->accesses, w->access_count, &w->access_capacity, sizeof *w->accesses);
+    w->accesses[w->access_count++] = (access){place.targets->object, place.identity, kind};
+}
+
+void note_change(walk *w, value place, bool discarded)
+{
+    if (!discarded)
+        note_access(w, place, READ);
+    note_access(w, place, UPDATE);
+}
+
+void forget_accesses(walk *w, size_t first, size_t first_object)
+{
+    size_t kept = first;
+    for (size_t i = first; i < w->access_count; i++)
+        if (w->accesses[i].object->serial < first_object)
+            w->accesses[kept++] = w->accesses[i];
+    w->access_count = kept;
+}
+
+static bool overlap(const access *a, const access *b)
+{
+    const bool is_struct = a->object->declaration && type_of(a->object->declaration).kind == CXType_Record;
+    return a->identity == b->identity || a->identity == EVERYWHERE || b->identity == EVERYWHERE ||
+           (is_struct && (a->identity == 0 || b->identity == 0));
+}
+
+/* An object that one operand changes and the other reads. Once the reader has written to it, it may be scratch. */
+static const object *disputed(const access *writer, const access *writer_end, const access *reader,
+                              const access *reader_end)
+{
+    for (const access *a = writer; a < writer_end; a++) {
+        for (const access *b = reader; b < reader_end && a->kind != READ; b++) {
+            if (b->object == a->object && b->kind == WRITE)
+                break;
+            if (b->object == a->object && b->kind == READ && overlap(a, b))
+                return a->object;
+        }
+    }
+    return NULL;
+}
+
+void check_order(walk *w, node *expression, size_t first, size_t second)
+{
+    if (first == second || second == w->access_count)
+        return;
+    const access *left = w->accesses + first, *right = w->accesses + second, *end = w->accesses + w->access_count;
+    const object *o = disputed(left, right, right, end);
+    o = o ? o : disputed(right, end, left, right);
+    if (!o)
+        return;
+    const bool may_order = expression->kind == CXCursor_BinaryOperator && !is_lvalue(child(expression, 0));
+    if (may_order && (!*operator_of(expression) || is_one_of(operator_of(expression), "&& ||")))
+        return;
+    refuse(expression, o->name,
+           "one part of this expression changes '%s' and another uses it, in an order that differs between compilers; "
+           "give each its own statement",
+           o->name);
+}

@@ -1,0 +1,99 @@
+/* Prints messages, each starting "file:line:". */
+#include "lint.h"
+
+#include <stdio.h>
+
+typedef struct said {
+    const char *key;
+    const struct said *earlier;
+} said;
+
+static const said *latest;
+static bool refused;
+
+bool anything_refused(void)
+{
+    return refused;
+}
+
+/* The line on which the user wrote it, or the macro that gave it; as #line directives number it. */
+static const char *site_of(CXTranslationUnit unit, CXSourceLocation location)
+{
+    CXFile file;
+    CXString name;
+    unsigned line, offset;
+    clang_getFileLocation(location, &file, NULL, NULL, &offset);
+    clang_getPresumedLocation(unit && file ? clang_getLocationForOffset(unit, file, offset) : location, &name, &line,
+                              NULL);
+    return format("%s:%u", text_of(name), line);
+}
+
+static const char *site_of_node(node *at)
+{
+    return site_of(clang_Cursor_getTranslationUnit(at->cursor), clang_getCursorLocation(at->cursor));
+}
+
+/* Whether it was news. */
+__attribute__((format(printf, 4, 0))) static bool say(const char *site, const char *severity, const char *subject,
+                                                      const char *text, va_list arguments)
+{
+    const char *key = format("%s %s", site, subject);
+    for (const said *s = latest; s; s = s->earlier)
+        if (same(s->key, key))
+            return false;
+    said *added = allocate(sizeof *added);
+    *added = (said){key, latest};
+    latest = added;
+    refused |= same(severity, "error");
+    fprintf(stderr, "%s: %s: %s\n", site, severity, format_list(text, arguments));
+    return true;
+}
+
+void warn_at(CXSourceLocation location, const char *text, ...)
+{
+    va_list arguments;
+    va_start(arguments, text);
+    say(site_of(NULL, location), "warning", text, text, arguments);
+    va_end(arguments);
+}
+
+void refuse_at(CXSourceLocation location, const char *subject, const char *text, ...)
+{
+    va_list arguments;
+    va_start(arguments, text);
+    say(site_of(NULL, location), "error", subject, text, arguments);
+    va_end(arguments);
+}
+
+void refuse(node *at, const char *subject, const char *text, ...)
+{
+    va_list arguments;
+    va_start(arguments, text);
+    say(site_of_node(at), "error", subject, text, arguments);
+    va_end(arguments);
+}
+
+/* From the function that `blamed` calls down to `inner`, where `at` stands. */
+static void note_calls_below(const frame *blamed, const frame *inner, node *at)
+{
+    if (inner == blamed)
+        return;
+    note_calls_below(blamed, inner->caller, inner->call);
+    fprintf(stderr, "%s: note: here, in '%s'\n", site_of_node(at), name_of(inner->function->definition));
+}
+
+void refuse_in(const walk *w, const frame *blamed, node *at, const char *subject, const char *text, ...)
+{
+    node *shown = at;
+    for (const frame *f = w->frame; f != blamed; f = f->caller)
+        shown = f->call;
+    va_list arguments;
+    va_start(arguments, text);
+    const bool news = say(site_of_node(shown), "error", subject, text, arguments);
+    va_end(arguments);
+    if (!news)
+        return;
+    note_calls_below(blamed, w->frame, at);
+    for (const frame *f = blamed; f->caller; f = f->caller)
+        fprintf(stderr, "%s: note: '%s' is called here\n", site_of_node(f->call), name_of(f->function->definition));
+}

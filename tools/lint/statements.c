@@ -1,0 +1,291 @@
+/* Walks statements, and holds jumps to rule 3. */
+#include "lint.h"
+
+enum { MOST_TURNS = 3 };
+
+static value walk_branch(walk *w, node *branch, bool possible)
+{
+    const bool impossible = w->impossible;
+    w->impossible |= !possible;
+    const value result = walk_statement(w, branch);
+    w->impossible = impossible;
+    w->reached &= possible;
+    return result;
+}
+
+value walk_choice(walk *w, node *choice)
+{
+    const value condition = folded_value_of(w, child(choice, 0));
+    const bool may_hold = !condition.known || condition.identity, may_fail = !condition.known || !condition.identity;
+    state before = state_now(w);
+    const value first = walk_branch(w, child(choice, 1), may_hold);
+    state after_first = state_now(w);
+    state_restore(w, &before);
+    const value second = walk_branch(w, child(choice, 2), may_fail);
+    state_merge(w, &after_first);
+    state_free(&before);
+    state_free(&after_first);
+    return !may_fail ? first : !may_hold ? second : joined(w, first, second);
+}
+
+void walk_declaration(walk *w, node *variable)
+{
+    if (variable->kind != CXCursor_VarDecl)
+        return;
+    if (*role_of(variable)) {
+        declare_with_role(w, variable);
+        return;
+    }
+    const enum CX_StorageClass storage = clang_Cursor_getStorageClass(variable->cursor);
+    if (storage == CX_SC_Auto)
+        refuse(variable, name_of(variable), "'%s' is declared auto, which differs between C and C++; write its type",
+               name_of(variable));
+    const bool lasts = storage == CX_SC_Static || storage == CX_SC_Extern;
+    object *made = declare(w, lasts ? STATIC : VARIABLE, variable, unknown_value(w));
+    node *initialiser = initialiser_of(variable);
+    if (!initialiser)
+        return;
+    const CXType type = type_of(variable);
+    const bool fixed = clang_isConstQualifiedType(type);
+    made->content = fixed ? folded_value_of(w, initialiser) : value_of(w, initialiser);
+    made->content.known &= fixed;
+    if (!is_array(type))
+        check_kept(w, variable, made->content, type);
+}
+
+static void open_block(walk *w, block *opened)
+{
+    opened->outer = w->frame->block;
+    opened->entry = state_now(w);
+    opened->exits = state_unreached(w);
+    w->frame->block = opened;
+}
+
+static void close_block(walk *w, block *closed)
+{
+    state_merge(w, &closed->exits);
+    w->frame->block = closed->outer;
+    state_free(&closed->entry);
+    state_free(&closed->exits);
+}
+
+void walk_form_body(walk *w, node *statement, node *body)
+{
+    block form = {.kind = FORM_BLOCK, .statement = statement};
+    open_block(w, &form);
+    walk_statement(w, body);
+    w->reached |= form.entry.reached && !form.exits.reached;
+    close_block(w, &form);
+}
+
+/* libclang leaves out the clauses that a `for` lacks, so the first is taken to start the loop and a third to end a
+ * turn. */
+static void walk_loop(walk *w, node *statement)
+{
+    const int count = child_count(statement);
+    const int first = statement->kind == CXCursor_ForStmt && count > 1;
+    if (first)
+        walk_statement(w, child(statement, 0));
+    block loop = {.kind = LOOP_BLOCK, .statement = statement};
+    open_block(w, &loop);
+    int64_t condition;
+    const bool tests_last = statement->kind == CXCursor_DoStmt;
+    const bool runs_once = tests_last && constant_of(last_child(statement), &condition) && !condition;
+    for (int turn = 0; turn < MOST_TURNS; turn++) {
+        for (int i = first; i < count; i++)
+            walk_statement(w, child(statement, count == 4 && i >= 2 ? 5 - i : i));
+        state_merge(w, &loop.exits);
+        const bool grew = !runs_once && state_add(w, &loop.entry);
+        if (grew || !tests_last)
+            state_restore(w, &loop.entry);
+        if (!grew)
+            break;
+    }
+    close_block(w, &loop);
+}
+
+/* The loops that only declare a form's indices are no blocks: a `break` in them is the form's. */
+static void walk_for(walk *w, node *statement)
+{
+    node *start = child(statement, 0);
+    if (marker_of(statement)) {
+        walk_form(w, statement);
+    } else if (start->kind == CXCursor_DeclStmt && is_one_of(role_of(last_child(start)), "index team part")) {
+        walk_statement(w, start);
+        walk_statement(w, last_child(statement));
+    } else {
+        walk_loop(w, statement);
+    }
+}
+
+static void walk_switch(walk *w, node *statement)
+{
+    walk_statement(w, child(statement, 0));
+    block choice = {.kind = SWITCH_BLOCK, .statement = statement};
+    open_block(w, &choice);
+    w->reached = false;
+    walk_statement(w, last_child(statement));
+    w->reached |= choice.entry.reached && !choice.exits.reached;
+    close_block(w, &choice);
+}
+
+/* ---- Jumps ---- */
+
+static const char *form_of(const block *form)
+{
+    return form_name(marker_of(form->statement));
+}
+
+static void refuse_leaving(node *jump, const char *keyword, const block *form)
+{
+    const char *name = form_of(form);
+    if (same(name, "hp_reduce"))
+        refuse(jump, keyword, "'%s' leaves hp_reduce before it has a result; let its block run to the end", keyword);
+    else
+        refuse(jump, keyword, "'%s' leaves %s, whose items do not run in turn; write 'continue' to end this item",
+               keyword, name);
+}
+
+static void refuse_entering(node *jump, const char *keyword, const char *form)
+{
+    refuse(jump, keyword, "'%s' jumps into %s; move the label before it", keyword, form);
+}
+
+/* hp_each_entry and hp_each_segment are conditions in a body that runs for one step, so it may be left. */
+static block *enclosing_phase(const walk *w)
+{
+    block *b = w->frame->block;
+    while (b && (b->kind != FORM_BLOCK || starts_with(form_of(b), "hp_each_")))
+        b = b->outer;
+    return b;
+}
+
+static void walk_break(walk *w, node *jump)
+{
+    const bool continues = jump->kind == CXCursor_ContinueStmt;
+    block *left = w->frame->block;
+    while (left && continues && left->kind == SWITCH_BLOCK)
+        left = left->outer;
+    if (!left)
+        return;
+    if (left->kind == FORM_BLOCK && !continues)
+        refuse_leaving(jump, "break", left);
+    state_add(w, &left->exits);
+    w->reached = false;
+}
+
+static void walk_return(walk *w, node *jump)
+{
+    frame *f = w->frame;
+    if (enclosing_phase(w))
+        refuse_leaving(jump, "return", enclosing_phase(w));
+    if (child_count(jump)) {
+        const value result = value_of(w, child(jump, 0));
+        check_kept(w, jump, result, type_of(child(jump, 0)));
+        if (!is_dead(w)) {
+            f->result = f->has_result ? joined(w, f->result, result) : result;
+            f->has_result = true;
+        }
+    }
+    state_add(w, &f->exits);
+    w->reached = false;
+}
+
+/* Whether the label is under `at`. If it is in a form there, `*form` becomes the innermost. */
+static bool find_label(node *at, CXCursor label, node **form)
+{
+    if (at->kind == CXCursor_LabelStmt &&
+        clang_equalLocations(clang_getCursorLocation(at->cursor), clang_getCursorLocation(label)))
+        return true;
+    for (int i = 0; i < child_count(at); i++) {
+        if (find_label(child(at, i), label, form)) {
+            *form = !*form && marker_of(at) ? at : *form;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void walk_goto(walk *w, node *jump)
+{
+    const block *inside = enclosing_phase(w);
+    node *entered = NULL;
+    const CXCursor label = clang_getCursorReferenced(child(jump, 0)->cursor);
+    if (!find_label(inside ? last_child(inside->statement) : w->frame->function->definition, label, &entered)) {
+        if (inside)
+            refuse_leaving(jump, "goto", inside);
+        return;
+    }
+    for (const block *b = w->frame->block; b && entered; b = b->outer)
+        entered = b->statement == entered ? NULL : entered;
+    if (entered)
+        refuse_entering(jump, "goto", form_name(marker_of(entered)));
+}
+
+static void walk_case(walk *w, node *label)
+{
+    block *b = w->frame->block;
+    for (; b && b->kind != SWITCH_BLOCK; b = b->outer)
+        if (b->kind == FORM_BLOCK)
+            refuse_entering(label, "switch", form_of(b));
+    if (b)
+        state_merge(w, &b->entry);
+    walk_statement(w, last_child(label));
+}
+
+value walk_statement(walk *w, node *statement)
+{
+    if (clang_isExpression(statement->kind)) {
+        w->discarded = unwrapped(statement);
+        return value_of(w, statement);
+    }
+
+    value result = unknown_value(w);
+    const size_t visible = w->visible_count;
+    switch (w->steps > STEP_LIMIT ? CXCursor_NullStmt : statement->kind) {
+    case CXCursor_DeclStmt:
+        for (int i = 0; i < child_count(statement); i++)
+            walk_declaration(w, child(statement, i));
+        return result;
+    case CXCursor_LabelStmt:
+        w->reached = true;
+        return walk_statement(w, last_child(statement));
+    case CXCursor_CompoundStmt:
+    case CXCursor_UnexposedStmt:
+        for (int i = 0; i < child_count(statement); i++)
+            result = walk_statement(w, child(statement, i));
+        break;
+    case CXCursor_IfStmt:
+        walk_choice(w, statement);
+        break;
+    case CXCursor_ForStmt:
+        walk_for(w, statement);
+        break;
+    case CXCursor_WhileStmt:
+    case CXCursor_DoStmt:
+        walk_loop(w, statement);
+        break;
+    case CXCursor_SwitchStmt:
+        walk_switch(w, statement);
+        break;
+    case CXCursor_CaseStmt:
+    case CXCursor_DefaultStmt:
+        walk_case(w, statement);
+        break;
+    case CXCursor_BreakStmt:
+    case CXCursor_ContinueStmt:
+        walk_break(w, statement);
+        break;
+    case CXCursor_ReturnStmt:
+        walk_return(w, statement);
+        break;
+    case CXCursor_GotoStmt:
+    case CXCursor_IndirectGotoStmt:
+        walk_goto(w, statement);
+        break;
+    default:
+        break;
+    }
+    w->visible_count = visible;
+    return result;
+}

@@ -1,0 +1,59 @@
+/* Clang's syntax tree, with indexed children and answers that are worked out once. */
+#ifndef LINT_TREE_H
+#define LINT_TREE_H
+
+#include "support.h"
+
+#include <clang-c/Index.h>
+#include <stdint.h>
+
+typedef struct node {
+    CXCursor cursor;
+    enum CXCursorKind kind;
+    /* The rest is filled in on demand. */
+    bool expanded, evaluated, is_constant;
+    int count;
+    struct node *children, *initialiser;
+    const char *name, *symbol, *role;
+    int64_t constant;
+} node;
+
+/** Takes over a string of libclang's. */
+const char *text_of(CXString string);
+
+node *node_for(CXCursor cursor);
+int child_count(node *parent);
+node *child(node *parent, int index);
+node *last_child(node *parent);
+const char *name_of(node *named);
+
+/** The role that target/lint.h gave a declaration, or "". */
+const char *role_of(node *declaration);
+
+/** A variable's initialiser, or NULL. */
+node *initialiser_of(node *variable);
+
+/** An expression without parentheses, with _Generic resolved; and also without implicit conversions. */
+node *unwrapped(node *expression);
+node *as_written(node *expression);
+
+/** The function that a call names, or "". */
+const char *callee_of(node *call);
+
+/** The operator of a unary or binary expression: "++" for either postfix one, and "" where macros hide a binary one. */
+const char *operator_of(node *expression);
+
+/** Whether an expression designates an object, and has not been converted to its value. */
+bool is_lvalue(node *expression);
+
+/** Whether it is an integer that the compiler knows. One past INT64_MAX is given as that. */
+bool constant_of(node *expression, int64_t *constant);
+
+/** The canonical type. libclang shows a parameter that was declared as an array, and its value, as that array. */
+CXType type_of(node *typed);
+bool is_array(CXType type);
+bool is_pointer(CXType type);
+bool is_integer(CXType type);
+bool is_pointer_to_mutable(CXType type);
+
+#endif
