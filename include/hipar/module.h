@@ -95,7 +95,7 @@ static inline hp_named_arg hpi_named(const char *declaration, hp_arg arg)
 
 /** Submits `statement` once for each index in `range`, in no order. Subscripts are as in C, so a buffer with a shape
  *  is A[y][x] or A[z][y][x], whatever its pitch. The first call with a statement and its declarations compiles them,
- *  like hp_module_compile(); later ones only launch. At most 60 arguments. */
+ *  like hp_module_compile(); later ones only launch. At most 30 arguments. */
 HP_API hp_status hp_elementwise_args(hp_queue *queue, hp_index_range range, const char *statement, hp_wait_list wait,
                                      hp_event **event, const hp_named_arg *args, size_t count);
 

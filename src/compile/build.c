@@ -107,10 +107,11 @@ static bool add_lint(hpi_build *build)
     return true;
 }
 
-/* A mistake in plain C fails everywhere, and the C compiler describes it best. So if that fails, it alone is heard. */
+/* A mistake in plain C fails everywhere, and the C compiler describes it best. So if that fails, it alone is heard,
+ * unless the lint, which is the first step, has named a broken rule. */
 static void explain_failure(hpi_build *build)
 {
-    if (!hpi_build_find_tool(build, HPI_TOOL_CC))
+    if ((build->steps->is_lint && build->steps->state == HPI_STEP_FAILED) || !hpi_build_find_tool(build, HPI_TOOL_CC))
         return;
     hpi_step *failed = build->steps;
     build->steps = NULL;

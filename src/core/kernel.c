@@ -1,6 +1,8 @@
 /* Loading modules and kernels, once for each device. */
 #include "kernel.h"
 
+#include "jit/compiler.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +14,8 @@ typedef struct loaded_module {
     struct loaded_module *next;
     const hp_device *device;
     void *handle;
+    hpi_image compiled; /* from the module's source, if no other image fits */
+    void *storage;      /* holds that image */
 } loaded_module;
 
 static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
@@ -31,6 +35,31 @@ static hp_status fail_no_image(const char *name, const hp_device *device, const 
                     name, info->name, info->target, built);
 }
 
+/* The first image that fits, else the source, else NULL. */
+static const hpi_image *choose_image(const hpi_module *module, const hp_device *device)
+{
+    const hpi_image *source = NULL;
+    for (hpi_u32 i = 0; i < module->image_count; i++) {
+        const hpi_image *image = &module->images[i];
+        if (image->kind == device->backend->image_kind && device->backend->image_fits(device->index, image))
+            return image;
+        if (image->kind == HPI_IMAGE_SOURCE)
+            source = image;
+    }
+    return source;
+}
+
+static hp_status load_image(const char *name, const hpi_image *image, loaded_module *loaded)
+{
+    const hp_device *device = loaded->device;
+    if (image->kind == HPI_IMAGE_SOURCE) {
+        HPI_TRY(hpi_compile_embedded(name, device, image, &loaded->compiled, &loaded->storage));
+        image = &loaded->compiled;
+    }
+    const hp_status status = device->backend->module_load(device->index, image, &loaded->handle);
+    return status == HP_OK ? HP_OK : hpi_fail(status, "%s: %s", name, hp_last_error());
+}
+
 static hp_status find_module(const char *name, const hpi_module *module, const hp_device *device, void **out)
 {
     if (!module)
@@ -41,22 +70,21 @@ static hp_status find_module(const char *name, const hpi_module *module, const h
             return HP_OK;
         }
     }
-    const hpi_image *image = module->images, *end = image + module->image_count;
-    while (image < end &&
-           !(image->kind == device->backend->image_kind && device->backend->image_fits(device->index, image)))
-        image++;
-    if (image == end)
+    const hpi_image *image = choose_image(module, device);
+    if (!image)
         return fail_no_image(name, device, module);
 
     loaded_module *loaded = malloc(sizeof *loaded);
     if (!loaded)
         return hpi_fail_memory(name);
-    const hp_status status = device->backend->module_load(device->index, image, out);
+    *loaded = (loaded_module){.next = *module->state, .device = device};
+    const hp_status status = load_image(name, image, loaded);
     if (status != HP_OK) {
+        free(loaded->storage);
         free(loaded);
-        return hpi_fail(status, "%s: %s", name, hp_last_error());
+        return status;
     }
-    *loaded = (loaded_module){*module->state, device, *out};
+    *out = loaded->handle;
     *module->state = loaded;
     return HP_OK;
 }
@@ -191,6 +219,7 @@ void hpi_module_unload(const hpi_module *module)
     for (loaded_module *loaded = *module->state, *next; loaded; loaded = next) {
         next = loaded->next;
         loaded->device->backend->module_unload(loaded->device->index, loaded->handle);
+        free(loaded->storage);
         free(loaded);
     }
     *module->state = NULL;

@@ -1,0 +1,15 @@
+/* From source to the bytes of a module, by way of the cache. */
+#ifndef HIPAR_JIT_COMPILER_H
+#define HIPAR_JIT_COMPILER_H
+
+#include "format.h"
+
+/* Compiles `text`, or the file at `path` if that is NULL. */
+hp_status hpi_compile(const char *call, const hp_device *device, const char *text, const char *path,
+                      const hp_module_options *options, hpi_bytes *out, bool *cached);
+
+/* Compiles an HPI_IMAGE_SOURCE. `*out` points into `*storage`, which the caller passes to free(). */
+hp_status hpi_compile_embedded(const char *call, const hp_device *device, const hpi_image *source, hpi_image *out,
+                               void **storage);
+
+#endif

@@ -1,0 +1,21 @@
+/* The bytes of an exported module, which are also the start of a cache entry. */
+#ifndef HIPAR_JIT_FORMAT_H
+#define HIPAR_JIT_FORMAT_H
+
+#include "core/core.h"
+
+enum { HPI_IMAGE_HOST = 0 }; /* a shared object of CPU code; a backend's image_kind is zero for it too */
+
+/* From malloc(). */
+typedef struct hpi_bytes {
+    char *data;
+    size_t length;
+} hpi_bytes;
+
+/* False if memory ran out. */
+bool hpi_format_write(const hpi_image *image, hpi_bytes *out);
+
+/* Checks that `bytes` are one whole module, and describes its image, which points into them. */
+hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out);
+
+#endif

@@ -1,0 +1,239 @@
+/* Loaded modules. One for the host is a shared object that holds ordinary kernel objects. One for any other device is
+ * an image alone, and its kernel objects are made here from the signatures in it. */
+#define _GNU_SOURCE
+#include "compiler.h"
+#include "core/kernel.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct module_kernel {
+    struct module_kernel *next;
+    char *name;
+    const hp_kernel *kernel; /* `made`, or one in the shared object */
+    hp_kernel made;
+    hpi_kernel_body body;
+    void *signature, *state;
+} module_kernel;
+
+struct hp_module {
+    const hp_device *device;
+    hpi_bytes bytes;
+    bool cached;
+    hpi_image image;
+    hpi_module core;
+    void *state;
+    void *handle; /* the backend's, or the shared object */
+    int file;     /* the shared object's, or -1 */
+    pthread_mutex_t lock;
+    module_kernel *kernels;
+};
+
+/* The loader takes a path that it knows for the object that it has. So the descriptor stays open, and a number whose
+ * path someone else's object still has is passed over. */
+static hp_status open_shared_object(const char *call, hp_module *module)
+{
+    const ssize_t length = (ssize_t)module->image.length;
+    module->file = memfd_create("hipar-module", MFD_CLOEXEC);
+    bool ready = module->file >= 0 && write(module->file, module->image.data, (size_t)length) == length;
+    while (ready) {
+        char path[64];
+        snprintf(path, sizeof path, "/proc/self/fd/%d", module->file);
+        void *other = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+        if (!other) {
+            module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+            return module->handle ? HP_OK : hpi_fail(HP_ERROR_IMAGE, "%s: cannot load the module: %s", call, dlerror());
+        }
+        dlclose(other);
+        const int taken = module->file;
+        module->file = fcntl(taken, F_DUPFD_CLOEXEC, taken + 1);
+        ready = module->file >= 0;
+        close(taken);
+    }
+    return hpi_fail(HP_ERROR_LIMIT, "%s: cannot hold the module in a file: %s", call, strerror(errno));
+}
+
+static hp_status load(const char *call, hp_module *module)
+{
+    const hp_device *device = module->device;
+    const hpi_image *image = &module->image;
+    HPI_TRY(hpi_format_read(call, module->bytes.data, module->bytes.length, &module->image));
+    if (image->kind != device->backend->image_kind ||
+        (image->kind != HPI_IMAGE_HOST && !device->backend->image_fits(device->index, image)))
+        return hpi_fail(HP_ERROR_IMAGE, "%s: the module is for %s, which does not fit %s (%s)", call,
+                        image->kind == HPI_IMAGE_CHECK ? "the check device" : image->target, device->info.name,
+                        device->info.target);
+    if (image->kind == HPI_IMAGE_HOST)
+        return open_shared_object(call, module);
+    return hpi_module_load(call, &module->core, device, &module->handle);
+}
+
+/* Takes `bytes`, even if it fails. */
+static hp_status create(const char *call, const hp_device *device, hpi_bytes bytes, bool cached, hp_module **out)
+{
+    hp_module *module = malloc(sizeof *module);
+    if (!module) {
+        free(bytes.data);
+        return hpi_fail_memory(call);
+    }
+    *module = (hp_module){.device = device,
+                          .bytes = bytes,
+                          .cached = cached,
+                          .core = {"a module", &module->image, 1, &module->state},
+                          .file = -1,
+                          .lock = PTHREAD_MUTEX_INITIALIZER};
+    const hp_status status = load(call, module);
+    if (status == HP_OK)
+        *out = module;
+    else
+        hp_module_destroy(module);
+    return status;
+}
+
+static hp_status enter(const char *call, const hp_queue *queue, const void *input, const char *what, hp_module **out)
+{
+    if (!out)
+        return hpi_fail_null(call, "out");
+    *out = NULL;
+    return queue && input ? HP_OK : hpi_fail_null(call, queue ? what : "the queue");
+}
+
+static hp_status compile(const char *call, hp_queue *queue, const char *text, const char *path,
+                         const hp_module_options *options, hp_module **out)
+{
+    hpi_bytes bytes;
+    bool cached;
+    HPI_TRY(hpi_compile(call, hp_queue_device(queue), text, path, options, &bytes, &cached));
+    return create(call, hp_queue_device(queue), bytes, cached, out);
+}
+
+hp_status hp_module_compile(hp_queue *queue, const char *source, const hp_module_options *options, hp_module **out)
+{
+    HPI_TRY(enter(__func__, queue, source, "the source", out));
+    return compile(__func__, queue, source, NULL, options, out);
+}
+
+hp_status hp_module_compile_file(hp_queue *queue, const char *path, const hp_module_options *options, hp_module **out)
+{
+    HPI_TRY(enter(__func__, queue, path, "the path", out));
+    return compile(__func__, queue, NULL, path, options, out);
+}
+
+hp_status hp_module_load(hp_queue *queue, const void *bytes, size_t length, hp_module **out)
+{
+    hpi_image image;
+    HPI_TRY(enter(__func__, queue, bytes, "the address of the bytes", out));
+    HPI_TRY(hpi_format_read(__func__, bytes, length, &image));
+    char *copy = malloc(length);
+    if (!copy)
+        return hpi_fail_memory(__func__);
+    return create(__func__, hp_queue_device(queue), (hpi_bytes){memcpy(copy, bytes, length), length}, false, out);
+}
+
+hp_status hp_module_export(const hp_module *module, const void **bytes, size_t *length)
+{
+    if (!module || !bytes || !length)
+        return hpi_fail_null(__func__, module ? "an output" : "the module");
+    *bytes = module->bytes.data;
+    *length = module->bytes.length;
+    return HP_OK;
+}
+
+int hp_module_was_cached(const hp_module *module)
+{
+    return module && module->cached;
+}
+
+static const hp_kernel *find_in_shared_object(const hp_module *module, const char *name)
+{
+    const void *symbol = dlsym(module->handle, name);
+    const hpi_u32 magic = HPI_OBJECT_MAGIC;
+    return symbol && memcmp(symbol, &magic, sizeof magic) == 0 ? symbol : NULL;
+}
+
+static const hp_kernel *make_from_image(hp_module *module, module_kernel *made)
+{
+    const hp_device *device = module->device;
+    char *symbol;
+    size_t bytes = 0;
+    if (asprintf(&symbol, "hpi_signature_%s", made->name) < 0)
+        return NULL;
+    device->backend->module_read(device->index, module->handle, symbol, &made->signature, &bytes);
+    free(symbol);
+    made->body = (hpi_kernel_body){.signature = made->signature, .module = &module->core, .state = &made->state};
+    made->made = (hp_kernel){HPI_OBJECT_MAGIC, HPI_OBJECT_VERSION, &made->body};
+    return bytes > sizeof(hpi_signature) ? &made->made : NULL;
+}
+
+static void free_kernel(module_kernel *kernel)
+{
+    if (kernel->kernel)
+        hpi_kernel_unload(kernel->kernel->hpi_body);
+    free(kernel->signature);
+    free(kernel->name);
+    free(kernel);
+}
+
+static hp_status find_kernel(const char *call, hp_module *module, const char *name, const hp_kernel **out)
+{
+    for (const module_kernel *known = module->kernels; known; known = known->next) {
+        if (strcmp(known->name, name) == 0) {
+            *out = known->kernel;
+            return HP_OK;
+        }
+    }
+    module_kernel *added = calloc(1, sizeof *added);
+    if (!added || !(added->name = strdup(name))) {
+        free(added);
+        return hpi_fail_memory(call);
+    }
+    added->kernel =
+        module->image.kind == HPI_IMAGE_HOST ? find_in_shared_object(module, name) : make_from_image(module, added);
+    if (!added->kernel) {
+        free_kernel(added);
+        return hpi_fail(HP_ERROR_INVALID, "%s: the module has no kernel called '%s'", call, name);
+    }
+    added->next = module->kernels;
+    module->kernels = added;
+    *out = added->kernel;
+    return HP_OK;
+}
+
+hp_status hp_module_get_kernel(hp_module *module, const char *name, const hp_kernel **out)
+{
+    if (!out)
+        return hpi_fail_null(__func__, "out");
+    *out = NULL;
+    if (!module || !name)
+        return hpi_fail_null(__func__, module ? "the name" : "the module");
+    pthread_mutex_lock(&module->lock);
+    const hp_status status = find_kernel(__func__, module, name, out);
+    pthread_mutex_unlock(&module->lock);
+    return status;
+}
+
+void hp_module_destroy(hp_module *module)
+{
+    if (!module)
+        return;
+    for (module_kernel *kernel = module->kernels, *next; kernel; kernel = next) {
+        next = kernel->next;
+        free_kernel(kernel);
+    }
+    hpi_module_unload(&module->core);
+    if (module->file >= 0) {
+        if (module->handle)
+            dlclose(module->handle);
+        close(module->file);
+    }
+    pthread_mutex_destroy(&module->lock);
+    free(module->bytes.data);
+    free(module);
+}

@@ -1,0 +1,59 @@
+/* hipRTC and NVRTC with no card, through hipar-cc, which shares the library's code for them. */
+#include "fixtures.h"
+
+#define WITH_RTC test_format("%s/bin/hipar-cc", test_prefix()), "-c", "-O0", "--no-lint", "--rtc", "--save-temps"
+
+/* Each line also holds for the C compiler, with the real headers. */
+static const char source[] =
+    "#include <hipar/kernel.h>\n"
+    "#include <inttypes.h>\n#include <stdalign.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+    "#include \"beside.h\"\n"
+    "static_assert(sizeof(int_fast16_t) == 8 && INT64_MAX == LONG_MAX && SIZE_MAX == (size_t)-1, \"\");\n"
+    "static_assert(offsetof(hp_shape, ny) == 8 && UINT64_C(1) << 40 > UINT32_MAX && INT_MIN < 0, \"\");\n"
+    "HP_KERNEL(waves, HP_RANGE(i), HP_INOUT(float, x), HP_REDUCE(hp_min, float, least))\n"
+    "{\n"
+    "    const long *same = &i;\n"
+    "    x[i] = x[i] < FLT_MAX ? hp_sin(x[i] * (float)M_PI) : x[i] < INFINITY ? NAN : BESIDE;\n"
+    "    hp_part(least) = hp_min(hp_part(least), x[i]);\n"
+    "    if (*same == 7) hp_printf(\"%\" PRId64, i);\n"
+    "}\n";
+
+static const char *folder_with(bool have_vendor, const char *header)
+{
+    if (!have_vendor)
+        SKIP("this build lacks that vendor's toolchain");
+    const char *folder = test_folder();
+    test_write_file(folder, "k.c", source);
+    test_write_file(folder, "beside.h", header);
+    return folder;
+}
+
+static void check_vendor(bool have_vendor, const char *target, const char *architecture, const char *image)
+{
+    const char *folder = folder_with(have_vendor, "#define BESIDE 1\n");
+    CHECK_STR_EQ(CHECK_RUN(folder, WITH_RTC, target, architecture, "k.c"), "");
+    CHECK_CONTAINS(CHECK_RUN(folder, "readelf", "--wide", "--symbols", image), "hpi_entry_waves",
+                   "hpi_signature_waves");
+
+    test_write_file(folder, "beside.h", "#define BESIDE 1\n#ifdef __cplusplus\n#error only here\n#endif\n");
+    const test_result result = TEST_RUN(folder, WITH_RTC, target, architecture, "k.c");
+    CHECK_CONTAINS(result.output, "beside.h:3", "only here");
+    CHECK_EQ(result.status, 1);
+}
+
+TEST(rtc, hiprtc_compiles_the_language)
+{
+    check_vendor(HAVE_AMD, "--targets=amd", "--amd-arch=gfx90a", "k.gfx90a.hsaco");
+}
+
+TEST(rtc, nvrtc_compiles_the_language)
+{
+    check_vendor(HAVE_NVIDIA, "--targets=nvidia", "--nvidia-arch=sm_80", "k.sm_80.cubin");
+}
+
+TEST(rtc, a_card_newer_than_nvrtc_gets_ptx)
+{
+    const char *folder = folder_with(HAVE_NVIDIA, "#define BESIDE 1\n");
+    CHECK_RUN(folder, WITH_RTC, "--targets=nvidia", "--nvidia-arch=sm_990", "k.c");
+    CHECK_CONTAINS(CHECK_RUN(folder, "sh", "-c", "cat k.compute_*.ptx"), ".entry hpi_entry_waves");
+}
