@@ -2,6 +2,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS core/*.c)
 add_library(hipar ${core_sources} host/host.c)
 hipar_strict(hipar)
 target_include_directories(hipar PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                           "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/device>"
                            "$<INSTALL_INTERFACE:include>" PRIVATE .)
 target_link_libraries(hipar PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # A backend's functions have the table's parameters, whether or not they need them.

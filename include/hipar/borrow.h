@@ -1,5 +1,5 @@
-/* Sharing devices, streams and memory with the rest of a program. No vendor's header is needed here;
- * <hipar/interop.h> has the calls for streams and events with the vendor's types.
+/* Sharing devices, streams and memory with the rest of a program. Streams and events pass as `void *`, so no
+ * vendor's header is needed.
  *
  * hipar never frees what it borrows, and every call leaves the thread's current HIP or CUDA device as it was. */
 #ifndef HIPAR_BORROW_H
@@ -27,7 +27,7 @@ HP_API void *hp_event_native(const hp_event *event);
  *  With HP_MEMORY_DEVICE, the default, that is memory of the queue's device. With HP_MEMORY_PINNED it is any host
  *  array, which stays page-locked while it is borrowed. Borrow memory once and take views: two buffers over the same
  *  bytes do not order each other's work. */
-HP_API hp_status hp_buffer_borrow(hp_queue *queue, void *pointer, size_t bytes, const hp_buffer_options *options,
+HP_API hp_status hp_buffer_borrow(hp_queue *queue, size_t bytes, void *pointer, const hp_buffer_options *options,
                                   hp_buffer **out);
 
 /** Makes the buffer's pointer safe to give to MPI or any library: waits for `queue`, and for other queues' work that

@@ -31,7 +31,7 @@ typedef struct hp_device_info {
 /** Finds the device called `name`: host, check, check:32, check:64, amd[:N] or nvidia[:N]. A vendor without a number
  *  gives the thread's current GPU if the program has selected any but the first, else the one that the MPI local rank
  *  selects. NULL or "" takes the name from HIPAR_DEVICE, and without that gives a GPU if there is one, else the host.
- *  A device that was named never falls back. Loads only the backends it needs. */
+ *  A device that was named never falls back: the message says why it is missing. Loads only the backends it needs. */
 HP_API hp_status hp_device_find(const char *name, hp_device **out);
 
 /** The number of devices, at least one. Loads every backend that it can. */
@@ -42,12 +42,5 @@ HP_API hp_device *hp_device_at(int index);
 
 /** Owned by the library, and valid until the process ends. NULL if `device` is. */
 HP_API const hp_device_info *hp_device_get_info(const hp_device *device);
-
-/** The name of backend `index`, counting from zero and present or not: "amd", "host" and so on. NULL past the last. */
-HP_API const char *hp_backend_name(int index);
-
-/** Loads the backend called `name`, unless that was tried before. Succeeds if it has a device; otherwise
- *  hp_last_error() says why it has none. */
-HP_API hp_status hp_backend_load(const char *name);
 
 #endif

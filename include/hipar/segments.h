@@ -19,10 +19,7 @@ typedef struct hp_segments_description {
     int64_t entries;          /* no segment ends past this */
     hp_buffer *offsets;       /* CSR: count + 1 indices that never fall */
     hp_buffer *starts, *ends; /* count indices each */
-    hp_buffer *active;        /* this and the next two: see hp_segments_set_active() */
-    int64_t active_count;
-    hp_buffer *active_count_buffer;
-    unsigned flags; /* hp_segments_flag */
+    unsigned flags;           /* hp_segments_flag */
 } hp_segments_description;
 
 /** Describes segments on the device of `queue`, and allocates their scratch memory. The arrays are kept alive, not

@@ -74,7 +74,7 @@ hp_status hp_buffer_create(hp_queue *queue, size_t bytes, const hp_buffer_option
     return hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, out);
 }
 
-hp_status hp_buffer_borrow(hp_queue *queue, void *pointer, size_t bytes, const hp_buffer_options *options,
+hp_status hp_buffer_borrow(hp_queue *queue, size_t bytes, void *pointer, const hp_buffer_options *options,
                            hp_buffer **out)
 {
     HPI_TRY(begin_create(__func__, queue, out));

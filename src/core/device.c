@@ -200,18 +200,3 @@ const hp_device_info *hp_device_get_info(const hp_device *device)
 {
     return device ? &device->info : NULL;
 }
-
-const char *hp_backend_name(int index)
-{
-    return index >= 0 && index < BACKENDS ? names[index] : NULL;
-}
-
-hp_status hp_backend_load(const char *name)
-{
-    if (!name)
-        return hpi_fail_null(__func__, "name");
-    const int which = backend_called(name, strlen(name));
-    if (which < 0)
-        return hpi_fail(HP_ERROR_NO_DEVICE, "unknown backend '%s'; use amd, nvidia, host or check", name);
-    return require_backend(which);
-}

@@ -119,7 +119,7 @@ static hp_status describe(const char *call, hp_segments *segments, const hp_segm
         HPI_TRY(keep_array(call, segments, "starts", d->starts, d->count, &segments->starts));
         HPI_TRY(keep_array(call, segments, "ends", d->ends, d->count, &segments->ends));
     }
-    return set_active(call, segments, d->active, d->active_count, d->active_count_buffer);
+    return set_active(call, segments, NULL, 0, NULL);
 }
 
 hp_status hp_segments_create(hp_queue *queue, const hp_segments_description *description, hp_segments **out)

@@ -34,7 +34,7 @@ static hp_status check_indices(const hp_segments *segments, void *const arrays[A
             low = start;
     }
     const int64_t count = arrays[ACTIVE_COUNT] ? index_at(segments, arrays[ACTIVE_COUNT], 0) : segments->count;
-    HPI_TRY(check_index("active_count_buffer", 0, count, 0, segments->count));
+    HPI_TRY(check_index("count_buffer", 0, count, 0, segments->count));
     for (int64_t i = 0; arrays[ACTIVE] && i < count; i++)
         HPI_TRY(check_index("active", i, index_at(segments, arrays[ACTIVE], i), 0, segments->segments - 1));
     return HP_OK;

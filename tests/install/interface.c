@@ -21,7 +21,6 @@ static void free_matches(void *matches)
     globfree(matches);
 }
 
-/* The one header that may include a vendor's is for programs that have it. */
 static void check_headers_alone(const char *compiler, const char *language, const char *standard)
 {
     test_need_program(compiler);
@@ -31,8 +30,6 @@ static void check_headers_alone(const char *compiler, const char *language, cons
     const char *folder = test_folder();
     for (size_t i = 0; i < headers->gl_pathc; i++) {
         const char *name = strrchr(headers->gl_pathv[i], '/') + 1;
-        if (strstr(name, "interop.h"))
-            continue;
         test_write_file(folder, "alone", test_format("#include <hipar/%s>\n#include <hipar/%s>\nint x;\n", name, name));
         const char *read = CHECK_RUN(folder, compiler, standard, "-pedantic-errors", "-Wall", "-Wextra", "-Wundef",
                                      "-Wshadow", "-Wconversion", "-Werror", "-fsyntax-only", "-H",

@@ -112,12 +112,11 @@ static void upload(hp_queue *queue, ragged *r, unsigned flags)
         d->starts = index_buffer(queue, r, r->starts, r->count, r->origin);
         d->ends = index_buffer(queue, r, r->ends, r->count, r->origin);
     }
-    if (r->active) {
-        d->active = index_buffer(queue, r, r->active, r->active_count, 0);
-        d->active_count = r->active_count;
-    }
     CHECK_OK(hp_segments_create(queue, d, &r->segments));
     test_defer(destroy_segments, r->segments);
+    if (r->active)
+        CHECK_OK(hp_segments_set_active(r->segments, index_buffer(queue, r, r->active, r->active_count, 0),
+                                        r->active_count, NULL));
 }
 
 static segment_result fold_serially(const ragged *r, int64_t segment, uint32_t *marks)

@@ -38,9 +38,12 @@ static int list(void)
         putchar('\n');
         describe(hp_device_at(i), hp_device_at(i) == usual ? " (default)" : "");
     }
-    for (int i = 0; hp_backend_name(i); i++)
-        if (hp_backend_load(hp_backend_name(i)) != HP_OK)
+    static const char *const optional[] = {"amd", "nvidia", "check"};
+    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++) {
+        hp_device *device;
+        if (hp_device_find(optional[i], &device) != HP_OK)
             printf("\n%s\n", hp_last_error());
+    }
     return !usual;
 }
 
