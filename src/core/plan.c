@@ -8,7 +8,7 @@ enum {
     /* Constants on the host, so that a sum does not depend on the number of threads. */
     HOST_WORKERS = 1024,
     HOST_SPREAD = 64,
-    WORKER_ROUNDS = 4,
+    WORKER_ROUNDS = 16, /* times the resident groups, so that the last round leaves little of a GPU idle */
     SCAN_HEAD_BYTES = 16
 };
 
