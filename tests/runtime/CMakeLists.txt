@@ -1,0 +1,31 @@
+hipar_add_test(runtime KERNELS kernels.c SOURCES support.c devices.c buffers.c boxes.c launches.c queues.c hints.c
+               borrowing.c recordings.c segments.c programs.c processes.c)
+
+# With a copy of the library inside it, so that the linker can divert the library's allocations.
+hipar_add_test(allocations SOURCES allocations.c $<TARGET_OBJECTS:hipar> $<TARGET_OBJECTS:hipar-compile>
+               LIBRARIES $<TARGET_PROPERTY:hipar,LINK_LIBRARIES>)
+hipar_add_kernels(test-allocations kernels.c TARGETS host OPTIONS --no-lint -O0)
+foreach(function malloc calloc realloc aligned_alloc posix_memalign free)
+    target_link_options(test-allocations PRIVATE LINKER:--wrap=${function})
+endforeach()
+
+# native.hip, built as a user would: by the vendor's compiler, and with a GPU runtime of its own.
+function(hipar_add_native_test vendor library)
+    set(object ${CMAKE_CURRENT_BINARY_DIR}/native-${vendor}.o)
+    add_custom_command(OUTPUT ${object} DEPENDS native.hip hipar-headers DEPFILE ${object}.d VERBATIM
+                       COMMAND ${ARGN} -std=c++17 -I${PROJECT_BINARY_DIR}/include -I${PROJECT_SOURCE_DIR}/tests/shim
+                               -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/native.hip -o ${object})
+    hipar_add_program(test-native-${vendor} SOURCES ${object} LIBRARIES hipar-test-shim ${library})
+    set_target_properties(test-native-${vendor} PROPERTIES LINKER_LANGUAGE CXX)
+    hipar_add_gpu_run(native.${vendor} test-native-${vendor} ${vendor})
+endfunction()
+
+if(HIPAR_HAVE_NVIDIA)
+    hipar_add_native_test(nvidia CUDA::cudart_static ${HIPAR_NVCC} -arch=compute_80 -x cu)
+endif()
+if(HIPAR_HAVE_AMD)
+    set(processors ${HIPAR_AMD_ARCHITECTURES} gfx90a)
+    list(GET processors 0 processor)
+    hipar_add_native_test(amd hipar::amdhip ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd ${HIPAR_HIPCC}
+                          --offload-arch=${processor} -O2 -fPIC -x hip)
+endif()

@@ -1,0 +1,159 @@
+/* Failing each of the library's allocations in turn, and counting them. */
+#include "support.h"
+
+#include <errno.h>
+
+static long allocations, live, failing = -1;
+
+static bool may_allocate(void)
+{
+    return allocations++ != failing;
+}
+
+static void *counted(void *memory)
+{
+    live += memory != NULL;
+    return memory;
+}
+
+#define WRAP(result, name, ...) \
+    result __real_##name(__VA_ARGS__); \
+    result __wrap_##name(__VA_ARGS__); \
+    result __wrap_##name(__VA_ARGS__)
+
+WRAP(void *, malloc, size_t bytes)
+{
+    return may_allocate() ? counted(__real_malloc(bytes)) : NULL;
+}
+
+WRAP(void *, calloc, size_t count, size_t bytes)
+{
+    return may_allocate() ? counted(__real_calloc(count, bytes)) : NULL;
+}
+
+WRAP(void *, aligned_alloc, size_t alignment, size_t bytes)
+{
+    return may_allocate() ? counted(__real_aligned_alloc(alignment, bytes)) : NULL;
+}
+
+WRAP(void *, realloc, void *old, size_t bytes)
+{
+    if (!may_allocate())
+        return NULL;
+    live += !old;
+    return __real_realloc(old, bytes);
+}
+
+WRAP(int, posix_memalign, void **out, size_t alignment, size_t bytes)
+{
+    const int error = may_allocate() ? __real_posix_memalign(out, alignment, bytes) : ENOMEM;
+    live += !error;
+    return error;
+}
+
+WRAP(void, free, void *memory)
+{
+    live -= memory != NULL;
+    __real_free(memory);
+}
+
+static int failures;
+
+/* A call that ran out of memory has changed nothing, so it works when tried again. */
+#define RETRY(call) \
+    do { \
+        const hp_status first_try = (call); \
+        if (first_try != HP_OK) { \
+            failures++; \
+            CHECK_STATUS(first_try, HP_ERROR_OUT_OF_MEMORY); \
+            CHECK_OK(call); \
+        } \
+    } while (0)
+
+static void use_everything(void)
+{
+    static const int offsets[] = {0, 1, 4}, second_row = 1;
+    hp_queue *queue;
+    hp_buffer *data, *view, *sums, *rows, *active, *borrowed;
+    hp_event *event;
+    hp_segments *segments;
+    hp_recording *recording;
+    int results[2] = {0};
+    RETRY(hp_queue_create(NULL, &queue));
+    RETRY(hp_buffer_create_from(queue, 16, ((int[]){1, 2, 3, 4}), NULL, &data));
+    RETRY(hp_buffer_create_from(queue, sizeof offsets, offsets, NULL, &rows));
+    RETRY(hp_buffer_create_from(queue, sizeof second_row, &second_row, NULL, &active));
+    RETRY(hp_buffer_create_shaped(queue, sizeof(int), hp_shape_of(2, 1, 1), NULL, &sums));
+    RETRY(hp_buffer_borrow(queue, sizeof results, results, NULL, &borrowed));
+    RETRY(hp_buffer_view(data, 8, 8, &view));
+    RETRY(hp_launch_with(queue, &add, hp_elements(2), NULL, HP_NO_WAIT, &event, view, 10));
+    RETRY(hp_launch(queue, &total, hp_elements(4), data, sums));
+    RETRY(hp_segments_create(
+        queue, OPTIONS(hp_segments_description, .index_bytes = 4, .count = 2, .entries = 4, .offsets = rows),
+        &segments));
+    RETRY(hp_segments_set_active(segments, active, 1, NULL));
+    RETRY(hp_segments_validate(queue, segments));
+    RETRY(hp_queue_begin_recording(queue));
+    RETRY(hp_launch(queue, &add, hp_elements(4), data, 1));
+    RETRY(hp_launch(queue, &row_sums, hp_segments_range(segments), data, sums));
+    RETRY(hp_buffer_copy_async(queue, borrowed, 0, sums, 0, sizeof results, HP_NO_WAIT, NULL));
+    RETRY(hp_queue_end_recording(queue, &recording));
+    RETRY(hp_recording_set_arg(recording, 0, 1, hp_arg_of(100)));
+    RETRY(hp_recording_replay(queue, recording, hp_after(event), NULL));
+    RETRY(hp_queue_wait(queue));
+    CHECK(results[0] == 30 && results[1] == 329);
+
+    hp_recording_destroy(recording);
+    hp_segments_destroy(segments);
+    hp_event_destroy(event);
+    hp_buffer *buffers[] = {data, view, sums, rows, active, borrowed};
+    for (size_t i = 0; i < COUNT(buffers); i++)
+        hp_buffer_destroy(buffers[i]);
+    RETRY(hp_queue_begin_recording(queue));
+    hp_queue_destroy(queue);
+}
+
+TEST_ON("host", allocations, each_may_fail)
+{
+    use_everything(); /* loads the kernels, for good */
+    for (long n = 0;; n++) {
+        test_context("allocation %ld", n);
+        const long before = live;
+        allocations = failures = 0;
+        failing = n;
+        use_everything();
+        failing = -1;
+        CHECK_EQ(failures, allocations > n);
+        CHECK_EQ(live, before);
+        if (!failures) {
+            CHECK(n > 30);
+            return;
+        }
+    }
+}
+
+TEST_ON("host", allocations, loading_a_kernel_may_fail)
+{
+    hp_kernel_info info = {.size = sizeof info};
+    const long before = live;
+    for (failing = allocations = 0; hp_kernel_get_info(&echo, hp_queue_device(queue), &info) != HP_OK; failing++) {
+        CHECK_CONTAINS(hp_last_error(), "out of memory");
+        CHECK_EQ(live, before);
+        allocations = 0;
+    }
+    CHECK(failing > 0);
+    failing = -1;
+}
+
+TEST_ON("host", allocations, a_launch_makes_none)
+{
+    hp_buffer *data = test_buffer(queue, 40, NULL), *sum = test_buffer(queue, 4, NULL);
+    long before = 0;
+    for (int i = 0; i < 1000; i++) {
+        CHECK_OK(hp_launch(queue, &total, hp_elements(10), data, sum));
+        CHECK_OK(hp_launch(queue, &count_ones, hp_groups(1), sum, hp_arg_local(i), i));
+        if (i == 0)
+            before = allocations;
+    }
+    CHECK(before > 0 && allocations == before);
+}

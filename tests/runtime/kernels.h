@@ -1,0 +1,13 @@
+/* What the runtime's tests share with their kernels. */
+#ifndef RUNTIME_KERNELS_H
+#define RUNTIME_KERNELS_H
+
+#include <hipar/shared.h>
+
+typedef struct indirect {
+    int *target;
+    char tag;
+    double scale;
+} indirect;
+
+#endif
