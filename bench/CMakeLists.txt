@@ -1,0 +1,40 @@
+option(HIPAR_BENCH_VARIANTS "Build candidate kernels for hipar-bench --variants" OFF)
+
+set(folder "${PROJECT_BINARY_DIR}/lib/hipar-bench")
+set(kernels phases ranges tiles stencil histogram sgemm)
+list(TRANSFORM kernels REPLACE .+ kernels/\\0.c)
+hipar_add_program(hipar-bench KERNELS ${kernels} LIBRARIES ${CMAKE_DL_LIBS}
+                  SOURCES main.c job.c measure.c modules.c rows/collectives.c rows/dense.c rows/hints.c rows/jit.c
+                          rows/runtime.c rows/segments.c)
+set_target_properties(hipar-bench PROPERTIES ENABLE_EXPORTS ON)
+# Callbacks have their type's parameters, whether or not they need them.
+target_compile_options(hipar-bench PRIVATE -Wno-unused-parameter)
+
+# The loops share hipar's OpenMP runtime, since two teams of threads would disturb each other.
+set(openmp -fopenmp-simd)
+if(HIPAR_HAVE_OPENMP)
+    set(openmp ${OpenMP_C_FLAGS})
+    target_link_libraries(hipar-bench PRIVATE OpenMP::OpenMP_C)
+else()
+    target_compile_options(hipar-bench PRIVATE -Wno-unknown-pragmas)
+endif()
+cmake_path(GET CMAKE_C_COMPILER FILENAME compiler)
+set_source_files_properties(modules.c PROPERTIES COMPILE_DEFINITIONS
+                            "_GNU_SOURCE;BENCH_CC=\"${compiler}\";BENCH_OPENMP=\"${openmp}\"")
+
+# What hipar-bench compiles when it runs.
+foreach(source baselines/baseline.h baselines/loops.c kernels/reverse.c kernels/stencil.c)
+    add_custom_command(OUTPUT "${folder}/${source}" DEPENDS ${source} COMMENT "Staging ${source}" VERBATIM
+                       COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/${source}" "${folder}/${source}")
+    list(APPEND staged "${folder}/${source}")
+endforeach()
+add_custom_target(hipar-bench-sources DEPENDS ${staged})
+add_dependencies(hipar-bench hipar-bench-sources)
+
+add_subdirectory(baselines)
+if(HIPAR_BENCH_VARIANTS)
+    include(variants/variants.cmake)
+endif()
+
+add_test(NAME bench.quick COMMAND hipar-bench --quick)
+set_tests_properties(bench.quick PROPERTIES ENVIRONMENT HIPAR_DEVICE=host TIMEOUT 300)

@@ -1,0 +1,49 @@
+# The GPU baselines: for each vendor a module and the twins' code, and for NVIDIA a module over its libraries.
+
+function(add_baseline_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_library(hipar-bench-${name} MODULE ${arg_SOURCES})
+    hipar_strict(hipar-bench-${name})
+    set_target_properties(hipar-bench-${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                          LIBRARY_OUTPUT_DIRECTORY "$<1:${folder}>")
+    target_include_directories(hipar-bench-${name} PRIVATE "${PROJECT_SOURCE_DIR}/device")
+    target_link_libraries(hipar-bench-${name} PRIVATE ${arg_LIBRARIES})
+    add_dependencies(hipar-bench hipar-bench-${name})
+endfunction()
+
+# compile_for_gpu(<source> <output> <command>...)
+function(compile_for_gpu source output)
+    add_custom_command(OUTPUT "${output}" DEPENDS ${source} baseline.h COMMENT "Building ${output}" VERBATIM
+                       COMMAND "${CMAKE_COMMAND}" -E env ${ARGN} -O3 -std=c++17 "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
+                               -o "${output}")
+endfunction()
+
+file(MAKE_DIRECTORY "${folder}")
+get_directory_property(amd_architectures DIRECTORY "${PROJECT_SOURCE_DIR}/src/compile" DEFINITION amd_architectures)
+get_directory_property(nvidia_architectures DIRECTORY "${PROJECT_SOURCE_DIR}/src/compile" DEFINITION
+                       nvidia_architectures)
+
+if(HIPAR_HAVE_AMD)
+    list(TRANSFORM amd_architectures PREPEND --offload-arch=)
+    compile_for_gpu(twins.hip "${folder}/twins.amd" HIP_PLATFORM=amd "${HIPAR_HIPCC}" --genco ${amd_architectures})
+    add_baseline_module(amd SOURCES raw.c "${folder}/twins.amd" LIBRARIES hipar::amdhip)
+endif()
+
+if(HIPAR_HAVE_NVIDIA)
+    list(TRANSFORM nvidia_architectures REPLACE "^.*_(.*)$" "-gencode=arch=compute_\\1,code=\\0")
+    set(nvcc "${HIPAR_NVCC}" -Wno-deprecated-gpu-targets ${nvidia_architectures})
+    compile_for_gpu(twins.hip "${folder}/twins.nvidia" ${nvcc} -fatbin -x cu)
+    add_baseline_module(nvidia SOURCES raw.c "${folder}/twins.nvidia" LIBRARIES CUDA::cudart_static CUDA::cuda_driver)
+    if(HIPAR_ROUTE STREQUAL hip)
+        target_include_directories(hipar-bench-nvidia SYSTEM PRIVATE "${HIPAR_HIP_INCLUDE_DIR}")
+        target_compile_definitions(hipar-bench-nvidia PRIVATE __HIP_PLATFORM_NVIDIA__)
+    endif()
+
+    if(TARGET CUDA::cublas AND TARGET CUDA::cusparse)
+        compile_for_gpu(cub.cu "${CMAKE_CURRENT_BINARY_DIR}/cub.o" ${nvcc} -c -Xcompiler=-fPIC,-fvisibility=hidden)
+        add_baseline_module(libraries SOURCES libraries.c "${CMAKE_CURRENT_BINARY_DIR}/cub.o"
+                            LIBRARIES CUDA::cudart_static CUDA::cublas CUDA::cusparse)
+        set_target_properties(hipar-bench-libraries PROPERTIES LINKER_LANGUAGE CXX
+                              BUILD_RPATH "${CUDAToolkit_TARGET_DIR}/lib64")
+    endif()
+endif()

@@ -1,0 +1,43 @@
+/* How hipar-bench calls a baseline, and the constants of the work that every side must agree on. */
+#ifndef BENCH_BASELINE_H
+#define BENCH_BASELINE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define TRIAD_FACTOR 1.5
+#define STENCIL_CENTRE 0.4
+#define STENCIL_SIDE 0.1
+
+enum { BASELINE_ARRAYS = 6, BINS = 256, TREE_GROUP = 256, TINY_ITEMS = 32, SEGMENT_COLUMNS = 1 << 20 };
+
+/* The arrays of the segments rows. */
+enum { Y, OFFSETS, COLUMNS, VALUES, X };
+
+typedef struct baseline_call {
+    void *stream;
+    void *arrays[BASELINE_ARRAYS]; /* the output first */
+    size_t output_bytes;
+    int64_t n;       /* elements, or a side of a square or cube, or rows, or launches */
+    int64_t entries; /* in all rows */
+    void *state;     /* the baseline's own between calls, and how to free it */
+    void (*release)(void *state);
+} baseline_call;
+
+/** Submits one run to the stream, or on a CPU does it. Gives NULL, or a message. */
+typedef const char *baseline_function(baseline_call *call);
+
+/** Selects a GPU, and loads the twins from a file. Gives NULL, or a message. */
+typedef const char *baseline_opener(int device, const char *twins);
+
+#ifdef __cplusplus
+#define BASELINE_EXPORT extern "C" __attribute__((visibility("default")))
+#else
+#define BASELINE_EXPORT __attribute__((visibility("default")))
+#endif
+
+#define BASELINE(name) \
+    BASELINE_EXPORT baseline_function baseline_##name; \
+    const char *baseline_##name(baseline_call *call)
+
+#endif

@@ -1,0 +1,109 @@
+/* Baselines that call HIP directly: launches of the twins, and copies. */
+#include "baseline.h"
+
+#if defined(__HIP_PLATFORM_AMD__)
+#include <hip/hip_runtime_api.h>
+#elif defined(__HIP_PLATFORM_NVIDIA__)
+#include <hipar/target/hip_on_cuda.h>
+#else
+#include "cuda_names.h"
+#endif
+
+enum { STAGE, TRIAD, TRANSPOSE, STENCIL, MATMUL, TREE, TINY, TWIN_COUNT };
+
+static hipFunction_t twins[TWIN_COUNT];
+
+static const char *message(hipError_t error)
+{
+    return error == hipSuccess ? NULL : hipGetErrorString(error);
+}
+
+BASELINE_EXPORT baseline_opener baseline_open;
+const char *baseline_open(int device, const char *path)
+{
+    static const char *const names[TWIN_COUNT] = {"stage", "triad", "transpose", "stencil", "matmul", "tree", "tiny"};
+    hipModule_t module = NULL;
+    hipError_t error = hipSetDevice(device);
+    if (error == hipSuccess)
+        error = hipModuleLoad(&module, path);
+    for (int i = 0; i < TWIN_COUNT && error == hipSuccess; i++)
+        error = hipModuleGetFunction(&twins[i], module, names[i]);
+    return message(error);
+}
+
+static const char *launch(const baseline_call *call, int twin, int64_t groups_x, int64_t groups_y, unsigned items_x,
+                          unsigned items_y, void **arguments)
+{
+    return message(hipModuleLaunchKernel(twins[twin], (unsigned)groups_x, (unsigned)groups_y, 1, items_x, items_y, 1, 0,
+                                         call->stream, arguments, NULL));
+}
+
+BASELINE(stage)
+{
+    void *arguments[] = {&call->arrays[0], &call->arrays[1]};
+    return launch(call, STAGE, call->n / 256, 1, 256, 1, arguments);
+}
+
+BASELINE(triad)
+{
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &call->arrays[2]};
+    return launch(call, TRIAD, call->n / 256, 1, 256, 1, arguments);
+}
+
+BASELINE(transpose)
+{
+    int n = (int)call->n;
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &n};
+    return launch(call, TRANSPOSE, n / 32, n / 32, 32, 8, arguments);
+}
+
+BASELINE(stencil)
+{
+    int n = (int)call->n;
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &n};
+    return launch(call, STENCIL, n / 32, n / 8, 32, 8, arguments);
+}
+
+BASELINE(matmul)
+{
+    int n = (int)call->n;
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &call->arrays[2], &n};
+    return launch(call, MATMUL, n / 32, n / 32, 32, 32, arguments);
+}
+
+/* Arrays 2 and 3 hold the sums of alternate launches. */
+BASELINE(tree)
+{
+    const char *problem = NULL;
+    int from = 1;
+    for (int64_t n = call->n; n > 1 && !problem;) {
+        const int64_t groups = (n + TREE_GROUP - 1) / TREE_GROUP;
+        const int to = groups == 1 ? 0 : from == 2 ? 3 : 2;
+        void *arguments[] = {&call->arrays[to], &call->arrays[from], &n};
+        problem = launch(call, TREE, groups, 1, TREE_GROUP, 1, arguments);
+        from = to;
+        n = groups;
+    }
+    return problem;
+}
+
+BASELINE(launches)
+{
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &call->arrays[2]};
+    const char *problem = NULL;
+    for (int64_t i = 0; i < call->n && !problem; i++)
+        problem = launch(call, TINY, 1, 1, TINY_ITEMS, 1, arguments);
+    return problem;
+}
+
+BASELINE(copy)
+{
+    return message(
+        hipMemcpyAsync(call->arrays[0], call->arrays[1], call->output_bytes, hipMemcpyDeviceToDevice, call->stream));
+}
+
+BASELINE(upload)
+{
+    return message(
+        hipMemcpyAsync(call->arrays[0], call->arrays[1], call->output_bytes, hipMemcpyHostToDevice, call->stream));
+}

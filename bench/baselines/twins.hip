@@ -1,0 +1,108 @@
+/* Kernels written by hand in HIP. Each does what its namesake in kernels/phases.c does, in the same way. */
+#include "baseline.h"
+
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#endif
+
+#define TWIN(items) extern "C" __global__ __launch_bounds__(items) void
+
+TWIN(256) stage(int *__restrict__ out, const int *__restrict__ in)
+{
+    __shared__ int tile[256];
+    const int64_t i = (int64_t)blockIdx.x * 256 + threadIdx.x;
+    tile[threadIdx.x] = in[i];
+    __syncthreads();
+    tile[threadIdx.x] += 1;
+    __syncthreads();
+    out[i] = tile[threadIdx.x];
+}
+
+TWIN(256) triad(double *__restrict__ a, const double *__restrict__ b, const double *__restrict__ c)
+{
+    const int64_t i = (int64_t)blockIdx.x * 256 + threadIdx.x;
+    a[i] = b[i] + TRIAD_FACTOR * c[i];
+}
+
+TWIN(256) transpose(float *__restrict__ out, const float *__restrict__ in, int n)
+{
+    __shared__ float tile[32][33];
+    const int x = (int)threadIdx.x, y = (int)threadIdx.y;
+    const int64_t left = (int64_t)blockIdx.x * 32, top = (int64_t)blockIdx.y * 32;
+#pragma unroll
+    for (int row = 0; row < 32; row += 8)
+        tile[y + row][x] = in[(top + y + row) * n + left + x];
+    __syncthreads();
+#pragma unroll
+    for (int row = 0; row < 32; row += 8)
+        out[(left + y + row) * n + top + x] = tile[x][y + row];
+}
+
+TWIN(256) stencil(double *__restrict__ out, const double *__restrict__ in, int n)
+{
+    __shared__ double tile[10][34];
+    const int tx = (int)threadIdx.x, ty = (int)threadIdx.y;
+    const int x = (int)blockIdx.x * 32 + tx, y = (int)blockIdx.y * 8 + ty, slice = n * n;
+    double below = 0, centre = in[y * n + x];
+    /* Unrolled, it needs too many registers for all the groups to be resident. */
+#pragma unroll 1
+    for (int z = 0; z < n; z++) {
+        const int i = z * slice + y * n + x;
+        const double above = z + 1 < n ? in[i + slice] : 0;
+        tile[ty + 1][tx + 1] = centre;
+        if (tx == 0)
+            tile[ty + 1][0] = x > 0 ? in[i - 1] : 0;
+        if (tx == 31)
+            tile[ty + 1][33] = x + 1 < n ? in[i + 1] : 0;
+        if (ty == 0)
+            tile[0][tx + 1] = y > 0 ? in[i - n] : 0;
+        if (ty == 7)
+            tile[9][tx + 1] = y + 1 < n ? in[i + n] : 0;
+        __syncthreads();
+        const double around = tile[ty + 1][tx] + tile[ty + 1][tx + 2] + tile[ty][tx + 1] + tile[ty + 2][tx + 1];
+        out[i] = STENCIL_CENTRE * centre + STENCIL_SIDE * (around + below + above);
+        below = centre;
+        centre = above;
+        __syncthreads();
+    }
+}
+
+TWIN(1024) matmul(float *__restrict__ c, const float *__restrict__ a, const float *__restrict__ b, int n)
+{
+    __shared__ float a_tile[32][32], b_tile[32][32];
+    const int x = (int)threadIdx.x, y = (int)threadIdx.y;
+    const int row = (int)blockIdx.y * 32 + y, column = (int)blockIdx.x * 32 + x;
+    float sum = 0;
+    for (int first = 0; first < n; first += 32) {
+        a_tile[y][x] = a[row * n + first + x];
+        b_tile[y][x] = b[(first + y) * n + column];
+        __syncthreads();
+#pragma unroll
+        for (int k = 0; k < 32; k++)
+            sum += a_tile[y][k] * b_tile[k][x];
+        __syncthreads();
+    }
+    c[row * n + column] = sum;
+}
+
+TWIN(TREE_GROUP) tree(float *__restrict__ sums, const float *__restrict__ in, int64_t n)
+{
+    __shared__ float level[TREE_GROUP];
+    const int x = (int)threadIdx.x;
+    const int64_t i = (int64_t)blockIdx.x * TREE_GROUP + x;
+    level[x] = i < n ? in[i] : 0;
+    __syncthreads();
+#pragma unroll
+    for (int half = TREE_GROUP / 2; half > 0; half /= 2) {
+        if (x < half)
+            level[x] += level[x + half];
+        __syncthreads();
+    }
+    if (x == 0)
+        sums[blockIdx.x] = level[0];
+}
+
+TWIN(TINY_ITEMS) tiny(unsigned *__restrict__ sums, const unsigned *__restrict__ a, const unsigned *__restrict__ b)
+{
+    sums[threadIdx.x] += a[threadIdx.x] + b[threadIdx.x];
+}

@@ -1,0 +1,189 @@
+/* Timing a row. Its sides take turns on one queue and one set of buffers, and one clock times them all. */
+#include "bench.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { WARM_UP_ROUNDS = 3, MIN_ROUNDS = 21, REPEATS = 5 };
+static const double warm_up_seconds = 0.5, enough_seconds = 0.25;
+
+typedef struct runner {
+    bench_side side;
+    bool present;
+    baseline_function *baseline;
+    baseline_call call;
+    double samples[MAX_ROUNDS];
+} runner;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static void run(bench_job *job, const bench_workload *workload, runner *one)
+{
+    if (!job_sound(job))
+        return;
+    const char *const problem = one->baseline ? one->baseline(&one->call) : NULL;
+    if (problem)
+        job_fail(job, "%s: %s", one->side.label, problem);
+    if (!one->baseline)
+        job_try(job, (one->side.run ? one->side.run : workload->launch)(job, one->side.kernel));
+}
+
+static void set_scene(bench_job *job, const bench_workload *workload)
+{
+    if (workload->set_scene && job_sound(job))
+        job_try(job, workload->set_scene(job));
+}
+
+static double time_on_host(bench_job *job, const bench_workload *workload, runner *one)
+{
+    set_scene(job, workload);
+    const double start = now();
+    run(job, workload, one);
+    job_try(job, hp_queue_wait(job->queue));
+    return now() - start;
+}
+
+/* The untimed run keeps the device busy while the host submits the timed one, and leaves the caches as this side does.
+ */
+static double time_on_device(bench_job *job, const bench_workload *workload, runner *one)
+{
+    hp_event *start = NULL, *end = NULL;
+    double seconds = 0;
+    run(job, workload, one);
+    set_scene(job, workload);
+    job_try(job, hp_queue_mark(job->queue, HP_NO_WAIT, &start));
+    run(job, workload, one);
+    if (job_try(job, hp_queue_mark(job->queue, HP_NO_WAIT, &end)))
+        job_try(job, hp_event_elapsed(start, end, &seconds));
+    hp_event_destroy(start);
+    hp_event_destroy(end);
+    return seconds;
+}
+
+/* Each round starts with another side. */
+static void time_round(bench_job *job, const bench_workload *workload, runner *runners, int count, int round)
+{
+    const bool on_host = (workload->flags & WALL_CLOCK) || !job_on_gpu(job);
+    for (int i = 0; i < count && job_sound(job); i++) {
+        runner *const one = &runners[(round + i) % count];
+        if (one->present)
+            one->samples[round] = (on_host ? time_on_host : time_on_device)(job, workload, one);
+    }
+}
+
+/* Gives the number of samples that each side has. */
+static int time_sides(bench_job *job, const bench_workload *workload, runner *runners, int count)
+{
+    const int asked = job->settings->rounds;
+    double start = now();
+    for (int round = 0; round < (job->settings->quick ? 1 : WARM_UP_ROUNDS) && now() - start < warm_up_seconds; round++)
+        time_round(job, workload, runners, count, round);
+    start = now();
+    int rounds = 0;
+    while (asked ? rounds < asked : rounds < MIN_ROUNDS || (rounds < MAX_ROUNDS && now() - start < enough_seconds))
+        time_round(job, workload, runners, count, rounds++);
+    return rounds;
+}
+
+static int compare_seconds(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *samples, int count)
+{
+    qsort(samples, (size_t)count, sizeof *samples, compare_seconds);
+    return (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+}
+
+static uint64_t digest(const uint32_t *words, size_t bytes)
+{
+    uint64_t sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+    for (size_t i = 0; i < bytes / sizeof *words; i++)
+        sum += random_bits(0, (int64_t)(i << 32 | words[i]));
+    return sum;
+}
+
+/* After the timing, so that it also finds what earlier runs left in scratch memory. */
+static void check_side(bench_job *job, const bench_workload *workload, runner *one)
+{
+    const int runs = (workload->flags & REPEATABLE) && !one->baseline ? REPEATS : 1;
+    uint64_t first = 0;
+    for (int i = 0; i < runs && !one->side.no_output; i++) {
+        job_poison(job);
+        run(job, workload, one);
+        const void *const output =
+            job_check(job, one->side.label, one->side.is_right ? one->side.is_right : workload->is_right);
+        const uint64_t bits = output && runs > 1 ? digest(output, hp_buffer_bytes(job->buffers[0])) : 0;
+        if (i == 0)
+            first = bits;
+        else if (bits != first)
+            job_fail(job, "%s does not repeat to the bit", one->side.label);
+    }
+}
+
+static void describe_kernel(bench_job *job, const hp_kernel *kernel, hp_kernel_info *info)
+{
+    info->size = sizeof *info;
+    if (kernel && job_sound(job))
+        job_try(job, hp_kernel_get_info(kernel, hp_queue_device(job->queue), info));
+}
+
+/* The variants of a kernel are those of the program named after it, with _v1, _v2 and so on. */
+static int add_variants(bench_job *job, runner *runners, bench_result *result)
+{
+    int count = 2;
+    for (int number = 1; number < 100 && count < MAX_SIDES && result->kernels[0].name; number++) {
+        char name[128];
+        snprintf(name, sizeof name, "%s_v%d", result->kernels[0].name, number);
+        const hp_kernel *const kernel = dlsym(RTLD_DEFAULT, name);
+        if (!kernel)
+            continue;
+        describe_kernel(job, kernel, &result->kernels[count]);
+        runners[count].side = (bench_side){.label = result->kernels[count].name, .kernel = kernel};
+        runners[count++].present = true;
+    }
+    return count;
+}
+
+static void describe_call(bench_job *job, baseline_call *call)
+{
+    *call = (baseline_call){.n = job->n, .entries = job->entries, .output_bytes = hp_buffer_bytes(job->buffers[0])};
+    for (int i = 0; i < job->buffer_count; i++)
+        call->arrays[i] = hp_buffer_pointer(job->buffers[i]);
+    call->stream = hp_queue_native(job->queue);
+}
+
+void measure(bench_job *job, const bench_row *row, bench_result *result)
+{
+    runner runners[MAX_SIDES] = {{.side = row->hipar, .present = true}, {.side = row->baseline, .present = true}};
+    runner *const baseline = &runners[1];
+    runners[0].side.label = "hipar";
+    if (row->baseline.module) {
+        baseline->baseline = find_baseline(job, &row->baseline, result->no_baseline, sizeof result->no_baseline);
+        baseline->present = baseline->baseline != NULL;
+    }
+    describe_kernel(job, row->hipar.kernel, &result->kernels[0]);
+    const int count = job->settings->variants ? add_variants(job, runners, result) : 2;
+
+    row->workload->prepare(job);
+    describe_call(job, &baseline->call);
+    job_poison(job);
+    const int rounds = time_sides(job, row->workload, runners, count);
+    for (int i = 0; i < count; i++)
+        if (runners[i].present) {
+            check_side(job, row->workload, &runners[i]);
+            result->seconds[i] = job_sound(job) ? median(runners[i].samples, rounds) : 0;
+        }
+    if (baseline->call.release)
+        baseline->call.release(baseline->call.state);
+}

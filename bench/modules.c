@@ -1,0 +1,126 @@
+/* Finding baselines. They are in modules, so that hipar-bench starts on a machine with no GPU library. */
+#include "bench.h"
+
+#include <dlfcn.h>
+#include <ftw.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct module {
+    void *handle;
+    char problem[400];
+} module;
+
+const char *bench_file(const char *name)
+{
+    static char path[PATH_MAX + 64];
+    const ssize_t length = readlink("/proc/self/exe", path, PATH_MAX);
+    char *const slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
+    char *const end = slash ? slash + 1 : path;
+    snprintf(end, (size_t)(path + sizeof path - end), "../lib/hipar-bench/%s", name);
+    return path;
+}
+
+bool make_folder(char *path, size_t bytes)
+{
+    const char *const parent = getenv("TMPDIR");
+    snprintf(path, bytes, "%s/hipar-bench-XXXXXX", parent && *parent ? parent : "/tmp");
+    return mkdtemp(path) != NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    return remove(path);
+}
+
+void remove_folder(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+bool run_program(const char *const *arguments)
+{
+    pid_t child;
+    int status;
+    return posix_spawnp(&child, arguments[0], NULL, NULL, (char *const *)arguments, environ) == 0 &&
+           waitpid(child, &status, 0) == child && status == 0;
+}
+
+static void open_module(module *to, const char *path)
+{
+    to->handle = dlopen(path, RTLD_NOW);
+    if (!to->handle)
+        snprintf(to->problem, sizeof to->problem, "%s", dlerror());
+}
+
+/* Compiled here and now, so that "native" is the processor that runs them, wherever hipar-bench was built. */
+static void load_loops(module *loops)
+{
+    char folder[PATH_MAX], library[PATH_MAX + 16];
+    if (!make_folder(folder, sizeof folder)) {
+        snprintf(loops->problem, sizeof loops->problem, "no temporary folder could be made; set TMPDIR");
+        return;
+    }
+    snprintf(library, sizeof library, "%s/loops.so", folder);
+    const char *const command[] = {BENCH_CC,     "-O3",     "-march=native",
+                                   BENCH_OPENMP, "-shared", "-fPIC",
+                                   "-o",         library,   bench_file("baselines/loops.c"),
+                                   NULL};
+    if (run_program(command))
+        open_module(loops, library);
+    else
+        snprintf(loops->problem, sizeof loops->problem, "%s did not compile baselines/loops.c", BENCH_CC);
+    remove_folder(folder);
+}
+
+static void load_twins(module *twins, const bench_job *job)
+{
+    const bool amd = job->device->kind == HP_DEVICE_AMD;
+    open_module(twins, bench_file(amd ? "amd.so" : "nvidia.so"));
+    if (!twins->handle)
+        return;
+    baseline_opener *start;
+    *(void **)&start = dlsym(twins->handle, "baseline_open");
+    const char *const problem =
+        start(hp_device_native(hp_queue_device(job->queue)), bench_file(amd ? "twins.amd" : "twins.nvidia"));
+    if (problem) {
+        twins->handle = NULL;
+        snprintf(twins->problem, sizeof twins->problem, "the twins did not load: %s", problem);
+    }
+}
+
+static const module *load(bench_module which, const bench_job *job)
+{
+    static module modules[LOOPS + 1];
+    module *const found = &modules[which];
+    if (found->handle || found->problem[0])
+        return found;
+    if (which == LOOPS)
+        load_loops(found);
+    else if (which == TWINS && job_on_gpu(job))
+        load_twins(found, job);
+    else if (which == LIBRARIES && job->device->kind == HP_DEVICE_NVIDIA)
+        open_module(found, bench_file("libraries.so"));
+    else
+        snprintf(found->problem, sizeof found->problem, "needs %s GPU", which == TWINS ? "a" : "an NVIDIA");
+    return found;
+}
+
+baseline_function *find_baseline(const bench_job *job, const bench_side *side, char *reason, size_t reason_bytes)
+{
+    /* Loading the twins selects the device, for the libraries too. */
+    if (side->module == LIBRARIES)
+        load(TWINS, job);
+    const module *const from = load(side->module, job);
+    baseline_function *function = NULL;
+    if (from->handle)
+        *(void **)&function = dlsym(from->handle, side->symbol);
+    if (!function)
+        snprintf(reason, reason_bytes, "%s", from->handle ? dlerror() : from->problem);
+    return function;
+}

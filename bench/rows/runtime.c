@@ -1,0 +1,81 @@
+/* Rows that measure the runtime, not a kernel. */
+#include "../bench.h"
+
+HP_DECLARE_KERNEL(tiny);
+
+static void prepare_tiny(bench_job *job, int64_t launches)
+{
+    job->n = launches;
+    job_add_buffer(job, &random_ints, hp_shape_of(TINY_ITEMS, 1, 1));
+    for (int i = 0; i < 2; i++)
+        job_add_input(job, &random_ints, hp_shape_of(TINY_ITEMS, 1, 1));
+}
+
+static void prepare_launches(bench_job *job)
+{
+    prepare_tiny(job, job_size(job, 20000, 0, 100));
+}
+
+static hp_status launch_all(bench_job *job, const hp_kernel *kernel)
+{
+    hp_status status = HP_OK;
+    for (int64_t i = 0; i < job->n && status == HP_OK; i++)
+        status = hp_launch(job->queue, kernel, hp_groups(1), job->buffers[0], job->buffers[1], job->buffers[2]);
+    return status;
+}
+
+/* Each launch adds to the poison, so the result counts them. */
+static bool is_sum_of_all(const bench_job *job, const void *output, int64_t i)
+{
+    const uint32_t step = (uint32_t)random_int(1, i) + (uint32_t)random_int(2, i);
+    return ((const uint32_t *)output)[i] == UINT32_MAX + (uint32_t)job->n * step;
+}
+
+static void release_recording(bench_job *job)
+{
+    hp_recording_destroy(*(hp_recording **)job->reference);
+}
+
+static void prepare_replay(bench_job *job)
+{
+    prepare_tiny(job, 100);
+    hp_recording **const recording = job_add_reference(job, sizeof *recording);
+    if (!recording || !job_try(job, hp_queue_begin_recording(job->queue)))
+        return;
+    job->release = release_recording;
+    job_try(job, launch_all(job, &tiny));
+    job_try(job, hp_queue_end_recording(job->queue, recording));
+}
+
+static hp_status replay(bench_job *job, const hp_kernel *none)
+{
+    return hp_recording_replay(job->queue, *(hp_recording **)job->reference, HP_NO_WAIT, NULL);
+}
+
+static void prepare_upload(bench_job *job)
+{
+    const hp_buffer_options pinned = {.size = sizeof pinned, .memory = HP_MEMORY_PINNED};
+    const hp_shape shape = hp_shape_of(job_size(job, 1 << 28, 0, 1 << 14), 1, 1);
+    job->bytes = (double)shape.nx * sizeof(int32_t);
+    job_add_buffer(job, &random_ints, shape);
+    job_add_buffer_with(job, &random_ints, shape, &pinned);
+    if (job_sound(job))
+        job_make_input(job, 1, hp_buffer_pointer(job->buffers[1]));
+}
+
+static hp_status upload(bench_job *job, const hp_kernel *none)
+{
+    return hp_buffer_copy_async(job->queue, job->buffers[0], 0, job->buffers[1], 0, hp_buffer_bytes(job->buffers[0]),
+                                HP_NO_WAIT, NULL);
+}
+
+static const bench_workload launches = {prepare_launches, launch_all, is_sum_of_all, WALL_CLOCK, NULL};
+static const bench_workload recorded = {prepare_replay, replay, is_sum_of_all, 0, NULL};
+static const bench_workload pinned_ints = {prepare_upload, upload, is_copy, WALL_CLOCK, NULL};
+
+const bench_row runtime_rows[] = {
+    {"launch", 1.08, &launches, WITH(tiny), AGAINST("raw module launches", TWINS, launches)},
+    {"replay", 0.50, &recorded, {0}, AGAINST("raw module launches", TWINS, launches)},
+    {"upload", 1.02, &pinned_ints, {0}, AGAINST("raw copy", TWINS, upload)},
+    {0},
+};
