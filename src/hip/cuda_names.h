@@ -31,6 +31,7 @@ typedef CUmodule hipModule_t;
 #define hipDeviceAttributeComputeCapabilityMinor cudaDevAttrComputeCapabilityMinor
 #define hipDeviceAttributeMaxThreadsPerBlock cudaDevAttrMaxThreadsPerBlock
 #define hipDeviceAttributeMultiprocessorCount cudaDevAttrMultiProcessorCount
+#define hipDeviceAttributePageableMemoryAccess cudaDevAttrPageableMemoryAccess
 #define hipDeviceAttributeWarpSize cudaDevAttrWarpSize
 #define hipHostMallocCoherent 0
 #define hipHostMallocMapped cudaHostAllocMapped
@@ -86,6 +87,7 @@ typedef CUmodule hipModule_t;
 #define hipDeviceGetName(...) ((hipError_t)cuDeviceGetName(__VA_ARGS__))
 #define hipDeviceTotalMem(...) ((hipError_t)cuDeviceTotalMem(__VA_ARGS__))
 #define hipFuncGetAttribute(...) ((hipError_t)cuFuncGetAttribute(__VA_ARGS__))
+#define hipMemGetAddressRange(...) ((hipError_t)cuMemGetAddressRange(__VA_ARGS__))
 #define hipMemsetD16Async(...) ((hipError_t)cuMemsetD16Async(__VA_ARGS__))
 #define hipMemsetD32Async(...) ((hipError_t)cuMemsetD32Async(__VA_ARGS__))
 #define hipModuleGetFunction(...) ((hipError_t)cuModuleGetFunction(__VA_ARGS__))

@@ -45,10 +45,34 @@ static hipError_t lock_pages(void *address, size_t bytes, void **token)
     return hipSuccess;
 }
 
+static bool is_allocated(const char *address)
+{
+    hipDeviceptr_t base;
+    size_t bytes;
+    return hipMemGetAddressRange(&base, &bytes, (hipDeviceptr_t)address) == hipSuccess;
+}
+
+static hipError_t probe(int device, char *address, size_t bytes, int *reached)
+{
+    *reached = (is_allocated(address) && is_allocated(address + bytes - 1)) || kernels_reach(address, bytes);
+    return *reached ? hipSuccess : hipDeviceGetAttribute(reached, hipDeviceAttributePageableMemoryAccess, device);
+}
+
+/* A host array would pass on the host device, and lose a GPU at the first launch. */
+static hp_status check_reach(int device, void *address, size_t bytes)
+{
+    int reached = 0;
+    const hp_status status = HPI_ON_DEVICE(device, "looking up an address", probe(device, address, bytes, &reached));
+    if (status != HP_OK || reached)
+        return status;
+    return hpi_core->fail(HP_ERROR_INVALID, "%s cannot reach the %zu bytes at %p; a host array needs HP_MEMORY_PINNED",
+                          hpi_gpus[device].name, bytes, address);
+}
+
 static hp_status adopt(int device, hp_memory memory, void *address, size_t bytes, void **token)
 {
     if (memory != HP_MEMORY_PINNED)
-        return HP_OK;
+        return check_reach(device, address, bytes);
     return HPI_ON_DEVICE(device, "page-locking a host array at its own address", lock_pages(address, bytes, token));
 }
 

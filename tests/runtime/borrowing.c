@@ -16,6 +16,33 @@ TEST_ON_DEVICES(borrowing, a_host_array)
     }
 }
 
+TEST_ON_DEVICES(borrowing, host_arrays_may_share_a_page)
+{
+    static _Alignas(64) int arrays[2][8];
+    const hp_buffer_options *pinned = OPTIONS(hp_buffer_options, .memory = HP_MEMORY_PINNED);
+    hp_buffer *first, *second;
+    arrays[1][7] = 1;
+    CHECK_OK(hp_buffer_borrow(queue, sizeof arrays[0], arrays[0], pinned, &first));
+    CHECK_OK(hp_buffer_borrow(queue, sizeof arrays[1], arrays[1], pinned, &second));
+    hp_buffer_destroy(first);
+    CHECK_OK(hp_launch(queue, &add, hp_elements(8), keep_buffer(second), 2));
+    CHECK_OK(hp_queue_wait(queue));
+    CHECK_EQ(arrays[1][7], 3);
+}
+
+/* Some GPUs reach all the host's memory. */
+TEST_ON("amd,nvidia", borrowing, a_host_array_as_device_memory_works_or_is_refused)
+{
+    hp_buffer *buffer;
+    const hp_status status = hp_buffer_borrow(queue, 16, counting(4), NULL, &buffer);
+    if (status == HP_OK) {
+        CHECK_OK(hp_launch(queue, &add, hp_elements(4), keep_buffer(buffer), 1));
+        CHECK_EQ(int_at(queue, buffer, 3), 4);
+    } else {
+        CHECK_STATUS(status, HP_ERROR_INVALID, device, "HP_MEMORY_PINNED");
+    }
+}
+
 TEST_ON_DEVICES(borrowing, a_device_pointer)
 {
     hp_buffer *owner = test_buffer(queue, 16, counting(4)), *buffer;
