@@ -24,9 +24,9 @@ HP_API void *hp_queue_native(const hp_queue *queue);
 HP_API void *hp_event_native(const hp_event *event);
 
 /** A buffer over the caller's `bytes` at `pointer`, which must outlive it, its views and the recordings that use it.
- *  With HP_MEMORY_DEVICE, the default, that is memory of the queue's device. With HP_MEMORY_PINNED it is any host
- *  array, which stays page-locked while it is borrowed. Borrow memory once and take views: two buffers over the same
- *  bytes do not order each other's work. */
+ *  With HP_MEMORY_DEVICE, the default, that is memory of the queue's device, and a GPU refuses any that it cannot
+ * reach. With HP_MEMORY_PINNED it is any host array, which stays page-locked while it is borrowed. Borrow memory once
+ * and take views: two buffers over the same bytes do not order each other's work. */
 HP_API hp_status hp_buffer_borrow(hp_queue *queue, size_t bytes, void *pointer, const hp_buffer_options *options,
                                   hp_buffer **out);
 
@@ -34,8 +34,8 @@ HP_API hp_status hp_buffer_borrow(hp_queue *queue, size_t bytes, void *pointer, 
  *  conflicts with `access`. Let that library finish before submitting work that conflicts with its own. */
 HP_API hp_status hp_buffer_hand_off(hp_queue *queue, hp_buffer *buffer, hp_access access, void **out);
 
-/** The same without blocking, for work that the caller puts on hp_queue_native(queue) before the next hipar call on
- *  that queue or buffer. Other queues then order themselves against that work as they would against a launch. */
+/** The same without blocking, for work that the caller puts on hp_queue_native(queue) before any call on that queue or
+ *  buffer but another of these. Other queues then order themselves against that work as they would against a launch. */
 HP_API hp_status hp_buffer_hand_off_async(hp_queue *queue, hp_buffer *buffer, hp_access access, void **out);
 
 #endif

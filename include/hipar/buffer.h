@@ -148,6 +148,12 @@ HP_API hp_status hp_buffer_copy_box(hp_queue *queue, hp_buffer *to, hp_box to_bo
 HP_API hp_status hp_buffer_copy_box_async(hp_queue *queue, hp_buffer *to, hp_box to_box, hp_buffer *from,
                                           hp_box from_box, hp_wait_list wait, hp_event **event);
 
+/** Like hp_buffer_fill(), for `box`. The bytes in one of its rows are a multiple of the pattern's. */
+HP_API hp_status hp_buffer_fill_box(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *pattern,
+                                    size_t pattern_bytes);
+HP_API hp_status hp_buffer_fill_box_async(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *pattern,
+                                          size_t pattern_bytes, hp_wait_list wait, hp_event **event);
+
 /* ---- Mapping ---- */
 
 /** Waits for `queue` and for conflicting work, and gives the buffer's contents to the host, with the buffer's pitch.

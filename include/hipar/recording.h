@@ -35,7 +35,7 @@ HP_API hp_status hp_recording_set_launch(hp_recording *recording, size_t step, h
 HP_API size_t hp_recording_steps(const hp_recording *recording);
 
 /** 1 if the latest replay was a graph, else 0. */
-HP_API int hp_recording_is_graph(hp_recording *recording);
+HP_API int hp_recording_is_graph(const hp_recording *recording);
 
 /** Safe while replays are running, like hp_buffer_destroy(). */
 HP_API void hp_recording_destroy(hp_recording *recording);

@@ -169,3 +169,14 @@ hp_status hp_buffer_copy_box_async(hp_queue *queue, hp_buffer *to, hp_box to_box
 {
     return copy(ASYNCHRONOUS, box_of(to, &to_box), box_of(from, &from_box));
 }
+
+hp_status hp_buffer_fill_box(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *pattern, size_t pattern_bytes)
+{
+    return fill(BLOCKING, box_of(buffer, &box), pattern, pattern_bytes);
+}
+
+hp_status hp_buffer_fill_box_async(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *pattern,
+                                   size_t pattern_bytes, hp_wait_list wait, hp_event **event)
+{
+    return fill(ASYNCHRONOUS, box_of(buffer, &box), pattern, pattern_bytes);
+}

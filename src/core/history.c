@@ -35,13 +35,20 @@ static void record(hpi_lane *lane, uint64_t ticket, const hpi_binding *binding, 
     for (int i = history->count - 1; i >= 0; i--) {
         hpi_access *earlier = &history->accesses[i];
         const bool own = earlier->lane == lane, done = hpi_lane_has_done(earlier->lane, earlier->ticket);
-        if (!own && !done && (writes || earlier->writes) && hpi_regions_overlap(&binding->region, &earlier->region))
-            require(precedence, earlier);
+        if (!own && (writes || earlier->writes) && hpi_regions_overlap(&binding->region, &earlier->region)) {
+            history->contested = HPI_CONTESTED_ACCESSES;
+            if (!done)
+                require(precedence, earlier);
+        }
         /* Whatever would conflict with a superseded access conflicts with the new one, which follows it. */
         const bool superseded =
             (writes || (own && !earlier->writes)) && hpi_region_covers(&binding->region, &earlier->region);
         if ((done || superseded) && i < --history->count)
             *earlier = history->accesses[history->count];
+    }
+    if (history->contested) {
+        history->contested--;
+        precedence->wants_fence = true;
     }
     hpi_access access = {lane, ticket, writes, binding->region};
     if (history->count == HPI_HISTORY_LENGTH)
@@ -52,6 +59,7 @@ static void record(hpi_lane *lane, uint64_t ticket, const hpi_binding *binding, 
 hp_status hpi_history_order(hpi_lane *lane, uint64_t ticket, const hpi_binding *bindings, size_t count,
                             hpi_precedence *precedence)
 {
+    precedence->wants_fence = false;
     pthread_mutex_lock(&order_lock);
     for (size_t i = 0; i < count; i++)
         if (bindings[i].history && bindings[i].region.end)

@@ -5,7 +5,7 @@
 #include "lane.h"
 #include "region.h"
 
-enum { HPI_HISTORY_LENGTH = 32 };
+enum { HPI_HISTORY_LENGTH = 32, HPI_CONTESTED_ACCESSES = 64 };
 
 typedef struct hpi_access {
     hpi_lane *lane;
@@ -16,11 +16,13 @@ typedef struct hpi_access {
 
 typedef struct hpi_history {
     int count;
+    int contested; /* accesses to come that another lane is likely to follow, since one did lately */
     hpi_access accesses[HPI_HISTORY_LENGTH];
 } hpi_history;
 
 /* What one queue has followed and must follow of each other lane, by the lane's index. */
 typedef struct hpi_precedence {
+    bool wants_fence; /* the latest work touched contested memory */
     int pending_count;
     hpi_lane *pending[HP_MAX_QUEUES];
     uint64_t needed[HP_MAX_QUEUES]; /* zero unless pending */

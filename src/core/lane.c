@@ -1,5 +1,7 @@
 #include "lane.h"
 
+#include <string.h>
+
 static hpi_lane lanes[HP_MAX_QUEUES];
 static bool taken[HP_MAX_QUEUES];
 static int initialised;
@@ -24,20 +26,30 @@ static hpi_lane *take_lane(void)
     return lane;
 }
 
+static void destroy_fences(const hp_device *device, const hpi_fence *fences)
+{
+    for (int i = 0; i < HPI_FENCES && fences[i].event; i++)
+        device->backend->event_destroy(device->index, fences[i].event);
+}
+
 hp_status hpi_lane_open(hp_queue *queue, hp_device *device, void *stream, hpi_lane **out)
 {
-    void *fence;
-    HPI_TRY(device->backend->event_create(device->index, false, &fence));
-    hpi_lane *lane = take_lane();
+    hpi_fence fences[HPI_FENCES] = {0};
+    hp_status status = HP_OK;
+    for (int i = 0; i < HPI_FENCES && status == HP_OK && !device->backend->synchronous; i++)
+        status = device->backend->event_create(device->index, false, &fences[i].event);
+    hpi_lane *lane = status == HP_OK ? take_lane() : NULL;
     if (!lane) {
-        device->backend->event_destroy(device->index, fence);
+        destroy_fences(device, fences);
+        if (status != HP_OK)
+            return status;
         return hpi_fail(HP_ERROR_LIMIT, "a process can have %d queues at once; destroy one first", HP_MAX_QUEUES);
     }
     pthread_mutex_lock(&lane->lock);
     lane->queue = queue;
     lane->device = device;
     lane->stream = stream;
-    lane->fence = fence;
+    memcpy(lane->fences, fences, sizeof fences);
     lane->opened_at = lane->submitted;
     pthread_mutex_unlock(&lane->lock);
     *out = lane;
@@ -54,7 +66,7 @@ void hpi_lane_close(hpi_lane *lane)
     while (lane->waiters)
         pthread_cond_wait(&lane->changed, &lane->lock);
     lane->queue = NULL;
-    lane->device->backend->event_destroy(lane->device->index, lane->fence);
+    destroy_fences(lane->device, lane->fences);
     pthread_mutex_unlock(&lane->lock);
     pthread_mutex_unlock(&lane->fence_lock);
 
@@ -77,10 +89,16 @@ static void lock_when_submitted(hpi_lane *lane, uint64_t ticket)
         pthread_cond_wait(&lane->changed, &lane->lock);
 }
 
+/* The last ticket whose work is all in the stream. */
+static uint64_t last_whole(const hpi_lane *lane)
+{
+    return lane->lent_from ? lane->lent_from - 1 : lane->submitted;
+}
+
 /* Called with the lock, which it lets go meanwhile so that other threads can submit. */
 static hp_status wait_for_stream(hpi_lane *lane)
 {
-    const uint64_t ticket = lane->submitted;
+    const uint64_t ticket = last_whole(lane);
     lane->waiters++;
     pthread_mutex_unlock(&lane->lock);
     const hp_status status = lane->device->backend->stream_wait(lane->device->index, lane->stream);
@@ -106,26 +124,55 @@ hp_status hpi_lane_drain(hpi_lane *lane, uint64_t *ticket)
 {
     pthread_mutex_lock(&lane->lock);
     *ticket = lane->submitted;
+    lane->lent_from = 0;
     const hp_status status = wait_for_stream(lane);
     pthread_mutex_unlock(&lane->lock);
     return status;
 }
 
-/* The fence is recorded only now that someone needs it, so it also covers what `other` was given since. */
+/* Called with the fences' lock. */
+static hp_status record_fence(hpi_lane *lane, const hpi_fence **out)
+{
+    hpi_fence *fence = &lane->fences[lane->next_fence];
+    lane->next_fence = (lane->next_fence + 1) % HPI_FENCES;
+    pthread_mutex_lock(&lane->lock);
+    const hp_status status = lane->device->backend->event_record(lane->device->index, lane->stream, fence->event);
+    fence->ticket = status == HP_OK ? last_whole(lane) : 0;
+    pthread_mutex_unlock(&lane->lock);
+    *out = fence;
+    return status;
+}
+
+hp_status hpi_lane_add_fence(hpi_lane *lane)
+{
+    const hpi_fence *fence;
+    pthread_mutex_lock(&lane->fence_lock);
+    const hp_status status = record_fence(lane, &fence);
+    pthread_mutex_unlock(&lane->fence_lock);
+    return status;
+}
+
+static const hpi_fence *first_fence_after(const hpi_lane *lane, uint64_t ticket)
+{
+    for (int i = 0; i < HPI_FENCES; i++) {
+        const hpi_fence *fence = &lane->fences[(lane->next_fence + i) % HPI_FENCES];
+        if (fence->ticket >= ticket)
+            return fence;
+    }
+    return NULL;
+}
+
 static hp_status follow_fence(hpi_lane *lane, hpi_lane *other, uint64_t *ticket)
 {
-    const hpi_backend *backend = lane->device->backend;
-    pthread_mutex_lock(&other->lock);
-    const bool done = hpi_lane_has_done(other, *ticket);
-    const uint64_t reached = other->submitted;
-    hp_status status = done ? HP_OK : backend->event_record(other->device->index, other->stream, other->fence);
-    pthread_mutex_unlock(&other->lock);
-    if (done || status != HP_OK)
-        return status;
+    if (hpi_lane_has_done(other, *ticket))
+        return HP_OK;
+    const hpi_fence *fence = first_fence_after(other, *ticket);
+    if (!fence)
+        HPI_TRY(record_fence(other, &fence));
+    *ticket = fence->ticket;
     pthread_mutex_lock(&lane->lock);
-    status = backend->stream_follow(lane->device->index, lane->stream, other->fence);
+    const hp_status status = lane->device->backend->stream_follow(lane->device->index, lane->stream, fence->event);
     pthread_mutex_unlock(&lane->lock);
-    *ticket = reached;
     return status;
 }
 

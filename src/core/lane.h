@@ -11,6 +11,14 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+enum { HPI_FENCES = 16 };
+
+/* An event by which other lanes follow this one, and the last ticket that it covers. */
+typedef struct hpi_fence {
+    void *event;
+    uint64_t ticket;
+} hpi_fence;
+
 typedef struct hpi_lane {
     _Alignas(64) pthread_mutex_t lock; /* guards calls that submit to the stream, and the fields below */
     pthread_cond_t changed;
@@ -19,10 +27,12 @@ typedef struct hpi_lane {
     void *stream;
     uint64_t opened_at; /* tickets up to this belong to earlier queues */
     uint64_t submitted;
+    uint64_t lent_from; /* unless zero, the caller may still be adding its own work for this ticket and those after */
     _Atomic uint64_t completed; /* a lower bound, read without the lock */
     int waiters;                /* threads that use the stream without the lock */
-    pthread_mutex_t fence_lock;
-    void *fence; /* the event by which other lanes follow this one */
+    pthread_mutex_t fence_lock; /* guards the next two */
+    hpi_fence fences[HPI_FENCES];
+    int next_fence; /* the oldest */
     int index;
 } hpi_lane;
 
@@ -44,7 +54,10 @@ hp_status hpi_lane_wait_for(hpi_lane *lane, uint64_t ticket);
 /* Blocks until the stream is idle, work that its owner submitted without hipar included. Gives the last ticket. */
 hp_status hpi_lane_drain(hpi_lane *lane, uint64_t *ticket);
 
-/* Makes later work on `lane` start after `*ticket` of `other`, and raises `*ticket` to all that it then follows. */
+/* Marks the work submitted so far, so that others can follow it without following what comes after. */
+hp_status hpi_lane_add_fence(hpi_lane *lane);
+
+/* Makes later work on `lane` start after `*ticket` of `other`, and sets `*ticket` to the last that needs no more. */
 hp_status hpi_lane_follow(hpi_lane *lane, hpi_lane *other, uint64_t *ticket);
 
 #endif

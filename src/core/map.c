@@ -6,10 +6,10 @@
 _Static_assert((int)HP_ACCESS_READ == HPI_READS && (int)HP_ACCESS_WRITE == HPI_WRITES, "accesses serve as flags");
 
 /* Puts the queue after other queues' work that conflicts with `access`. */
-static hp_status acquire(const char *call, hp_queue *queue, const hp_buffer *buffer, hp_access access)
+static hp_status acquire(const char *call, hp_queue *queue, const hp_buffer *buffer, hp_access access, bool lends)
 {
     const hpi_binding binding = hpi_buffer_binding(buffer, NULL, access);
-    const hpi_work work = {.name = call, .bindings = &binding, .binding_count = 1};
+    const hpi_work work = {.name = call, .bindings = &binding, .binding_count = 1, .lends = lends};
     return hpi_queue_submit(queue, &work, HP_NO_WAIT, NULL);
 }
 
@@ -28,10 +28,11 @@ static hp_status hand_off(const char *call, hp_queue *queue, hp_buffer *buffer, 
                           void **out)
 {
     HPI_TRY(begin_access(call, queue, buffer, access, out));
-    HPI_TRY(acquire(call, queue, buffer, access));
     const hp_device *device = buffer->device;
     /* Only a GPU has a stream on which the caller's work could take its turn. */
-    if (blocks || !hpi_device_is_gpu(device))
+    const bool lends = !blocks && hpi_device_is_gpu(device);
+    HPI_TRY(acquire(call, queue, buffer, access, lends));
+    if (!lends)
         HPI_TRY(hp_queue_wait(queue));
     if (buffer->address && (access & HP_ACCESS_WRITE) && device->backend->expose)
         device->backend->expose(device->index, buffer->address, hpi_buffer_bytes(buffer));
@@ -71,7 +72,7 @@ static void end_mapping(hp_buffer *buffer)
 
 static hp_status begin_mapping(const char *call, hp_queue *queue, hp_buffer *buffer, hp_access access)
 {
-    HPI_TRY(acquire(call, queue, buffer, access));
+    HPI_TRY(acquire(call, queue, buffer, access, false));
     HPI_TRY(hp_queue_wait(queue));
     if (!buffer->address || buffer->storage->memory.kind == HP_MEMORY_PINNED ||
         buffer->device->info.kind == HP_DEVICE_HOST)

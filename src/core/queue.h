@@ -35,6 +35,7 @@ typedef struct hpi_work {
     /* Makes the backend calls, with the stream to itself. NULL: there are none. */
     hp_status (*run)(hp_queue *queue, void *context);
     void *context;
+    bool lends; /* the caller adds the work to the stream itself, before the next that does not lend */
 } hpi_work;
 
 /* Runs `work` after `wait` and after conflicting work on other queues. `*event`, if wanted, is set only on success. */

@@ -25,7 +25,7 @@ struct hp_recording {
     void *graph;
     const void *graph_gate; /* NULL if the graph is out of date */
     const void *graph_scratch;
-    bool replayed_as_graph;
+    atomic_bool replayed_as_graph;
 };
 
 #endif

@@ -169,20 +169,15 @@ hp_status hp_recording_replay(hp_queue *queue, hp_recording *recording, hp_wait_
                         recording->device->info.name, queue->device->info.name);
     pthread_mutex_lock(&recording->lock);
     hp_status status = is_summarised(recording) ? HP_OK : summarise(recording);
-    const hpi_work work = {
-        call, recording->bindings, recording->binding_count, recording->scratch_bytes, run_replay, recording};
+    const hpi_work work = {call,       recording->bindings, recording->binding_count, recording->scratch_bytes,
+                           run_replay, .context = recording};
     if (status == HP_OK)
         status = hpi_queue_submit(queue, &work, wait, event);
     pthread_mutex_unlock(&recording->lock);
     return status;
 }
 
-int hp_recording_is_graph(hp_recording *recording)
+int hp_recording_is_graph(const hp_recording *recording)
 {
-    if (!recording)
-        return 0;
-    pthread_mutex_lock(&recording->lock);
-    const bool graph = recording->replayed_as_graph;
-    pthread_mutex_unlock(&recording->lock);
-    return graph;
+    return recording && recording->replayed_as_graph;
 }

@@ -29,14 +29,28 @@ static hp_status grow_scratch(hp_queue *queue, const char *name, size_t bytes)
     return hpi_memory_allocate(name, queue->device, &queue->allocator, HP_MEMORY_DEVICE, bytes, 0, &queue->scratch);
 }
 
-static hp_status run_on_stream(hp_queue *queue, const hpi_work *work, hp_wait_list wait, hp_event *event)
+/* What an event covers needs no fence, which might cover more. */
+static hp_status follow_events(hp_queue *queue, hp_wait_list wait)
 {
     const hp_device *device = queue->device;
     for (size_t i = 0; i < wait.count; i++) {
         const hp_event *earlier = wait.events[i];
-        if (earlier && can_follow(queue, earlier) && earlier->lane != queue->lane)
-            HPI_TRY(device->backend->stream_follow(device->index, queue->stream, earlier->native));
+        if (!earlier || !can_follow(queue, earlier) || earlier->lane == queue->lane)
+            continue;
+        pthread_mutex_lock(&queue->lane->lock);
+        const hp_status status = device->backend->stream_follow(device->index, queue->stream, earlier->native);
+        pthread_mutex_unlock(&queue->lane->lock);
+        HPI_TRY(status);
+        uint64_t *followed = &queue->precedence.followed[earlier->lane->index];
+        if (*followed < earlier->ticket)
+            *followed = earlier->ticket;
     }
+    return HP_OK;
+}
+
+static hp_status run_on_stream(hp_queue *queue, const hpi_work *work, hp_event *event)
+{
+    const hp_device *device = queue->device;
     if (work->run)
         HPI_TRY(work->run(queue, work->context));
     if (!event)
@@ -50,6 +64,7 @@ static hp_status submit_in_turn(hp_queue *queue, const hpi_work *work, hp_wait_l
 {
     if (work->scratch_bytes > queue->scratch.bytes)
         HPI_TRY(grow_scratch(queue, work->name, work->scratch_bytes));
+    HPI_TRY(follow_events(queue, wait));
 
     /* From here others may be waiting for the ticket, so it is submitted whatever fails. */
     hpi_lane *lane = queue->lane;
@@ -57,12 +72,18 @@ static hp_status submit_in_turn(hp_queue *queue, const hpi_work *work, hp_wait_l
     hp_status status = hpi_history_order(lane, ticket, work->bindings, work->binding_count, &queue->precedence);
     pthread_mutex_lock(&lane->lock);
     if (status == HP_OK)
-        status = run_on_stream(queue, work, wait, event);
+        status = run_on_stream(queue, work, event);
     lane->submitted = ticket;
-    if (queue->device->backend->synchronous)
+    if (!work->lends || !lane->lent_from)
+        lane->lent_from = work->lends ? ticket : 0;
+    const bool synchronous = queue->device->backend->synchronous;
+    if (synchronous)
         hpi_lane_note_done(lane, ticket);
     pthread_cond_broadcast(&lane->changed);
     pthread_mutex_unlock(&lane->lock);
+    /* A fence after all work would slow every launch. One made only on demand would cover later work too. */
+    if (status == HP_OK && queue->precedence.wants_fence && !synchronous && !work->lends)
+        status = hpi_lane_add_fence(lane);
     return status;
 }
 

@@ -63,18 +63,44 @@ static hp_status copy_through_host(hp_queue *queue, const hpi_step *step)
     return status;
 }
 
+static hp_status copy_on_queue(hp_queue *queue, const hpi_span *to, const hpi_span *from)
+{
+    const hpi_copy copy = simplest_copy(to, from);
+    return queue->device->backend->copy(queue->device->index, queue->stream, &copy);
+}
+
+/* Doubles `filled` until `*count`, which is its rows or its slices, `step` bytes apart, reaches `total`. */
+static hp_status repeat(hp_queue *queue, hpi_span *filled, size_t *count, size_t total, size_t step)
+{
+    for (size_t done = 1; done < total; done *= 2) {
+        *count = done < total - done ? done : total - done;
+        hpi_span next = *filled;
+        next.address += done * step;
+        HPI_TRY(copy_on_queue(queue, &next, filled));
+    }
+    *count = total;
+    return HP_OK;
+}
+
+static hp_status fill_box(hp_queue *queue, const hpi_transfer_step *job)
+{
+    const hp_device *device = queue->device;
+    const hpi_copy box = simplest_copy(&job->to, &job->to);
+    HPI_TRY(device->backend->fill(device->index, queue->stream, box.to, box.width, job->pattern, job->pattern_bytes));
+    hpi_span filled = {NULL, box.to, box.width, 1, 1, box.to_pitch};
+    HPI_TRY(repeat(queue, &filled, &filled.rows, box.rows, filled.pitch.row_bytes));
+    return repeat(queue, &filled, &filled.slices, box.slices, filled.pitch.slice_bytes);
+}
+
 static hp_status run_transfer(hp_queue *queue, void *context)
 {
     const hpi_step *step = context;
     const hpi_transfer_step *job = &step->transfer;
-    const hp_device *device = queue->device;
     if (job->pattern)
-        return device->backend->fill(device->index, queue->stream, job->to.address, job->to.width, job->pattern,
-                                     job->pattern_bytes);
+        return fill_box(queue, job);
     if (!reaches(queue, &job->to) || !reaches(queue, &job->from))
         return copy_through_host(queue, step);
-    const hpi_copy copy = simplest_copy(&job->to, &job->from);
-    return device->backend->copy(device->index, queue->stream, &copy);
+    return copy_on_queue(queue, &job->to, &job->from);
 }
 
 static hpi_binding binding_of(const hpi_span *span, unsigned flags)
@@ -92,7 +118,8 @@ hp_status hpi_transfer_prepare(const hpi_step *step, hpi_prepared *out)
     bindings[1] = binding_of(&step->transfer.from, HPI_READS);
     if (hpi_regions_overlap(&bindings[0].region, &bindings[1].region))
         return hpi_fail(HP_ERROR_INVALID, "%s: the source and the destination overlap", step->call);
-    out->work = (hpi_work){step->call, bindings, 2, 0, bindings[0].region.end ? run_transfer : NULL, (void *)step};
+    out->work =
+        (hpi_work){step->call, bindings, 2, 0, bindings[0].region.end ? run_transfer : NULL, .context = (void *)step};
     return HP_OK;
 }
 

@@ -77,6 +77,38 @@ TEST_ON_DEVICES(boxes, copy_between_pitches_and_devices)
     }
 }
 
+TEST_ON_DEVICES(boxes, a_fill_covers_only_its_box)
+{
+    field *fields[] = {make_field(queue, true), make_field(queue, false)};
+    for (int round = 0; round < 100; round++) {
+        field *f = fields[round % 2];
+        const hp_box box = round < 2 ? whole : random_box();
+        const int pair[] = {round, -round}, period = box.nx % 2 ? 1 : 2;
+        CHECK_OK(hp_buffer_fill_box(queue, f->buffer, box, pair, period * sizeof(int)));
+        FOR_BOX(box, i, j, k)
+        {
+            CELL(f, box, i, j, k) = pair[i % period];
+        }
+        check_field(queue, f);
+    }
+    CHECK_STATUS(hp_buffer_fill_box(queue, fields[1]->buffer, whole, "eight b", 8), HP_ERROR_INVALID, "28 bytes");
+}
+
+TEST_ON_DEVICES(boxes, cells_of_three_bytes_leave_a_wide_pitch)
+{
+    enum { WIDTH = 9, ROWS = 5, PITCH = 16 };
+    unsigned char source[ROWS * PITCH];
+    for (int i = 0; i < ROWS * PITCH; i++)
+        source[i] = (unsigned char)i;
+    hp_buffer *packed;
+    CHECK_OK(hp_buffer_create_shaped(queue, 3, hp_shape_of(3, ROWS, 1), NULL, &packed));
+    CHECK_OK(
+        hp_buffer_write_box(queue, keep_buffer(packed), hp_box_of(0, 0, 0, 3, ROWS, 1), source, hp_pitch_of(PITCH, 0)));
+    const unsigned char *actual = test_read(queue, packed, hp_buffer_bytes(packed));
+    for (int i = 0; i < ROWS * WIDTH; i++)
+        CHECK_EQ(actual[i], source[i / WIDTH * PITCH + i % WIDTH]);
+}
+
 TEST_ON_DEVICES(boxes, reading_keeps_the_gaps)
 {
     const field *f = make_field(queue, false);

@@ -110,6 +110,25 @@ TEST_ON(VENDOR, native, work_on_a_queues_stream_is_ordered_by_a_hand_off)
     hp_queue_destroy(other);
 }
 
+TEST_ON(VENDOR, native, a_hand_off_stays_open_while_other_queues_work)
+{
+    hp_buffer *lent = test_buffer(queue, BYTES, nullptr), *also_lent = test_buffer(queue, BYTES, nullptr);
+    hp_buffer *unrelated = test_buffer(queue, BYTES, nullptr);
+    hp_queue *other;
+    CHECK_OK(hp_queue_create(nullptr, &other));
+    for (int step = 1; step <= 20; step++) {
+        void *pointer, *second_pointer;
+        CHECK_OK(hp_launch(queue, &twice, hp_elements(N), unrelated));
+        CHECK_OK(hp_buffer_hand_off_async(queue, lent, HP_ACCESS_WRITE, &pointer));
+        CHECK_OK(hp_buffer_hand_off_async(queue, also_lent, HP_ACCESS_WRITE, &second_pointer));
+        CHECK_OK(hp_launch(other, &twice, hp_elements(N), unrelated));
+        update(stream_of(queue), second_pointer, 0, step);
+        update(stream_of(queue), pointer, 0, step);
+        CHECK_EQ(*static_cast<int *>(test_read(other, lent, sizeof(int))), step);
+    }
+    hp_queue_destroy(other);
+}
+
 TEST_ON(VENDOR, native, another_stream_waits_for_an_event)
 {
     const Stream outside = stream_beside(queue);

@@ -74,6 +74,32 @@ TEST_ON("check", queues, disjoint_views_do_not_wait)
     CHECK(cells[0] == 0 && cells[1] == 2);
 }
 
+TEST_ON("check", queues, a_pipeline_waits_only_for_what_it_needs)
+{
+    hp_queue *loader = queue_on(device);
+    hp_buffer *stages[] = {test_buffer(queue, 4, NULL), test_buffer(queue, 4, NULL)},
+              *progress = pinned_buffer(queue, 4);
+    const int *finished = memset(hp_buffer_pointer(progress), 0, 4);
+    for (int k = 0; k < 100; k++) {
+        CHECK_OK(hp_buffer_write(loader, stages[k % 2], 0, sizeof k, &k));
+        CHECK_EQ(*finished, k < 2 ? 0 : k - 1);
+        CHECK_OK(hp_launch(queue, &add_aliased, hp_elements(1), progress, stages[k % 2]));
+    }
+}
+
+TEST_ON("check", queues, an_event_orders_no_more_than_it_covers)
+{
+    hp_queue *other = queue_on(device);
+    hp_buffer *face = test_buffer(queue, 4, NULL), *interior = pinned_buffer(queue, 4);
+    const int *finished = memset(hp_buffer_pointer(interior), 0, 4);
+    hp_event *ready;
+    CHECK_OK(hp_launch_with(queue, &add, hp_elements(1), NULL, HP_NO_WAIT, &ready, face, 1));
+    CHECK_OK(hp_launch(queue, &add, hp_elements(1), interior, 1));
+    CHECK_OK(hp_queue_mark(other, hp_after(keep_event(ready)), NULL));
+    CHECK_EQ(int_at(other, face, 0), 1);
+    CHECK_EQ(*finished, 0);
+}
+
 TEST_ON_DEVICES(queues, more_views_than_a_history_holds)
 {
     enum { VIEWS = 100 };
