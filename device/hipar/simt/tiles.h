@@ -152,10 +152,13 @@ HPI_INLINE void hpi_tile_load(const G &g, T *tile, hp_shape size, const T *array
         move.each([&](int x, int y, int z) HPI_ALWAYS {
             bool found;
             const T *const from = move.near_edge(x, y, z, flags, found);
+            if (found && ahead)
+                return move.get(move.in_tile(x, y, z), from, true);
+            /* A choice between two addresses would put a struct's fill value on the stack. */
+            T value = fill;
             if (found)
-                move.get(move.in_tile(x, y, z), from, ahead);
-            else
-                *move.in_tile(x, y, z) = fill;
+                value = *from;
+            *move.in_tile(x, y, z) = value;
         });
     }
     if (ahead)
