@@ -22,7 +22,6 @@ HP_KERNEL(gravity, HP_GROUP(g, TILE), HP_IN(body, bodies), HP_OUT(vector, accele
         /* Past the end the load gives zeros, and a body with no mass does not pull. */
         hp_tile_load(g, hp_packed(others, TILE), hp_packed(bodies, n), hp_origin(start));
         hp_for_items(g, it) {
-            HP_UNROLL
             for (int j = 0; j < TILE; j++)
                 hp_mine(sum) = add_pull(hp_mine(sum), hp_mine(here), others[j]);
         }

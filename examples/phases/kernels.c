@@ -75,14 +75,10 @@ HP_KERNEL(transpose_tiled, HP_GROUP(g, TILE, 8), HP_COVERS(TILE, TILE), HP_IN(fl
     const int64_t left = hp_group_first(g, 0), top = hp_group_first(g, 1);
     const int nx = hp_group_extent(g, 0), ny = hp_group_extent(g, 1);
 
-    hp_for_each_2d(g, x, y, TILE, TILE) {
-        if (x < nx && y < ny)
-            tile[y][x] = in[(top + y) * width + left + x];
-    }
-    hp_for_each_2d(g, y, x, TILE, TILE) {
-        if (x < nx && y < ny)
-            out[(left + x) * height + top + y] = tile[y][x];
-    }
+    hp_for_each_2d(g, x, y, nx, ny)
+        tile[y][x] = in[(top + y) * width + left + x];
+    hp_for_each_2d(g, y, x, ny, nx)
+        out[(left + x) * height + top + y] = tile[y][x];
 }
 
 HP_KERNEL(transpose_direct, HP_RANGE(x, y), HP_IN(float, in), HP_OUT(float, out), HP_VALUE(int, width),

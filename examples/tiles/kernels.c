@@ -54,12 +54,6 @@ HP_KERNEL(multiply_tiled, HP_GROUP(g, SIDE, SIDE), HP_IN_ARRAY(float, a), HP_IN_
 enum { EACH = 8, BLOCK = SIDE * EACH, DEPTH = 16 };
 typedef float patch[EACH][EACH];
 
-/* An item's rows and columns come in runs of four, which it reads from local memory 16 bytes at a time. */
-HP_FUNCTION int place(int item, int i)
-{
-    return (i / 4 * SIDE + item) * 4 + i % 4;
-}
-
 /* 64 outputs an item, in registers: 16 values from local memory feed 64 multiply-adds. */
 HP_KERNEL(multiply_in_registers, HP_GROUP(g, SIDE, SIDE), HP_COVERS(BLOCK, BLOCK), HP_IN_ARRAY(float, a),
           HP_IN_ARRAY(float, b), HP_OUT_ARRAY(float, c))
@@ -78,13 +72,12 @@ HP_KERNEL(multiply_in_registers, HP_GROUP(g, SIDE, SIDE), HP_COVERS(BLOCK, BLOCK
         hp_tile_load(g, a_tile, a, hp_origin(start, top), HP_TRANSPOSED | HP_NOWAIT);
         hp_tile_load(g, b_tile, b, hp_origin(left, start));
         hp_for_items(g, it) {
-            HP_UNROLL
             for (int k = 0; k < DEPTH; k++) {
                 float row[EACH];
                 for (int i = 0; i < EACH; i++)
-                    row[i] = hp_at(b_tile, place(it.x, i), k);
+                    row[i] = hp_at(b_tile, it.x * EACH + i, k);
                 for (int j = 0; j < EACH; j++) {
-                    const float factor = hp_at(a_tile, place(it.y, j), k);
+                    const float factor = hp_at(a_tile, it.y * EACH + j, k);
                     for (int i = 0; i < EACH; i++)
                         hp_mine(sums)[j][i] += factor * row[i];
                 }
@@ -95,7 +88,7 @@ HP_KERNEL(multiply_in_registers, HP_GROUP(g, SIDE, SIDE), HP_COVERS(BLOCK, BLOCK
         HP_UNROLL
         for (int j = 0; j < EACH; j++) {
             for (int i = 0; i < EACH; i++) {
-                const int x = place(it.x, i), y = place(it.y, j);
+                const int x = it.x * EACH + i, y = it.y * EACH + j;
                 if (x < hp_group_extent(g, 0) && y < hp_group_extent(g, 1))
                     hp_at(c, left + x, top + y) = hp_mine(sums)[j][i];
             }
