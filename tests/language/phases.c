@@ -138,7 +138,7 @@ KERNEL_TEST(phases, may_be_larger_than_any_group)
                  "1024");
 }
 
-TEST_ON("host,amd,nvidia", groups, pass_the_limits_of_a_hardware_grid)
+LARGE_TEST(groups, pass_the_limits_of_a_hardware_grid)
 {
     check_visits(queue, options_for(row_of(1)), hp_groups(1, 65537), 65537, 1, 1, 1);
     check_visits(queue, options_for(row_of(1)), hp_groups(1, 1, 65537), 65537, 1, 1, 1);

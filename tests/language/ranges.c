@@ -89,7 +89,7 @@ KERNEL_TEST(ranges, cover_boxes_of_any_proportions)
     }
 }
 
-TEST_ON("host,amd,nvidia", ranges, count_past_32_bits)
+LARGE_TEST(ranges, count_past_32_bits)
 {
     const uint64_t n = (1ull << 32) + 4;
     const guarded sum = guard(queue, sizeof(uint64_t), NULL);

@@ -7,8 +7,11 @@
 
 #ifdef HOST_ONLY
 #define KERNEL_TEST(suite, name) TEST_ON("host", suite, name)
+#define LARGE_TEST KERNEL_TEST
 #else
 #define KERNEL_TEST(suite, name) TEST_ON_DEVICES(suite, name)
+/** Too large for the check device. */
+#define LARGE_TEST(suite, name) TEST_ON("host,amd,nvidia", suite, name)
 #endif
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))

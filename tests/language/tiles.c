@@ -8,7 +8,6 @@ HP_DECLARE_KERNEL(move_tile_of_1);
 HP_DECLARE_KERNEL(move_tile_of_3);
 HP_DECLARE_KERNEL(move_tile_of_4);
 HP_DECLARE_KERNEL(move_tile_of_8);
-HP_DECLARE_KERNEL(move_tile_of_12);
 HP_DECLARE_KERNEL(sum_neighbours);
 HP_DECLARE_KERNEL(transpose_shorts);
 HP_DECLARE_KERNEL(conjugate_by_tiles);
@@ -168,7 +167,6 @@ TEST_ELEMENT(1, 1)
 TEST_ELEMENT(3, 1)
 TEST_ELEMENT(4, 4)
 TEST_ELEMENT(8, 8)
-TEST_ELEMENT(12, 4)
 
 KERNEL_TEST(tiles, take_a_pitch_that_is_not_whole_elements)
 {

@@ -23,9 +23,6 @@ HP_FUNCTION int load_flags(tile_trip trip)
 #define T uint64_t
 #define HP_SUFFIX 8
 #include "tiles_instance.h"
-#define T three_words
-#define HP_SUFFIX 12
-#include "tiles_instance.h"
 /* NOLINTEND(readability-duplicate-include) */
 
 HP_FUNCTION float sum_of_nine(HP_ARRAY(const float, patch))

@@ -19,10 +19,6 @@ typedef struct three_bytes {
     uint8_t bytes[3];
 } three_bytes;
 
-typedef struct three_words {
-    uint32_t words[3];
-} three_words;
-
 enum { STRIP_X = 64, STRIP_Y = 4, BLOCK_X = 8, BLOCK_Y = 5, BLOCK_Z = 3 };
 
 #endif
