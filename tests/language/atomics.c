@@ -154,7 +154,7 @@ TEST_TYPE(double, f64, true, true)
 
 static void check_bins(hp_queue *queue, hp_memory memory, int64_t n)
 {
-    const hp_buffer_options options = {sizeof options, memory};
+    const hp_buffer_options options = {.size = sizeof options, .memory = memory};
     double bins[16] = {0};
     hp_buffer *buffer = NULL;
     CHECK_OK(hp_buffer_create_from(queue, sizeof bins, bins, &options, &buffer));
