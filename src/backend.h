@@ -164,6 +164,12 @@ typedef struct hpi_backend {
     hp_status (*stream_create_hinted)(int device, hpi_hints *hints, void **out);
     hp_status (*stream_borrow)(int device, void *native, void **out);
     void *(*stream_native)(void *stream);
+    int (*unit_items)(int device); /* that a compute unit holds at once */
+
+    /* Nested ranges of the calling thread's time, for the vendor's profiler. ranges_open() comes first, unless NULL. */
+    hp_status (*ranges_open)(void);
+    void (*range_begin)(const char *name);
+    void (*range_end)(void);
 
     /* Between graph_begin() and graph_end(), copies, fills and launches on `stream` are captured and do not run.
      * graph_begin() fails where graphs are not trusted. graph_end() makes `*graph`, or updates it if it is not NULL;

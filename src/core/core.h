@@ -49,6 +49,9 @@ hp_status hpi_device_current_gpu(const char *call, hp_device **out);
 /* Fails unless `width` is zero or the device's. */
 hp_status hpi_device_check_wave(const char *call, const hp_device *device, int width);
 
+/* The number in the first of the environment's `variables` that holds one. */
+long hpi_first_number(const char *const *variables, size_t count, long otherwise);
+
 extern const hpi_backend hpi_host_backend;
 
 /* Finds a file by its path from the plugins' folder. `path` has PATH_MAX bytes. On failure it names that folder. */

@@ -65,6 +65,16 @@ static int backend_called(const char *name, size_t length)
     return -1;
 }
 
+long hpi_first_number(const char *const *variables, size_t count, long otherwise)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *value = getenv(variables[i]);
+        if (value && isdigit((unsigned char)*value))
+            return hpi_min(strtol(value, NULL, 10), INT32_MAX);
+    }
+    return otherwise;
+}
+
 /* Launchers come before Slurm, whose variable an mpirun inside a job step inherits unchanged. */
 static long local_rank(void)
 {
@@ -74,12 +84,7 @@ static long local_rank(void)
                                             "PMI_LOCAL_RANK",
                                             "PALS_LOCAL_RANKID",
                                             "SLURM_LOCALID"};
-    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
-        const char *value = getenv(variables[i]);
-        if (value && isdigit((unsigned char)*value))
-            return strtol(value, NULL, 10);
-    }
-    return 0;
+    return hpi_first_number(variables, sizeof variables / sizeof *variables, 0);
 }
 
 static hp_device *current_gpu(int which)

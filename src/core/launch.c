@@ -71,8 +71,8 @@ hp_status hpi_launch_prepare(const hpi_step *step, const hp_device *device, hpi_
     HPI_TRY(hpi_plan_launch(job, &launch->range, launch->group));
     HPI_TRY(hpi_bind_arguments(job, launch->args, launch->count));
     HPI_TRY(bind_uses(job, launch));
-    out->work = (hpi_work){job->kernel->name,       job->bindings, job->binding_count,
-                           job->plan.scratch_bytes, run_job,       .context = job};
+    out->work = (hpi_work){job->kernel->name, job->bindings,  job->binding_count,     job->plan.scratch_bytes,
+                           run_job,           .context = job, .kind = HPI_WORK_LAUNCH};
     return HP_OK;
 }
 

@@ -1,6 +1,8 @@
 /* A queue's life, waiting for it, and reporting its kernels' failures. */
 #include "queue.h"
 
+#include "trace/trace.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,6 +77,8 @@ static hp_status create(const char *call, const hp_queue_options *options, void 
     status = hpi_lane_open(queue, device, queue->stream, &queue->lane);
     if (status == HP_OK)
         status = create_fault_record(queue);
+    if (status == HP_OK)
+        status = hpi_trace_open(call, queue);
     if (status != HP_OK) {
         hp_queue_destroy(queue);
         return status;
@@ -102,6 +106,8 @@ void hp_queue_destroy(hp_queue *queue)
     const int index = queue->device->index;
     if (queue->lane)
         hpi_lane_close(queue->lane);
+    if (queue->trace)
+        hpi_trace_close(queue);
     hp_recording_destroy(atomic_load(&queue->recording));
     hpi_memory_release(queue->device, &queue->scratch);
     if (queue->gate)
@@ -145,6 +151,8 @@ static hp_status take_fault(hp_queue *queue)
 static hp_status report(hp_queue *queue)
 {
     const hp_device *device = queue->device;
+    if (queue->trace)
+        hpi_trace_collect(queue);
     const hp_status asserted = take_fault(queue);
     /* The check device's finding is the likelier cause, so its message replaces an assertion's. */
     if (device->backend->stream_report)

@@ -13,6 +13,7 @@ struct hp_queue {
     hpi_fault_gate *gate; /* on the device */
     hp_allocator allocator;
     unsigned applied_hints;
+    struct hpi_trace *trace;         /* NULL unless the environment asks; guarded by the lane's lock */
     hp_recording *_Atomic recording; /* its steps are guarded by `turn` */
     pthread_mutex_t turn;            /* held through a whole submission; guards the fields below */
     uint64_t ticket;
@@ -27,6 +28,9 @@ struct hp_event {
     uint64_t ticket;
 };
 
+/* The context of a launch is its hpi_job. The first binding of a transfer is its destination. */
+enum hpi_work_kind { HPI_WORK_OTHER, HPI_WORK_LAUNCH, HPI_WORK_TRANSFER };
+
 typedef struct hpi_work {
     const char *name; /* of the call or the kernel, for messages */
     const hpi_binding *bindings;
@@ -35,6 +39,7 @@ typedef struct hpi_work {
     /* Makes the backend calls, with the stream to itself. NULL: there are none. */
     hp_status (*run)(hp_queue *queue, void *context);
     void *context;
+    enum hpi_work_kind kind;
     bool lends; /* the caller adds the work to the stream itself, before the next that does not lend */
 } hpi_work;
 

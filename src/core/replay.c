@@ -1,6 +1,7 @@
 /* Replaying a recording as one piece of work: a graph if the backend makes one, else its steps in turn. */
 #include "recording.h"
 #include "segments.h"
+#include "trace/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,7 +108,7 @@ static hp_status run_steps(hp_queue *queue, const hp_recording *recording)
         hpi_prepared prepared;
         HPI_TRY(hpi_step_prepare(recording->steps[i].step, recording->device, &prepared));
         if (prepared.work.run)
-            HPI_TRY(prepared.work.run(queue, prepared.work.context));
+            HPI_TRY(hpi_work_run(queue, &prepared.work));
     }
     return HP_OK;
 }
@@ -146,6 +147,7 @@ static void update_graph(hp_queue *queue, hp_recording *recording)
 static hp_status run_replay(hp_queue *queue, void *context)
 {
     hp_recording *recording = context;
+    recording->capturable &= !hpi_trace_is_timing(queue);
     if (recording->capturable &&
         (recording->graph_gate != queue->gate || recording->graph_scratch != queue->scratch.address))
         update_graph(queue, recording);

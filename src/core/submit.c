@@ -1,5 +1,6 @@
 /* Submitting work: its wait list, its place among other queues' work, its scratch and its event. */
 #include "queue.h"
+#include "trace/trace.h"
 
 enum { LEAST_SCRATCH_BYTES = 64 * 1024 };
 
@@ -52,7 +53,7 @@ static hp_status run_on_stream(hp_queue *queue, const hpi_work *work, hp_event *
 {
     const hp_device *device = queue->device;
     if (work->run)
-        HPI_TRY(work->run(queue, work->context));
+        HPI_TRY(hpi_work_run(queue, work));
     if (!event)
         return HP_OK;
     event->lane = queue->lane;

@@ -118,8 +118,13 @@ hp_status hpi_transfer_prepare(const hpi_step *step, hpi_prepared *out)
     bindings[1] = binding_of(&step->transfer.from, HPI_READS);
     if (hpi_regions_overlap(&bindings[0].region, &bindings[1].region))
         return hpi_fail(HP_ERROR_INVALID, "%s: the source and the destination overlap", step->call);
-    out->work =
-        (hpi_work){step->call, bindings, 2, 0, bindings[0].region.end ? run_transfer : NULL, .context = (void *)step};
+    out->work = (hpi_work){step->call,
+                           bindings,
+                           2,
+                           0,
+                           bindings[0].region.end ? run_transfer : NULL,
+                           .context = (void *)step,
+                           .kind = HPI_WORK_TRANSFER};
     return HP_OK;
 }
 

@@ -8,7 +8,7 @@ function(hipar_add_gpu_plugin target vendor)
     # A backend's functions have the table's parameters, whether or not they need them.
     target_compile_options(${target} PRIVATE -Wno-unused-parameter)
     target_include_directories(${target} PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
-    target_link_libraries(${target} PRIVATE Threads::Threads)
+    target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
     target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
     set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME hipar-${vendor} INSTALL_RPATH ""
                           BUILD_WITH_INSTALL_RPATH ON)

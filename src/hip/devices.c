@@ -79,6 +79,7 @@ static hipError_t describe(int device, hp_device_info *info)
     HPI_HIP_TRY(hipDeviceTotalMem(&info->memory_bytes, handle));
     HPI_HIP_TRY(hipDeviceGetAttribute(&info->compute_units, hipDeviceAttributeMultiprocessorCount, device));
     HPI_HIP_TRY(hipDeviceGetAttribute(&info->max_group, hipDeviceAttributeMaxThreadsPerBlock, device));
+    HPI_HIP_TRY(hipDeviceGetAttribute(&gpu->unit_items, hipDeviceAttributeMaxThreadsPerMultiProcessor, device));
     return hipDeviceGetAttribute(&info->wave_width, hipDeviceAttributeWarpSize, device);
 }
 
@@ -109,6 +110,11 @@ static int current_device(void)
     return !closed && hipGetDevice(&device) == hipSuccess ? device : 0;
 }
 
+static int unit_items(int device)
+{
+    return hpi_gpus[device].unit_items;
+}
+
 const hpi_backend *hpi_plugin(void)
 {
     static hpi_backend table;
@@ -116,10 +122,12 @@ const hpi_backend *hpi_plugin(void)
                           .image_kind = hpi_vendor.image_kind,
                           .open = open_gpus,
                           .current_device = current_device,
+                          .unit_items = unit_items,
                           .data_hints = hpi_vendor_data_hints};
     hpi_add_memory_calls(&table);
     hpi_add_stream_calls(&table);
     hpi_add_kernel_calls(&table);
     hpi_add_graph_calls(&table);
+    hpi_add_range_calls(&table);
     return &table;
 }

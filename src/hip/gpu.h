@@ -30,6 +30,7 @@ typedef struct hpi_gpu {
     size_t local_bytes;      /* for one group */
     size_t unit_local_bytes; /* for all the groups on a compute unit */
     size_t cache_line_bytes;
+    int unit_items;
 } hpi_gpu;
 
 typedef struct hpi_stream {
@@ -81,6 +82,7 @@ void hpi_add_memory_calls(hpi_backend *table);
 void hpi_add_stream_calls(hpi_backend *table);
 void hpi_add_kernel_calls(hpi_backend *table);
 void hpi_add_graph_calls(hpi_backend *table);
+void hpi_add_range_calls(hpi_backend *table);
 
 /* The vendor's number for a hint's priority; zero if the device has no such level. */
 hipError_t hpi_priority_level(int priority, int *level);
@@ -96,7 +98,7 @@ typedef struct hpi_vendor_facts {
 
 extern const hpi_vendor_facts hpi_vendor;
 
-/* Fills all of `gpu` but its name and model. */
+/* Fills all of `gpu` but its name, model and unit_items. */
 hipError_t hpi_vendor_describe(int device, hpi_gpu *gpu);
 hipError_t hpi_vendor_enter(hpi_scope *scope);
 void hpi_vendor_leave(const hpi_scope *scope);

@@ -1,0 +1,270 @@
+/* Timing each piece of a queue's work between two events, which are read once it has finished. Nothing here waits. */
+#include "trace.h"
+
+#include "parts.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+typedef struct span {
+    struct span *next;
+    void *start, *end;
+    hpi_row *row;
+    int64_t submitted;
+    double bytes;
+} span;
+
+typedef struct hpi_trace {
+    const hp_device *device;
+    bool times, labels;
+    int track;
+    span *oldest, **after_newest, *spare;
+    void *anchor; /* the latest event that was read, which happened at `anchor_time` */
+    int64_t anchor_time;
+} hpi_trace;
+
+/* Guards what follows, the table and the timeline. Taken after a lane's lock. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static hpi_trace_settings settings; /* constant once `started` */
+static bool started;
+static int open_queues, tracks;
+static _Atomic uint64_t untimed;
+
+/* A failure to time work is counted, and is not the caller's failure. */
+#define KEEPING_MESSAGE(statement) \
+    do { \
+        char before[HPI_MESSAGE_BYTES]; \
+        snprintf(before, sizeof before, "%s", hp_last_error()); \
+        statement; \
+        hpi_set_message("%s", before); \
+    } while (0)
+
+static int64_t now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+static int64_t nanoseconds(double seconds)
+{
+    return (int64_t)(1e9 * seconds + 0.5);
+}
+
+static hp_status start_once(const char *call)
+{
+    if (started)
+        return HP_OK;
+    HPI_TRY(hpi_trace_settings_read(&settings));
+    if (settings.path[0])
+        HPI_TRY(hpi_timeline_open(call, &settings));
+    started = true;
+    return HP_OK;
+}
+
+static hp_status drop_anchor(hpi_trace *trace, void *stream)
+{
+    const hpi_backend *backend = trace->device->backend;
+    const int index = trace->device->index;
+    HPI_TRY(backend->event_create(index, true, &trace->anchor));
+    HPI_TRY(backend->event_record(index, stream, trace->anchor));
+    HPI_TRY(backend->event_wait(index, trace->anchor));
+    trace->anchor_time = now();
+    return HP_OK;
+}
+
+hp_status hpi_trace_open(const char *call, hp_queue *queue)
+{
+    pthread_mutex_lock(&lock);
+    const hp_status status = start_once(call);
+    pthread_mutex_unlock(&lock);
+    HPI_TRY(status);
+    const hpi_backend *backend = queue->device->backend;
+    const bool times = settings.profile || settings.path[0], labels = settings.ranges && backend->range_begin;
+    if (!times && !labels)
+        return HP_OK;
+    if (labels && backend->ranges_open)
+        HPI_TRY(backend->ranges_open());
+    hpi_trace *trace = queue->trace = malloc(sizeof *trace);
+    if (!trace)
+        return hpi_fail_memory(call);
+    *trace = (hpi_trace){.device = queue->device, .times = times, .labels = labels, .after_newest = &trace->oldest};
+    pthread_mutex_lock(&lock);
+    open_queues++;
+    trace->track = ++tracks;
+    hpi_timeline_add_track(trace->track, trace->device);
+    pthread_mutex_unlock(&lock);
+    return settings.path[0] ? drop_anchor(trace, queue->stream) : HP_OK;
+}
+
+bool hpi_trace_is_timing(const hp_queue *queue)
+{
+    return queue->trace && queue->trace->times;
+}
+
+/* A device gives only intervals, in single precision, so each span is placed from the one before it. The two clocks
+ * drift apart; work is held between its submission and now, which bounds that. */
+static hp_status place(hpi_trace *trace, span *done, int64_t duration, int64_t *start)
+{
+    double gap;
+    HPI_TRY(trace->device->backend->event_elapsed(trace->device->index, trace->anchor, done->start, &gap));
+    *start = hpi_min(trace->anchor_time + nanoseconds(gap), now() - duration);
+    *start = hpi_max(*start, hpi_max(done->submitted, trace->anchor_time));
+    void *anchor = trace->anchor;
+    trace->anchor = done->end;
+    trace->anchor_time = *start + duration;
+    done->end = anchor;
+    return HP_OK;
+}
+
+static hp_status take_in(hpi_trace *trace, span *done)
+{
+    double seconds;
+    int64_t start = 0;
+    HPI_TRY(trace->device->backend->event_elapsed(trace->device->index, done->start, done->end, &seconds));
+    if (trace->anchor)
+        HPI_TRY(place(trace, done, nanoseconds(seconds), &start));
+    pthread_mutex_lock(&lock);
+    done->row->calls++;
+    done->row->seconds += seconds;
+    done->row->bytes += done->bytes;
+    hpi_timeline_add_slice(trace->track, done->row, start, nanoseconds(seconds), done->bytes);
+    pthread_mutex_unlock(&lock);
+    return HP_OK;
+}
+
+static void put_back(hpi_trace *trace, span *unused)
+{
+    unused->next = trace->spare;
+    trace->spare = unused;
+}
+
+static void take_in_finished(hpi_trace *trace)
+{
+    for (span *oldest; (oldest = trace->oldest);) {
+        bool done = false;
+        const hp_status status = trace->device->backend->event_query(trace->device->index, oldest->end, &done);
+        if (status == HP_OK && !done)
+            return;
+        untimed += status != HP_OK || take_in(trace, oldest) != HP_OK;
+        trace->oldest = oldest->next;
+        put_back(trace, oldest);
+    }
+    trace->after_newest = &trace->oldest;
+}
+
+void hpi_trace_collect(hp_queue *queue)
+{
+    KEEPING_MESSAGE(take_in_finished(queue->trace));
+    pthread_mutex_lock(&lock);
+    hpi_timeline_flush();
+    pthread_mutex_unlock(&lock);
+}
+
+static void destroy_spans(const hp_device *device, span *first)
+{
+    for (span *next; first; first = next) {
+        next = first->next;
+        if (first->start)
+            device->backend->event_destroy(device->index, first->start);
+        if (first->end)
+            device->backend->event_destroy(device->index, first->end);
+        free(first);
+    }
+}
+
+static span *take_span(hpi_trace *trace)
+{
+    const hp_device *device = trace->device;
+    if (!trace->spare)
+        take_in_finished(trace);
+    span *taken = trace->spare;
+    if (taken) {
+        trace->spare = taken->next;
+        taken->next = NULL;
+        return taken;
+    }
+    taken = calloc(1, sizeof *taken);
+    if (taken && device->backend->event_create(device->index, true, &taken->start) == HP_OK &&
+        device->backend->event_create(device->index, true, &taken->end) == HP_OK)
+        return taken;
+    destroy_spans(device, taken);
+    return NULL;
+}
+
+static span *begin_span(hpi_trace *trace, void *stream)
+{
+    span *begun = take_span(trace);
+    if (!begun)
+        return NULL;
+    begun->submitted = now();
+    if (trace->device->backend->event_record(trace->device->index, stream, begun->start) == HP_OK)
+        return begun;
+    put_back(trace, begun);
+    return NULL;
+}
+
+static bool end_span(hpi_trace *trace, void *stream, const hpi_work *work, span *begun)
+{
+    if (trace->device->backend->event_record(trace->device->index, stream, begun->end) != HP_OK)
+        return false;
+    pthread_mutex_lock(&lock);
+    begun->row = hpi_table_find(trace->device, work);
+    pthread_mutex_unlock(&lock);
+    if (!begun->row)
+        return false;
+    begun->bytes = hpi_work_bytes(work);
+    *trace->after_newest = begun;
+    trace->after_newest = &begun->next;
+    return true;
+}
+
+static hp_status run_timed(hp_queue *queue, const hpi_work *work)
+{
+    hpi_trace *trace = queue->trace;
+    span *begun;
+    bool timed = false;
+    KEEPING_MESSAGE(begun = begin_span(trace, queue->stream));
+    const hp_status status = work->run(queue, work->context);
+    if (begun && status == HP_OK)
+        KEEPING_MESSAGE(timed = end_span(trace, queue->stream, work, begun));
+    if (begun && !timed)
+        put_back(trace, begun);
+    untimed += status == HP_OK && !timed;
+    return status;
+}
+
+hp_status hpi_trace_run(hp_queue *queue, const hpi_work *work)
+{
+    const hpi_trace *trace = queue->trace;
+    if (trace->labels)
+        trace->device->backend->range_begin(work->name);
+    const bool timed = trace->times && work->kind != HPI_WORK_OTHER;
+    const hp_status status = timed ? run_timed(queue, work) : work->run(queue, work->context);
+    if (trace->labels)
+        trace->device->backend->range_end();
+    return status;
+}
+
+void hpi_trace_close(hp_queue *queue)
+{
+    hpi_trace *trace = queue->trace;
+    hpi_trace_collect(queue);
+    for (const span *lost = trace->oldest; lost; lost = lost->next)
+        untimed++;
+    destroy_spans(trace->device, trace->oldest);
+    destroy_spans(trace->device, trace->spare);
+    if (trace->anchor)
+        trace->device->backend->event_destroy(trace->device->index, trace->anchor);
+    free(trace);
+
+    pthread_mutex_lock(&lock);
+    if (--open_queues == 0) {
+        if (settings.profile)
+            hpi_table_print(settings.rank, untimed);
+        hpi_table_clear();
+        untimed = 0;
+    }
+    pthread_mutex_unlock(&lock);
+}

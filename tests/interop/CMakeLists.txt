@@ -1,0 +1,15 @@
+hipar_add_program(interop-workload SOURCES workload.c KERNELS kernels.c LIBRARIES Threads::Threads)
+
+add_library(test-profiler MODULE profiler.c)
+hipar_strict(test-profiler)
+set_target_properties(test-profiler PROPERTIES OUTPUT_NAME rocprofiler-sdk-roctx LIBRARY_OUTPUT_DIRECTORY
+                      "$<1:${PROJECT_BINARY_DIR}/lib/test-profiler>")
+if(HIPAR_HAVE_NVIDIA)
+    target_compile_definitions(test-profiler PRIVATE HAVE_NVTX)
+    target_include_directories(test-profiler SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+
+hipar_add_test(tracing SOURCES tracing.c)
+add_dependencies(test-tracing interop-workload test-profiler)
+hipar_add_gpu_run(tracing.amd test-tracing amd)
+hipar_add_gpu_run(tracing.nvidia test-tracing nvidia)
