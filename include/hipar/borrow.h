@@ -23,10 +23,10 @@ HP_API void *hp_queue_native(const hp_queue *queue);
 /** The event's hipEvent_t or cudaEvent_t, to wait for or query; NULL unless it is of a GPU. */
 HP_API void *hp_event_native(const hp_event *event);
 
-/** A buffer over the caller's `bytes` at `pointer`, which must outlive it, its views and the recordings that use it.
- *  With HP_MEMORY_DEVICE, the default, that is memory of the queue's device, and a GPU refuses any that it cannot
- * reach. With HP_MEMORY_PINNED it is any host array, which stays page-locked while it is borrowed. Borrow memory once
- * and take views: two buffers over the same bytes do not order each other's work. */
+/** Like hp_buffer_create(), over the caller's `bytes` at `pointer`, which must outlive the buffer, its views and the
+ *  recordings that use it. With HP_MEMORY_DEVICE, the default, that is memory of the queue's device; a GPU refuses any
+ *  that it cannot reach. With HP_MEMORY_PINNED it is any host array, which stays page-locked while it is borrowed.
+ *  Borrow memory once and take views: two buffers over the same bytes do not order each other's work. */
 HP_API hp_status hp_buffer_borrow(hp_queue *queue, size_t bytes, void *pointer, const hp_buffer_options *options,
                                   hp_buffer **out);
 

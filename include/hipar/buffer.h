@@ -3,8 +3,9 @@
  * A buffer belongs to a device, and serves every queue of that device. Work on different queues that touches the same
  * bytes, one side writing, runs in the order of the calls, with no event from the caller. Other work may overlap.
  *
- * A call without _async returns when its work is done, and is a wait on its queue. After an _async call, leave its
- * host source unchanged, and its host destination unread, until its event or a wait on the queue has completed. */
+ * A call without _async returns when its work is done, and is a wait on its queue. Its _async twin has the same
+ * contract, but starts after `wait` and may return sooner: leave its host source unchanged, and its host destination
+ * unread, until its event or a wait on the queue has completed. */
 #ifndef HIPAR_BUFFER_H
 #define HIPAR_BUFFER_H
 
@@ -19,6 +20,7 @@ enum { HP_MAX_PATTERN_BYTES = 128 };
 /** HP_ACCESS_WRITE keeps the bytes that are not written, like HP_OUT. */
 typedef enum hp_access { HP_ACCESS_READ = 1, HP_ACCESS_WRITE = 2, HP_ACCESS_READ_WRITE = 3 } hp_access;
 
+/** `memory` and `alignment` are properties: honoured, or the call fails. */
 typedef struct hp_buffer_options {
     size_t size;
     hp_memory memory;
@@ -45,18 +47,21 @@ static inline hp_shape hp_shape_of(int64_t nx, int64_t ny, int64_t nz)
     return shape;
 }
 
+/** The box of nx x ny x nz elements whose first is (x, y, z). */
 static inline hp_box hp_box_of(int64_t x, int64_t y, int64_t z, int64_t nx, int64_t ny, int64_t nz)
 {
     const hp_box box = {x, y, z, nx, ny, nz};
     return box;
 }
 
+/** A host array's pitches. */
 static inline hp_pitch hp_pitch_of(size_t row_bytes, size_t slice_bytes)
 {
     const hp_pitch pitch = {row_bytes, slice_bytes};
     return pitch;
 }
 
+/** The pitch of a host array with no gaps. */
 #define HP_PACKED hp_pitch_of(0, 0)
 
 /* ---- Lifetime ---- */
@@ -73,15 +78,16 @@ HP_API hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void
 HP_API hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, hp_shape shape,
                                          const hp_buffer_options *options, hp_buffer **out);
 
-/** A view of `bytes` from `offset`, with no shape. It shares the memory and keeps it alive; destroy both, in any order.
- */
+/** A view of `bytes` from `offset`, with no shape. It shares the memory and keeps it alive. The caller owns `*out`
+ *  until hp_buffer_destroy(). */
 HP_API hp_status hp_buffer_view(hp_buffer *buffer, size_t offset, size_t bytes, hp_buffer **out);
 
-/** A view of the bytes from `offset` as an array of `shape`. The bytes between its rows are not part of it. */
+/** Like hp_buffer_view(), as an array of `shape`. The bytes between its rows are not part of it. */
 HP_API hp_status hp_buffer_view_shaped(hp_buffer *buffer, size_t offset, size_t element_bytes, hp_shape shape,
                                        hp_buffer **out);
 
-/** A view of `box`, with the buffer's pitch. Calls that take a byte offset refuse a view with gaps between its rows. */
+/** Like hp_buffer_view(), of `box`, with the buffer's pitch. Calls that take a byte offset refuse a buffer or view
+ *  with gaps between its rows. */
 HP_API hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out);
 
 /** Safe while work uses the buffer: the last handle to the memory waits for that work, and then frees it. */
@@ -95,6 +101,7 @@ HP_API size_t hp_buffer_bytes(const hp_buffer *buffer);
 /** The shape, with its pitches filled in. */
 HP_API hp_shape hp_buffer_shape(const hp_buffer *buffer);
 
+/** The device whose queues can use the buffer. */
 HP_API hp_device *hp_buffer_device(const hp_buffer *buffer);
 
 /** The keys of the buffer's hints that its device acts on. */
@@ -161,7 +168,8 @@ HP_API hp_status hp_buffer_fill_box_async(hp_queue *queue, hp_buffer *buffer, hp
  *  handle, and no other may be used on the same bytes. An empty buffer maps to NULL. */
 HP_API hp_status hp_buffer_map(hp_queue *queue, hp_buffer *buffer, hp_access access, void **out);
 
-/** Ends the mapping, even if it fails. If the access included writing, blocks until the device has the new bytes. */
+/** Ends the mapping. If the access included writing, blocks until the device has the new bytes; the mapping ends even
+ *  if that fails. */
 HP_API hp_status hp_buffer_unmap(hp_queue *queue, hp_buffer *buffer);
 
 #endif

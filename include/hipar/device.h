@@ -40,7 +40,7 @@ HP_API int hp_device_count(void);
 /** Device `index` in the order GPUs, host, check; NULL unless 0 <= index < hp_device_count(). */
 HP_API hp_device *hp_device_at(int index);
 
-/** Owned by the library, and valid until the process ends. NULL if `device` is. */
+/** What the device can do: owned by the library, and valid until the process ends. NULL for NULL. */
 HP_API const hp_device_info *hp_device_get_info(const hp_device *device);
 
 #endif

@@ -22,6 +22,7 @@ static inline hp_wait_list hp_after_array(hp_event *const *events, size_t count)
     return list;
 }
 
+/** The empty wait list. */
 #define HP_NO_WAIT hp_after_array(HPI_NULL, 0)
 
 /** hp_after(event, ...) is a wait list of its arguments. Write it in the call that takes it. */

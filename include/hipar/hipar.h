@@ -3,6 +3,8 @@
  * What holds for every call, unless its contract says otherwise:
  * - It is safe from any thread. A handle must not be destroyed while another thread is passing it to a call.
  * - A call that refuses its arguments runs nothing, changes nothing, and leaves the queue usable.
+ * - The queue comes first, a destination before its source, and outputs last but for a list of arguments.
+ * - The caller owns each handle that a call makes, and may destroy them in any order.
  * - On failure an output handle is NULL, and hp_last_error() says why.
  * - An options struct starts with its own size: `hp_queue_options o = {.size = sizeof o};`. A field left zero
  *   takes its default, and so does every field when the pointer is NULL.

@@ -1,8 +1,8 @@
 /* Kernels compiled at run time, from a string or a file in the kernel language.
  *
  * A GPU needs its vendor's run-time compiler (hipRTC or NVRTC), the host a C compiler, and the check device a C++
- * compiler. Without it a call that must compile fails with HP_ERROR_UNSUPPORTED. Results are kept in a cache on disk.
- */
+ * compiler. Without it a call that must compile fails with HP_ERROR_UNSUPPORTED. Results are kept in a cache on
+ * disk. */
 #ifndef HIPAR_MODULE_H
 #define HIPAR_MODULE_H
 
@@ -47,11 +47,12 @@ HP_API hp_status hp_module_get_kernel(hp_module *module, const char *name, const
 HP_API int hp_module_was_cached(const hp_module *module);
 
 /** The module as bytes for hp_module_load(), in this or another process. They last as long as the module. */
-HP_API hp_status hp_module_export(const hp_module *module, const void **bytes, size_t *length);
+HP_API hp_status hp_module_export(const hp_module *module, const void **data, size_t *bytes);
 
 /** Loads a copy of exported bytes, with no compiler. Bytes that are damaged, in another version of the format, or for
- *  another kind of device give HP_ERROR_IMAGE. They hold code that will run, so load only what you trust. */
-HP_API hp_status hp_module_load(hp_queue *queue, const void *bytes, size_t length, hp_module **out);
+ *  another kind of device give HP_ERROR_IMAGE. They hold code that will run, so load only what you trust. The caller
+ *  owns `*out` until hp_module_destroy(). */
+HP_API hp_status hp_module_load(hp_queue *queue, const void *data, size_t bytes, hp_module **out);
 
 /** Waits for the launches of the module's kernels, and frees it. */
 HP_API void hp_module_destroy(hp_module *module);

@@ -6,6 +6,7 @@
 #include <hipar/event.h>
 #include <hipar/hints.h>
 
+/** A device's work, in order. Threads may share one; their calls then take turns. */
 typedef struct hp_queue hp_queue;
 
 enum { HP_MAX_QUEUES = 1024 }; /* alive at once in a process */
@@ -35,21 +36,22 @@ typedef struct hp_queue_options {
     int wave_width; /* the sub-group width that the caller depends on */
 } hp_queue_options;
 
-/** The caller owns `*out` until hp_queue_destroy(). */
+/** Makes a queue; on a GPU, with a stream of its own that does not wait for the default stream. The caller owns `*out`
+ *  until hp_queue_destroy(). */
 HP_API hp_status hp_queue_create(const hp_queue_options *options, hp_queue **out);
 
 /** Waits for the queue's work, dropping any failure not yet reported, and frees it. Buffers and events outlive it. */
 HP_API void hp_queue_destroy(hp_queue *queue);
 
-/** NULL if `queue` is. */
+/** The queue's device; NULL for NULL. */
 HP_API hp_device *hp_queue_device(const hp_queue *queue);
 
 /** The keys of the queue's hints that took effect; zero for NULL. */
 HP_API unsigned hp_queue_applied_hints(const hp_queue *queue);
 
 /** Blocks until all work submitted so far is done. If a kernel failed an assertion or drew a report from the check
- *  device, the first wait after it returns HP_ERROR_KERNEL, and the queue stays usable. Every blocking call is a wait.
- */
+ *  device, the first wait after it returns HP_ERROR_KERNEL, and the queue stays usable. Every blocking call is
+ *  a wait. */
 HP_API hp_status hp_queue_wait(hp_queue *queue);
 
 /** Submits no work: later work on `queue` starts after `wait`, and `*event` marks this point. */

@@ -17,7 +17,8 @@ enum { HP_MAX_STEPS = 65536 };
  *  wait lists and events are refused. */
 HP_API hp_status hp_queue_begin_recording(hp_queue *queue);
 
-/** The caller owns `*out` until hp_recording_destroy(). It may outlive the queue. */
+/** Gives the steps, and lets the queue run work again. The caller owns `*out` until hp_recording_destroy(). It may
+ *  outlive the queue. */
 HP_API hp_status hp_queue_end_recording(hp_queue *queue, hp_recording **out);
 
 /** Submits all the steps to `queue`, which may be any queue of the recording's device, as one piece of work. */
@@ -34,7 +35,7 @@ HP_API hp_status hp_recording_set_launch(hp_recording *recording, size_t step, h
 /** The number of steps; zero for NULL. */
 HP_API size_t hp_recording_steps(const hp_recording *recording);
 
-/** 1 if the latest replay was a graph, else 0. */
+/** 1 if the latest replay was a graph; 0 otherwise, and for NULL. */
 HP_API int hp_recording_is_graph(const hp_recording *recording);
 
 /** Safe while replays are running, like hp_buffer_destroy(). */

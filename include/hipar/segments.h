@@ -4,6 +4,7 @@
 
 #include <hipar/buffer.h>
 
+/** Launch over them with hp_segments_range(). */
 typedef struct hp_segments hp_segments;
 
 enum hp_segments_flag {

@@ -35,8 +35,8 @@ typedef enum hp_status {
     HP_ERROR_COMPILE = 9        /* source given at run time does not compile; hp_module_log() says why */
 } hp_status;
 
-/** The message of the calling thread's latest failure, or "" before the first. The thread's next failure replaces it.
- */
+/** The message of the calling thread's latest failure, or "" before the first. The thread's next failure
+ *  replaces it. */
 HP_API const char *hp_last_error(void);
 
 /** The enumerator's name, as in "HP_ERROR_LIMIT". Never NULL. */

@@ -8,6 +8,7 @@
 
 #include <hipar/module.h>
 
+/** The outcome of hp_tune(), which keeps the chosen kernel alive. */
 typedef struct hp_tuning hp_tuning;
 
 enum { HP_MAX_CANDIDATES = 1024 };
@@ -68,8 +69,10 @@ HP_API void hp_tuning_destroy(hp_tuning *tuning);
 /** The index of the chosen candidate. */
 HP_API size_t hp_tuning_choice(const hp_tuning *tuning);
 
-/** The chosen kernel, and the launch options that hold its shape. */
+/** The chosen kernel. */
 HP_API const hp_kernel *hp_tuning_kernel(const hp_tuning *tuning);
+
+/** Launch options that hold the chosen shape. */
 HP_API const hp_launch_options *hp_tuning_options(const hp_tuning *tuning);
 
 /** What became of candidate `index`; NULL past the last. */

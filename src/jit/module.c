@@ -126,23 +126,23 @@ hp_status hp_module_compile_file(hp_queue *queue, const char *path, const hp_mod
     return compile(__func__, queue, NULL, path, options, out);
 }
 
-hp_status hp_module_load(hp_queue *queue, const void *bytes, size_t length, hp_module **out)
+hp_status hp_module_load(hp_queue *queue, const void *data, size_t bytes, hp_module **out)
 {
     hpi_image image;
-    HPI_TRY(enter(__func__, queue, bytes, "the address of the bytes", out));
-    HPI_TRY(hpi_format_read(__func__, bytes, length, &image));
-    char *copy = malloc(length);
+    HPI_TRY(enter(__func__, queue, data, "the address of the bytes", out));
+    HPI_TRY(hpi_format_read(__func__, data, bytes, &image));
+    char *copy = malloc(bytes);
     if (!copy)
         return hpi_fail_memory(__func__);
-    return create(__func__, hp_queue_device(queue), (hpi_bytes){memcpy(copy, bytes, length), length}, false, out);
+    return create(__func__, hp_queue_device(queue), (hpi_bytes){memcpy(copy, data, bytes), bytes}, false, out);
 }
 
-hp_status hp_module_export(const hp_module *module, const void **bytes, size_t *length)
+hp_status hp_module_export(const hp_module *module, const void **data, size_t *bytes)
 {
-    if (!module || !bytes || !length)
+    if (!module || !data || !bytes)
         return hpi_fail_null(__func__, module ? "an output" : "the module");
-    *bytes = module->bytes.data;
-    *length = module->bytes.length;
+    *data = module->bytes.data;
+    *bytes = module->bytes.length;
     return HP_OK;
 }
 

@@ -18,7 +18,7 @@ static void *counted(void *memory)
 
 #define WRAP(result, name, ...) \
     result __real_##name(__VA_ARGS__); \
-    result __wrap_##name(__VA_ARGS__); \
+    __attribute__((visibility("default"))) result __wrap_##name(__VA_ARGS__); \
     result __wrap_##name(__VA_ARGS__)
 
 WRAP(void *, malloc, size_t bytes)
