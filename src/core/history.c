@@ -12,7 +12,7 @@ static void require(hpi_precedence *precedence, const hpi_access *earlier)
     precedence->needed[index] = earlier->ticket;
 }
 
-/* Frees a place in a full history by widening `access` to stand for another too. That can order work needlessly, but
+/* Puts `access` in a full history, widened to stand for the one that it replaces. That can order work needlessly, but
  * never too little. The lane's own oldest access is the cheapest to give up, since it is followed already. */
 static void absorb_one(hpi_history *history, hpi_access *access, hpi_precedence *precedence)
 {
@@ -25,7 +25,7 @@ static void absorb_one(hpi_history *history, hpi_access *access, hpi_precedence 
     const hpi_region a = access->region, b = victim->region;
     access->region = (hpi_region){.begin = a.begin < b.begin ? a.begin : b.begin, .end = a.end > b.end ? a.end : b.end};
     access->writes |= victim->writes;
-    *victim = history->accesses[--history->count];
+    *victim = *access;
 }
 
 static void record(hpi_lane *lane, uint64_t ticket, const hpi_binding *binding, hpi_precedence *precedence)
@@ -50,10 +50,15 @@ static void record(hpi_lane *lane, uint64_t ticket, const hpi_binding *binding, 
         history->contested--;
         precedence->wants_fence = true;
     }
-    hpi_access access = {lane, ticket, writes, binding->region};
+    hpi_access *access = &history->accesses[history->count];
+    access->lane = lane;
+    access->ticket = ticket;
+    access->writes = writes;
+    access->region = binding->region;
     if (history->count == HPI_HISTORY_LENGTH)
-        absorb_one(history, &access, precedence);
-    history->accesses[history->count++] = access;
+        absorb_one(history, access, precedence);
+    else
+        history->count++;
 }
 
 hp_status hpi_history_order(hpi_lane *lane, uint64_t ticket, const hpi_binding *bindings, size_t count,

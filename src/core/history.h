@@ -17,7 +17,7 @@ typedef struct hpi_access {
 typedef struct hpi_history {
     int count;
     int contested; /* accesses to come that another lane is likely to follow, since one did lately */
-    hpi_access accesses[HPI_HISTORY_LENGTH];
+    hpi_access accesses[HPI_HISTORY_LENGTH + 1]; /* the last only while one is added */
 } hpi_history;
 
 /* What one queue has followed and must follow of each other lane, by the lane's index. */
