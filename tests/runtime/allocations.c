@@ -78,6 +78,7 @@ static void use_everything(void)
     hp_event *event;
     hp_segments *segments;
     hp_recording *recording;
+    void *mapped;
     int results[2] = {0};
     RETRY(hp_queue_create(NULL, &queue));
     RETRY(hp_buffer_create_from(queue, 16, ((int[]){1, 2, 3, 4}), NULL, &data));
@@ -93,6 +94,8 @@ static void use_everything(void)
         &segments));
     RETRY(hp_segments_set_active(segments, active, 1, NULL));
     RETRY(hp_segments_validate(queue, segments));
+    RETRY(hp_buffer_map(queue, sums, HP_ACCESS_READ_WRITE, &mapped));
+    RETRY(hp_buffer_unmap(queue, sums));
     RETRY(hp_queue_begin_recording(queue));
     RETRY(hp_launch(queue, &add, hp_elements(4), data, 1));
     RETRY(hp_launch(queue, &row_sums, hp_segments_range(segments), data, sums));

@@ -156,6 +156,35 @@ TEST_ON_DEVICES(boxes, a_mapped_view_writes_only_its_cells)
     check_field(queue, f);
 }
 
+enum { ARENA_BYTES = 400 };
+
+/* A view of bytes with the extent of `box` and any pitches, counted in `marks`. */
+static hp_buffer *scattered_view(hp_buffer *arena, hp_box box, unsigned char *marks)
+{
+    const int64_t row = box.nx + test_random_in(0, 7), slice = row * (box.ny + test_random_in(0, 3));
+    const int64_t offset = test_random_in(0, 60);
+    hp_buffer *view;
+    CHECK_OK(hp_buffer_view_shaped(arena, offset, 1, (hp_shape){box.nx, box.ny, box.nz, row, slice}, &view));
+    FOR_BOX(box, i, j, k)
+    {
+        marks[offset + k * slice + j * row + i]++;
+    }
+    return keep_buffer(view);
+}
+
+TEST_ON("host", boxes, overlap_is_exact_between_unlike_pitches)
+{
+    hp_buffer *arena = test_buffer(queue, ARENA_BYTES, NULL);
+    for (int round = 0; round < 3000; round++) {
+        test_context("round %d", round);
+        unsigned char marks[ARENA_BYTES] = {0};
+        const hp_box box = {0, 0, 0, test_random_in(1, 3), test_random_in(1, 4), test_random_in(1, 4)};
+        hp_buffer *to = scattered_view(arena, box, marks), *from = scattered_view(arena, box, marks);
+        CHECK_STATUS(hp_buffer_copy_box(queue, to, box, from, box),
+                     memchr(marks, 2, sizeof marks) ? HP_ERROR_INVALID : HP_OK);
+    }
+}
+
 TEST_ON("host", boxes, bad_boxes_are_refused)
 {
     const field *f = make_field(queue, true);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static size_t resident_bytes(void)
@@ -69,6 +70,19 @@ static void lose_the_device(void)
     destroy_handles();
 }
 
+static void use_in_a_child(void)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        require(hp_queue_wait(own_queue) == HP_ERROR_DEVICE && strstr(hp_last_error(), "fork()"));
+        destroy_handles();
+        _exit(0);
+    }
+    int status;
+    require(child > 0 && waitpid(child, &status, 0) == child && status == 0);
+    require(hp_queue_wait(own_queue) == HP_OK);
+}
+
 __attribute__((constructor)) static void run_scenario(void)
 {
     const char *scenario = getenv("HIPAR_TEST_SCENARIO");
@@ -80,6 +94,8 @@ __attribute__((constructor)) static void run_scenario(void)
     work();
     if (faults)
         lose_the_device();
+    if (strcmp(scenario, "fork") == 0)
+        use_in_a_child();
     exit(0);
 }
 
@@ -104,6 +120,11 @@ TEST_ON_DEVICES(processes, handles_may_be_destroyed_at_exit)
 TEST_ON("host,amd,nvidia", processes, sixteen_ranks_share_a_device)
 {
     check_scenario("exit", "16");
+}
+
+TEST_ON("amd,nvidia", processes, a_forked_child_is_refused_the_gpu)
+{
+    check_scenario("fork", "1");
 }
 
 /* AMD's runtime ends the process instead. */

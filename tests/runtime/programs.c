@@ -169,3 +169,50 @@ TEST_ON_DEVICES(programs, threads_that_share_a_cell_lose_nothing)
         pthread_join(threads[t], NULL);
     CHECK_EQ(int_at(queue, counter, 0), THREADS * STEPS);
 }
+
+static void *fail_elsewhere(void *unused)
+{
+    CHECK_STR_EQ(hp_last_error(), "");
+    CHECK_STATUS(hp_event_wait(NULL), HP_ERROR_INVALID, "hp_event_wait");
+    return unused;
+}
+
+TEST(programs, each_thread_has_its_own_message)
+{
+    pthread_t thread;
+    CHECK_STATUS(hp_queue_wait(NULL), HP_ERROR_INVALID);
+    CHECK_EQ(pthread_create(&thread, NULL, fail_elsewhere, NULL), 0);
+    pthread_join(thread, NULL);
+    CHECK_CONTAINS(hp_last_error(), "hp_queue_wait");
+}
+
+typedef struct replayer {
+    hp_queue *queue;
+    hp_recording *recording;
+} replayer;
+
+static void *replay_and_change(void *argument)
+{
+    const replayer *r = argument;
+    for (int i = 0; i < STEPS / 5; i++) {
+        CHECK_OK(hp_recording_set_arg(r->recording, 0, 1, hp_arg_of(2)));
+        CHECK_OK(hp_recording_replay(r->queue, r->recording, HP_NO_WAIT, NULL));
+    }
+    return NULL;
+}
+
+TEST_ON_DEVICES(programs, threads_share_a_recording)
+{
+    hp_buffer *counter = test_buffer(queue, sizeof(int), NULL);
+    hp_recording *recording;
+    CHECK_OK(hp_queue_begin_recording(queue));
+    CHECK_OK(hp_launch(queue, &add, hp_elements(1), counter, 1000));
+    CHECK_OK(hp_queue_end_recording(queue, &recording));
+    replayer replayers[] = {{queue, keep_recording(recording)}, {queue_on(device), recording}};
+    pthread_t threads[THREADS];
+    for (int t = 0; t < THREADS; t++)
+        CHECK_EQ(pthread_create(&threads[t], NULL, replay_and_change, &replayers[t % 2]), 0);
+    for (int t = 0; t < THREADS; t++)
+        pthread_join(threads[t], NULL);
+    CHECK_EQ(int_at(queue, counter, 0), 2 * THREADS * (STEPS / 5));
+}
