@@ -1,6 +1,6 @@
 add_library(examples-common STATIC common/example.c)
 hipar_strict(examples-common)
-target_include_directories(examples-common PUBLIC common ${PROJECT_SOURCE_DIR}/device)
+target_include_directories(examples-common PUBLIC common)
 target_link_libraries(examples-common PUBLIC hipar::hipar m)
 
 # add_examples(<folder> <name>... [SOURCES <file>...]) makes bin/example-<name> from each <folder>/<name>.c. They share
@@ -31,5 +31,6 @@ add_examples(collectives dot histogram compaction)
 add_examples(tiles heat matmul tensor)
 add_examples(sparse spmv bfs cg SOURCES csr.c matrix_market.c)
 add_examples(nbody nbody)
+include(nbody/by_hand.cmake)
 
 hipar_add_folders(*)

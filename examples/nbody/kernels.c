@@ -2,8 +2,6 @@
 
 #include <hipar/kernel.h>
 
-enum { TILE = 256 };
-
 /* An item a body. The group takes the other bodies a tile at a time. */
 HP_KERNEL(gravity, HP_GROUP(g, TILE), HP_IN(body, bodies), HP_OUT(vector, accelerations))
 {

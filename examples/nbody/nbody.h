@@ -6,6 +6,8 @@
 
 #define SOFTENING 0.01f /* added to each squared distance */
 
+enum { TILE = 256 };
+
 /* The alignment lets a GPU move one in a single access. */
 typedef struct __attribute__((aligned(16))) body {
     float x, y, z, mass;
