@@ -38,7 +38,9 @@ int finish(hp_queue *queue, bool right)
 int size_for(hp_queue *queue, int on_check, int on_host, int on_gpu)
 {
     const hp_device_kind kind = hp_device_get_info(hp_queue_device(queue))->kind;
-    return kind == HP_DEVICE_CHECK ? on_check : kind == HP_DEVICE_HOST ? on_host : on_gpu;
+    if (kind == HP_DEVICE_CHECK || getenv("HIPAR_TEST_SMALL"))
+        return on_check;
+    return kind == HP_DEVICE_HOST ? on_host : on_gpu;
 }
 
 void *allocate(size_t count, size_t element_bytes)

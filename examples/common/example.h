@@ -20,7 +20,7 @@ hp_queue *open_queue(void);
 /** Says whether the result was right and on which device, destroys the queue, and gives the exit status. */
 int finish(hp_queue *queue, bool right);
 
-/** The one of three problem sizes that suits the queue's device. */
+/** The one of three problem sizes that suits the queue's device; the first if HIPAR_TEST_SMALL is set. */
 int size_for(hp_queue *queue, int on_check, int on_host, int on_gpu);
 
 /** Zeroed host memory, for free(). */

@@ -1,7 +1,6 @@
-include_directories(${PROJECT_SOURCE_DIR}/device)
-
 hipar_add_test(language
-    SOURCES support.c atomics.c collectives.c definitions.c local.c maths.c phases.c ranges.c segments.c teams.c tiles.c
+    SOURCES support.c atomics.c collectives.c definitions.c local.c maths.c phases.c ranges.c refusals.c segments.c
+            teams.c tiles.c
     KERNELS kernels/collectives.c kernels/everyday.c kernels/instances.c kernels/phases.c kernels/ranges.c
             kernels/segments.c kernels/tiles.c)
 

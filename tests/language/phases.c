@@ -7,6 +7,7 @@
 HP_DECLARE_KERNEL(locate);
 HP_DECLARE_KERNEL(locate_covering);
 HP_DECLARE_KERNEL(count_visits);
+HP_DECLARE_KERNEL(note_far_groups);
 HP_DECLARE_KERNEL(count_wide_bounds);
 HP_DECLARE_KERNEL(mix_phases);
 HP_DECLARE_KERNEL(reverse_sixteen);
@@ -140,8 +141,28 @@ KERNEL_TEST(phases, may_be_larger_than_any_group)
 
 LARGE_TEST(groups, pass_the_limits_of_a_hardware_grid)
 {
+    skip_if_small(queue);
     check_visits(queue, options_for(row_of(1)), hp_groups(1, 65537), 65537, 1, 1, 1);
     check_visits(queue, options_for(row_of(1)), hp_groups(1, 1, 65537), 65537, 1, 1, 1);
+}
+
+static void check_far_groups(hp_queue *queue, int items, int64_t groups)
+{
+    const guarded visits = guard_zeros(queue, (groups / FAR_APART + 2) * sizeof(int));
+    test_context("%ld groups of %d", groups, items);
+    CHECK_OK(LAUNCH_AS(row_of(items), queue, &note_far_groups, hp_groups(groups), visits.buffer));
+    const int *got = unguard(queue, visits);
+    for (int64_t i = 0; i <= groups / FAR_APART; i++)
+        CHECK_EQ(got[i], items);
+    CHECK_EQ(got[groups / FAR_APART + 1], 0);
+}
+
+LARGE_TEST(groups, pass_32_bits_of_items_and_31_bits_of_groups)
+{
+    skip_if_small(queue);
+    check_far_groups(queue, 1024, (1 << 22) + 1);
+    if (device_info(queue)->kind != HP_DEVICE_HOST)
+        check_far_groups(queue, 1, (1ll << 31) + 1);
 }
 
 KERNEL_TEST(phases, never_cut_a_bound_that_is_too_wide)

@@ -91,6 +91,7 @@ KERNEL_TEST(ranges, cover_boxes_of_any_proportions)
 
 LARGE_TEST(ranges, count_past_32_bits)
 {
+    skip_if_small(queue);
     const uint64_t n = (1ull << 32) + 4;
     const guarded sum = guard(queue, sizeof(uint64_t), NULL);
     CHECK_OK(hp_launch(queue, &sum_indices, hp_elements(n), sum.buffer));

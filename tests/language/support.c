@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { SENTINEL_BYTES = 256 };
@@ -19,7 +20,15 @@ hp_kernel_info kernel_info(hp_queue *queue, const hp_kernel *kernel)
 int64_t size_for(hp_queue *queue, int64_t check, int64_t host, int64_t gpu)
 {
     const hp_device_kind kind = device_info(queue)->kind;
-    return kind == HP_DEVICE_CHECK ? check : kind == HP_DEVICE_HOST ? host : gpu;
+    if (kind == HP_DEVICE_CHECK || getenv("HIPAR_TEST_SMALL"))
+        return check;
+    return kind == HP_DEVICE_HOST ? host : gpu;
+}
+
+void skip_if_small(hp_queue *queue)
+{
+    if (size_for(queue, true, false, false))
+        SKIP("too large for HIPAR_TEST_SMALL");
 }
 
 group_shape awkward_shape(hp_queue *queue, const hp_kernel *kernel, int index)

@@ -65,6 +65,13 @@ HP_KERNEL(count_visits, HP_GROUP(g), HP_INOUT(int, planes), HP_VALUE(int, nx), H
     }
 }
 
+HP_KERNEL(note_far_groups, HP_GROUP(g), HP_INOUT(int, visits))
+{
+    if (hp_group_id(g, 0) % FAR_APART == 0)
+        hp_for_items(g, it)
+            hp_atomic_add(&visits[hp_group_id(g, 0) / FAR_APART], 1);
+}
+
 /* The lint refuses a bare 64-bit bound, so these are bounded in name only. */
 HP_KERNEL(count_wide_bounds, HP_GROUP(g, 4), HP_INOUT(int, visits), HP_VALUE(uint64_t, line), HP_VALUE(int64_t, side),
           HP_VALUE(int, upto))

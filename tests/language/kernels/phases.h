@@ -16,7 +16,8 @@ enum {
     LARGE_TILE = 7680,  /* words: 30 KiB */
     SMALL_TILE = 3072,  /* words: 12 KiB */
     KEPT_TRIPLES = 70,
-    SCOPE_RESULTS = 7
+    SCOPE_RESULTS = 7,
+    FAR_APART = 1 << 20
 };
 
 /* Holds more values at once than 1024 items have registers for. */
