@@ -83,6 +83,9 @@ bool hpi_path_is_plain(const char *path);
 /** `text` with each stand-in for a folder that is not plain changed back into that folder. */
 const char *hpi_build_restore_paths(hpi_build *build, const char *text);
 
+/** C++ that gives the static local bytes of each kernel in a check object, or NULL with the reason logged. */
+const char *hpi_define_local_bytes(hpi_build *build, const char *object_path);
+
 /* Each adds its steps and products, or returns false with the reason logged. */
 bool hpi_add_amd_images(hpi_build *build);
 bool hpi_add_nvidia_image(hpi_build *build);

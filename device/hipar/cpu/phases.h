@@ -55,7 +55,7 @@ HPI_INLINE hpi_box hpi_items_of(hp_group g)
 #define HPI_PRIVATE(g, T, name, capacity) \
     struct { \
         int hpi_room; \
-        __typeof__(T) hpi_slot[(capacity) > 0 ? (capacity) : HPI_MAX_GROUP] HPI_LOCAL_STORAGE; \
+        __typeof__(T) hpi_slot[(capacity) > 0 ? (capacity) : HPI_MAX_GROUP] HPI_LOCAL_VARIABLE; \
     } name; \
     const int HPI_ROOM(name) HPI_UNUSED = name.hpi_room = (capacity) > 0 ? (capacity) : hp_group_items(g)
 #define HPI_ROOM(name) HPI_JOIN(hpi_room_of_, name)

@@ -8,7 +8,7 @@
 #include <hipar/lang/group.h>
 
 /** hp_at(array, x[, y[, z]]) is an element. */
-#define hp_at(array, ...) (*HPI_ADDRESS(array, hp_origin(__VA_ARGS__), hpi_element_offset))
+#define hp_at(array, ...) (*HPI_ELEMENT(hp_array_data(array), hp_array_shape(array), hp_origin(__VA_ARGS__)))
 
 /** The hp_shape of an array, and the address of its first element. */
 #define hp_array_shape(array) HPI_IF_TUPLE(array, HPI_SHAPE_IN_TUPLE, HPI_SHAPE_BY_NAME)(array)
@@ -32,7 +32,7 @@
 
 /** hp_window(array, origin, nx[, ny[, nz]]): a box that lies inside an array. */
 #define hp_window(array, origin, ...) \
-    (HPI_ADDRESS(array, origin, hpi_offset), hpi_resize(hp_array_shape(array), HPI_POINT(HPI_THREE(1, __VA_ARGS__))))
+    (HPI_ADDRESS(array, origin), hpi_resize(hp_array_shape(array), HPI_POINT(HPI_THREE(1, __VA_ARGS__))))
 
 /** One z of an array. */
 #define hp_slice(array, z) hp_window(array, hp_origin(0, 0, z), hp_array_shape(array).nx, hp_array_shape(array).ny)
@@ -63,8 +63,9 @@
 #define HPI_DATA_FIELD(data, shape) data
 #define HPI_POINT(...) HPI_POINT_(__VA_ARGS__)
 #define HPI_POINT_(x, y, z) hpi_point((int64_t)(x), (int64_t)(y), (int64_t)(z))
-#define HPI_ADDRESS(array, point, offset) \
-    HPI_MOVED(hp_array_data(array), offset(hp_array_shape(array), point, sizeof(*hp_array_data(array))))
+#define HPI_ADDRESS(array, point) \
+    HPI_MOVED(hp_array_data(array), hpi_offset(hp_array_shape(array), point, sizeof(*hp_array_data(array))))
+#define HPI_ELEMENT(data, shape, point) HPI_MOVED(data, hpi_element_offset(data, shape, point, sizeof(*(data))))
 
 /* A row's length in elements. A padded one is an odd number of units: an element or a bank, or else 16 bytes. */
 #define HPI_PACKED_ROW(size, nx) (nx)
@@ -119,9 +120,9 @@ HPI_INLINE int64_t hpi_offset(hp_shape shape, hp_point at, int64_t element_bytes
     return at.z * shape.slice_bytes + at.y * shape.row_bytes + at.x * element_bytes;
 }
 
-HPI_INLINE int64_t hpi_element_offset(hp_shape shape, hp_point at, int64_t element_bytes)
+HPI_INLINE int64_t hpi_element_offset(HPI_UNUSED const void *data, hp_shape shape, hp_point at, int64_t element_bytes)
 {
-    HPI_NOTE(element, at.x, at.y, at.z, shape);
+    HPI_NOTE(element, data, at.x, at.y, at.z, shape);
     return hpi_offset(shape, at, element_bytes);
 }
 

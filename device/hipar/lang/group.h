@@ -89,7 +89,7 @@ HPI_INLINE bool hpi_holds(bool condition, const char *text)
 
 /** hp_local T name[N]; is memory that a group's items share. It stands at group scope in any function, takes no
  *  initialiser, and is undefined at each entry to its block. */
-#define hp_local HPI_LOCAL_STORAGE
+#define hp_local HPI_LOCAL_VARIABLE
 
 /** The group's index along an axis (0, 1 or 2), and the number of groups along it, as int64_t. */
 #define hp_group_id(g, axis) hpi_along((g).hpi_where.id, axis)

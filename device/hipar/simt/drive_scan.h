@@ -112,6 +112,7 @@ HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const Body &body, const
     const T before = hpi_look_back<K>(g, board, tile, own);
     const auto put = [&](int round) HPI_ALWAYS {
         const int i = round * HPI_FORM_ITEMS;
+        HPI_NOTE(range_item, first + rank + i);
         store(first + rank + i, K()(before, column[i - 1]), K()(before, column[i]));
     };
     if (count == K::cover_x) {

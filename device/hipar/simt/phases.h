@@ -24,7 +24,7 @@ struct hpi_group {
 
 #define hp_group hpi_group<hpi_group_shape...>
 #define hp_team hpi_group<hpi_team_shape...>
-#define HPI_FUNCTION template <int... hpi_group_shape, int... hpi_team_shape> HPI_INLINE
+#define HPI_FUNCTION template <int... hpi_group_shape, int... hpi_team_shape> HPI_INLINE HPI_FOR_USERS
 #define HPI_MAY_HAVE_SHAPE(g, x, y, z) hpi_may_have_shape<x, y, z>(g)
 
 template <int NX, int NY, int NZ, int X, int Y, int Z, int Team>
@@ -246,6 +246,13 @@ struct hpi_private {
     {
         HPI_NOTE(private_begin, slot, sizeof slot, name);
     }
+
+#ifdef HPI_TARGET_CHECK
+    ~hpi_private()
+    {
+        HPI_NOTE(private_end, slot);
+    }
+#endif
 
     /* The index stays a constant wherever the slot is one, which keeps the slots in registers. */
     HPI_METHOD T &at(const hpi_turn<G> &turn, const char *no_room)

@@ -7,7 +7,7 @@
 #endif
 
 #define HPI_FUNCTION HPI_INLINE
-#define HPI_LOCAL_STORAGE __attribute__((aligned(64)))
+#define HPI_LOCAL_VARIABLE __attribute__((aligned(64)))
 #define HPI_NOTE(hook, ...) ((void)0)
 #define HPI_HINTED(pointer, hint) pointer
 #define HPI_PREFETCH_BYTES 64

@@ -17,6 +17,7 @@
 #include <hipar/target/codes.h>
 
 #define HPI_ALWAYS __attribute__((always_inline))
+#define HPI_FOR_USERS
 #define HPI_METHOD __device__ inline HPI_ALWAYS
 #define HPI_INLINE [[maybe_unused]] static HPI_METHOD
 #define HPI_SHARED [[maybe_unused]] static __host__ HPI_METHOD
@@ -25,6 +26,7 @@
 #define HPI_UNROLL _Pragma("unroll")
 #define HPI_NO_UNROLL _Pragma("unroll 1")
 #define HPI_LOCAL_STORAGE __shared__ __attribute__((aligned(16)))
+#define HPI_LOCAL_VARIABLE HPI_LOCAL_STORAGE
 #define HPI_NOTE(hook, ...) ((void)0)
 #define HPI_ASSUME(condition) __builtin_assume(condition)
 #define HPI_PREFETCH_BYTES 128

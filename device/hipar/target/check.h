@@ -1,0 +1,245 @@
+/* The primitives of hip.h for the check device, where a thread is a fiber of the plugin. The compiler reports each
+ * access to check_hooks.h; HPI_NOTE tells the plugin what simt/ is doing. */
+#ifndef HIPAR_TARGET_CHECK_H
+#define HIPAR_TARGET_CHECK_H
+
+#include <hipar/target/check_abi.h>
+#include <hipar/target/codes.h>
+
+/* A fiber's stack has room for one such frame past its limit. */
+#ifndef __clang__
+#pragma GCC diagnostic error "-Wframe-larger-than=1048576"
+#endif
+
+/* g++ reports no access for a struct that a call takes or returns in memory, so what a user calls is inlined. The rest
+ * is not, which keeps the image small and quick to compile. */
+#define HPI_ALWAYS
+#define HPI_FOR_USERS __attribute__((always_inline))
+#define HPI_METHOD inline
+#define HPI_INLINE [[maybe_unused]] static inline
+#define HPI_SHARED HPI_INLINE HPI_FOR_USERS
+#define HPI_DEVICE
+#define HPI_TABLE [[maybe_unused]] static const
+#define HPI_UNROLL
+#define HPI_NO_UNROLL
+#define HPI_LOCAL_STORAGE static __attribute__((aligned(HPI_CHECK_SLOT_BYTES)))
+#define HPI_NOTE(hook, ...) hpi_note_##hook(__VA_ARGS__)
+#define HPI_ASSUME(condition) ((void)0)
+#define HPI_PREFETCH_BYTES 128
+#define HPI_MIN_WAVE 32
+#define HPI_RESTRICT __restrict__
+#define HPI_COPIES_AHEAD true
+#define HPI_COPY_BYTES __builtin_memcpy
+#define HPI_HINTED(pointer, hint) pointer
+#define HPI_OPEN_GATE(launch) ((void)0)
+
+#define HPI_UNCHECKED __attribute__((no_sanitize("thread", "bounds")))
+#define HPI_PRIMITIVE HPI_INLINE HPI_UNCHECKED
+#define HPI_FRAME ((const hpi_frame *)__builtin_frame_address(0))
+
+extern "C" __attribute__((visibility("hidden"))) hpi_check_link *hpi_check;
+
+#define HPI_LOCAL_VARIABLE \
+    { \
+        HPI_LOCAL_STORAGE char hpi_entered; \
+        hpi_note_local_begin(&hpi_entered, HPI_SITE); \
+    } \
+    HPI_LOCAL_STORAGE
+
+struct alignas(16) hpi_wide {
+    unsigned words[4];
+};
+
+HPI_PRIMITIVE int hpi_thread_index(int axis)
+{
+    return hpi_check->thread->index[axis];
+}
+
+HPI_PRIMITIVE int hpi_thread_count(int axis)
+{
+    return hpi_check->shape[axis];
+}
+
+HPI_PRIMITIVE unsigned hpi_group_index(int axis)
+{
+    return hpi_check->group[axis];
+}
+
+HPI_PRIMITIVE int hpi_wave_width()
+{
+    return hpi_check->wave_width;
+}
+
+HPI_PRIMITIVE char *hpi_dynamic_local()
+{
+    return hpi_check->sized_local;
+}
+
+HPI_PRIMITIVE void hpi_raise(const char *text)
+{
+    hpi_check->raise(text);
+}
+
+HPI_PRIMITIVE void hpi_barrier(const char *site)
+{
+    hpi_check->barrier(0, site);
+}
+
+HPI_PRIMITIVE void hpi_wave_barrier(uint64_t mask, const char *site)
+{
+    hpi_check->barrier(mask, site);
+}
+
+HPI_PRIMITIVE unsigned hpi_wave_shuffle(uint64_t mask, unsigned value, int lane, const char *site)
+{
+    return hpi_check->shuffle(mask, value, lane, site);
+}
+
+HPI_PRIMITIVE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char *site)
+{
+    return hpi_check->ballot(mask, condition, site);
+}
+
+HPI_PRIMITIVE void hpi_fence(hpi_scope scope)
+{
+    hpi_check->fence(scope != HPI_AT_GROUP);
+}
+
+/* One fiber runs at a time, and none gives way here. */
+template <hpi_operation Op, class T>
+HPI_PRIMITIVE T hpi_relaxed(T *pointer, T value, T expected, hpi_scope scope)
+{
+    hpi_check->touch(HPI_FRAME, pointer, sizeof(T),
+                     HPI_TOUCH_ATOMIC | HPI_TOUCH_ALIGNED | (scope == HPI_AT_GROUP ? HPI_TOUCH_GROUP_SCOPE : 0) |
+                         (Op == HPI_OP_STORE ? 0 : HPI_TOUCH_READS) | (Op == HPI_OP_LOAD ? 0 : HPI_TOUCH_WRITES));
+    const T old = *pointer;
+    if constexpr (Op == HPI_OP_STORE || Op == HPI_OP_EXCHANGE)
+        *pointer = value;
+    else if constexpr (Op == HPI_OP_COMPARE_EXCHANGE)
+        *pointer = old == expected ? value : old;
+    else if constexpr (Op == HPI_OP_ADD)
+        *pointer = old + value;
+    else if constexpr (Op == HPI_OP_MIN)
+        *pointer = value < old ? value : old;
+    else if constexpr (Op == HPI_OP_MAX)
+        *pointer = value > old ? value : old;
+    else if constexpr (Op == HPI_OP_AND)
+        *pointer = old & value;
+    else if constexpr (Op == HPI_OP_OR)
+        *pointer = old | value;
+    else if constexpr (Op == HPI_OP_XOR)
+        *pointer = old ^ value;
+    return old;
+}
+
+HPI_PRIMITIVE void hpi_pause()
+{
+}
+
+HPI_PRIMITIVE void hpi_prefetch(const void *)
+{
+}
+
+template <int Bytes>
+HPI_PRIMITIVE void hpi_copy_start(void *to, const void *from)
+{
+    hpi_check->copy_start(HPI_FRAME, to, from, Bytes);
+}
+
+HPI_PRIMITIVE void hpi_copy_commit()
+{
+    hpi_check->copy_commit();
+}
+
+template <int Pending>
+HPI_PRIMITIVE void hpi_copy_wait()
+{
+    hpi_check->copy_wait(Pending);
+}
+
+/* ---- Notes ---- */
+
+HPI_PRIMITIVE void hpi_note_phase_begin(bool is_team, uint64_t mask, int64_t count, const char *site)
+{
+    hpi_check->phase_begin(is_team ? mask : 0, count, site);
+}
+
+HPI_PRIMITIVE void hpi_note_phase_end(bool, bool, const char *)
+{
+    hpi_check->phase_end();
+}
+
+HPI_PRIMITIVE void hpi_note_item(int64_t item)
+{
+    hpi_check->item(item);
+}
+
+HPI_PRIMITIVE void hpi_note_team(unsigned index, uint64_t)
+{
+    hpi_check->team(index);
+}
+
+/* A negative element or segment ends the item. A negative entry is the step that closes the segment. */
+HPI_PRIMITIVE void hpi_note_range_item(int64_t element)
+{
+    hpi_check->range_item(element);
+}
+
+HPI_PRIMITIVE void hpi_note_segment_item(int64_t segment, int64_t entry)
+{
+    hpi_check->segment_item(segment, entry);
+}
+
+HPI_PRIMITIVE void hpi_note_group(int64_t x, int64_t y, int64_t z)
+{
+    hpi_check->next_group(x, y, z);
+}
+
+/* A struct's padding may differ, so its bytes are not compared. */
+template <class T>
+HPI_PRIMITIVE void hpi_note_same(bool is_team, uint64_t mask, const T *value, size_t bytes, const char *site)
+{
+    hpi_check->same(is_team ? mask : 0, value, __is_class(T) || __is_union(T) ? 0 : bytes, site);
+}
+
+HPI_PRIMITIVE void hpi_note_local_begin(const void *marker, const char *site)
+{
+    hpi_check->local_begin(marker, site);
+}
+
+HPI_PRIMITIVE void hpi_note_private_begin(void *slots, size_t bytes, const char *name)
+{
+    hpi_check->private_begin(slots, bytes, name);
+}
+
+HPI_PRIMITIVE void hpi_note_private_end(const void *)
+{
+    hpi_check->private_end();
+}
+
+HPI_PRIMITIVE void hpi_note_bad_segment(int64_t segment, int64_t start, int64_t end, int64_t entries)
+{
+    hpi_check->bad_segment(HPI_FRAME, segment, start, end, entries);
+}
+
+HPI_PRIMITIVE void hpi_note_element(const void *array, int64_t x, int64_t y, int64_t z, const hp_shape &shape)
+{
+    if (x >= 0 && x < shape.nx && y >= 0 && y < shape.ny && z >= 0 && z < shape.nz)
+        return;
+    const int64_t at[] = {x, y, z}, size[] = {shape.nx, shape.ny, shape.nz};
+    hpi_check->bad_element(HPI_FRAME, array, at, size);
+}
+
+/* The plugin calls hpi_entry_NAME with the argument block. */
+#define HPI_ENTRY(k, items, resident) static void hpi_thread_of_##k
+#define HPI_EXPORT(k, ...) \
+    extern "C" { \
+    __attribute__((visibility("default"))) struct hpi_signature_of_##k hpi_signature_##k = \
+        HPI_SIGNATURE(k, __VA_ARGS__); \
+    __attribute__((visibility("default"))) HPI_UNCHECKED void hpi_entry_##k(const hpi_block_##k *hpi_block) \
+    { \
+        hpi_thread_of_##k(hpi_block->hpi_head HPI_EACH(HPI_UNPACKED, k, __VA_ARGS__)); \
+    } \
+    }
+
+#endif

@@ -1,0 +1,131 @@
+/* What the compiler's instrumentation calls, compiled without it into every check image. These are hidden, so they
+ * neither use nor replace the sanitizers of the program that loads the image. */
+#ifndef HIPAR_TARGET_CHECK_HOOKS_H
+#define HIPAR_TARGET_CHECK_HOOKS_H
+
+#include <hipar/target/check_abi.h>
+
+#define HPI_FRAME ((const hpi_frame *)__builtin_frame_address(0))
+#define HPI_EXPORTED __attribute__((visibility("default")))
+
+/* Not a tail call, which would give up the frame. */
+#define HPI_TELL(call, ...) \
+    do { \
+        hpi_check->call(HPI_FRAME, __VA_ARGS__); \
+        __asm__ volatile(""); \
+    } while (0)
+
+#define HPI_TOUCH(address, bytes, how) \
+    do { \
+        const hpi_check_thread *const thread = hpi_check->thread; \
+        if ((uintptr_t)(address)-thread->stack >= thread->stack_bytes || \
+            (uintptr_t)(address)-thread->watched < thread->watched_bytes) \
+            HPI_TELL(touch, address, bytes, how); \
+    } while (0)
+
+#define HPI_DEFINE_HOOK(name, bytes, how) \
+    void __tsan_##name##bytes(const void *address) \
+    { \
+        HPI_TOUCH(address, bytes, how); \
+    }
+#define HPI_DEFINE_HOOKS(bytes) \
+    HPI_DEFINE_HOOK(read, bytes, HPI_TOUCH_READS | HPI_TOUCH_ALIGNED) \
+    HPI_DEFINE_HOOK(write, bytes, HPI_TOUCH_WRITES | HPI_TOUCH_ALIGNED) \
+    HPI_DEFINE_HOOK(unaligned_read, bytes, HPI_TOUCH_READS) \
+    HPI_DEFINE_HOOK(unaligned_write, bytes, HPI_TOUCH_WRITES)
+
+/* The linker sends the C library's names to those with __wrap_; newer compilers call those with __tsan_. */
+#define HPI_DEFINE_MOVE(name) \
+    void *name(void *to, const void *from, size_t bytes) \
+    { \
+        HPI_TELL(touch, from, bytes, HPI_TOUCH_READS); \
+        HPI_TELL(touch, to, bytes, HPI_TOUCH_WRITES); \
+        return __real_memmove(to, from, bytes); \
+    }
+#define HPI_DEFINE_SET(name) \
+    void *name(void *to, int value, size_t bytes) \
+    { \
+        HPI_TELL(touch, to, bytes, HPI_TOUCH_WRITES); \
+        return __real_memset(to, value, bytes); \
+    }
+
+/* The start of what the compiler passes about an array index. */
+struct hpi_checked_type {
+    uint16_t kind, is_signed : 1, log_bits : 15;
+    char name[1];
+};
+struct hpi_checked_index {
+    const char *file;
+    uint32_t line, column;
+    const hpi_checked_type *array, *index;
+};
+
+/* While the image loads, its initialisers run unchecked. */
+static hpi_check_thread hpi_loading_thread = {0, UINTPTR_MAX, 0, 0, {}};
+static void hpi_ignore_touch(const hpi_frame *, const void *, size_t, unsigned)
+{
+}
+static hpi_check_link hpi_loading_link = {&hpi_loading_thread, {}, 0, {}, nullptr, hpi_ignore_touch};
+
+extern "C" {
+hpi_check_link *hpi_check = &hpi_loading_link;
+
+void *__real_memmove(void *to, const void *from, size_t bytes);
+void *__real_memset(void *to, int value, size_t bytes);
+
+HPI_EXPORTED int hpi_check_connect(hpi_check_link *link)
+{
+    hpi_check = link;
+    return HPI_CHECK_VERSION;
+}
+
+HPI_DEFINE_HOOKS(1)
+HPI_DEFINE_HOOKS(2)
+HPI_DEFINE_HOOKS(4)
+HPI_DEFINE_HOOKS(8)
+HPI_DEFINE_HOOKS(16)
+HPI_DEFINE_MOVE(__wrap_memcpy)
+HPI_DEFINE_MOVE(__wrap_memmove)
+HPI_DEFINE_MOVE(__tsan_memcpy)
+HPI_DEFINE_MOVE(__tsan_memmove)
+HPI_DEFINE_SET(__wrap_memset)
+HPI_DEFINE_SET(__tsan_memset)
+
+void __tsan_read_range(const void *address, size_t bytes)
+{
+    HPI_TOUCH(address, bytes, HPI_TOUCH_READS);
+}
+
+void __tsan_write_range(const void *address, size_t bytes)
+{
+    HPI_TOUCH(address, bytes, HPI_TOUCH_WRITES);
+}
+
+void __tsan_init()
+{
+}
+
+void __tsan_func_entry(const void *)
+{
+    if ((uintptr_t)HPI_FRAME < hpi_check->thread->stack)
+        HPI_TELL(fault, "has more variables than the 512 KiB that a GPU gives a thread");
+}
+
+void __tsan_func_exit()
+{
+}
+
+void __ubsan_handle_out_of_bounds(const hpi_checked_index *about, uintptr_t index)
+{
+    const int spare = 64 - (1 << about->index->log_bits);
+    const bool extend = about->index->is_signed && spare > 0;
+    HPI_TELL(bad_index, extend ? (int64_t)(index << spare) >> spare : (int64_t)index, about->array->name);
+}
+
+void __ubsan_handle_divrem_overflow(const void *, uintptr_t, uintptr_t)
+{
+    HPI_TELL(fault, "divides an integer by zero");
+}
+}
+
+#endif

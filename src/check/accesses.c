@@ -1,0 +1,197 @@
+/* Judging one access: its bounds, its rights, and whether what it reads was written. */
+#include "run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An item that does nothing but read one location this often is waiting for it to change. An atomic is slower. */
+enum { SPIN_LIMIT = 1 << 25, ATOMIC_SPIN_WEIGHT = 16 };
+
+static struct {
+    uintptr_t address;
+    uint64_t value;
+    unsigned reads;
+} spin;
+
+/* An index that the compiler's own check refused, which knows only the array's type. If the access follows and leaves
+ * a local variable, its report names that. */
+static struct {
+    const char *array_type;
+    int64_t index;
+    unsigned place;
+} suspect;
+
+void hpi_accesses_reset(void)
+{
+    spin.address = 0;
+    suspect.array_type = NULL;
+}
+
+void hpi_settle_index(void)
+{
+    char who[HPI_PHRASE];
+    if (suspect.array_type)
+        HPI_STOP(HPI_AT_PLACE(suspect.place), HPI_NOWHERE,
+                 "out of bounds: %s takes element %" PRId64 " of an array of type %s", hpi_say_me(who), suspect.index,
+                 suspect.array_type);
+}
+
+void hpi_bad_index(const hpi_frame *frame, int64_t index, const char *array_type)
+{
+    hpi_settle_index();
+    suspect.array_type = array_type;
+    suspect.index = index;
+    suspect.place = hpi_place_of(frame);
+    /* An access that has no hook must stay close, where it cannot crash; any that has one is heard. */
+    const char *bound = strchr(array_type, '[');
+    const int64_t length = bound ? strtoll(bound + 1, NULL, 10) : 0;
+    if (index < -length || index > 2 * length)
+        hpi_settle_index();
+    hpi_me()->seen.watched = 0;
+    hpi_me()->seen.watched_bytes = UINTPTR_MAX;
+}
+
+static _Noreturn void stop(const hpi_frame *frame, const char *kind, unsigned how, hpi_owner owner, uintptr_t address,
+                           size_t bytes, const char *ending)
+{
+    char who[HPI_PHRASE], what[HPI_PHRASE];
+    HPI_STOP(HPI_AT_PLACE(hpi_place_of(frame)), HPI_NOWHERE, "%s: %s %s %s%s", kind, hpi_say_me(who),
+             how & HPI_TOUCH_WRITES ? "writes" : "reads", hpi_say_element(what, owner, address, bytes), ending);
+}
+
+/* What has no owner is fine if it is the thread's own variable, or a constant of the image. */
+static void judge_unowned(const hpi_frame *frame, uintptr_t address, size_t bytes, unsigned how)
+{
+    const hpi_check_thread *me = hpi_link.thread;
+    const hpi_check_module *module = hpi_now.pass->kernel.module;
+    if (address - me->stack < me->stack_bytes && bytes <= me->stack + me->stack_bytes - address)
+        return;
+    if (address >= module->base && address < module->constants_end && bytes <= module->constants_end - address) {
+        if (how & HPI_TOUCH_WRITES)
+            stop(frame, "read-only", how, (hpi_owner){0}, address, bytes, ", which is a table or a static variable");
+        return;
+    }
+    const hpi_fiber *owner = hpi_stack_owner(address);
+    if (owner && owner != hpi_me())
+        stop(frame, "out of bounds", how, (hpi_owner){0}, address, bytes,
+             ", which is another item's own variable; what items share is hp_local");
+    const hpi_owner near = hpi_owner_near(address);
+    stop(frame, "out of bounds", how, near, address, bytes,
+         near.area || near.local ? "" : "; name each buffer that a struct points to in the launch's uses");
+}
+
+/* A struct's padding is never written, so an element counts as written if any of it is. */
+static void judge_read(const hpi_frame *frame, hpi_owner owner, const hpi_block *block, uintptr_t address, size_t bytes)
+{
+    size_t size = owner.area ? owner.area->binding.element_bytes : owner.local ? owner.local->element_bytes : 0;
+    if (size < 2 || size >= bytes || bytes % size)
+        size = bytes;
+    for (uintptr_t at = address; at < address + bytes; at += size)
+        if (*(const unsigned char *)at == HPI_POISON && hpi_block_is_unwritten(block, (const void *)at, size))
+            stop(frame, "unwritten memory", HPI_TOUCH_READS, owner, at, size,
+                 owner.private ? ", which this item has not written" : ", which nothing has written");
+}
+
+static void judge_spin(const hpi_frame *frame, hpi_owner owner, uintptr_t address, size_t bytes, unsigned how)
+{
+    const bool repeats = address == spin.address && (how & HPI_TOUCH_READS);
+    spin.address = address;
+    spin.reads = !repeats ? 0 : spin.reads + (how & HPI_TOUCH_ATOMIC ? ATOMIC_SPIN_WEIGHT : 1);
+    /* An item that keeps changing the value is counting, not waiting. */
+    uint64_t value = 0;
+    if (repeats)
+        memcpy(&value, (const void *)address, bytes < sizeof value ? bytes : sizeof value);
+    if (value != spin.value)
+        spin.reads = 0;
+    spin.value = value;
+    if (spin.reads > SPIN_LIMIT)
+        stop(frame, "endless wait", HPI_TOUCH_READS, owner, address, bytes,
+             " again and again; an item cannot wait for another, which may not be running");
+}
+
+static hpi_access judge(const hpi_frame *frame, uintptr_t address, size_t bytes, unsigned how, bool in_flight)
+{
+    const hpi_owner owner = hpi_owner_of(address, bytes);
+    const bool owned = owner.area || owner.local || owner.private;
+    if (suspect.array_type && (owned || !hpi_owner_near(address).local))
+        hpi_settle_index();
+    hpi_access access = hpi_me()->self;
+    if (!owned) {
+        judge_unowned(frame, address, bytes, how);
+        return access;
+    }
+    if ((how & HPI_TOUCH_ALIGNED) && (address & ((bytes < 8 ? bytes : 8) - 1)))
+        stop(frame, "misaligned", how, owner, address, bytes, " through a pointer that is not aligned for its type");
+    if (owner.area && (how & HPI_TOUCH_WRITES) && !(owner.area->binding.flags & HPI_WRITES))
+        stop(frame, "read-only", how, owner, address, bytes, ", which the launch only lets it read");
+    if (owner.local && !owner.local->in_use) {
+        owner.local->in_use = true;
+        owner.local->next_in_use = hpi_now.in_use;
+        hpi_now.in_use = owner.local;
+    }
+    if (owner.local || (owner.area && owner.area->may_race)) {
+        access.clock = hpi_now.clock;
+        access.place = hpi_place_of(frame);
+        access.group_scope = (how & HPI_TOUCH_GROUP_SCOPE) != 0;
+        access.in_flight = in_flight;
+        hpi_races_add(owner, address, bytes, how, access);
+        judge_spin(frame, owner, address, bytes, how);
+    } else if (owner.area) {
+        spin.address = 0;
+    }
+    const hpi_block *block = owner.area ? owner.area->block : owner.local ? &owner.local->block : &owner.private->block;
+    if (how & HPI_TOUCH_READS)
+        judge_read(frame, owner, block, address, bytes);
+    if (how & HPI_TOUCH_WRITES)
+        hpi_block_mark(block, (const void *)address, bytes);
+    return access;
+}
+
+void hpi_touch(const hpi_frame *frame, const void *address, size_t bytes, unsigned how)
+{
+    if (bytes)
+        judge(frame, (uintptr_t)address, bytes, how, false);
+}
+
+/* The bytes move at once. Until the wait, any access to them is a report, and so is a change in their source. */
+void hpi_copy_start(const hpi_frame *frame, void *to, const void *from, size_t bytes)
+{
+    judge(frame, (uintptr_t)from, bytes, HPI_TOUCH_READS | HPI_TOUCH_ALIGNED, false);
+    const hpi_access access = judge(frame, (uintptr_t)to, bytes, HPI_TOUCH_WRITES | HPI_TOUCH_ALIGNED, true);
+    memmove(to, from, bytes);
+    hpi_fiber *me = hpi_me();
+    if (access.in_flight)
+        *HPI_PUSH(me->flights) = (hpi_flight){to, from, bytes, me->batches, access};
+}
+
+void hpi_copy_commit(void)
+{
+    hpi_me()->batches++;
+}
+
+static void land(const hpi_flight *flight)
+{
+    char what[HPI_PHRASE];
+    const uintptr_t from = (uintptr_t)flight->from;
+    if (memcmp(flight->to, flight->from, flight->bytes) != 0)
+        HPI_STOP(HPI_AT_PLACE(flight->access.place), HPI_NOWHERE,
+                 "the source of this HP_ASYNC load changes before hp_tile_wait(), at or just after %s",
+                 hpi_say_element(what, hpi_owner_near(from), from, flight->bytes));
+    hpi_access access = flight->access;
+    access.clock = hpi_now.clock;
+    access.in_flight = false;
+    hpi_races_land((uintptr_t)flight->to, flight->bytes, access);
+}
+
+void hpi_copy_wait(int pending)
+{
+    hpi_fiber *me = hpi_me();
+    size_t kept = 0;
+    for (size_t i = 0; i < me->flights.count; i++) {
+        if (me->flights.items[i].batch + (uint64_t)pending < me->batches)
+            land(&me->flights.items[i]);
+        else
+            me->flights.items[kept++] = me->flights.items[i];
+    }
+    me->flights.count = kept;
+}
