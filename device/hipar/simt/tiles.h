@@ -152,13 +152,11 @@ HPI_INLINE void hpi_tile_load(const G &g, T *tile, hp_shape size, const T *array
         move.each([&](int x, int y, int z) HPI_ALWAYS {
             bool found;
             const T *const from = move.near_edge(x, y, z, flags, found);
-            if (found && ahead)
-                return move.get(move.in_tile(x, y, z), from, true);
-            /* A choice between two addresses would put a struct's fill value on the stack. */
-            T value = fill;
+            /* A choice between two structs becomes one between their addresses, which puts the fill on the stack. */
+            if (!found || (__is_class(T) && !ahead))
+                *move.in_tile(x, y, z) = fill;
             if (found)
-                value = *from;
-            *move.in_tile(x, y, z) = value;
+                move.get(move.in_tile(x, y, z), from, ahead);
         });
     }
     if (ahead)
