@@ -4,7 +4,9 @@ hipar_add_test(runtime KERNELS kernels.c SOURCES support.c devices.c buffers.c b
 # With a copy of the library inside it, so that the linker can divert the library's allocations.
 hipar_add_test(allocations SOURCES allocations.c $<TARGET_OBJECTS:hipar> $<TARGET_OBJECTS:hipar-compile>
                LIBRARIES $<TARGET_PROPERTY:hipar,LINK_LIBRARIES>)
-hipar_add_kernels(test-allocations kernels.c TARGETS host OPTIONS --no-lint -O0)
+set(cpu_targets ${HIPAR_TARGETS})
+list(REMOVE_ITEM cpu_targets amd nvidia)
+hipar_add_kernels(test-allocations kernels.c TARGETS ${cpu_targets} OPTIONS --no-lint -O0)
 foreach(function malloc calloc realloc aligned_alloc posix_memalign free)
     target_link_options(test-allocations PRIVATE LINKER:--wrap=${function})
 endforeach()

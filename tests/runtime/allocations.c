@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 static long allocations, live, failing = -1;
 
@@ -116,7 +117,7 @@ static void use_everything(void)
     hp_queue_destroy(queue);
 }
 
-TEST_ON("host", allocations, each_may_fail)
+static void fail_each(void)
 {
     use_everything(); /* loads the kernels, for good */
     for (long n = 0;; n++) {
@@ -133,6 +134,21 @@ TEST_ON("host", allocations, each_may_fail)
             return;
         }
     }
+}
+
+TEST_ON("host", allocations, each_may_fail)
+{
+    fail_each();
+}
+
+/* This program's copy of the library is not beside the plugins. */
+TEST(allocations, each_may_fail_with_work_in_flight)
+{
+    if (!TEST_HAVE_CHECK)
+        SKIP("this build has no check device");
+    setenv("HIPAR_PLUGIN_PATH", test_format("%s/lib/hipar", test_prefix()), 1);
+    setenv("HIPAR_DEVICE", "check", 1);
+    fail_each();
 }
 
 TEST_ON("host", allocations, loading_a_kernel_may_fail)
