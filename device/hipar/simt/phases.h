@@ -27,10 +27,11 @@ struct hpi_group {
 #define HPI_FUNCTION template <int... hpi_group_shape, int... hpi_team_shape> HPI_INLINE HPI_FOR_USERS
 #define HPI_MAY_HAVE_SHAPE(g, x, y, z) hpi_may_have_shape<x, y, z>(g)
 
-template <int NX, int NY, int NZ, int X, int Y, int Z, int Team>
+template <int Wide, int High, int Deep, int X, int Y, int Z, int Team>
 HPI_INLINE bool hpi_may_have_shape(const hpi_group<X, Y, Z, Team> &)
 {
-    static_assert(X == 0 || (X == NX && Y == NY && Z == NZ), "hp_require_shape: the caller's group has another shape");
+    static_assert(X == 0 || (X == Wide && Y == High && Z == Deep),
+                  "hp_require_shape: the caller's group has another shape");
     return true;
 }
 
