@@ -1,0 +1,23 @@
+if(NOT HIPAR_HAVE_AMD OR HIPAR_SANITIZE)
+    return() # the tests replace malloc, and the fake is preloaded; a sanitizer allows neither
+endif()
+cmake_path(GET HIPAR_HIP_LIBRARY PARENT_PATH hip_libraries)
+find_path(HIPAR_COMGR_INCLUDE_DIR amd_comgr.h HINTS ${HIPAR_HIP_INCLUDE_DIR} PATH_SUFFIXES amd_comgr)
+find_library(HIPAR_COMGR_LIBRARY amd_comgr HINTS ${hip_libraries})
+if(NOT HIPAR_COMGR_INCLUDE_DIR OR NOT HIPAR_COMGR_LIBRARY)
+    message(STATUS "hipar: the fake HIP runtime is off: amd_comgr not found")
+    return()
+endif()
+set(processors ${HIPAR_AMD_ARCHITECTURES} gfx90a)
+list(GET processors 0 processor)
+
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
+add_library(fake-hip SHARED ${sources})
+hipar_strict(fake-hip)
+set_target_properties(fake-hip PROPERTIES C_VISIBILITY_PRESET default)
+# Its functions have HIP's parameters, whether or not they need them.
+target_compile_options(fake-hip PRIVATE -Wno-unused-parameter)
+target_compile_definitions(fake-hip PUBLIC __HIP_PLATFORM_AMD__ TESTED_PROCESSOR="${processor}")
+target_include_directories(fake-hip PUBLIC runtime PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(fake-hip SYSTEM PUBLIC ${HIPAR_HIP_INCLUDE_DIR} PRIVATE ${HIPAR_COMGR_INCLUDE_DIR})
+target_link_libraries(fake-hip PRIVATE ${HIPAR_COMGR_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})

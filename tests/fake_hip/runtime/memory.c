@@ -1,0 +1,289 @@
+/* Memory, copies and fills. All devices share one arena, which has no access rights except while tasks run. */
+#define _GNU_SOURCE
+#include "state.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { ALIGNMENT = 256, POISON = 0xa5 };
+enum kind { ON_DEVICE, GLOBAL, PINNED, REGISTERED };
+
+#define ARENA_BYTES ((size_t)MAX_DEVICES * DEVICE_BYTES)
+
+typedef struct block {
+    struct block *next; /* by address */
+    char *start;
+    size_t bytes;
+    enum kind kind;
+    int device;
+} block;
+
+static block *blocks;
+static char *arena;
+static size_t arena_used;
+static int openings;
+
+static void protect(int rights)
+{
+    if (arena_used && mprotect(arena, arena_used, rights) != 0)
+        fake_abort("cannot protect device memory");
+}
+
+void fake_memory_open(void)
+{
+    if (openings++ == 0)
+        protect(PROT_READ | PROT_WRITE);
+}
+
+void fake_memory_close(void)
+{
+    if (--openings == 0)
+        protect(PROT_NONE);
+}
+
+static bool in_arena(const void *address)
+{
+    return arena && (uintptr_t)address - (uintptr_t)arena < ARENA_BYTES;
+}
+
+/* The first block that shares a byte with the range. */
+static block *find(const void *address, size_t bytes)
+{
+    for (block *b = blocks; b; b = b->next)
+        if ((uintptr_t)address < (uintptr_t)b->start + b->bytes && (uintptr_t)b->start < (uintptr_t)address + bytes)
+            return b;
+    return NULL;
+}
+
+static void tally(const block *b, int change)
+{
+    fake_hip_census *census = &fake_devices[b->device].census;
+    if (b->kind != GLOBAL)
+        *(b->kind == REGISTERED ? &census->registrations : &census->allocations) += change;
+}
+
+static void add_block(void *start, size_t bytes, enum kind kind, int device)
+{
+    block **link = &blocks, *added = fake_calloc(sizeof *added);
+    while (*link && (uintptr_t)(*link)->start < (uintptr_t)start)
+        link = &(*link)->next;
+    *added = (block){*link, start, bytes, kind, device};
+    *link = added;
+    tally(added, 1);
+}
+
+static void remove_block(void *start, enum kind kind)
+{
+    block **link = &blocks;
+    while (*link && ((*link)->start != start || (*link)->kind != kind))
+        link = &(*link)->next;
+    block *removed = *link;
+    if (!removed)
+        fake_abort("%p was freed twice, or by the wrong call", start);
+    *link = removed->next;
+    tally(removed, -1);
+    free(removed);
+}
+
+/* First fit, with a gap after each block so that the byte past its end belongs to none. */
+static void *allocate(int device, size_t bytes, enum kind kind)
+{
+    if (!arena)
+        arena = mmap(NULL, ARENA_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (arena == MAP_FAILED)
+        fake_abort("cannot reserve device memory");
+    if (bytes > DEVICE_BYTES)
+        return NULL;
+    char *start = arena;
+    for (const block *b; (b = find(start, bytes + 1));)
+        start = b->start + (b->bytes / ALIGNMENT + 1) * ALIGNMENT;
+    size_t taken = bytes;
+    for (const block *b = blocks; b; b = b->next)
+        taken += b->kind == ON_DEVICE && b->device == device ? b->bytes : 0;
+    const size_t end = (size_t)(start - arena) + bytes;
+    if (taken > DEVICE_BYTES || end > ARENA_BYTES)
+        return NULL;
+    arena_used = end > arena_used ? end : arena_used;
+    add_block(start, bytes, kind, device);
+    fake_memory_open();
+    memset(start, POISON, bytes);
+    fake_memory_close();
+    return start;
+}
+
+void *fake_allocate_global(int device, size_t bytes)
+{
+    return allocate(device, bytes, GLOBAL);
+}
+
+void fake_release_global(void *address)
+{
+    remove_block(address, GLOBAL);
+}
+
+/* No device has peer access to another. */
+bool fake_kernel_reaches(int device, const void *address)
+{
+    const block *b = find(address, 1);
+    return b && (!in_arena(address) || b->device == device);
+}
+
+hipError_t hipMalloc(void **out, size_t bytes)
+{
+    ENTER();
+    *out = bytes ? allocate(fake_current, bytes, ON_DEVICE) : NULL;
+    REQUIRE(*out || !bytes, hipErrorOutOfMemory);
+    return hipSuccess;
+}
+
+/* Waits for the device that owns the memory, and not for another that is copying it. */
+hipError_t hipFree(void *address)
+{
+    ENTER_ANYWAY();
+    const block *b = find(address, 1);
+    if (b)
+        fake_finish_device(b->device);
+    if (address)
+        remove_block(address, ON_DEVICE);
+    return outcome;
+}
+
+hipError_t hipHostMalloc(void **out, size_t bytes, unsigned flags)
+{
+    ENTER();
+    if (!(flags & (hipHostMallocCoherent | hipHostMallocNonCoherent)))
+        fake_abort("hipHostMalloc was not told whether the memory is coherent, and releases differ");
+    REQUIRE(bytes <= DEVICE_BYTES && posix_memalign(out, ALIGNMENT, bytes) == 0, hipErrorOutOfMemory);
+    add_block(memset(*out, POISON, bytes), bytes, PINNED, fake_current);
+    return hipSuccess;
+}
+
+hipError_t hipHostFree(void *address)
+{
+    ENTER_ANYWAY();
+    fake_finish_device(fake_current);
+    remove_block(address, PINNED);
+    free(address);
+    return outcome;
+}
+
+hipError_t hipHostRegister(void *address, size_t bytes, unsigned flags)
+{
+    ENTER();
+    REQUIRE(address && bytes && !in_arena(address), hipErrorInvalidValue);
+    REQUIRE(!find(address, bytes), hipErrorHostMemoryAlreadyRegistered);
+    add_block(address, bytes, REGISTERED, fake_current);
+    return hipSuccess;
+}
+
+hipError_t hipHostUnregister(void *address)
+{
+    ENTER_ANYWAY();
+    remove_block(address, REGISTERED);
+    return outcome;
+}
+
+hipError_t hipHostGetDevicePointer(void **out, void *address, unsigned flags)
+{
+    ENTER();
+    const block *b = find(address, 1);
+    REQUIRE(b && !in_arena(address), hipErrorInvalidValue);
+    *out = address;
+    return hipSuccess;
+}
+
+hipError_t hipMemGetAddressRange(hipDeviceptr_t *start, size_t *bytes, hipDeviceptr_t address)
+{
+    ENTER();
+    const block *b = find(address, 1);
+    REQUIRE(b && b->kind != REGISTERED, hipErrorNotFound);
+    *start = b->start;
+    *bytes = b->bytes;
+    return hipSuccess;
+}
+
+/* ---- Copies and fills ---- */
+
+typedef struct transfer {
+    fake_task task;
+    char *to;
+    const char *from; /* NULL for a fill, whose rows are `value` */
+    size_t to_pitch, from_pitch, width, rows;
+    int value;
+} transfer;
+
+/* A range must lie within one block, or else be ordinary host memory. */
+static bool is_valid(const char *start, size_t pitch, const transfer *t)
+{
+    const size_t bytes = (t->rows - 1) * pitch + t->width;
+    const block *b = find(start, 1);
+    return b ? bytes <= (size_t)(b->start + b->bytes - start) : start && !in_arena(start);
+}
+
+static bool is_possible(const transfer *t)
+{
+    return is_valid(t->to, t->to_pitch, t) && (t->from ? is_valid(t->from, t->from_pitch, t) : !!find(t->to, 1));
+}
+
+static void run_transfer(const fake_task *task, int device)
+{
+    const transfer *t = (const transfer *)task;
+    if (!is_possible(t))
+        fake_fault(device, "a copy or fill outlived its memory");
+    for (size_t y = 0; y < t->rows && !fake_devices[device].lost; y++)
+        memcpy(t->to + y * t->to_pitch, t->from ? t->from + y * t->from_pitch : (const char *)&t->value, t->width);
+}
+
+static hipError_t submit_transfer(hipStream_t stream, transfer wanted)
+{
+    if (!wanted.width || !wanted.rows)
+        return hipSuccess;
+    REQUIRE(is_possible(&wanted), hipErrorInvalidValue);
+    transfer *t = NEW_TASK(transfer, run_transfer, 0);
+    wanted.task = t->task;
+    *t = wanted;
+    return fake_submit(stream, &t->task);
+}
+
+hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKind kind, hipStream_t stream)
+{
+    ENTER();
+    REQUIRE(from, hipErrorInvalidValue);
+    return submit_transfer(stream, (transfer){.to = to, .from = from, .width = bytes, .rows = 1});
+}
+
+hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t rows,
+                            hipMemcpyKind kind, hipStream_t stream)
+{
+    ENTER();
+    REQUIRE(from, hipErrorInvalidValue);
+    REQUIRE(width <= to_pitch && width <= from_pitch && to_pitch <= INT32_MAX && from_pitch <= INT32_MAX,
+            hipErrorInvalidPitchValue);
+    return submit_transfer(stream, (transfer){{0}, to, from, to_pitch, from_pitch, width, rows, 0});
+}
+
+static hipError_t set_words(void *to, int value, size_t word_bytes, size_t count, hipStream_t stream)
+{
+    REQUIRE((uintptr_t)to % word_bytes == 0, hipErrorInvalidValue);
+    return submit_transfer(
+        stream, (transfer){.to = to, .to_pitch = word_bytes, .width = word_bytes, .rows = count, .value = value});
+}
+
+hipError_t hipMemsetAsync(void *to, int value, size_t bytes, hipStream_t stream)
+{
+    ENTER();
+    return set_words(to, value, 1, bytes, stream);
+}
+
+hipError_t hipMemsetD16Async(hipDeviceptr_t to, unsigned short value, size_t count, hipStream_t stream)
+{
+    ENTER();
+    return set_words(to, value, 2, count, stream);
+}
+
+hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count, hipStream_t stream)
+{
+    ENTER();
+    return set_words(to, value, 4, count, stream);
+}
