@@ -59,6 +59,11 @@ hipError_t hipGetDevice(int *device)
     return hipSuccess;
 }
 
+int fake_hip_current_device(void)
+{
+    return fake_current;
+}
+
 hipError_t hipSetDevice(int device)
 {
     ENTER();

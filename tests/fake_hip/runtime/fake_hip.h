@@ -25,6 +25,9 @@ void fake_hip_fail(const char *name, long skipped, hipError_t error);
 /** The name of the call that was made to fail; NULL if it has not come yet. */
 const char *fake_hip_failed_call(void);
 
+/** The thread's current device, without making a call that could be the one to fail. */
+int fake_hip_current_device(void);
+
 typedef struct fake_hip_census {
     long allocations, registrations, streams, events, modules, graphs; /* alive now */
     long launches;                                                     /* so far */

@@ -193,6 +193,17 @@ hipError_t hipHostGetDevicePointer(void **out, void *address, unsigned flags)
     return hipSuccess;
 }
 
+hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *address)
+{
+    ENTER();
+    const block *b = find(address, 1);
+    REQUIRE(b, hipErrorInvalidValue);
+    *attributes = (hipPointerAttribute_t){.device = b->device,
+                                          .devicePointer = (void *)address,
+                                          .hostPointer = in_arena(address) ? NULL : (void *)address};
+    return hipSuccess;
+}
+
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *start, size_t *bytes, hipDeviceptr_t address)
 {
     ENTER();

@@ -1,0 +1,26 @@
+#include <hipar/kernel.h>
+
+HP_KERNEL(increase, HP_RANGE(i), HP_INOUT(int, data), HP_VALUE(int, amount))
+{
+    hp_assert(amount != 0);
+    data[i] += amount;
+}
+
+HP_KERNEL(sum_up, HP_RANGE(i), HP_IN(int, data), HP_REDUCE(hp_sum, int, sum))
+{
+    hp_part(sum) += data[i];
+}
+
+/* With 1 KiB of static local memory, and as much more as the launch asks for. */
+HP_KERNEL(mirror, HP_GROUP(g, 256), HP_INOUT(int, data), HP_LOCAL(char, spare))
+{
+    hp_local int tile[256];
+    hp_for_items(g, it)
+        tile[it.x] = data[it.x];
+    hp_for_items(g, it)
+        data[it.x] = tile[255 - it.x];
+}
+
+HP_KERNEL(idle, HP_GROUP(g))
+{
+}
