@@ -35,7 +35,7 @@ hipError_t hpi_vendor_enter(hpi_scope *scope)
 
 void hpi_vendor_leave(const hpi_scope *scope)
 {
-    (void)hipSetDevice((int)scope->previous);
+    hpi_attempt(hipSetDevice((int)scope->previous));
 }
 
 bool hpi_vendor_image_fits(const char *device_target, const char *image_target)
@@ -51,7 +51,7 @@ unsigned hpi_vendor_data_hints(int device)
 bool hpi_vendor_trusts_graphs(void)
 {
     int version;
-    return hipRuntimeGetVersion(&version) == hipSuccess && version >= FIRST_TRUSTED_GRAPHS;
+    return hpi_attempt(hipRuntimeGetVersion(&version)) && version >= FIRST_TRUSTED_GRAPHS;
 }
 
 /* A function is a hipFunction_t, or a host stub. User addresses leave the top bit clear, so it tells which. */
@@ -99,6 +99,13 @@ void hpi_vendor_forget_stream(int device, hpi_stream *stream)
 {
 }
 
+int hpi_vendor_owner(const void *address)
+{
+    hipPointerAttribute_t found;
+    const bool known = hpi_attempt(hipPointerGetAttributes(&found, address));
+    return known && found.devicePointer && !found.hostPointer && !found.isManaged ? found.device : -1;
+}
+
 hipError_t hpi_vendor_copy_slices(const hpi_copy *copy, hipStream_t stream)
 {
     return hipErrorNotSupported;
@@ -117,6 +124,6 @@ bool hpi_vendor_graph_update(hipGraphExec_t executable, hipGraph_t graph)
 
 hipError_t hpi_vendor_graph_destroy(hipGraphExec_t executable)
 {
-    (void)hipDeviceSynchronize();
+    hpi_attempt(hipDeviceSynchronize());
     return hipGraphExecDestroy(executable);
 }

@@ -107,7 +107,7 @@ static hp_status open_gpus(const hpi_services *services, hp_device_info *devices
 static int current_device(void)
 {
     int device;
-    return !closed && hipGetDevice(&device) == hipSuccess ? device : 0;
+    return !closed && hpi_attempt(hipGetDevice(&device)) ? device : 0;
 }
 
 static int unit_items(int device)
@@ -125,6 +125,7 @@ const hpi_backend *hpi_plugin(void)
                           .unit_items = unit_items,
                           .data_hints = hpi_vendor_data_hints};
     hpi_add_memory_calls(&table);
+    hpi_add_borrowing_calls(&table);
     hpi_add_stream_calls(&table);
     hpi_add_kernel_calls(&table);
     hpi_add_graph_calls(&table);

@@ -25,6 +25,15 @@
             return hpi_tried; \
     } while (0)
 
+/* For a call whose failure hipar can live with. The program may share the runtime, and must not find that error there.
+ */
+static inline bool hpi_attempt(hipError_t error)
+{
+    if (error != hipSuccess)
+        (void)hipGetLastError();
+    return error == hipSuccess;
+}
+
 typedef struct hpi_gpu {
     char name[16], model[256], target[64];
     size_t local_bytes;      /* for one group */
@@ -79,6 +88,7 @@ hp_status hpi_scope_leave(const hpi_scope *scope, hipError_t error, const char *
 /* ---- The table's parts ---- */
 
 void hpi_add_memory_calls(hpi_backend *table);
+void hpi_add_borrowing_calls(hpi_backend *table);
 void hpi_add_stream_calls(hpi_backend *table);
 void hpi_add_kernel_calls(hpi_backend *table);
 void hpi_add_graph_calls(hpi_backend *table);
@@ -112,6 +122,9 @@ hipError_t hpi_vendor_ready(void *found, bool native, size_t local_bytes, void *
 hipError_t hpi_vendor_residency(void *function, int items, size_t local_bytes, int *groups);
 hipError_t hpi_vendor_launch(int device, hpi_stream *stream, const hpi_gpu_launch *launch);
 void hpi_vendor_forget_stream(int device, hpi_stream *stream);
+
+/* The device whose own memory holds `address`; -1 for pinned, managed and unknown memory. */
+int hpi_vendor_owner(const void *address);
 
 /* hipErrorNotSupported: copy a slice at a time. */
 hipError_t hpi_vendor_copy_slices(const hpi_copy *copy, hipStream_t stream);

@@ -15,7 +15,7 @@ static hipError_t begin_capture(hpi_stream *stream)
     if (error == hipSuccess)
         stream->target = capturing;
     else
-        (void)hipStreamDestroy(capturing);
+        hpi_attempt(hipStreamDestroy(capturing));
     return error;
 }
 
@@ -31,7 +31,7 @@ static hipError_t make_executable(hipGraph_t graph, void **executable)
     hipGraphExec_t made;
     HPI_HIP_TRY(hpi_vendor_graph_instantiate(graph, &made));
     if (*executable)
-        (void)hpi_vendor_graph_destroy(*executable);
+        hpi_attempt(hpi_vendor_graph_destroy(*executable));
     *executable = made;
     return hipSuccess;
 }
@@ -40,11 +40,11 @@ static hipError_t end_capture(hipStream_t capturing, void **executable)
 {
     hipGraph_t graph;
     hipError_t error = hipStreamEndCapture(capturing, &graph);
-    (void)hipStreamDestroy(capturing);
+    hpi_attempt(hipStreamDestroy(capturing));
     if (error != hipSuccess)
         return error;
     error = make_executable(graph, executable);
-    (void)hipGraphDestroy(graph);
+    hpi_attempt(hipGraphDestroy(graph));
     return error;
 }
 

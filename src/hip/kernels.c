@@ -44,7 +44,7 @@ static hp_status module_load(int device, const hpi_image *image, void **out)
 
 static hipError_t unload_when_idle(hipModule_t module)
 {
-    (void)hipDeviceSynchronize();
+    hpi_attempt(hipDeviceSynchronize());
     return hipModuleUnload(module);
 }
 
@@ -63,7 +63,7 @@ static hipError_t read_now(void *to, const void *from, size_t bytes)
     HPI_HIP_TRY(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
     const hipError_t copied = hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream);
     const hipError_t waited = hipStreamSynchronize(stream);
-    (void)hipStreamDestroy(stream);
+    hpi_attempt(hipStreamDestroy(stream));
     return copied != hipSuccess ? copied : waited;
 }
 
@@ -143,7 +143,7 @@ static void limit_occupancy(const hpi_gpu *gpu, size_t static_bytes, int items, 
     const size_t total = gpu->unit_local_bytes / ((size_t)most + 1) + 1;
     int groups;
     if (total > gpu->local_bytes || total <= static_bytes + launch->local_bytes ||
-        hpi_vendor_residency(launch->function, items, launch->local_bytes, &groups) != hipSuccess || groups <= most)
+        !hpi_attempt(hpi_vendor_residency(launch->function, items, launch->local_bytes, &groups)) || groups <= most)
         return;
     launch->local_bytes = (unsigned)(total - static_bytes);
     launch->hints->applied |= HP_HINT_OCCUPANCY;

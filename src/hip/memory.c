@@ -1,4 +1,4 @@
-/* Allocating, adopting, copying and filling memory. */
+/* Allocating, copying and filling memory. */
 #include "gpu.h"
 
 #include <string.h>
@@ -19,66 +19,6 @@ static hp_status allocate(int device, hp_memory memory, size_t bytes, void **out
 static void release(int device, hp_memory memory, void *address)
 {
     HPI_QUIETLY_ON_DEVICE(device, memory == HP_MEMORY_PINNED ? hipHostFree(address) : hipFree(address));
-}
-
-static bool kernels_reach(char *address, size_t bytes)
-{
-    char *last = address + bytes - 1;
-    void *first_seen, *last_seen;
-    if (hipHostGetDevicePointer(&first_seen, address, 0) == hipSuccess &&
-        hipHostGetDevicePointer(&last_seen, last, 0) == hipSuccess)
-        return first_seen == address && last_seen == last;
-    (void)hipGetLastError();
-    return false;
-}
-
-static hipError_t lock_pages(void *address, size_t bytes, void **token)
-{
-    if (kernels_reach(address, bytes))
-        return hipSuccess;
-    HPI_HIP_TRY(hipHostRegister(address, bytes, hipHostRegisterPortable | hipHostRegisterMapped));
-    if (!kernels_reach(address, bytes)) {
-        (void)hipHostUnregister(address);
-        return hipErrorNotSupported;
-    }
-    *token = address;
-    return hipSuccess;
-}
-
-static bool is_allocated(const char *address)
-{
-    hipDeviceptr_t base;
-    size_t bytes;
-    return hipMemGetAddressRange(&base, &bytes, (hipDeviceptr_t)address) == hipSuccess;
-}
-
-static hipError_t probe(int device, char *address, size_t bytes, int *reached)
-{
-    *reached = (is_allocated(address) && is_allocated(address + bytes - 1)) || kernels_reach(address, bytes);
-    return *reached ? hipSuccess : hipDeviceGetAttribute(reached, hipDeviceAttributePageableMemoryAccess, device);
-}
-
-/* A host array would pass on the host device, and lose a GPU at the first launch. */
-static hp_status check_reach(int device, void *address, size_t bytes)
-{
-    int reached = 0;
-    const hp_status status = HPI_ON_DEVICE(device, "looking up an address", probe(device, address, bytes, &reached));
-    if (status != HP_OK || reached)
-        return status;
-    return hpi_core->fail(HP_ERROR_INVALID, "%s cannot reach the %zu bytes at %p; a host array needs HP_MEMORY_PINNED",
-                          hpi_gpus[device].name, bytes, address);
-}
-
-static hp_status adopt(int device, hp_memory memory, void *address, size_t bytes, void **token)
-{
-    if (memory != HP_MEMORY_PINNED)
-        return check_reach(device, address, bytes);
-    return HPI_ON_DEVICE(device, "page-locking a host array at its own address", lock_pages(address, bytes, token));
-}
-
-static void disown(int device, void *token)
-{
-    HPI_QUIETLY_ON_DEVICE(device, hipHostUnregister(token));
 }
 
 static bool pitches_fit(const hpi_copy *copy)
@@ -164,8 +104,6 @@ void hpi_add_memory_calls(hpi_backend *table)
 {
     table->allocate = allocate;
     table->release = release;
-    table->adopt = adopt;
-    table->disown = disown;
     table->copy = copy_bytes;
     table->fill = fill;
 }

@@ -108,6 +108,13 @@ static struct cudaPitchedPtr pitched(const void *address, hp_pitch pitch)
                                    pitch.slice_bytes / pitch.row_bytes};
 }
 
+int hpi_vendor_owner(const void *address)
+{
+    struct cudaPointerAttributes found;
+    const bool known = hpi_attempt(hipCUDAErrorTohipError(cudaPointerGetAttributes(&found, address)));
+    return known && found.type == cudaMemoryTypeDevice ? found.device : -1;
+}
+
 hipError_t hpi_vendor_copy_slices(const hpi_copy *copy, hipStream_t stream)
 {
     const struct cudaMemcpy3DParms box = {.srcPtr = pitched(copy->from, copy->from_pitch),

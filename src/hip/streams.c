@@ -15,8 +15,8 @@ hipError_t hpi_priority_level(int priority, int *level)
 static hipError_t make_stream(hpi_hints *hints, hipStream_t *out)
 {
     int level = 0;
-    if (hints && (hints->wanted & HPI_HINTS_URGENT) && hpi_priority_level(hints->priority, &level) == hipSuccess &&
-        level && hipStreamCreateWithPriority(out, hipStreamNonBlocking, level) == hipSuccess) {
+    if (hints && (hints->wanted & HPI_HINTS_URGENT) && hpi_attempt(hpi_priority_level(hints->priority, &level)) &&
+        level && hpi_attempt(hipStreamCreateWithPriority(out, hipStreamNonBlocking, level))) {
         hints->applied |= hints->wanted & HPI_HINTS_URGENT;
         return hipSuccess;
     }

@@ -38,6 +38,7 @@ function(add_fake_run name version filter)
                          "LD_PRELOAD=$<TARGET_FILE:fake-hip>;FAKE_HIP_VERSION=${version}")
 endfunction()
 
-add_fake_run(runtime 60300000 -*grids_past*)
+# The two that are left out give a GPU work that takes a CPU minutes.
+add_fake_run(runtime 60300000 -*grids_past*:*never_stale*)
 add_fake_run(runtime 71400000 recordings.*:programs.*)
 add_fake_run(tracing 60300000 *)

@@ -175,7 +175,7 @@ static void fail_once(void)
     if (!fake_hip_failed_call() && !heap_has_failed())
         _exit(NEVER_CAME);
     if (!failing_call)
-        CHECK_STATUS(status, HP_ERROR_OUT_OF_MEMORY, "memory");
+        CHECK_STATUS(status, HP_ERROR_OUT_OF_MEMORY);
     else if (status == HP_OK)
         CHECK(is_one_of(failing_call, dispensable) || is_one_of(failing_call, sometimes_dispensable));
     else if (!is_one_of(failing_call, " hipHostGetDevicePointer hipMemGetAddressRange "))
@@ -185,7 +185,9 @@ static void fail_once(void)
     CHECK_OK(run_program());
     CHECK_EQ(heap_live_blocks(), blocks_kept);
     CHECK(fake_hip_count(0).modules == 1 && fake_hip_count(1).modules == 0);
-    check_all_released();
+    /* A handle whose device cannot be made current cannot be given back to the runtime. */
+    if (status != HP_OK || !is_one_of(failing_call, " hipGetDevice hipSetDevice "))
+        check_all_released();
 }
 
 /* Returns how many there were to fail. */

@@ -29,6 +29,7 @@ test_result run_in_child(void (*body)(void))
         dup2(fileno(log), STDERR_FILENO);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         test_defer(leave_child, log);
+        test_context("%s", "");
         body();
         leave_child(NULL);
     }

@@ -7,8 +7,8 @@
  * leaves out scans, whose passes differ on a CPU.
  *
  * Read at the first call:
- *   FAKE_HIP_PROCESSORS  each device's processor, between commas; the default is two of the one that tests are built for
- *   FAKE_HIP_VERSION     as hipRuntimeGetVersion() gives it; the default is that of HIP 6.3 */
+ *   FAKE_HIP_PROCESSORS  each device's processor, between commas; the default is two of the one that tests are built
+ * for FAKE_HIP_VERSION     as hipRuntimeGetVersion() gives it; the default is that of HIP 6.3 */
 #ifndef FAKE_HIP_H
 #define FAKE_HIP_H
 
