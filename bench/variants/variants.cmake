@@ -8,3 +8,6 @@ hipar_add_kernels(hipar-bench kernels/histogram.c DEFINES histogram=histogram_v1
                   OPTIONS ${fast})
 hipar_add_kernels(hipar-bench kernels/histogram.c DEFINES histogram=histogram_v2 ITEMS=1024 LOADS=2 COVER=65536 RESIDENT=2
                   OPTIONS ${fast})
+hipar_add_kernels(hipar-bench kernels/stencil.c DEFINES stencil_tiles=stencil_tiles_v11 RESIDENT=4 OPTIONS ${fast})
+hipar_add_kernels(hipar-bench kernels/stencil.c DEFINES stencil_tiles=stencil_tiles_v12 NX=64 NY=16 NZ=16 OPTIONS ${fast})
+hipar_add_kernels(hipar-bench kernels/stencil.c DEFINES stencil_tiles=stencil_tiles_v13 NX=128 NY=8 NZ=16 OPTIONS ${fast})

@@ -88,7 +88,8 @@ HPI_INLINE hp_group hpi_group_at(const hpi_launch *launch, hp_point id, hp_point
                     hpi_body_##k(hpi_folds ? HPI_LANES : 0, \
                                  hpi_group_at(&hpi_head, hpi_run.at, hpi_size, hpi_cover) HPI_OPEN arguments);)
 
-/* A scan stores each worker's own running folds, then folds what came before into them, so the body runs once. */
+/* A reduction takes whole strips of lanes, so that its parts stay in vector registers. A scan stores each worker's own
+ * running folds, then folds what came before into them, so the body runs once. */
 #define HPI_DRIVE_RANGE(k, arguments, reset, store, offset, index_type) \
     const hp_point hpi_box = hpi_point_of(hpi_head.extent); \
     if (hpi_scans_##k && hpi_head.pass == HPI_PASS_LINK) { \
@@ -102,8 +103,9 @@ HPI_INLINE hp_group hpi_group_at(const hpi_launch *launch, hp_point id, hp_point
     } \
     HPI_WORKERS( \
         k, reset, store, \
-        hpi_runs hpi_run = hpi_runs_of(hpi_from * hpi_head.cover, hp_min(hpi_to * hpi_head.cover, hpi_volume(hpi_box)), \
-                                       hpi_box, hpi_dimensions_##k); \
+        hpi_runs hpi_run = \
+            hpi_runs_of(hpi_from * hpi_head.cover, hp_min(hpi_to * hpi_head.cover, hpi_volume(hpi_box)), hpi_box, \
+                        hpi_dimensions_##k); \
         if (hpi_scans_##k && hpi_head.pass == HPI_PASS_FINISH) { \
             hpi_before = hpi_partials[hpi_worker]; \
             for (hpi_index = hpi_run.index; hpi_index < hpi_run.end; ++hpi_index) { \
@@ -113,22 +115,80 @@ HPI_INLINE hp_group hpi_group_at(const hpi_launch *launch, hp_point id, hp_point
         } while (hpi_run.index < hpi_run.end) { \
             const int64_t hpi_left = hpi_run.end - hpi_run.index; \
             const int64_t hpi_row = hpi_dimensions_##k > 1 ? hp_min(hpi_left, hpi_box.x - hpi_run.at.x) : hpi_left; \
-            const int64_t hpi_length = hpi_reductions_##k ? hp_min(hpi_row, HPI_LANES) : hpi_row; \
-            for (int64_t hpi_i = 0; hpi_i < hpi_length; ++hpi_i) { \
+            int64_t hpi_i = 0; \
+            for (; hpi_reductions_##k && hpi_row - hpi_i >= HPI_LANES; hpi_i += HPI_LANES) { \
+                for (int hpi_lane = 0; hpi_lane < HPI_LANES; ++hpi_lane) \
+                    hpi_body_##k(hpi_lane, hpi_run.at.x + hpi_i + hpi_lane, hpi_run.at.y, \
+                                 hpi_run.at.z HPI_OPEN arguments); \
+            } \
+            for (; hpi_i < hpi_row; ++hpi_i) { \
                 hpi_before = hpi_pick_##k(&hpi_parts, 0); \
-                hpi_body_##k(hpi_reductions_##k ? (int)hpi_i : 0, hpi_run.at.x + hpi_i, hpi_run.at.y, \
-                             hpi_run.at.z HPI_OPEN arguments); \
+                hpi_body_##k(0, hpi_run.at.x + hpi_i, hpi_run.at.y, hpi_run.at.z HPI_OPEN arguments); \
                 if (hpi_scans_##k) { \
                     hpi_index = hpi_run.index + hpi_i; \
                     hpi_after = hpi_pick_##k(&hpi_parts, 0); \
                     HPI_OPEN store \
                 } \
             } \
-            hpi_runs_advance(&hpi_run, hpi_length, hpi_dimensions_##k); \
+            hpi_runs_advance(&hpi_run, hpi_row, hpi_dimensions_##k); \
         })
+
+enum { HPI_LONG_ROW = 32, HPI_ROW_LANES = 4 };
+
+/* Folds the entries from hpi_k to hpi_end into hpi_parts; a long row in lanes, whose folds do not wait for each other.
+ * The empty assembly keeps the loops scalar: vectorised, short rows and gathers are both slower. */
+#define HPI_FOLD_ENTRIES(k, arguments, reset) \
+    if (__builtin_expect(hpi_end - hpi_k >= HPI_LONG_ROW, 0)) { \
+        hpi_partial_##k *const hpi_whole = &hpi_parts; \
+        hpi_lanes_##k hpi_parts; \
+        for (int hpi_lane = 0; hpi_lane < HPI_ROW_LANES; ++hpi_lane) { \
+            HPI_OPEN reset \
+        } \
+        for (; hpi_end - hpi_k >= HPI_ROW_LANES; hpi_k += HPI_ROW_LANES) \
+            for (int hpi_lane = 0; hpi_lane < HPI_ROW_LANES; ++hpi_lane) { \
+                __asm__(""); \
+                hpi_body_##k(hpi_lane, false, hpi_segment, hpi_k + hpi_lane HPI_OPEN arguments); \
+            } \
+        for (int hpi_lane = 0; hpi_lane < HPI_ROW_LANES; ++hpi_lane) \
+            *hpi_whole = hpi_fold_##k(*hpi_whole, hpi_pick_##k(&hpi_parts, hpi_lane)); \
+    } \
+    for (; hpi_k < hpi_end; ++hpi_k) { \
+        __asm__(""); \
+        hpi_body_##k(0, false, hpi_segment, hpi_k HPI_OPEN arguments); \
+    }
 
 /* A worker folds each row of its stretch in turn. It keeps the fold of the row that it leaves open, and of a row that
  * earlier workers began, for the last pass. */
+#define HPI_FOLD_STRETCH(k, arguments, reset, plain) \
+    const hpi_line hpi_rows = hpi_line_of(hpi_ragged, sizeof(hpi_index) == 8, plain); \
+    const bool hpi_begun = hpi_position(hpi_rows, hpi_own.first_row) + hpi_own.first_row < hpi_own.begin; \
+    const int64_t hpi_head_row = hpi_folds_##k && hpi_begun ? hpi_own.first_row : -1; \
+    const int64_t hpi_stop = hpi_own.end - hpi_own.last_row; \
+    int64_t hpi_from = hpi_own.begin - hpi_own.first_row; \
+    for (int64_t hpi_row = hpi_own.first_row; hpi_row < hpi_ragged.count; ++hpi_row) { \
+        const bool hpi_open = __builtin_expect(hpi_row == hpi_own.last_row, 0); \
+        const int64_t hpi_to = \
+            hpi_open ? hpi_stop : hp_clamp(hpi_position(hpi_rows, hpi_row + 1), hpi_from, hpi_stop); \
+        if (hpi_open && hpi_from >= hpi_to) \
+            break; \
+        const int64_t hpi_shift = plain || hpi_from < hpi_to ? hpi_entry_shift(hpi_rows, hpi_row) : 0; \
+        const hpi_index hpi_segment = (hpi_index)hpi_segment_of(hpi_rows, hpi_row); \
+        hpi_index hpi_k = (hpi_index)(hpi_from + hpi_shift); \
+        const hpi_index hpi_end = (hpi_index)(hpi_to + hpi_shift); \
+        hpi_partial_##k hpi_parts = hpi_identity_##k(); \
+        HPI_FOLD_ENTRIES(k, arguments, reset) \
+        if (hpi_open) { \
+            if (hpi_folds_##k) \
+                hpi_partials[hpi_worker] = hpi_parts; \
+            break; \
+        } \
+        if (__builtin_expect(hpi_row == hpi_head_row, 0)) \
+            hpi_heads[hpi_worker] = hpi_parts; \
+        else \
+            hpi_body_##k(0, true, hpi_segment, 0 HPI_OPEN arguments); \
+        hpi_from = hpi_to; \
+    }
+
 #define HPI_DRIVE_SEGMENTS(k, arguments, reset, store, offset, index_type) \
     typedef HPI_OPEN index_type hpi_index; \
     const hpi_line hpi_all = hpi_line_of(hpi_ragged, sizeof(hpi_index) == 8, !hpi_ragged.offsets); \
@@ -156,31 +216,14 @@ HPI_INLINE hp_group hpi_group_at(const hpi_launch *launch, hp_point id, hp_point
         } \
         const hpi_stretch hpi_own = \
             hpi_stretch_of(&hpi_ragged, hpi_workers, hpi_worker, hpi_stretch_steps(&hpi_ragged, hpi_workers)); \
-        const int64_t hpi_stop = hpi_own.end - hpi_own.last_row; \
-        int64_t hpi_from = hpi_own.begin - hpi_own.first_row; \
-        for (int64_t hpi_row = hpi_own.first_row; hpi_own.begin < hpi_own.end; ++hpi_row) { \
-            const bool hpi_open = hpi_row == hpi_own.last_row; \
-            const int64_t hpi_to = \
-                hpi_open ? hpi_stop : hp_clamp(hpi_position(hpi_all, hpi_row + 1), hpi_from, hpi_stop); \
-            hpi_partial_##k hpi_parts = hpi_identity_##k(); \
-            if (hpi_from < hpi_to && hpi_row < hpi_ragged.count) { \
-                const int64_t hpi_shift = hpi_entry_shift(hpi_all, hpi_row); \
-                const hpi_index hpi_segment = (hpi_index)hpi_segment_of(hpi_all, hpi_row); \
-                for (hpi_index hpi_k = (hpi_index)(hpi_from + hpi_shift), hpi_end = (hpi_index)(hpi_to + hpi_shift); \
-                     hpi_k < hpi_end; ++hpi_k) \
-                    hpi_body_##k(0, false, hpi_segment, hpi_k HPI_OPEN arguments); \
-            } \
-            if (hpi_open) { \
-                if (hpi_folds_##k) \
-                    hpi_partials[hpi_worker] = hpi_parts; \
-                break; \
-            } \
-            if (hpi_folds_##k && hpi_row == hpi_own.first_row && \
-                hpi_position(hpi_all, hpi_row) + hpi_row < hpi_own.begin) \
-                hpi_heads[hpi_worker] = hpi_parts; \
-            else \
-                hpi_body_##k(0, true, (hpi_index)hpi_segment_of(hpi_all, hpi_row), 0 HPI_OPEN arguments); \
-            hpi_from = hpi_to; \
+        if (hpi_own.begin >= hpi_own.end) \
+            continue; \
+        if (hpi_folds_##k) \
+            hpi_partials[hpi_worker] = hpi_identity_##k(); \
+        if (hpi_all.plain) { \
+            HPI_FOLD_STRETCH(k, arguments, reset, true) \
+        } else { \
+            HPI_FOLD_STRETCH(k, arguments, reset, false) \
         } \
     }
 

@@ -11,17 +11,42 @@ typedef uint64_t hpi_two_longs __attribute__((vector_size(16), aligned(1), may_a
 #define HPI_PICK(V, a, b, ...) __builtin_shuffle(a, b, (V){__VA_ARGS__})
 #endif
 
-/* Rows are short, and compilers expand a memcpy of such a length to a string instruction that starts slowly. */
-HPI_INLINE void hpi_copy_row(char *to, const char *from, int64_t bytes)
+/* Where one call in the source last moved a box on this thread, and how far that was from the box before. */
+typedef struct hpi_trail {
+    uintptr_t corner, stride;
+} hpi_trail;
+
+/* A processor cannot foresee a box's short rows, nor overlap their misses with the phases between. So where boxes
+ * follow each other evenly, a move prefetches the next. Gives the bytes to it, or zero. */
+HPI_INLINE uintptr_t hpi_follow(hpi_trail *trail, const void *array, hp_shape shape, hp_point origin, int64_t size)
 {
-    enum { LINE = 64 };
-    if (bytes < LINE) {
-        __builtin_memcpy(to, from, (size_t)bytes);
-        return;
+    const uintptr_t corner = (uintptr_t)array + (uintptr_t)origin.x * (uintptr_t)size +
+                             (uintptr_t)origin.y * (uintptr_t)shape.row_bytes +
+                             (uintptr_t)origin.z * (uintptr_t)shape.slice_bytes;
+    const hpi_trail last = *trail;
+    *trail = (hpi_trail){corner, corner - last.corner};
+    return trail->stride == last.stride ? last.stride : 0;
+}
+
+/* Into the second cache, since the first holds the tile. The address need not exist. */
+HPI_INLINE void hpi_fetch_ahead(uintptr_t address)
+{
+    __builtin_prefetch((const void *)address, 0, 2);
+}
+
+/* The prefetches also keep compilers from making this a string instruction, which starts slowly. */
+HPI_INLINE void hpi_copy_row(char *to, const char *from, int64_t bytes, uintptr_t next)
+{
+    const int64_t last = bytes - HPI_PREFETCH_BYTES;
+    for (int64_t done = 0; done < last; done += HPI_PREFETCH_BYTES) {
+        hpi_fetch_ahead(next + (uintptr_t)done);
+        __builtin_memcpy(to + done, from + done, HPI_PREFETCH_BYTES);
     }
-    for (int64_t done = 0; done < bytes - LINE; done += LINE)
-        __builtin_memcpy(to + done, from + done, LINE);
-    __builtin_memcpy(to + bytes - LINE, from + bytes - LINE, LINE);
+    hpi_fetch_ahead(next + (uintptr_t)bytes - 1);
+    if (last >= 0)
+        __builtin_memcpy(to + last, from + last, HPI_PREFETCH_BYTES);
+    else
+        __builtin_memcpy(to, from, (size_t)bytes);
 }
 
 /* Transposes a square of elements of 4 or 8 bytes whose rows have 16. */
@@ -61,38 +86,42 @@ HPI_INLINE hpi_overlap hpi_overlap_of(hpi_tile_layout box, hp_shape shape, hp_po
 
 /* Moves nx by ny elements of one slice, following the array's rows. */
 HPI_INLINE void hpi_move_slice(bool loading, bool turned, char *tile, int64_t tile_row, char *array, int64_t array_row,
-                               int64_t nx, int64_t ny, int64_t size)
+                               int64_t nx, int64_t ny, int64_t size, uintptr_t ahead)
 {
     char *const to = loading ? tile : array;
     const char *const from = loading ? array : tile;
     const int64_t to_row = loading ? tile_row : array_row, from_row = loading ? array_row : tile_row;
     if (!turned) {
         for (int64_t y = 0; y < ny; ++y)
-            hpi_copy_row(to + y * to_row, from + y * from_row, nx * size);
+            hpi_copy_row(to + y * to_row, from + y * from_row, nx * size, (uintptr_t)(array + y * array_row) + ahead);
         return;
     }
     const int64_t side = (size == 4 || size == 8) && nx % (16 / size) == 0 && ny % (16 / size) == 0 ? 16 / size : 1;
     for (int64_t y = 0; y < ny; y += side) {
         for (int64_t x = 0; x < nx; x += side) {
             const int64_t row = loading ? x : y, column = loading ? y : x;
+            if (x * size % HPI_PREFETCH_BYTES == 0)
+                for (int i = 0; i < side; ++i)
+                    hpi_fetch_ahead((uintptr_t)(array + (y + i) * array_row + x * size) + ahead);
             if (side > 1)
                 hpi_turn_block(to + row * to_row + column * size, to_row, from + column * from_row + row * size,
                                from_row, size);
             else
-                __builtin_memcpy(to + row * to_row + column * size, from + column * from_row + row * size, (size_t)size);
+                __builtin_memcpy(to + row * to_row + column * size, from + column * from_row + row * size,
+                                 (size_t)size);
         }
     }
 }
 
 HPI_INLINE void hpi_move_overlap(bool loading, int flags, char *tile, hpi_tile_layout box, char *array, hp_shape shape,
-                                 hp_point origin, hpi_overlap part, int64_t size)
+                                 hp_point origin, hpi_overlap part, int64_t size, uintptr_t ahead)
 {
     const bool turned = flags & HP_TRANSPOSED;
     for (int64_t z = part.z; z < part.z_end && part.x < part.x_end; ++z)
         hpi_move_slice(loading, turned, tile + part.x * box.x_bytes + part.y * box.y_bytes + z * box.z_bytes,
                        turned ? box.x_bytes : box.y_bytes,
                        array + hpi_offset(shape, hpi_point(origin.x + part.x, origin.y + part.y, origin.z + z), size),
-                       shape.row_bytes, part.x_end - part.x, part.y_end - part.y, size);
+                       shape.row_bytes, part.x_end - part.x, part.y_end - part.y, size, ahead);
 }
 
 /* Sets the cells from `x` to `x_end` of one row of the box, which are outside the array. */
@@ -109,24 +138,26 @@ HPI_INLINE void hpi_load_edge(char *row, int64_t x_bytes, int64_t x, int64_t x_e
 
 /* A box that is inside moves with constant sizes. `fill` is NULL for a store. */
 HPI_INLINE void hpi_tile_move(bool loading, const void *cells, hp_shape extent, const void *data, hp_shape shape,
-                              hp_point origin, int flags, const void *fill, int64_t size)
+                              hp_point origin, int flags, const void *fill, int64_t size, hpi_trail *trail)
 {
     char *const tile = (char *)cells, *const array = (char *)data;
     const hpi_tile_layout box = hpi_tile_layout_of(extent, flags, size, HPI_TILE_TOO_LARGE);
+    const uintptr_t ahead = hpi_follow(trail, data, shape, origin, size);
     if (hpi_tile_inside(box, shape, origin)) {
         const hpi_overlap all = {0, 0, 0, box.nx, box.ny, box.nz};
-        hpi_move_overlap(loading, flags, tile, box, array, shape, origin, all, size);
+        hpi_move_overlap(loading, flags, tile, box, array, shape, origin, all, size, ahead);
         return;
     }
     const hpi_overlap part = hpi_overlap_of(box, shape, origin);
-    hpi_move_overlap(loading, flags, tile, box, array, shape, origin, part, size);
+    hpi_move_overlap(loading, flags, tile, box, array, shape, origin, part, size, ahead);
     for (int64_t z = 0; loading && z < box.nz; ++z) {
         for (int64_t y = 0; y < box.ny; ++y) {
             const bool crosses = y >= part.y && y < part.y_end && z >= part.z && z < part.z_end;
             char *const row = tile + y * box.y_bytes + z * box.z_bytes;
             const hp_point start = {origin.x, origin.y + y, origin.z + z};
             hpi_load_edge(row, box.x_bytes, 0, crosses ? part.x : box.nx, array, shape, start, flags, fill, size);
-            hpi_load_edge(row, box.x_bytes, crosses ? part.x_end : box.nx, box.nx, array, shape, start, flags, fill, size);
+            hpi_load_edge(row, box.x_bytes, crosses ? part.x_end : box.nx, box.nx, array, shape, start, flags, fill,
+                          size);
         }
     }
 }
@@ -143,12 +174,19 @@ HPI_INLINE void hpi_tile_fill(void *tile, hp_shape extent, const void *value, in
 /* Subtracting the pointers demands that their elements have one type. */
 #define HPI_ELEMENT_BYTES(tile, array) ((void)sizeof((tile) - (array)), (int64_t)sizeof *(tile))
 #define HPI_ONE(tile, value) ((HPI_TYPE_OF(*(tile))[1]){value})
+#define HPI_TRAIL \
+    __extension__({ \
+        static _Thread_local hpi_trail hpi_here; \
+        &hpi_here; \
+    })
 #define HPI_TILE_LOAD(g, tile, extent, array, shape, origin, flags, fill) \
     HPI_OF(g, hpi_tile_move(true, tile, extent, array, shape, origin, flags, HPI_ONE(tile, fill), \
-                            HPI_ELEMENT_BYTES(tile, array)))
+                            HPI_ELEMENT_BYTES(tile, array), HPI_TRAIL))
 #define HPI_TILE_STORE(g, tile, extent, array, shape, origin, flags) \
-    HPI_OF(g, hpi_tile_move(false, tile, extent, array, shape, origin, flags, NULL, HPI_ELEMENT_BYTES(tile, array)))
-#define HPI_TILE_FILL(g, tile, extent, value) HPI_OF(g, hpi_tile_fill(tile, extent, HPI_ONE(tile, value), sizeof *(tile)))
+    HPI_OF(g, hpi_tile_move(false, tile, extent, array, shape, origin, flags, NULL, HPI_ELEMENT_BYTES(tile, array), \
+                            HPI_TRAIL))
+#define HPI_TILE_FILL(g, tile, extent, value) \
+    HPI_OF(g, hpi_tile_fill(tile, extent, HPI_ONE(tile, value), sizeof *(tile)))
 #define HPI_TILE_WAIT(g, pending) HPI_OF(g, (void)0)
 
 #endif
