@@ -119,12 +119,27 @@ static void explain_failure(hpi_build *build)
         build->steps = failed;
 }
 
+/* A lint that passes says something only where it could not check, or a GPU's compiler may object. */
+static bool heed_lint_warnings(const hpi_build *build)
+{
+    hpi_step *lint = build->steps;
+    if (!lint || !lint->is_lint || !lint->output.count)
+        return true;
+    if (build->options.no_warnings)
+        lint->output = (hpi_list){0};
+    else if (build->options.warnings_are_errors)
+        lint->state = HPI_STEP_FAILED;
+    return lint->state == HPI_STEP_PASSED;
+}
+
 static bool run_stage(hpi_build *build, bool added, bool explain)
 {
     if (!added)
         return build->out_of_memory ? hpi_build_fail(build, "out of memory") : false;
-    const bool passed = hpi_steps_run(build);
-    if (!passed && explain)
+    bool passed = hpi_steps_run(build);
+    if (passed)
+        passed = heed_lint_warnings(build);
+    else if (explain)
         explain_failure(build);
     hpi_steps_finish(build);
     return passed && !build->out_of_memory;

@@ -78,6 +78,16 @@ TEST(usage, a_file_that_clang_cannot_read_gets_a_warning)
     CHECK_EQ(result.status, 0);
 }
 
+TEST(usage, its_warnings_can_be_hidden_or_made_errors)
+{
+    const char *folder = test_folder(), *cc = test_format("%s/bin/hipar-cc", test_prefix());
+    test_write_file(folder, "k.c", "#ifdef HPI_LINT\n#error unreadable\n#endif\nint x;\n");
+    CHECK_CONTAINS(run_lint(folder, "k.c", "-I.").output, "k.c:2: warning: ");
+    CHECK_CONTAINS(CHECK_RUN(folder, cc, "--targets=host", "-c", "k.c"), "k.c:2: warning: ");
+    CHECK_STR_EQ(CHECK_RUN(folder, cc, "--targets=host", "-c", "-w", "k.c"), "");
+    check_refused(TEST_RUN(folder, cc, "--targets=host", "-c", "-Werror", "k.c"), "k.c does not pass the lint");
+}
+
 TEST(usage, files_without_kernels_pass_and_missing_ones_fail)
 {
     CHECK_EQ(lint_text("").status, 0);
