@@ -9,9 +9,11 @@ target_link_libraries(hipar INTERFACE m)
 if(BUILD_SHARED_LIBS)
     target_link_options(hipar PRIVATE "-Wl,--version-script=${CMAKE_CURRENT_LIST_DIR}/hipar.map")
     set_property(TARGET hipar APPEND PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/hipar.map")
-    set(pc_libraries -lm "-Wl,-rpath,\${libdir}")
+    set(pc_libraries -lm)
 else()
     set(pc_libraries ${OpenMP_C_LIBRARIES} -pthread -ldl -lm)
+    # This puts the folder on a program's search path, by which the library finds its plugins.
+    target_link_directories(hipar INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/lib>" "$<INSTALL_INTERFACE:lib>")
 endif()
 list(JOIN pc_libraries " " pc_libraries)
 

@@ -30,6 +30,28 @@ static void own_folder(char folder[PATH_MAX])
         folder[0] = '\0';
 }
 
+#ifdef HPI_INSTALLED_PLUGINS
+/* A program that links the static library can live anywhere. Its library search path leads back to the tree that it
+ * was linked with, as it would for the shared library. */
+static bool search_path_holds(const char *relative, char path[PATH_MAX])
+{
+    Dl_info symbol;
+    Dl_serinfo size, *search;
+    void *self;
+    if (!dladdr1(&hpi_core_services, &symbol, &self, RTLD_DL_LINKMAP) || dlinfo(self, RTLD_DI_SERINFOSIZE, &size) != 0 ||
+        !(search = malloc(size.dls_size)))
+        return false;
+    *search = size;
+    bool found = false;
+    const Dl_serpath *entries = search->dls_serpath;
+    for (unsigned i = 0, count = dlinfo(self, RTLD_DI_SERINFO, search) == 0 ? size.dls_cnt : 0; i < count && !found; i++)
+        found = snprintf(path, PATH_MAX, "%s/hipar/%s", entries[i].dls_name, relative) < PATH_MAX &&
+                access(path, F_OK) == 0;
+    free(search);
+    return found;
+}
+#endif
+
 bool hpi_find_private_file(const char *relative, char *path)
 {
     const char *list = secure_getenv("HIPAR_PLUGIN_PATH");
@@ -44,8 +66,7 @@ bool hpi_find_private_file(const char *relative, char *path)
     if (holds(folder, strlen(folder), relative, path))
         return true;
 #ifdef HPI_INSTALLED_PLUGINS
-    /* A program that links the static library can live anywhere. */
-    if (holds(HPI_INSTALLED_PLUGINS, strlen(HPI_INSTALLED_PLUGINS), relative, path))
+    if (search_path_holds(relative, path) || holds(HPI_INSTALLED_PLUGINS, strlen(HPI_INSTALLED_PLUGINS), relative, path))
         return true;
 #endif
     snprintf(path, PATH_MAX, "%s", folder);

@@ -2,7 +2,7 @@
 if(NOT HIPAR_SANITIZE)
     hipar_add_test(install SOURCES fixtures.c routes.c interface.c snippets.c)
     target_compile_definitions(test-install PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" CMAKE="${CMAKE_COMMAND}"
-                               CPACK="${CMAKE_CPACK_COMMAND}" PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}"
+                               CPACK="${CMAKE_CPACK_COMMAND}"
                                SHARED_LIBRARY=$<BOOL:${BUILD_SHARED_LIBS}>)
     add_dependencies(test-install hipar-cc hipar-info)
 endif()

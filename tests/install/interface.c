@@ -52,16 +52,6 @@ TEST(interface, headers_compile_alone_with_clang)
     check_headers_alone("clang++", "c++", "-std=c++17");
 }
 
-/* The object is consumer/kernels.c as the first release built it. It is never made again: a new format adds a file. */
-TEST(interface, a_stored_kernel_object_of_format_1_still_runs)
-{
-    const char *stored = SOURCE_DIR "/tests/install/stored/kernels-format-1." PROCESSOR ".o";
-    if (strcmp(PROCESSOR, "x86_64") != 0)
-        SKIP("no object is stored for " PROCESSOR);
-    const char *folder = test_folder();
-    check_consumer(link_consumer(folder, install_and_move(folder, "prefix"), "cc", stored));
-}
-
 TEST(interface, folders_depend_only_on_what_they_may)
 {
     const char *script = SOURCE_DIR "/scripts/check-layers", *folder = test_folder();

@@ -89,3 +89,15 @@ TEST(correct, tricky_kernels_pass)
 {
     check_passes("correct.c");
 }
+
+/* A form with no marker would be read as the CPU's plain loops, and held to the wrong rules. */
+TEST(correct, every_form_of_the_language_has_a_marker)
+{
+    const char *folder = test_format("%s/include/hipar", test_prefix());
+    const char *markers = CHECK_RUN(folder, "grep", "-oE", "^#define hp_\\w+", "target/lint.h");
+    const char *forms = CHECK_RUN(folder, "grep", "-ohE", "^#define hp_\\w+", "lang/atomics.h", "lang/collectives.h",
+                                  "lang/definition.h", "lang/phases.h", "lang/teams.h", "lang/tiles.h");
+    for (const char *form = strtok(test_format("%s", forms), "\n"); form; form = strtok(NULL, "\n"))
+        if (!strstr(markers, test_format("%s\n", form)))
+            FAIL("target/lint.h lacks '%s'", form);
+}

@@ -1,0 +1,104 @@
+/* What an earlier hipar wrote keeps loading. The kernels here come from the stored object, not from a compiler. */
+#include "problem.h"
+#include "test.h"
+
+#include <stdio.h>
+#include <string.h>
+
+HP_DECLARE_KERNEL(reverse_rows);
+HP_DECLARE_KERNEL(add_up);
+HP_DECLARE_KERNEL(count_up);
+HP_DECLARE_KERNEL(measure);
+
+enum { N = 5000, MAX_FILE = 1 << 22 };
+
+static const char *stored(const char *name)
+{
+    return test_format("%s/lib/test-stored/%s", test_prefix(), name);
+}
+
+static void check_reverse_rows(hp_queue *queue, const hp_kernel *kernel)
+{
+    hp_buffer *cells = test_buffer(queue, 6 * sizeof(int), (int[]){1, 2, 3, 4, 5, 6}), *rows;
+    CHECK_OK(hp_buffer_view_shaped(cells, 0, sizeof(int), hp_shape_of(3, 2, 1), &rows));
+    const hp_status status = hp_launch(queue, kernel, hp_groups(2), rows, hp_arg_local(3), -2);
+    hp_buffer_destroy(rows);
+    CHECK_OK(status);
+    const int *result = test_read(queue, cells, 6 * sizeof(int));
+    CHECK_ARRAY_EQ(result, ((int[]){-6, -4, -2, -12, -10, -8}), 6);
+}
+
+static void check_scan_and_reduction(hp_queue *queue)
+{
+    hp_buffer *counts = test_buffer(queue, N * sizeof(int), NULL), *total = test_buffer(queue, sizeof(int), NULL);
+    CHECK_OK(hp_launch(queue, &count_up, hp_elements(N), counts));
+    CHECK_OK(hp_launch(queue, &add_up, hp_elements(N), counts, total));
+    CHECK_EQ(*(int *)test_read(queue, total, sizeof(int)), N * (N + 1) / 2);
+
+    CHECK_OK(hp_launch(queue, &add_up, hp_elements(1), test_buffer(queue, sizeof(int), (int[]){-1}), total));
+    CHECK(hp_queue_wait(queue) != HP_OK);
+    CHECK_CONTAINS(hp_last_error(), "values[i] >= 0");
+}
+
+static void check_segments(hp_queue *queue)
+{
+    const hp_segments_description description = {.size = sizeof description,
+                                                 .index_bytes = sizeof(int),
+                                                 .count = 3,
+                                                 .entries = N,
+                                                 .offsets = test_buffer(queue, 4 * sizeof(int), (int[]){0, 7, 7, N})};
+    hp_buffer *lengths = test_buffer(queue, 3 * sizeof(int), NULL);
+    hp_segments *segments;
+    CHECK_OK(hp_segments_create(queue, &description, &segments));
+    const hp_status status = hp_launch(queue, &measure, hp_segments_range(segments), lengths);
+    hp_segments_destroy(segments);
+    CHECK_OK(status);
+    const int *result = test_read(queue, lengths, 3 * sizeof(int));
+    CHECK_ARRAY_EQ(result, ((int[]){7, 0, N - 7}), 3);
+}
+
+TEST_ON_DEVICES(format_1, a_kernel_object_runs)
+{
+    const hp_device_info *info = hp_device_get_info(hp_queue_device(queue));
+    if ((info->kind == HP_DEVICE_AMD && strcmp(info->target, "gfx90a") != 0) || strncmp(info->target, "sm_7", 4) == 0)
+        SKIP("the stored object has no code for %s", info->target);
+    check_reverse_rows(queue, &reverse_rows);
+    check_scan_and_reduction(queue);
+    check_segments(queue);
+}
+
+static void destroy_module(void *module)
+{
+    hp_module_destroy(module);
+}
+
+TEST_ON("host,check", format_1, an_exported_module_runs)
+{
+    char *bytes = test_alloc(MAX_FILE);
+    FILE *file = fopen(stored(strcmp(device, "host") == 0 ? "host-1.module" : "check-1.module"), "rb");
+    CHECK(file);
+    const size_t length = fread(bytes, 1, MAX_FILE, file);
+    fclose(file);
+
+    hp_module *module;
+    const hp_kernel *kernel;
+    CHECK_OK(hp_module_load(queue, bytes, length, &module));
+    test_defer(destroy_module, module);
+    CHECK_OK(hp_module_get_kernel(module, "reverse_rows", &kernel));
+    check_reverse_rows(queue, kernel);
+}
+
+/* Only this device is the same on every machine. */
+TEST_ON("check:32", format_1, a_tuning_file_is_followed)
+{
+    const char *folder = test_folder();
+    CHECK_RUN(folder, "cp", stored("choices-1.txt"), "choices");
+    hp_buffer *cells = test_buffer(queue, TUNED_CELLS * sizeof(int), NULL);
+    hp_tuning *tuning;
+    CHECK_OK(tune_increment(queue, cells, test_format("%s/choices", folder), 0, &tuning));
+    const size_t choice = hp_tuning_choice(tuning);
+    const hp_candidate_outcome outcome = hp_tuning_result(tuning, choice)->outcome;
+    hp_tuning_destroy(tuning);
+    CHECK_EQ(outcome, HP_CANDIDATE_UNTRIED);
+    CHECK_EQ(choice, STORED_CHOICE);
+}
