@@ -1,7 +1,9 @@
 /* Walks calls: into the user's functions, and past those of the C library. */
 #include "lint.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 void walk_body(walk *w, frame *callee)
 {
@@ -29,8 +31,33 @@ static function *function_called(const walk *w, node *call)
     return found;
 }
 
+/* Only where no macro could stand for __device__: the definition starts its line, after no word, with no capital. */
+static bool is_plainly_for_the_host(CXCursor definition)
+{
+    CXFile file, same_file;
+    unsigned column, start, name;
+    size_t size;
+    clang_getFileLocation(clang_getRangeStart(clang_getCursorExtent(definition)), &file, NULL, &column, &start);
+    clang_getFileLocation(clang_getCursorLocation(definition), &same_file, NULL, NULL, &name);
+    if (clang_Cursor_hasAttrs(definition) || column != 1 || name <= start || !clang_File_isEqual(file, same_file))
+        return false;
+    const char *text = clang_getFileContents(clang_Cursor_getTranslationUnit(definition), file, &size);
+    for (unsigned i = start; i < name; i++)
+        if (isupper((unsigned char)text[i]) || text[i] == '(')
+            return false;
+    while (start && isspace((unsigned char)text[start - 1]))
+        start--;
+    return !start || strchr(";}/>\"", text[start - 1]);
+}
+
 static value walk_into(walk *w, node *call, function *called, const value *arguments, int count)
 {
+    const CXCursor definition = called->definition->cursor;
+    if (!called->walked && is_plainly_for_the_host(definition))
+        warn_at(clang_getCursorLocation(definition),
+                "a kernel calls '%s', which a GPU cannot reach; start its definition with HP_FUNCTION, or with "
+                "HP_SHARED_FUNCTION if host code calls it too",
+                name_of(called->definition));
     frame *const caller = w->frame;
     frame callee = {caller, called, call, w->visible_count, .exits = state_unreached(w), .result = unknown_value(w)};
     const size_t first_access = w->access_count, first_object = w->objects;

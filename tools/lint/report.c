@@ -33,9 +33,7 @@ static const char *site_of_node(node *at)
     return site_of(clang_Cursor_getTranslationUnit(at->cursor), clang_getCursorLocation(at->cursor));
 }
 
-/* Whether it was news. */
-__attribute__((format(printf, 4, 0))) static bool say(const char *site, const char *severity, const char *subject,
-                                                      const char *text, va_list arguments)
+static bool is_news(const char *site, const char *subject)
 {
     const char *key = format("%s %s", site, subject);
     for (const said *s = latest; s; s = s->earlier)
@@ -44,8 +42,17 @@ __attribute__((format(printf, 4, 0))) static bool say(const char *site, const ch
     said *added = allocate(sizeof *added);
     *added = (said){key, latest};
     latest = added;
-    refused |= same(severity, "error");
-    fprintf(stderr, "%s: %s: %s\n", site, severity, format_list(text, arguments));
+    return true;
+}
+
+/* Whether it was news. */
+__attribute__((format(printf, 3, 0))) static bool say_error(const char *site, const char *subject, const char *text,
+                                                            va_list arguments)
+{
+    if (!is_news(site, subject))
+        return false;
+    refused = true;
+    fprintf(stderr, "%s: error: %s\n", site, format_list(text, arguments));
     return true;
 }
 
@@ -53,15 +60,18 @@ void warn_at(CXSourceLocation location, const char *text, ...)
 {
     va_list arguments;
     va_start(arguments, text);
-    say(site_of(NULL, location), "warning", text, text, arguments);
+    const char *message = format_list(text, arguments);
     va_end(arguments);
+    const char *site = site_of(NULL, location);
+    if (is_news(site, message))
+        fprintf(stderr, "%s: warning: %s\n", site, message);
 }
 
 void refuse_at(CXSourceLocation location, const char *subject, const char *text, ...)
 {
     va_list arguments;
     va_start(arguments, text);
-    say(site_of(NULL, location), "error", subject, text, arguments);
+    say_error(site_of(NULL, location), subject, text, arguments);
     va_end(arguments);
 }
 
@@ -69,7 +79,7 @@ void refuse(node *at, const char *subject, const char *text, ...)
 {
     va_list arguments;
     va_start(arguments, text);
-    say(site_of_node(at), "error", subject, text, arguments);
+    say_error(site_of_node(at), subject, text, arguments);
     va_end(arguments);
 }
 
@@ -89,7 +99,7 @@ void refuse_in(const walk *w, const frame *blamed, node *at, const char *subject
         shown = f->call;
     va_list arguments;
     va_start(arguments, text);
-    const bool news = say(site_of_node(shown), "error", subject, text, arguments);
+    const bool news = say_error(site_of_node(shown), subject, text, arguments);
     va_end(arguments);
     if (!news)
         return;

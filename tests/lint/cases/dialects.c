@@ -153,3 +153,26 @@ HP_KERNEL(plain_table, HP_RANGE(i), HP_OUT(float, out))
 {
     out[i] = weights[i % 3];
 }
+
+#define ON_DEVICE HP_FUNCTION
+
+ON_DEVICE
+int halved(int x)
+{
+    return x / 2;
+}
+
+#if FAULTY
+/* A GPU's compiler would refuse the call. */
+static int doubled(int x) /* warning: a kernel calls 'doubled', which a GPU cannot reach; start its definition */
+#else
+HP_SHARED_FUNCTION int doubled(int x)
+#endif
+{
+    return 2 * x;
+}
+
+HP_KERNEL(plain_function, HP_RANGE(i), HP_OUT(int, out))
+{
+    out[i] = halved(doubled(3));
+}
