@@ -55,6 +55,20 @@ if(HIPAR_GPU AND HIPAR_NVIDIA)
     endif()
 endif()
 
+# hipar-cc's defaults, and the same as options for the hand-written code that it is compared with.
+set(amd_architectures "gfx90a;gfx1030")
+set(nvidia_architectures "sm_80;sm_90;compute_90")
+if(HIPAR_AMD_ARCHITECTURES)
+    set(amd_architectures "${HIPAR_AMD_ARCHITECTURES}")
+endif()
+if(HIPAR_NVIDIA_ARCHITECTURES)
+    set(nvidia_architectures "${HIPAR_NVIDIA_ARCHITECTURES}")
+endif()
+list(TRANSFORM amd_architectures PREPEND --offload-arch= OUTPUT_VARIABLE HIPAR_HIPCC_TARGETS)
+list(TRANSFORM nvidia_architectures REPLACE "^.*_(.*)$" "-gencode=arch=compute_\\1,code=\\0"
+     OUTPUT_VARIABLE HIPAR_NVCC_TARGETS)
+list(APPEND HIPAR_NVCC_TARGETS -Wno-deprecated-gpu-targets)
+
 if(HIPAR_OPENMP)
     find_package(OpenMP QUIET COMPONENTS C)
     set(HIPAR_HAVE_OPENMP ${OpenMP_C_FOUND})

@@ -1,11 +1,3 @@
-set(amd_architectures "gfx90a;gfx1030")
-set(nvidia_architectures "sm_80;sm_90;compute_90")
-if(HIPAR_AMD_ARCHITECTURES)
-    set(amd_architectures "${HIPAR_AMD_ARCHITECTURES}")
-endif()
-if(HIPAR_NVIDIA_ARCHITECTURES)
-    set(nvidia_architectures "${HIPAR_NVIDIA_ARCHITECTURES}")
-endif()
 string(COMPARE EQUAL "${HIPAR_ROUTE}" hip HIPAR_ROUTE_IS_HIP)
 configure_file(toolchain.h.in toolchain.h @ONLY ESCAPE_QUOTES)
 

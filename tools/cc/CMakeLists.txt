@@ -6,6 +6,6 @@ target_link_libraries(hipar-cc PRIVATE hipar-compile)
 add_dependencies(hipar-cc hipar-headers)
 
 # hipar_add_kernels() reads this, so that a missing lint is announced once, when configuring.
-if(HIPAR_HAVE_LINT AND EXISTS ${PROJECT_SOURCE_DIR}/tools/lint/CMakeLists.txt)
+if(HIPAR_HAVE_LINT)
     set_target_properties(hipar-cc PROPERTIES HIPAR_LINT ON EXPORT_PROPERTIES HIPAR_LINT)
 endif()
