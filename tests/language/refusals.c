@@ -38,3 +38,13 @@ TEST(refusals, of_arguments)
     check_refused("host", "typedef struct { char c[5000]; } big; HP_KERNEL(k, HP_RANGE(i), HP_VALUE(big, b)) {}",
                   "4000 bytes");
 }
+
+TEST(refusals, of_a_shape_that_a_function_does_not_take)
+{
+    if (!TEST_HAVE_CHECK)
+        SKIP("the check device was not built");
+    check_refused(
+        "check",
+        "HP_FUNCTION void f(hp_group g) { hp_require_shape(g, 8, 4); } HP_KERNEL(k, HP_GROUP(g, 32)) { f(g); }",
+        "another shape");
+}
