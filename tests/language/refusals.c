@@ -36,7 +36,7 @@ TEST(refusals, of_results)
 TEST(refusals, of_arguments)
 {
     check_refused("host", "typedef struct { char c[5000]; } big; HP_KERNEL(k, HP_RANGE(i), HP_VALUE(big, b)) {}",
-                  "4000 bytes");
+                  "3992 bytes");
 }
 
 TEST(refusals, of_a_shape_that_a_function_does_not_take)

@@ -122,7 +122,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<T[N]> = HPI_NOT_A_NUMBER;
                   "HP_COVERS needs HP_GROUP"); \
     static_assert(sizeof(struct hpi_block_##k) <= HPI_MAX_BLOCK_BYTES && \
                       HPI_ALIGN_OF(struct hpi_block_##k) <= HPI_MAX_ALIGNMENT, \
-                  "a kernel's arguments take at most 4000 bytes, aligned to at most 16; pass more in a buffer");
+                  "a kernel's arguments take at most 3992 bytes, aligned to at most 16; pass more in a buffer");
 
 #define HPI_SIGNATURE_TEXT(k, ...) #k HPI_EACH(HPI_NAMES, k, __VA_ARGS__)
 #define HPI_SIGNATURE_WORDS(k) ((sizeof(hpi_signature) + hpi_parameters_##k * sizeof(hpi_parameter)) / sizeof(hpi_u32))
