@@ -19,19 +19,14 @@ function(compile_for_gpu source output)
 endfunction()
 
 file(MAKE_DIRECTORY "${folder}")
-get_directory_property(amd_architectures DIRECTORY "${PROJECT_SOURCE_DIR}/src/compile" DEFINITION amd_architectures)
-get_directory_property(nvidia_architectures DIRECTORY "${PROJECT_SOURCE_DIR}/src/compile" DEFINITION
-                       nvidia_architectures)
 
 if(HIPAR_HAVE_AMD)
-    list(TRANSFORM amd_architectures PREPEND --offload-arch=)
-    compile_for_gpu(twins.hip "${folder}/twins.amd" HIP_PLATFORM=amd "${HIPAR_HIPCC}" --genco ${amd_architectures})
+    compile_for_gpu(twins.hip "${folder}/twins.amd" HIP_PLATFORM=amd "${HIPAR_HIPCC}" --genco ${HIPAR_HIPCC_TARGETS})
     add_baseline_module(amd SOURCES raw.c "${folder}/twins.amd" LIBRARIES hipar::amdhip)
 endif()
 
 if(HIPAR_HAVE_NVIDIA)
-    list(TRANSFORM nvidia_architectures REPLACE "^.*_(.*)$" "-gencode=arch=compute_\\1,code=\\0")
-    set(nvcc "${HIPAR_NVCC}" -Wno-deprecated-gpu-targets ${nvidia_architectures})
+    set(nvcc "${HIPAR_NVCC}" ${HIPAR_NVCC_TARGETS})
     compile_for_gpu(twins.hip "${folder}/twins.nvidia" ${nvcc} -fatbin -x cu)
     add_baseline_module(nvidia SOURCES raw.c "${folder}/twins.nvidia" LIBRARIES CUDA::cudart_static CUDA::cuda_driver)
     if(HIPAR_ROUTE STREQUAL hip)
