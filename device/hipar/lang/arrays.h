@@ -84,10 +84,10 @@
         hpi_shape_with(HPI_POINT_(nx, ny, nz), HPI_ROW(row, sizeof(T), nx, ny, nz) * (int64_t)sizeof(T))
 
 #ifdef __cplusplus
-template <class T>
-HPI_INLINE T *hpi_moved(T *pointer, int64_t bytes)
+template <class Type>
+HPI_INLINE Type *hpi_moved(Type *pointer, int64_t bytes)
 {
-    return (T *)((const char *)pointer + bytes);
+    return (Type *)((const char *)pointer + bytes);
 }
 #define HPI_POINTER_TO(data) auto *
 #define HPI_MOVED(data, bytes) hpi_moved(data, bytes)

@@ -35,23 +35,27 @@
 #endif
 
 #ifdef __cplusplus
-template <class T>
+template <class Type>
 struct hpi_plain {
-    using type = T;
+    using type = Type;
 };
-template <class T>
-struct hpi_plain<const T> : hpi_plain<T> {};
-template <class T>
-struct hpi_plain<T &> : hpi_plain<T> {};
-template <class T>
-using hpi_plain_t = typename hpi_plain<T>::type;
+template <class Type>
+struct hpi_plain<const Type> : hpi_plain<Type> {
+};
+template <class Type>
+struct hpi_plain<Type &> : hpi_plain<Type> {
+};
+template <class Type>
+using hpi_plain_t = typename hpi_plain<Type>::type;
 
 template <bool Condition, class Yes, class No>
-struct hpi_choice : hpi_plain<Yes> {};
+struct hpi_choice : hpi_plain<Yes> {
+};
 template <class Yes, class No>
-struct hpi_choice<false, Yes, No> : hpi_plain<No> {};
+struct hpi_choice<false, Yes, No> : hpi_plain<No> {
+};
 
-template <class T>
+template <class Type>
 constexpr bool hpi_is_real = false;
 template <>
 inline constexpr bool hpi_is_real<float> = true;

@@ -66,10 +66,10 @@ HPI_DEFINE_COMPLEX(hp_complex_double, double, d)
 #ifdef __cplusplus
 #define HPI_FOR_COMPLEX(name, z) name
 
-template <class T>
-HPI_SHARED auto hpi_complex(T re, T im)
+template <class Type>
+HPI_SHARED auto hpi_complex(Type re, Type im)
 {
-    if constexpr (sizeof(T) == sizeof(float))
+    if constexpr (sizeof(Type) == sizeof(float))
         return hpi_complex_f(re, im);
     else
         return hpi_complex_d(re, im);

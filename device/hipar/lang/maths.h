@@ -16,9 +16,9 @@
 #define HPI_REAL_2(f, x, y) ::f(static_cast<HPI_REAL_TYPE((x) + (y))>(x), static_cast<HPI_REAL_TYPE((x) + (y))>(y))
 #define HPI_FOR_NUMBER(name, x) name<HPI_TYPE_OF(x)>
 #define HPI_FOR_REAL(name, x) name<HPI_REAL_TYPE(x)>
-#define HPI_DEFINE_GENERIC(types, define) template <class T> define(T, )
+#define HPI_DEFINE_GENERIC(types, define) template <class Type> define(Type, )
 HPI_SHARED float hpi_real_like(float x) { return x; }
-template <class T> HPI_SHARED double hpi_real_like(T x) { return static_cast<double>(x); }
+template <class Type> HPI_SHARED double hpi_real_like(Type x) { return static_cast<double>(x); }
 #else
 #define HPI_REAL_1(fn, x) _Generic((x), float: fn##f, default: fn)(x)
 #define HPI_REAL_2(fn, x, y) _Generic((x) + (y), float: fn##f, default: fn)(x, y)

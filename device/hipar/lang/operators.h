@@ -1,7 +1,8 @@
 /* Operators for reductions and scans.
  *
  * An operator is anything callable as op(a, b) that is associative, and for a reduction also commutative. Those here,
- * with hp_min, hp_max and hp_cadd, know their identity. For your own HP_FUNCTION, give the identity as a last argument. */
+ * with hp_min, hp_max and hp_cadd, know their identity. For your own HP_FUNCTION, give the identity as a last argument.
+ */
 #ifndef HIPAR_LANG_OPERATORS_H
 #define HIPAR_LANG_OPERATORS_H
 
@@ -49,13 +50,13 @@ HPI_DEFINE_INDEXED(hp_indexed_double, double, d)
 #define HPI_LOWEST_INTEGER(T) ((T)-1 > 0 ? (T)0 : (T)HPI_SIGN_BIT(T))
 
 #ifdef __cplusplus
-template <class T>
-HPI_SHARED T hpi_extreme(bool highest)
+template <class Type>
+HPI_SHARED Type hpi_extreme(bool highest)
 {
-    if constexpr (hpi_is_real<T>)
+    if constexpr (hpi_is_real<Type>)
         return highest ? INFINITY : -INFINITY;
     else
-        return highest ? HPI_HIGHEST_INTEGER(T) : HPI_LOWEST_INTEGER(T);
+        return highest ? HPI_HIGHEST_INTEGER(Type) : HPI_LOWEST_INTEGER(Type);
 }
 
 #define HPI_HIGHEST(T) hpi_extreme<T>(true)

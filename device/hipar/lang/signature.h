@@ -11,24 +11,24 @@ enum { HPI_FORM_ITEMS = 256, HPI_RANGE_ROUNDS = 8 };
 #define HPI_SCAN_ROUNDS(bytes) ((bytes) <= 4 ? 31 : (int)(124 / ((bytes) + ((bytes) == 0)) - 1) | 1)
 
 #ifdef __cplusplus
-template <class T>
+template <class Type>
 constexpr HPI_DEVICE hpi_u32 hpi_number_kind_of()
 {
-    if constexpr (__is_enum(T))
-        return hpi_number_kind_of<__underlying_type(T)>();
-    else if constexpr (__is_class(T) || __is_union(T))
+    if constexpr (__is_enum(Type))
+        return hpi_number_kind_of<__underlying_type(Type)>();
+    else if constexpr (__is_class(Type) || __is_union(Type))
         return HPI_NOT_A_NUMBER;
-    else if constexpr (hpi_is_real<T>)
+    else if constexpr (hpi_is_real<Type>)
         return HPI_REAL;
     else
-        return T(2) == T(1) ? HPI_BOOLEAN : T(-1) < T(1) ? HPI_SIGNED : HPI_UNSIGNED;
+        return Type(2) == Type(1) ? HPI_BOOLEAN : Type(-1) < Type(1) ? HPI_SIGNED : HPI_UNSIGNED;
 }
-template <class T>
-constexpr hpi_u32 hpi_number_kind_v = hpi_number_kind_of<T>();
-template <class T>
-inline constexpr hpi_u32 hpi_number_kind_v<T *> = HPI_NOT_A_NUMBER;
-template <class T, size_t N>
-inline constexpr hpi_u32 hpi_number_kind_v<T[N]> = HPI_NOT_A_NUMBER;
+template <class Type>
+constexpr hpi_u32 hpi_number_kind_v = hpi_number_kind_of<Type>();
+template <class Type>
+inline constexpr hpi_u32 hpi_number_kind_v<Type *> = HPI_NOT_A_NUMBER;
+template <class Type, size_t Length>
+inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #define HPI_NUMBER_KIND(T) hpi_number_kind_v<hpi_plain_t<T>>
 #define HPI_BY_VALUE(T) T const &
 #define HPI_MAY_BE_EMPTY
@@ -105,9 +105,9 @@ inline constexpr hpi_u32 hpi_number_kind_v<T[N]> = HPI_NOT_A_NUMBER;
                                                    : HPI_FORM_ITEMS * HPI_RANGE_ROUNDS, \
         hpi_cover_y_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_2ND, __VA_ARGS__), \
         hpi_cover_z_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_3RD, __VA_ARGS__), \
-        hpi_scratch_##k = hpi_scans_##k != 0 ? (sizeof(hpi_partial_##k) + 3) / 4 * 8 \
-                                             : sizeof(hpi_partial_##k) * ((hpi_reductions_##k != 0) + \
-                                                                          2 * (hpi_folds_##k != 0)) \
+        hpi_scratch_##k = hpi_scans_##k != 0 \
+                              ? (sizeof(hpi_partial_##k) + 3) / 4 * 8 \
+                              : sizeof(hpi_partial_##k) * ((hpi_reductions_##k != 0) + 2 * (hpi_folds_##k != 0)) \
     }; \
     static_assert((x) * (y) * (z) <= HPI_MAX_GROUP && (z) <= HPI_MAX_GROUP_Z && (x) >= 0 && (y) >= 0 && (z) >= 0 && \
                       ((x) * (y) * (z) > 0 || (x) + (y) + (z) == 0), \

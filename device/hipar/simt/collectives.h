@@ -10,42 +10,43 @@
     for (HPI_TYPE_OF(variable) part[1] = {hpi_as<HPI_TYPE_OF(variable)>(identity)}, *hpi_due = part; hpi_due; \
          hpi_reduce_into(g, variable, part[0], HPI_OPERATOR(op), HPI_SITE), hpi_due = nullptr)
 
-template <class T>
-HPI_INLINE T hpi_as(hpi_plain_t<T> value)
+template <class Type>
+HPI_INLINE Type hpi_as(hpi_plain_t<Type> value)
 {
     return value;
 }
 
-template <class G, class T, class Op>
-HPI_INLINE void hpi_reduce_into(const G &g, T &variable, const T &part, Op op, const char *site)
+template <class Group, class Type, class Op>
+HPI_INLINE void hpi_reduce_into(const Group &g, Type &variable, const Type &part, Op op, const char *site)
 {
     variable = op(variable, hpi_reduce_threads(g, part, op, site));
 }
 
-template <class T>
-HPI_METHOD T hpi_element_of(T *);
-template <class G, class T, int Capacity>
-HPI_METHOD T hpi_element_of(const hpi_private<G, T, Capacity> &);
+template <class Type>
+HPI_METHOD Type hpi_element_of(Type *);
+template <class Group, class Type, int Capacity>
+HPI_METHOD Type hpi_element_of(const hpi_private<Group, Type, Capacity> &);
 #define HPI_ELEMENT_OF(values) HPI_TYPE_OF(hpi_element_of(values))
 
 /* Scans one item of each thread; `value`, the identity, stands in for a cell past the end. */
-template <bool Inclusive, class G, class T, class Op>
-HPI_INLINE void hpi_scan_round(const G &g, bool inside, T *cell, T &running, T value, Op op, const char *site)
+template <bool Inclusive, class Group, class Type, class Op>
+HPI_INLINE void hpi_scan_round(const Group &g, bool inside, Type *cell, Type &running, Type value, Op op,
+                               const char *site)
 {
     if (inside)
         value = *cell;
-    const T before = hpi_scan_threads(g, value, running, op, site);
+    const Type before = hpi_scan_threads(g, value, running, op, site);
     if (inside)
         *cell = Inclusive ? op(before, value) : before;
     hpi_sync(g, site);
 }
 
-template <bool Inclusive, class G, class T, class Op>
-HPI_INLINE T hpi_scan(const G &g, T *values, int count, hpi_plain_t<T> identity, Op op, const char *site)
+template <bool Inclusive, class Group, class Type, class Op>
+HPI_INLINE Type hpi_scan(const Group &g, Type *values, int count, hpi_plain_t<Type> identity, Op op, const char *site)
 {
-    HPI_NOTE(same, G::hpi_is_team, g.hpi_lanes.mask, &values, sizeof values, site);
-    HPI_NOTE(same, G::hpi_is_team, g.hpi_lanes.mask, &count, sizeof count, site);
-    T running = identity;
+    HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &values, sizeof values, site);
+    HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &count, sizeof count, site);
+    Type running = identity;
     unsigned first = 0;
     do {
         const unsigned i = first + g.hpi_self.index;
@@ -54,15 +55,15 @@ HPI_INLINE T hpi_scan(const G &g, T *values, int count, hpi_plain_t<T> identity,
     return running;
 }
 
-template <bool Inclusive, class G, class T, int Capacity, class Op>
-HPI_INLINE T hpi_scan(const G &g, hpi_private<G, T, Capacity> &values, int count, hpi_plain_t<T> identity, Op op,
-                      const char *site)
+template <bool Inclusive, class Group, class Type, int Capacity, class Op>
+HPI_INLINE Type hpi_scan(const Group &g, hpi_private<Group, Type, Capacity> &values, int count,
+                         hpi_plain_t<Type> identity, Op op, const char *site)
 {
-    HPI_NOTE(same, G::hpi_is_team, g.hpi_lanes.mask, &count, sizeof count, site);
+    HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &count, sizeof count, site);
     hpi_holds(count <= values.room, HPI_SCAN_TOO_LONG);
-    T running = identity;
+    Type running = identity;
     HPI_UNROLL
-    for (int slot = 0; slot < hpi_private<G, T, Capacity>::slots; ++slot) {
+    for (int slot = 0; slot < hpi_private<Group, Type, Capacity>::slots; ++slot) {
         const int first = slot * g.hpi_threads;
         if (slot == 0 || first < count)
             hpi_scan_round<Inclusive>(g, first + g.hpi_self.index < count, values.slot + slot, running, identity, op,
@@ -74,22 +75,22 @@ HPI_INLINE T hpi_scan(const G &g, hpi_private<G, T, Capacity> &values, int count
 #define HPI_SCAN(g, inclusive, op, values, count, identity) \
     hpi_scan<inclusive>(g, values, count, identity, HPI_OPERATOR(op), HPI_SITE)
 
-template <class G, class T, int Capacity>
-HPI_INLINE T hpi_broadcast(const G &g, const hpi_private<G, T, Capacity> &values, int64_t item, const char *no_item,
-                           const char *site)
+template <class Group, class Type, int Capacity>
+HPI_INLINE Type hpi_broadcast(const Group &g, const hpi_private<Group, Type, Capacity> &values, int64_t item,
+                              const char *no_item, const char *site)
 {
-    HPI_NOTE(same, G::hpi_is_team, g.hpi_lanes.mask, &item, sizeof item, site);
+    HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &item, sizeof item, site);
     const unsigned flat = hpi_holds(item >= 0 && item < values.room, no_item) ? (unsigned)item : 0;
     const int owner = (int)(flat % g.hpi_threads);
-    T value = {};
+    Type value = {};
     HPI_UNROLL
-    for (int slot = 0; slot < hpi_private<G, T, Capacity>::slots; ++slot)
+    for (int slot = 0; slot < hpi_private<Group, Type, Capacity>::slots; ++slot)
         if (g.hpi_self.index + slot * g.hpi_threads == (int)flat)
             value = values.slot[slot];
-    if constexpr (G::hpi_in_one_wave) {
+    if constexpr (Group::hpi_in_one_wave) {
         return hpi_from_lane(g.hpi_lanes, value, owner, site);
     } else {
-        T *const cell = hpi_scratch<T, 1>();
+        Type *const cell = hpi_scratch<Type, 1>();
         if (g.hpi_self.index == owner)
             *cell = value;
         hpi_barrier(site);
@@ -105,13 +106,13 @@ HPI_INLINE T hpi_broadcast(const G &g, const hpi_private<G, T, Capacity> &values
 #define HPI_OF_ITEM(T, i, expression) \
     [&]([[maybe_unused]] const auto &hpi_phase, [[maybe_unused]] const int i) HPI_ALWAYS { return (T)(expression); }
 
-template <class G, class Condition>
-HPI_INLINE bool hpi_any_of(const G &g, hpi_box box, Condition condition, const char *site)
+template <class Group, class Condition>
+HPI_INLINE bool hpi_any_of(const Group &g, hpi_box box, Condition condition, const char *site)
 {
     bool found = false;
-    for (hpi_box_phase<G, G::hpi_in_one_wave, 1> phase(g, box, INT_MAX, site); phase.more(); phase.next())
+    for (hpi_box_phase<Group, Group::hpi_in_one_wave, 1> phase(g, box, INT_MAX, site); phase.more(); phase.next())
         found |= condition(phase, phase.enter());
-    if constexpr (G::hpi_in_one_wave)
+    if constexpr (Group::hpi_in_one_wave)
         return hpi_wave_ballot(g.hpi_lanes.mask, found, site) != 0;
     else
         return hpi_reduce_threads(g, (int)found, HPI_OPERATOR(hp_any), site);

@@ -18,74 +18,75 @@ HPI_INLINE int hpi_thread_along(int axis, int size)
     return index;
 }
 
-template <class K>
-HPI_INLINE hpi_group<K::x, K::y, K::z, false> hpi_this_group(const hpi_launch &launch, hp_point id)
+template <class Facts>
+HPI_INLINE hpi_group<Facts::x, Facts::y, Facts::z, false> hpi_this_group(const hpi_launch &launch, hp_point id)
 {
-    const int nx = K::x ? K::x : hpi_thread_count(0), ny = K::x ? K::y : hpi_thread_count(1);
-    const int nz = K::x ? K::z : hpi_thread_count(2), threads = nx * ny * nz;
-    const int x = hpi_thread_along(0, K::x), y = hpi_thread_along(1, K::y), z = hpi_thread_along(2, K::z);
+    const int nx = Facts::x ? Facts::x : hpi_thread_count(0), ny = Facts::x ? Facts::y : hpi_thread_count(1);
+    const int nz = Facts::x ? Facts::z : hpi_thread_count(2), threads = nx * ny * nz;
+    const int x = hpi_thread_along(0, Facts::x), y = hpi_thread_along(1, Facts::y), z = hpi_thread_along(2, Facts::z);
     const int rank = (z * ny + y) * nx + x, width = hpi_wave_width(), lane = (int)((unsigned)rank % width);
-    const int lanes = K::x && threads % width == 0 ? width : hp_min(width, threads - (rank - lane));
-    return {hpi_place_of(&launch, id, hpi_point(nx, ny, nz), hpi_point(K::cover_x, K::cover_y, K::cover_z)),
+    const int lanes = Facts::x && threads % width == 0 ? width : hp_min(width, threads - (rank - lane));
+    return {hpi_place_of(&launch, id, hpi_point(nx, ny, nz), hpi_point(Facts::cover_x, Facts::cover_y, Facts::cover_z)),
             {x, y, z, rank},
             threads,
             hpi_wave_of(0, lanes, lane)};
 }
 
 /* The group of a pass, whose grid has one dimension. */
-template <class K>
+template <class Facts>
 HPI_INLINE auto hpi_this_worker(const hpi_launch &launch)
 {
-    return hpi_this_group<K>(launch, hpi_point(hpi_grid_index(launch, 0), 0, 0));
+    return hpi_this_group<Facts>(launch, hpi_point(hpi_grid_index(launch, 0), 0, 0));
 }
 
-template <class K, class G>
-HPI_INLINE typename K::partial hpi_fold_partials(const G &g, const typename K::partial *partials, int64_t count)
+template <class Facts, class Group>
+HPI_INLINE typename Facts::partial hpi_fold_partials(const Group &g, const typename Facts::partial *partials,
+                                                     int64_t count)
 {
-    typename K::partial total = K::identity();
+    typename Facts::partial total = Facts::identity();
     HPI_UNROLL_4
     for (int64_t i = g.hpi_self.index; i < count; i += g.hpi_threads)
-        total = K()(total, partials[i]);
-    return hpi_reduce_threads(g, total, K(), K::site);
+        total = Facts()(total, partials[i]);
+    return hpi_reduce_threads(g, total, Facts(), Facts::site);
 }
 
 /* Each worker calls run(parts, group) for every `workers`th group, and keeps one partial; the last pass folds those. */
-template <class K, class Run, class Store>
+template <class Facts, class Run, class Store>
 HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, const Store &store)
 {
-    const auto g = hpi_this_worker<K>(launch);
-    auto *const partials = (typename K::partial *)launch.scratch;
+    const auto g = hpi_this_worker<Facts>(launch);
+    auto *const partials = (typename Facts::partial *)launch.scratch;
     if (launch.pass == HPI_PASS_FINISH) {
-        const auto total = hpi_fold_partials<K>(g, partials, launch.workers);
+        const auto total = hpi_fold_partials<Facts>(g, partials, launch.workers);
         if (g.hpi_self.index == 0)
             store(0, total, total);
         return;
     }
-    auto parts = K::identity();
+    auto parts = Facts::identity();
     const int64_t groups = hpi_volume(hpi_point_of(launch.groups));
     for (int64_t group = hp_group_id(g, 0); group < groups; group += launch.workers)
         run(parts, group);
-    parts = hpi_reduce_threads(g, parts, K(), K::site);
+    parts = hpi_reduce_threads(g, parts, Facts(), Facts::site);
     if (g.hpi_self.index == 0)
         partials[hp_group_id(g, 0)] = parts;
 }
 
-template <class K, class Body, class Store>
+template <class Facts, class Body, class Store>
 HPI_INLINE void hpi_drive_groups(const hpi_launch &launch, const Body &body, const Store &store)
 {
-    if constexpr (K::folds) {
-        const auto run = [&](typename K::partial &parts, int64_t group) HPI_ALWAYS {
+    if constexpr (Facts::folds) {
+        const auto run = [&](typename Facts::partial &parts, int64_t group) HPI_ALWAYS {
             const bool flat = launch.groups[1] == 1 && launch.groups[2] == 1;
             const hp_point id = flat ? hpi_point(group, 0, 0) : hpi_unflatten(group, hpi_point_of(launch.groups), 3);
             HPI_NOTE(group, id.x, id.y, id.z);
-            body(parts, hpi_this_group<K>(launch, id));
-            hpi_barrier(K::site); /* the next group reuses the local memory */
+            body(parts, hpi_this_group<Facts>(launch, id));
+            hpi_barrier(Facts::site); /* the next group reuses the local memory */
         };
-        hpi_drive_reduction<K>(launch, run, store);
+        hpi_drive_reduction<Facts>(launch, run, store);
     } else {
-        typename K::partial none;
+        typename Facts::partial none;
         const hp_point id = {hpi_grid_index(launch, 0), hpi_grid_index(launch, 1), hpi_grid_index(launch, 2)};
-        body(none, hpi_this_group<K>(launch, id));
+        body(none, hpi_this_group<Facts>(launch, id));
     }
 }
 

@@ -6,11 +6,11 @@
 
 /* Calls visit(round, x, y, z) for this thread's elements among the `count` from `first`. A whole stretch has no tests
  * and a constant length, so that a short body is unrolled and its loads overlap. */
-template <class K, int Rounds, bool Unroll, class Visit>
+template <class Facts, int Rounds, bool Unroll, class Visit>
 HPI_INLINE void hpi_visit_elements(const hpi_launch &launch, int64_t first, int count, const Visit &visit)
 {
     const int rank = hpi_thread_along(0, HPI_FORM_ITEMS);
-    hpi_cursor<uint64_t, K::dimensions> at(first + rank, HPI_FORM_ITEMS, launch.extent[0], launch.extent[1]);
+    hpi_cursor<uint64_t, Facts::dimensions> at(first + rank, HPI_FORM_ITEMS, launch.extent[0], launch.extent[1]);
     const auto step = [&](int round) HPI_ALWAYS {
         HPI_NOTE(range_item, first + rank + round * HPI_FORM_ITEMS);
         visit(round, (int64_t)at.x, (int64_t)at.y, (int64_t)at.z);
@@ -31,26 +31,26 @@ HPI_INLINE void hpi_visit_elements(const hpi_launch &launch, int64_t first, int 
     HPI_NOTE(range_item, -1);
 }
 
-template <class K>
+template <class Facts>
 HPI_INLINE int hpi_elements_from(const hpi_launch &launch, int64_t first, int cover)
 {
-    const int64_t total = K::dimensions == 1 ? launch.extent[0] : hpi_volume(hpi_point_of(launch.extent));
+    const int64_t total = Facts::dimensions == 1 ? launch.extent[0] : hpi_volume(hpi_point_of(launch.extent));
     return (int)hp_min(total - first, cover);
 }
 
-template <class K, class Body, class Store>
+template <class Facts, class Body, class Store>
 HPI_INLINE void hpi_drive_range(const hpi_launch &launch, const Body &body, const Store &store)
 {
-    const auto run = [&](typename K::partial &parts, int64_t group) HPI_ALWAYS {
+    const auto run = [&](typename Facts::partial &parts, int64_t group) HPI_ALWAYS {
         const int64_t first = group * launch.cover;
-        hpi_visit_elements<K, HPI_RANGE_ROUNDS, false>(
-            launch, first, hpi_elements_from<K>(launch, first, (int)launch.cover),
+        hpi_visit_elements<Facts, HPI_RANGE_ROUNDS, false>(
+            launch, first, hpi_elements_from<Facts>(launch, first, (int)launch.cover),
             [&](int, int64_t x, int64_t y, int64_t z) HPI_ALWAYS { body(parts, 0, x, y, z); });
     };
-    if constexpr (K::folds) {
-        hpi_drive_reduction<K>(launch, run, store);
+    if constexpr (Facts::folds) {
+        hpi_drive_reduction<Facts>(launch, run, store);
     } else {
-        typename K::partial none;
+        typename Facts::partial none;
         run(none, hpi_grid_index(launch, 0));
     }
 }

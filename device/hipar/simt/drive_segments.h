@@ -10,37 +10,37 @@
 #include <hipar/simt/drive_groups.h>
 
 /* The values of a piece, and the totals of blocks of 1, 8 and 32 threads' runs of them. */
-template <class K>
+template <class Facts>
 struct hpi_piece_values {
-    using T = typename K::partial;
-    static constexpr int shift = sizeof(T) <= 16 ? 3 : sizeof(T) <= 32 ? 2 : 1, rounds = 1 << shift;
+    using Type = typename Facts::partial;
+    static constexpr int shift = sizeof(Type) <= 16 ? 3 : sizeof(Type) <= 32 ? 2 : 1, rounds = 1 << shift;
     static constexpr int steps = rounds * HPI_FORM_ITEMS;
     static constexpr int small = steps + steps / 32, middle = small + HPI_FORM_ITEMS, large = middle + 32;
 
-    static HPI_METHOD T *cells()
+    static HPI_METHOD Type *cells()
     {
-        return hpi_scratch<T, large + 8>();
+        return hpi_scratch<Type, large + 8>();
     }
 
     /* Padded, so that threads that read runs meet in no bank. */
-    static HPI_METHOD T &value(unsigned i)
+    static HPI_METHOD Type &value(unsigned i)
     {
         return cells()[i + i / 32];
     }
 
-    template <class G>
-    static HPI_METHOD void add_up_blocks(const G &g)
+    template <class Group>
+    static HPI_METHOD void add_up_blocks(const Group &g)
     {
         const unsigned rank = g.hpi_self.index;
-        const T *const run = &value(rank * rounds);
-        T total = run[0];
+        const Type *const run = &value(rank * rounds);
+        Type total = run[0];
         HPI_UNROLL
         for (int i = 1; i < rounds; ++i)
-            total = K()(total, run[i]);
+            total = Facts()(total, run[i]);
         cells()[small + rank] = total;
         HPI_UNROLL
         for (int distance = 1; distance < 32; distance *= 2) {
-            total = K()(total, hpi_from_lane(g.hpi_lanes, total, g.hpi_lanes.rank ^ distance, K::site));
+            total = Facts()(total, hpi_from_lane(g.hpi_lanes, total, g.hpi_lanes.rank ^ distance, Facts::site));
             if (distance == 4 && rank % 8 == 0)
                 cells()[middle + rank / 8] = total;
         }
@@ -48,7 +48,7 @@ struct hpi_piece_values {
             cells()[large + rank / 32] = total;
     }
 
-    static HPI_METHOD T fold(T total, unsigned from, unsigned to)
+    static HPI_METHOD Type fold(Type total, unsigned from, unsigned to)
     {
         HPI_NO_UNROLL
         while (from < to) {
@@ -60,37 +60,37 @@ struct hpi_piece_values {
             take(shift, small);
             take(shift + 3, middle);
             take(shift + 5, large);
-            total = K()(total, cells()[cell]);
+            total = Facts()(total, cells()[cell]);
             from += length;
         }
         return total;
     }
 };
 
-template <class K, class I, class Body>
+template <class Facts, class Index, class Body>
 struct hpi_segment_worker {
-    using T = typename K::partial;
-    using values = hpi_piece_values<K>;
+    using Type = typename Facts::partial;
+    using values = hpi_piece_values<Facts>;
     const hpi_group<HPI_FORM_ITEMS, 1, 1, false> &g;
     const Body &body;
     const hpi_line line;
-    T *const carries, *const heads;
+    Type *const carries, *const heads;
 
-    HPI_METHOD void close(int64_t row, T total) const
+    HPI_METHOD void close(int64_t row, Type total) const
     {
         HPI_NOTE(segment_item, hpi_segment_of(line, row), -1);
-        body(total, 0, true, (I)hpi_segment_of(line, row), (I)0);
+        body(total, 0, true, (Index)hpi_segment_of(line, row), (Index)0);
         HPI_NOTE(segment_item, -1, -1);
     }
 
     /* The search for the row vanishes if the offsets are plain and the body does not name its segment. */
-    HPI_METHOD T visit(const hpi_stretch &piece, int64_t first, int i) const
+    HPI_METHOD Type visit(const hpi_stretch &piece, int64_t first, int i) const
     {
         const int64_t row = hpi_row_of_entry(line, first + i, piece.first_row, piece.last_row);
-        const I entry = (I)(first + hpi_entry_shift(line, row)) + i;
-        T value = K::identity();
+        const Index entry = (Index)(first + hpi_entry_shift(line, row)) + i;
+        Type value = Facts::identity();
         HPI_NOTE(segment_item, hpi_segment_of(line, row), entry);
-        body(value, 0, false, (I)hpi_segment_of(line, row), entry);
+        body(value, 0, false, (Index)hpi_segment_of(line, row), entry);
         HPI_NOTE(segment_item, -1, -1);
         return value;
     }
@@ -99,11 +99,11 @@ struct hpi_segment_worker {
     template <int Rounds>
     HPI_METHOD void visit_rounds(const hpi_stretch &piece, int64_t first, int i) const
     {
-        T found[Rounds];
+        Type found[Rounds];
         HPI_UNROLL
         for (int round = 0; round < Rounds; ++round)
             found[round] = visit(piece, first, i + round * HPI_FORM_ITEMS);
-        if constexpr (K::folds) {
+        if constexpr (Facts::folds) {
             HPI_UNROLL
             for (int round = 0; round < Rounds; ++round)
                 (&values::value(i))[round * (HPI_FORM_ITEMS + HPI_FORM_ITEMS / 32)] = found[round];
@@ -134,10 +134,10 @@ struct hpi_segment_worker {
         HPI_NO_UNROLL
         for (; i < count; i += HPI_FORM_ITEMS)
             visit_rounds<1>(piece, first, i);
-        if constexpr (K::folds) {
+        if constexpr (Facts::folds) {
             HPI_NO_UNROLL
             for (; i < values::steps; i += HPI_FORM_ITEMS)
-                values::value(i) = K::identity();
+                values::value(i) = Facts::identity();
         }
     }
 
@@ -145,16 +145,16 @@ struct hpi_segment_worker {
      * unless null, gets the first row's if an earlier worker began it. `Alone` means a whole stretch of plain offsets,
      * whose arithmetic can be as narrow as the user's indices. */
     template <bool Alone>
-    HPI_METHOD void run_piece(const hpi_stretch &piece, const T *earlier, T *open, T *head) const
+    HPI_METHOD void run_piece(const hpi_stretch &piece, const Type *earlier, Type *open, Type *head) const
     {
-        using position = typename hpi_choice<Alone, I, int64_t>::type;
+        using position = typename hpi_choice<Alone, Index, int64_t>::type;
         const int64_t first = piece.begin - piece.first_row;
         const int rows = (int)(piece.last_row - piece.first_row), count = (int)(piece.end - piece.begin) - rows;
         int r = g.hpi_self.index;
-        if constexpr (!K::folds) {
+        if constexpr (!Facts::folds) {
             visit_entries<Alone>(piece, first, count);
             for (; r < rows; r += HPI_FORM_ITEMS)
-                close(piece.first_row + r, K::identity());
+                close(piece.first_row + r, Facts::identity());
         } else {
             const position low = (position)(first + line.origin), high = low + count;
             const auto start_of = [&](int row) HPI_ALWAYS {
@@ -162,11 +162,11 @@ struct hpi_segment_worker {
             };
             position from = start_of(r), to = start_of(r + 1); /* asked for early, to arrive with the entries */
             visit_entries<Alone>(piece, first, count);
-            hpi_barrier(K::site);
+            hpi_barrier(Facts::site);
             values::add_up_blocks(g);
-            hpi_barrier(K::site);
+            hpi_barrier(Facts::site);
             for (; r <= rows; r += HPI_FORM_ITEMS, from = start_of(r), to = start_of(r + 1)) {
-                T total = K::identity();
+                Type total = Facts::identity();
                 if (r == 0 && earlier)
                     total = *earlier;
                 total = values::fold(total, (unsigned)(hp_clamp(from, low, high) - low),
@@ -192,16 +192,18 @@ struct hpi_segment_worker {
     HPI_METHOD void run_in_pieces(int64_t workers) const
     {
         const int64_t worker = hp_group_id(g, 0);
-        const hpi_stretch whole = hpi_stretch_of(&line.arrays, workers, worker, hpi_stretch_steps(&line.arrays, workers));
-        const bool shared = whole.begin < whole.end && hpi_position(line, whole.first_row) + whole.first_row < whole.begin;
-        HPI_LOCAL_STORAGE T open[2];
+        const hpi_stretch whole =
+            hpi_stretch_of(&line.arrays, workers, worker, hpi_stretch_steps(&line.arrays, workers));
+        const bool shared =
+            whole.begin < whole.end && hpi_position(line, whole.first_row) + whole.first_row < whole.begin;
+        HPI_LOCAL_STORAGE Type open[2];
         hpi_stretch piece = {0, whole.begin, 0, whole.first_row};
         for (int turn = 0; piece.end < whole.end; turn ^= 1) {
             piece = hpi_next_piece(line, whole, piece, values::steps);
             run_piece<false>(piece, piece.begin > whole.begin ? &open[turn ^ 1] : nullptr, &open[turn],
                              shared && piece.first_row == whole.first_row ? heads + worker : nullptr);
-            if constexpr (K::folds) {
-                hpi_barrier(K::site);
+            if constexpr (Facts::folds) {
+                hpi_barrier(Facts::site);
                 if (piece.end == whole.end && g.hpi_self.index == 0)
                     carries[worker] = open[turn];
             }
@@ -218,49 +220,49 @@ struct hpi_segment_worker {
         const int64_t worker = hp_group_id(g, 0) * HPI_FORM_ITEMS + rank;
         const hpi_shared_row shared = hpi_shared_row_of(line, workers, worker);
         const bool crowded = worker - shared.first_sharer > few;
-        T total = K::identity();
+        Type total = Facts::identity();
         if (rank < blocks)
             crowds[rank] = {0, 0};
-        hpi_barrier(K::site);
+        hpi_barrier(Facts::site);
         if (crowded)
             crowds[rank / few] = {shared.first_sharer, worker};
         HPI_UNROLL_4
         for (int64_t sharer = shared.first_sharer; sharer < (crowded ? 0 : worker); ++sharer)
-            total = K()(total, carries[sharer]);
-        hpi_barrier(K::site);
+            total = Facts()(total, carries[sharer]);
+        hpi_barrier(Facts::site);
         HPI_NO_UNROLL
         for (int block = 0; block < blocks; ++block) {
             const hpi_span crowd = crowds[block];
             if (crowd.first >= crowd.end)
                 continue;
-            const T folded = hpi_fold_partials<K>(g, carries + crowd.first, crowd.end - crowd.first);
+            const Type folded = hpi_fold_partials<Facts>(g, carries + crowd.first, crowd.end - crowd.first);
             if (crowd.end == worker)
                 total = folded;
         }
         if (shared.first_sharer < worker)
-            close(shared.row, K()(total, heads[worker]));
+            close(shared.row, Facts()(total, heads[worker]));
     }
 };
 
-template <class K, class Body, class Store, class I>
+template <class Facts, class Body, class Store, class Index>
 HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const Body &body, const Store &,
-                                   const hpi_segments &arrays, I)
+                                   const hpi_segments &arrays, Index)
 {
-    const auto g = hpi_this_worker<K>(launch);
+    const auto g = hpi_this_worker<Facts>(launch);
     const auto worker = [&](bool plain) HPI_ALWAYS {
-        auto *const carries = (typename K::partial *)launch.scratch;
-        return hpi_segment_worker<K, I, Body>{g, body, hpi_line_of(arrays, sizeof(I) == 8, plain), carries,
-                                              carries + launch.workers};
+        auto *const carries = (typename Facts::partial *)launch.scratch;
+        return hpi_segment_worker<Facts, Index, Body>{g, body, hpi_line_of(arrays, sizeof(Index) == 8, plain), carries,
+                                                      carries + launch.workers};
     };
-    const bool alone = hpi_piece_values<K>::steps == HPI_SEGMENT_TILE && !arrays.offsets &&
+    const bool alone = hpi_piece_values<Facts>::steps == HPI_SEGMENT_TILE && !arrays.offsets &&
                        arrays.count + arrays.entries <= (int64_t)launch.workers * HPI_SEGMENT_TILE;
     if (launch.pass == HPI_PASS_RUN && alone)
         worker(true).run_alone(launch.workers);
     else if (launch.pass == HPI_PASS_RUN)
         worker(!arrays.offsets).run_in_pieces(launch.workers);
     else if (launch.pass != HPI_PASS_FINISH)
-        hpi_partition(g, &launch, arrays, sizeof(I) == 8);
-    else if constexpr (K::folds)
+        hpi_partition(g, &launch, arrays, sizeof(Index) == 8);
+    else if constexpr (Facts::folds)
         worker(!arrays.offsets).finish(launch.workers);
 }
 

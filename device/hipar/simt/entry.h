@@ -21,17 +21,17 @@
 #define HPI_EXTRA_SEGMENTS(segment, I) , hpi_ragged, (I)0
 /* clang-format on */
 
-template <class K, class... Rest>
+template <class Facts, class... Rest>
 HPI_INLINE void hpi_drive(const hpi_launch &launch, const Rest &...rest)
 {
-    if constexpr (K::form == HPI_FORM_GROUP)
-        hpi_drive_groups<K>(launch, rest...);
-    else if constexpr (K::form == HPI_FORM_RANGE)
-        hpi_drive_range<K>(launch, rest...);
-    else if constexpr (K::form == HPI_FORM_SCAN)
-        hpi_drive_scan<K>(launch, rest...);
+    if constexpr (Facts::form == HPI_FORM_GROUP)
+        hpi_drive_groups<Facts>(launch, rest...);
+    else if constexpr (Facts::form == HPI_FORM_RANGE)
+        hpi_drive_range<Facts>(launch, rest...);
+    else if constexpr (Facts::form == HPI_FORM_SCAN)
+        hpi_drive_scan<Facts>(launch, rest...);
     else
-        hpi_drive_segments<K>(launch, rest...);
+        hpi_drive_segments<Facts>(launch, rest...);
 }
 
 #define HPI_KERNEL(k, ...) \
@@ -63,7 +63,7 @@ HPI_INLINE void hpi_drive(const hpi_launch &launch, const Rest &...rest)
                 HPI_ALWAYS { hpi_body_##k(hpi_leading... HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__)); }, \
             [&](HPI_UNUSED int64_t hpi_index, HPI_UNUSED const hpi_partial_##k &hpi_before, \
                 HPI_UNUSED const hpi_partial_##k &hpi_after) \
-                HPI_ALWAYS{HPI_EACH(HPI_STORE, k, __VA_ARGS__)} HPI_BY_FORM(HPI_EXTRA, __VA_ARGS__)); \
+                HPI_ALWAYS { HPI_EACH(HPI_STORE, k, __VA_ARGS__) } HPI_BY_FORM(HPI_EXTRA, __VA_ARGS__)); \
     } \
     HPI_EXPORT(k, __VA_ARGS__) \
     HPI_BODY_HEAD(k, __VA_ARGS__)

@@ -3,76 +3,77 @@
 #define HIPAR_SIMT_FOLDS_H
 
 /* Shared by every collective of a kernel with this type, so each ends its use with a barrier. */
-template <class T, int Count>
-HPI_INLINE T *hpi_scratch()
+template <class Type, int Count>
+HPI_INLINE Type *hpi_scratch()
 {
-    HPI_LOCAL_STORAGE T hpi_cells[Count];
+    HPI_LOCAL_STORAGE Type hpi_cells[Count];
     return hpi_cells;
 }
 
-template <class T, class G>
-HPI_INLINE T *hpi_wave_cells(const G &)
+template <class Type, class Group>
+HPI_INLINE Type *hpi_wave_cells(const Group &)
 {
-    return hpi_scratch<T, ((G::hpi_items ? G::hpi_items : (int)HPI_MAX_GROUP) + HPI_MIN_WAVE - 1) / HPI_MIN_WAVE>();
+    return hpi_scratch<Type, ((Group::hpi_items ? Group::hpi_items : (int)HPI_MAX_GROUP) + HPI_MIN_WAVE - 1) /
+                                 HPI_MIN_WAVE>();
 }
 
-template <class T>
-HPI_INLINE T hpi_from_lane(const hpi_wave &wave, const T &value, int rank, const char *site)
+template <class Type>
+HPI_INLINE Type hpi_from_lane(const hpi_wave &wave, const Type &value, int rank, const char *site)
 {
-    unsigned words[(sizeof(T) + 3) / 4] = {};
-    HPI_COPY_BYTES(words, &value, sizeof(T));
+    unsigned words[(sizeof(Type) + 3) / 4] = {};
+    HPI_COPY_BYTES(words, &value, sizeof(Type));
     HPI_UNROLL
     for (unsigned &word : words)
         word = hpi_wave_shuffle(wave.mask, word, wave.first + rank, site);
-    T result;
-    HPI_COPY_BYTES(&result, words, sizeof(T));
+    Type result;
+    HPI_COPY_BYTES(&result, words, sizeof(Type));
     return result;
 }
 
 /* The wave's first lane gets the result. No lane past `span`, a power of two, takes part. */
-template <class T, class Op>
-HPI_INLINE T hpi_wave_reduce(const hpi_wave &wave, int span, T value, Op op, const char *site)
+template <class Type, class Op>
+HPI_INLINE Type hpi_wave_reduce(const hpi_wave &wave, int span, Type value, Op op, const char *site)
 {
     HPI_UNROLL
     for (int distance = span / 2; distance > 0; distance /= 2) {
-        const T other = hpi_from_lane(wave, value, wave.rank ^ distance, site);
+        const Type other = hpi_from_lane(wave, value, wave.rank ^ distance, site);
         if (wave.count == span || (wave.rank ^ distance) < wave.count)
             value = op(value, other);
     }
     return value;
 }
 
-template <class G>
-HPI_INLINE int hpi_span_of(const G &g)
+template <class Group>
+HPI_INLINE int hpi_span_of(const Group &g)
 {
-    return G::hpi_is_team ? g.hpi_threads : hpi_wave_width();
+    return Group::hpi_is_team ? g.hpi_threads : hpi_wave_width();
 }
 
-template <class G>
-HPI_INLINE int hpi_wave_count(const G &g)
+template <class Group>
+HPI_INLINE int hpi_wave_count(const Group &g)
 {
     return (int)((unsigned)(g.hpi_threads + hpi_wave_width() - 1) / hpi_wave_width());
 }
 
-template <class G>
-HPI_INLINE int hpi_wave_index(const G &g)
+template <class Group>
+HPI_INLINE int hpi_wave_index(const Group &g)
 {
     return (int)((unsigned)g.hpi_self.index / hpi_wave_width());
 }
 
 /* Every thread gets the same bits, even from an operator such as hp_min, which is not quite commutative. */
-template <class G, class T, class Op>
-HPI_INLINE T hpi_reduce_threads(const G &g, T value, Op op, const char *site)
+template <class Group, class Type, class Op>
+HPI_INLINE Type hpi_reduce_threads(const Group &g, Type value, Op op, const char *site)
 {
     value = hpi_wave_reduce(g.hpi_lanes, hpi_span_of(g), value, op, site);
-    if constexpr (G::hpi_in_one_wave) {
+    if constexpr (Group::hpi_in_one_wave) {
         return hpi_from_lane(g.hpi_lanes, value, 0, site);
     } else {
-        T *const cells = hpi_wave_cells<T>(g);
+        Type *const cells = hpi_wave_cells<Type>(g);
         if (g.hpi_lanes.rank == 0)
             cells[hpi_wave_index(g)] = value;
         hpi_barrier(site);
-        T total = cells[0];
+        Type total = cells[0];
         for (int wave = 1; wave < hpi_wave_count(g); ++wave)
             total = op(total, cells[wave]);
         hpi_barrier(site);
@@ -82,22 +83,22 @@ HPI_INLINE T hpi_reduce_threads(const G &g, T value, Op op, const char *site)
 
 /* Gives `running` folded with the values of the lower threads, and folds them all into `running`. The caller must
  * reach a barrier before the next collective. */
-template <class G, class T, class Op>
-HPI_INLINE T hpi_scan_threads(const G &g, T value, T &running, Op op, const char *site)
+template <class Group, class Type, class Op>
+HPI_INLINE Type hpi_scan_threads(const Group &g, Type value, Type &running, Op op, const char *site)
 {
     const hpi_wave &lanes = g.hpi_lanes;
     HPI_UNROLL
     for (int distance = 1; distance < hpi_span_of(g); distance *= 2) {
-        const T lower = hpi_from_lane(lanes, value, hp_max(lanes.rank - distance, 0), site);
+        const Type lower = hpi_from_lane(lanes, value, hp_max(lanes.rank - distance, 0), site);
         if (lanes.rank >= distance)
             value = op(lower, value);
     }
-    const T lower = hpi_from_lane(lanes, value, hp_max(lanes.rank - 1, 0), site);
-    T before = running;
-    if constexpr (G::hpi_in_one_wave) {
+    const Type lower = hpi_from_lane(lanes, value, hp_max(lanes.rank - 1, 0), site);
+    Type before = running;
+    if constexpr (Group::hpi_in_one_wave) {
         running = op(running, hpi_from_lane(lanes, value, lanes.count - 1, site));
     } else {
-        T *const cells = hpi_wave_cells<T>(g);
+        Type *const cells = hpi_wave_cells<Type>(g);
         if (lanes.rank == lanes.count - 1)
             cells[hpi_wave_index(g)] = value;
         hpi_barrier(site);

@@ -10,10 +10,10 @@ struct hpi_wave {
 
 /* The type carries the shape, so that strides and bounds fold; zeros mean that the launch gives it. A team lies in
  * one wave, and so has fewer threads than items if it is wider. */
-template <int X, int Y, int Z, int Team>
+template <int SizeX, int SizeY, int SizeZ, int Team>
 struct hpi_group {
-    static constexpr int hpi_items = X * Y * Z;
-    static constexpr int hpi_fewest_threads = Team && X > HPI_MIN_WAVE ? HPI_MIN_WAVE : hpi_items;
+    static constexpr int hpi_items = SizeX * SizeY * SizeZ;
+    static constexpr int hpi_fewest_threads = Team && SizeX > HPI_MIN_WAVE ? HPI_MIN_WAVE : hpi_items;
     static constexpr bool hpi_is_team = Team;
     static constexpr bool hpi_in_one_wave = Team || (hpi_items > 0 && hpi_items <= HPI_MIN_WAVE);
     hpi_place hpi_where;
@@ -24,13 +24,15 @@ struct hpi_group {
 
 #define hp_group hpi_group<hpi_group_shape...>
 #define hp_team hpi_group<hpi_team_shape...>
-#define HPI_FUNCTION template <int... hpi_group_shape, int... hpi_team_shape> HPI_INLINE HPI_FOR_USERS
+#define HPI_FUNCTION \
+    template <int... hpi_group_shape, int... hpi_team_shape> \
+    HPI_INLINE HPI_FOR_USERS
 #define HPI_MAY_HAVE_SHAPE(g, x, y, z) hpi_may_have_shape<x, y, z>(g)
 
-template <int Wide, int High, int Deep, int X, int Y, int Z, int Team>
-HPI_INLINE bool hpi_may_have_shape(const hpi_group<X, Y, Z, Team> &)
+template <int Wide, int High, int Deep, int SizeX, int SizeY, int SizeZ, int Team>
+HPI_INLINE bool hpi_may_have_shape(const hpi_group<SizeX, SizeY, SizeZ, Team> &)
 {
-    static_assert(X == 0 || (X == Wide && Y == High && Z == Deep),
+    static_assert(SizeX == 0 || (SizeX == Wide && SizeY == High && SizeZ == Deep),
                   "hp_require_shape: the caller's group has another shape");
     return true;
 }
@@ -40,29 +42,29 @@ HPI_INLINE hpi_wave hpi_wave_of(int first, int count, int rank)
     return {~0ull >> (64 - count) << first, first, count, rank};
 }
 
-template <class G>
-HPI_INLINE void hpi_sync(const G &g, const char *site)
+template <class Group>
+HPI_INLINE void hpi_sync(const Group &g, const char *site)
 {
-    if constexpr (G::hpi_is_team)
+    if constexpr (Group::hpi_is_team)
         hpi_wave_barrier(g.hpi_lanes.mask, site);
     else
         hpi_barrier(site);
 }
 
 /* A position in a box, x fastest, that moves a fixed number of cells at a time with no division. */
-template <class I, int Dimensions>
+template <class Index, int Dimensions>
 struct hpi_cursor {
-    I x, y, z, nx, ny, dx, dy, dz;
+    Index x, y, z, nx, ny, dx, dy, dz;
 
-    HPI_METHOD hpi_cursor(I start, I stride, I width, I height) : nx(width), ny(height)
+    HPI_METHOD hpi_cursor(Index start, Index stride, Index width, Index height) : nx(width), ny(height)
     {
         split(start, x, y, z);
         split(stride, dx, dy, dz);
     }
 
-    HPI_METHOD void split(I cells, I &across, I &down, I &deep) const
+    HPI_METHOD void split(Index cells, Index &across, Index &down, Index &deep) const
     {
-        const I rows = Dimensions > 1 ? cells / nx : 0;
+        const Index rows = Dimensions > 1 ? cells / nx : 0;
         deep = Dimensions > 2 && ny > 1 ? rows / ny : Dimensions > 2 ? rows : 0;
         across = cells - rows * nx;
         down = rows - deep * ny;
@@ -79,37 +81,39 @@ struct hpi_cursor {
 };
 
 /* An item in hand: its place among `count`, which is at most `limit`. */
-template <class G>
+template <class Group>
 struct hpi_turn {
     int slot, flat, count, limit;
 };
 
 /* Lives as long as a phase, and ends it. */
-template <class G, bool Wait>
+template <class Group, bool Wait>
 struct hpi_phase_end {
-    const G g;
+    const Group g;
     const char *const site;
 
-    HPI_METHOD hpi_phase_end(const G &group, [[maybe_unused]] int64_t count, const char *where) : g(group), site(where)
+    HPI_METHOD hpi_phase_end(const Group &group, [[maybe_unused]] int64_t count, const char *where)
+        : g(group), site(where)
     {
-        HPI_NOTE(phase_begin, G::hpi_is_team, g.hpi_lanes.mask, count, site);
+        HPI_NOTE(phase_begin, Group::hpi_is_team, g.hpi_lanes.mask, count, site);
     }
 
     HPI_METHOD ~hpi_phase_end()
     {
-        HPI_NOTE(phase_end, G::hpi_is_team, Wait, site);
+        HPI_NOTE(phase_end, Group::hpi_is_team, Wait, site);
         if (Wait)
             hpi_sync(g, site);
     }
 };
 
-template <class G, bool Wait, int Dimensions>
-struct hpi_box_phase : hpi_turn<G>, hpi_phase_end<G, Wait> {
+template <class Group, bool Wait, int Dimensions>
+struct hpi_box_phase : hpi_turn<Group>, hpi_phase_end<Group, Wait> {
     hpi_cursor<unsigned, Dimensions> at;
     int trips;
 
-    HPI_METHOD hpi_box_phase(const G &group, hpi_box box, int most, const char *where)
-        : hpi_turn<G>{0, group.hpi_self.index, box.count, most}, hpi_phase_end<G, Wait>(group, box.count, where),
+    HPI_METHOD hpi_box_phase(const Group &group, hpi_box box, int most, const char *where)
+        : hpi_turn<Group>{0, group.hpi_self.index, box.count, most}, hpi_phase_end<Group, Wait>(group, box.count,
+                                                                                                where),
           at(group.hpi_self.index, group.hpi_threads, hp_max(box.nx, 1), hp_max(box.ny, 1))
     {
         const unsigned cells = box.count, threads = group.hpi_threads;
@@ -119,14 +123,14 @@ struct hpi_box_phase : hpi_turn<G>, hpi_phase_end<G, Wait> {
     /* Counting trips lets a constant range unroll, but divides, which is slow unless the shape is fixed. */
     HPI_METHOD bool more() const
     {
-        return G::hpi_items ? this->slot < trips : inside();
+        return Group::hpi_items ? this->slot < trips : inside();
     }
 
     template <int Limit>
     HPI_METHOD bool more_upto() const
     {
-        constexpr int threads = G::hpi_fewest_threads ? G::hpi_fewest_threads : 1;
-        return G::hpi_items ? this->slot < (Limit + (threads - 1LL)) / threads : inside();
+        constexpr int threads = Group::hpi_fewest_threads ? Group::hpi_fewest_threads : 1;
+        return Group::hpi_items ? this->slot < (Limit + (threads - 1LL)) / threads : inside();
     }
 
     HPI_METHOD bool inside() const
@@ -149,17 +153,17 @@ struct hpi_box_phase : hpi_turn<G>, hpi_phase_end<G, Wait> {
     }
 };
 
-template <class G, bool Wait>
-struct hpi_items_phase : hpi_turn<G>, hpi_phase_end<G, Wait> {
-    HPI_METHOD hpi_items_phase(const G &group, const char *where)
-        : hpi_turn<G>{0, group.hpi_self.index, hp_group_items(group), hp_group_items(group)},
-          hpi_phase_end<G, Wait>(group, hp_group_items(group), where)
+template <class Group, bool Wait>
+struct hpi_items_phase : hpi_turn<Group>, hpi_phase_end<Group, Wait> {
+    HPI_METHOD hpi_items_phase(const Group &group, const char *where)
+        : hpi_turn<Group>{0, group.hpi_self.index, hp_group_items(group), hp_group_items(group)},
+          hpi_phase_end<Group, Wait>(group, hp_group_items(group), where)
     {
     }
 
     HPI_METHOD bool more() const
     {
-        return this->slot < (G::hpi_is_team ? G::hpi_items / this->g.hpi_threads : 1);
+        return this->slot < (Group::hpi_is_team ? Group::hpi_items / this->g.hpi_threads : 1);
     }
 
     HPI_METHOD void next()
@@ -171,16 +175,16 @@ struct hpi_items_phase : hpi_turn<G>, hpi_phase_end<G, Wait> {
     HPI_METHOD hp_item enter() const
     {
         HPI_NOTE(item, this->flat);
-        return G::hpi_is_team ? hp_item{this->flat, 0, 0, this->flat} : this->g.hpi_self;
+        return Group::hpi_is_team ? hp_item{this->flat, 0, 0, this->flat} : this->g.hpi_self;
     }
 };
 
-template <class G, bool Wait>
-struct hpi_long_phase : hpi_phase_end<G, Wait> {
+template <class Group, bool Wait>
+struct hpi_long_phase : hpi_phase_end<Group, Wait> {
     uint64_t flat, count;
 
-    HPI_METHOD hpi_long_phase(const G &group, int64_t n, const char *where)
-        : hpi_phase_end<G, Wait>(group, n, where), flat(group.hpi_self.index), count(n)
+    HPI_METHOD hpi_long_phase(const Group &group, int64_t n, const char *where)
+        : hpi_phase_end<Group, Wait>(group, n, where), flat(group.hpi_self.index), count(n)
     {
     }
 
@@ -212,37 +216,39 @@ struct hpi_long_phase : hpi_phase_end<G, Wait> {
     HPI_WITH(const int64_t i = hpi_phase.enter())
 #define HPI_FOR_EACH_UPTO(g, wait, i, box, most) \
     HPI_WITH(hpi_box_phase<HPI_TYPE_OF(g), wait, 1> hpi_phase(g, box, most, HPI_SITE)) \
-    HPI_UNROLL for (; hpi_phase.template more_upto<most>(); hpi_phase.next()) \
-        if (!hpi_phase.inside()) { \
-        } else \
-            HPI_WITH(const int i = hpi_phase.enter())
+    HPI_UNROLL for (; hpi_phase.template more_upto<most>(); hpi_phase.next()) if (!hpi_phase.inside()) \
+    { \
+    } \
+    else HPI_WITH(const int i = hpi_phase.enter())
 
-template <class G, class T>
-HPI_INLINE T hpi_uniform(const G &g, T value, const char *site)
+template <class Group, class Type>
+HPI_INLINE Type hpi_uniform(const Group &g, Type value, const char *site)
 {
-    HPI_NOTE(same, G::hpi_is_team, g.hpi_lanes.mask, &value, sizeof value, site);
+    HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &value, sizeof value, site);
     hpi_sync(g, site);
     return value;
 }
 
 #define HPI_UNIFORM(g, x) hpi_uniform(g, x, HPI_SITE)
 
-/* With the shape left to the launch, there are slots enough for groups of 32 items or more. */
-constexpr HPI_DEVICE int hpi_slots_for(int capacity, int items, int threads)
+/* With the shape left to the launch, there are slots enough for groups of 32 items or more, and for smaller ones as
+ * far as 32 values or 1 KiB go. */
+constexpr HPI_DEVICE int hpi_slots_for(int capacity, int items, int threads, int bytes)
 {
     if (threads > 0)
         return ((capacity ? capacity : items) + threads - 1) / threads;
-    return capacity == 0 ? 1 : capacity <= 32 ? capacity : capacity <= 32 * 32 ? 32 : (capacity + 31) / 32;
+    const int cheap = bytes < 32 ? 1024 / bytes : 32;
+    return capacity == 0 ? 1 : capacity <= cheap ? capacity : capacity <= 32 * cheap ? cheap : (capacity + 31) / 32;
 }
 
-template <class G, class T, int Capacity>
+template <class Group, class Type, int Capacity>
 struct hpi_private {
-    using type = T;
-    static constexpr int slots = hpi_slots_for(Capacity, G::hpi_items, G::hpi_fewest_threads);
-    T slot[slots];
+    using type = Type;
+    static constexpr int slots = hpi_slots_for(Capacity, Group::hpi_items, Group::hpi_fewest_threads, sizeof(Type));
+    Type slot[slots];
     int room;
 
-    HPI_METHOD hpi_private(const G &g, [[maybe_unused]] const char *name)
+    HPI_METHOD hpi_private(const Group &g, [[maybe_unused]] const char *name)
         : room(Capacity ? hp_min(Capacity, slots * g.hpi_threads) : hp_group_items(g))
     {
         HPI_NOTE(private_begin, slot, sizeof slot, name);
@@ -256,7 +262,7 @@ struct hpi_private {
 #endif
 
     /* The index stays a constant wherever the slot is one, which keeps the slots in registers. */
-    HPI_METHOD T &at(const hpi_turn<G> &turn, const char *no_room)
+    HPI_METHOD Type &at(const hpi_turn<Group> &turn, const char *no_room)
     {
         hpi_holds(turn.limit <= room || turn.count <= room, no_room);
         return slot[hp_min(turn.slot, slots - 1)];

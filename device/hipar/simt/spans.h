@@ -12,17 +12,17 @@ struct hpi_laid_span {
     int64_t position, shift;
 };
 
-template <class G>
+template <class Group>
 struct hpi_spans_phase {
-    static_assert(!G::hpi_is_team, "hp_for_spans takes a group, not a team");
-    static constexpr int most_owners = G::hpi_items && G::hpi_items < 256 ? G::hpi_items : 256;
-    const G g;
+    static_assert(!Group::hpi_is_team, "hp_for_spans takes a group, not a team");
+    static constexpr int most_owners = Group::hpi_items && Group::hpi_items < 256 ? Group::hpi_items : 256;
+    const Group g;
     const char *const site;
     const int owners;
     int first_owner = 0, batch = -1, found = 0;
     int64_t position = 0, length = 0, done = 0;
 
-    HPI_METHOD hpi_spans_phase(const G &group, int count, const char *where) : g(group), site(where), owners(count)
+    HPI_METHOD hpi_spans_phase(const Group &group, int count, const char *where) : g(group), site(where), owners(count)
     {
     }
 
@@ -74,10 +74,12 @@ struct hpi_spans_phase {
 };
 
 #define HPI_FOR_SPANS(g, owner, k, box, first, end) \
-    for (hpi_spans_phase<HPI_TYPE_OF(g)> hpi_phase(g, (box).count, HPI_SITE); hpi_phase.next_batch( \
-             [&]([[maybe_unused]] const int owner) HPI_ALWAYS { return hpi_span{(int64_t)(first), (int64_t)(end)}; });) \
+    for (hpi_spans_phase<HPI_TYPE_OF(g)> hpi_phase(g, (box).count, HPI_SITE); \
+         hpi_phase.next_batch([&]([[maybe_unused]] const int owner) HPI_ALWAYS { \
+             return hpi_span{(int64_t)(first), (int64_t)(end)}; \
+         });) \
         for (; hpi_phase.position < hpi_phase.length; hpi_phase.position += (g).hpi_threads) \
-        HPI_WITH(const int owner = hpi_phase.enter()) \
+            HPI_WITH(const int owner = hpi_phase.enter()) \
     HPI_WITH(const int64_t k = hpi_phase.position + hpi_phase.spans()[hpi_phase.found].shift)
 
 #endif

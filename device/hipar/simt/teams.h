@@ -2,13 +2,13 @@
 #ifndef HIPAR_SIMT_TEAMS_H
 #define HIPAR_SIMT_TEAMS_H
 
-template <class G, bool Wait, int Width>
-struct hpi_teams_phase : hpi_phase_end<G, Wait> {
+template <class Group, bool Wait, int Width>
+struct hpi_teams_phase : hpi_phase_end<Group, Wait> {
     static_assert(HPI_IS_TEAM_WIDTH(Width), HPI_BAD_TEAM_WIDTH);
     unsigned lanes, teams, index, count;
 
-    HPI_METHOD hpi_teams_phase(const G &group, int n, const char *where)
-        : hpi_phase_end<G, Wait>(group, n, where), lanes(hp_min(Width, hpi_wave_width())),
+    HPI_METHOD hpi_teams_phase(const Group &group, int n, const char *where)
+        : hpi_phase_end<Group, Wait>(group, n, where), lanes(hp_min(Width, hpi_wave_width())),
           teams(group.hpi_threads / lanes), index(group.hpi_self.index / lanes), count(index < teams ? n : 0)
     {
     }
@@ -17,8 +17,8 @@ struct hpi_teams_phase : hpi_phase_end<G, Wait> {
     {
         const hpi_wave &outer = this->g.hpi_lanes;
         const int rank = (int)(this->g.hpi_self.index % lanes);
-        const hpi_wave wave = hpi_wave_of(lanes == (unsigned)hpi_wave_width() ? 0 : outer.first + outer.rank - rank,
-                                          (int)lanes, rank);
+        const hpi_wave wave =
+            hpi_wave_of(lanes == (unsigned)hpi_wave_width() ? 0 : outer.first + outer.rank - rank, (int)lanes, rank);
         HPI_NOTE(team, index, wave.mask);
         return {hpi_team_place(Width, (int)index, (int)count), {rank, 0, 0, rank}, (int)lanes, wave};
     }
@@ -29,12 +29,12 @@ struct hpi_teams_phase : hpi_phase_end<G, Wait> {
          hpi_phase.index < hpi_phase.count; hpi_phase.index += hpi_phase.teams) \
     HPI_WITH(const auto team = hpi_phase.enter()) HPI_WITH(const int number = (int)hpi_phase.index)
 
-template <class G, class Condition>
-HPI_INLINE uint64_t hpi_ballot(const G &team, Condition condition, const char *site)
+template <class Group, class Condition>
+HPI_INLINE uint64_t hpi_ballot(const Group &team, Condition condition, const char *site)
 {
-    static_assert(G::hpi_is_team, "hp_ballot takes a team");
+    static_assert(Group::hpi_is_team, "hp_ballot takes a team");
     uint64_t bits = 0;
-    for (hpi_items_phase<G, true> phase(team, site); phase.more(); phase.next()) {
+    for (hpi_items_phase<Group, true> phase(team, site); phase.more(); phase.next()) {
         const uint64_t lanes = hpi_wave_ballot(team.hpi_lanes.mask, condition(phase, phase.enter().index), site);
         bits |= lanes >> team.hpi_lanes.first << (phase.slot * team.hpi_threads);
     }
@@ -43,19 +43,19 @@ HPI_INLINE uint64_t hpi_ballot(const G &team, Condition condition, const char *s
 
 #define HPI_BALLOT(team, i, condition) hpi_ballot(team, HPI_OF_ITEM(bool, i, condition), HPI_SITE)
 
-template <class G, class T, int ToCapacity, int FromCapacity, class Source>
-HPI_INLINE void hpi_shuffle(const G &team, hpi_private<G, T, ToCapacity> &to,
-                            const hpi_private<G, T, FromCapacity> &from, Source source, const char *site)
+template <class Group, class Type, int ToCapacity, int FromCapacity, class Source>
+HPI_INLINE void hpi_shuffle(const Group &team, hpi_private<Group, Type, ToCapacity> &to,
+                            const hpi_private<Group, Type, FromCapacity> &from, Source source, const char *site)
 {
-    static_assert(G::hpi_is_team, "hp_shuffle takes a team");
-    if (!hpi_holds(to.room >= G::hpi_items && from.room >= G::hpi_items, HPI_SHUFFLE_TOO_WIDE))
+    static_assert(Group::hpi_is_team, "hp_shuffle takes a team");
+    if (!hpi_holds(to.room >= Group::hpi_items && from.room >= Group::hpi_items, HPI_SHUFFLE_TOO_WIDE))
         return;
-    const int slots = G::hpi_items / team.hpi_threads;
-    T got[G::hpi_items / G::hpi_fewest_threads];
-    for (hpi_items_phase<G, true> phase(team, site); phase.more(); phase.next()) {
-        const unsigned wanted = source(phase, phase.enter().index) % G::hpi_items;
+    const int slots = Group::hpi_items / team.hpi_threads;
+    Type got[Group::hpi_items / Group::hpi_fewest_threads];
+    for (hpi_items_phase<Group, true> phase(team, site); phase.more(); phase.next()) {
+        const unsigned wanted = source(phase, phase.enter().index) % Group::hpi_items;
         for (int slot = 0; slot < slots; ++slot) {
-            const T value = hpi_from_lane(team.hpi_lanes, from.slot[slot], (int)(wanted % team.hpi_threads), site);
+            const Type value = hpi_from_lane(team.hpi_lanes, from.slot[slot], (int)(wanted % team.hpi_threads), site);
             if (slot == 0 || (int)(wanted / team.hpi_threads) == slot)
                 got[phase.slot] = value;
         }

@@ -3,47 +3,48 @@
 #ifndef HIPAR_SIMT_TILES_H
 #define HIPAR_SIMT_TILES_H
 
-template <class G, class T>
+template <class Group, class Type>
 struct hpi_tile_move {
-    static constexpr int wide_count = 16 % sizeof(T) == 0 ? 16 / sizeof(T) : 0;
-    static constexpr bool copies_ahead = HPI_COPIES_AHEAD && sizeof(T) == alignof(T) && wide_count > 0 && wide_count < 8;
-    const G &g;
-    T *const tile, *const array;
+    static constexpr int wide_count = 16 % sizeof(Type) == 0 ? 16 / sizeof(Type) : 0;
+    static constexpr bool copies_ahead =
+        HPI_COPIES_AHEAD && sizeof(Type) == alignof(Type) && wide_count > 0 && wide_count < 8;
+    const Group &g;
+    Type *const tile, *const array;
     const hpi_tile_layout box;
     const hp_shape shape;
     const hp_point origin;
     const char *const site;
 
-    HPI_METHOD hpi_tile_move(const G &group, const T *cells, hp_shape size, const T *data, hp_shape extent,
+    HPI_METHOD hpi_tile_move(const Group &group, const Type *cells, hp_shape size, const Type *data, hp_shape extent,
                              hp_point corner, int flags, const char *where)
-        : g(group), tile(const_cast<T *>(cells)), array(const_cast<T *>(data)),
-          box(hpi_tile_layout_of(size, flags, sizeof(T), HPI_TILE_TOO_LARGE)), shape(extent), origin(corner),
+        : g(group), tile(const_cast<Type *>(cells)), array(const_cast<Type *>(data)),
+          box(hpi_tile_layout_of(size, flags, sizeof(Type), HPI_TILE_TOO_LARGE)), shape(extent), origin(corner),
           site(where)
     {
         [[maybe_unused]] const int64_t arguments[] = {
-            (int64_t)cells, (int64_t)data, size.nx,  size.ny,  size.nz,  extent.nx,        extent.ny,
-            extent.nz,      corner.x,      corner.y, corner.z, flags,    extent.row_bytes, extent.slice_bytes};
-        HPI_NOTE(same, G::hpi_is_team, g.hpi_lanes.mask, arguments, sizeof arguments, site);
+            (int64_t)cells, (int64_t)data, size.nx,  size.ny,  size.nz, extent.nx,        extent.ny,
+            extent.nz,      corner.x,      corner.y, corner.z, flags,   extent.row_bytes, extent.slice_bytes};
+        HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, arguments, sizeof arguments, site);
     }
 
-    HPI_METHOD T *in_tile(int x, int y, int z) const
+    HPI_METHOD Type *in_tile(int x, int y, int z) const
     {
         return hpi_moved(tile, x * box.x_bytes + y * box.y_bytes + z * box.z_bytes);
     }
 
-    HPI_METHOD T *in_array(int x, int y, int z) const
+    HPI_METHOD Type *in_array(int x, int y, int z) const
     {
-        return hpi_moved(hpi_moved(array, hpi_offset(shape, origin, sizeof(T))),
-                         hpi_offset(shape, hpi_point(x, y, z), sizeof(T)));
+        return hpi_moved(hpi_moved(array, hpi_offset(shape, origin, sizeof(Type))),
+                         hpi_offset(shape, hpi_point(x, y, z), sizeof(Type)));
     }
 
     /* The element that stands for one of the box, or null. */
-    HPI_METHOD T *near_edge(int x, int y, int z, int flags, bool &found) const
+    HPI_METHOD Type *near_edge(int x, int y, int z, int flags, bool &found) const
     {
         const hp_point at = {hpi_edge(origin.x + x, shape.nx, flags), hpi_edge(origin.y + y, shape.ny, flags),
                              hpi_edge(origin.z + z, shape.nz, flags)};
         found = (at.x | at.y | at.z) >= 0;
-        return hpi_moved(array, hpi_offset(shape, at, sizeof(T)));
+        return hpi_moved(array, hpi_offset(shape, at, sizeof(Type)));
     }
 
     HPI_METHOD bool aligned(const void *first, int64_t row_bytes, int64_t slice_bytes) const
@@ -53,13 +54,13 @@ struct hpi_tile_move {
 
     HPI_METHOD bool array_is_wide() const
     {
-        return wide_count > 0 && box.nx * sizeof(T) % 16 == 0 &&
+        return wide_count > 0 && box.nx * sizeof(Type) % 16 == 0 &&
                aligned(in_array(0, 0, 0), shape.row_bytes, shape.slice_bytes);
     }
 
     HPI_METHOD bool tile_is_wide() const
     {
-        return box.x_bytes == sizeof(T) && aligned(tile, box.y_bytes, box.z_bytes);
+        return box.x_bytes == sizeof(Type) && aligned(tile, box.y_bytes, box.z_bytes);
     }
 
     template <int Count, int Dimensions, class Visit>
@@ -68,7 +69,7 @@ struct hpi_tile_move {
         const int nx = box.nx / Count;
         const hpi_box cells = {nx, box.ny, box.nz, nx * box.ny * box.nz};
         HPI_UNROLL
-        for (hpi_box_phase<G, false, Dimensions> phase(g, cells, INT_MAX, site); phase.more(); phase.next()) {
+        for (hpi_box_phase<Group, false, Dimensions> phase(g, cells, INT_MAX, site); phase.more(); phase.next()) {
             const int x = phase.enter();
             visit(x * Count, (int)phase.at.y, (int)phase.at.z);
         }
@@ -86,11 +87,11 @@ struct hpi_tile_move {
             walk<Count ? Count : 1, 1>(visit);
     }
 
-    HPI_METHOD void get(T *to, const T *from, bool ahead) const
+    HPI_METHOD void get(Type *to, const Type *from, bool ahead) const
     {
         if constexpr (copies_ahead) {
             if (ahead)
-                return hpi_copy_start<sizeof(T)>(to, from);
+                return hpi_copy_start<sizeof(Type)>(to, from);
         }
         *to = *from;
     }
@@ -107,8 +108,8 @@ struct hpi_tile_move {
         } else if (array_is_wide() && !(copies_ahead && ahead)) {
             each<wide_count>([&](int x, int y, int z) HPI_ALWAYS {
                 const hpi_wide bytes = *(const hpi_wide *)in_array(x, y, z);
-                T run[wide_count ? wide_count : 1];
-                HPI_COPY_BYTES(run, &bytes, wide_count * sizeof(T));
+                Type run[wide_count ? wide_count : 1];
+                HPI_COPY_BYTES(run, &bytes, wide_count * sizeof(Type));
                 HPI_UNROLL
                 for (int i = 0; i < wide_count; ++i)
                     *in_tile(x + i, y, z) = run[i];
@@ -121,17 +122,16 @@ struct hpi_tile_move {
     HPI_METHOD void store_inside() const
     {
         if (array_is_wide() && tile_is_wide()) {
-            each<wide_count>([&](int x, int y, int z) HPI_ALWAYS {
-                *(hpi_wide *)in_array(x, y, z) = *(const hpi_wide *)in_tile(x, y, z);
-            });
+            each<wide_count>([&](int x, int y, int z)
+                                 HPI_ALWAYS { *(hpi_wide *)in_array(x, y, z) = *(const hpi_wide *)in_tile(x, y, z); });
         } else if (array_is_wide()) {
             each<wide_count>([&](int x, int y, int z) HPI_ALWAYS {
-                T run[wide_count ? wide_count : 1];
+                Type run[wide_count ? wide_count : 1];
                 HPI_UNROLL
                 for (int i = 0; i < wide_count; ++i)
                     run[i] = *in_tile(x + i, y, z);
                 hpi_wide bytes;
-                HPI_COPY_BYTES(&bytes, run, wide_count * sizeof(T));
+                HPI_COPY_BYTES(&bytes, run, wide_count * sizeof(Type));
                 *(hpi_wide *)in_array(x, y, z) = bytes;
             });
         } else {
@@ -140,20 +140,20 @@ struct hpi_tile_move {
     }
 };
 
-template <class G, class T>
-HPI_INLINE void hpi_tile_load(const G &g, T *tile, hp_shape size, const T *array, hp_shape shape, hp_point origin,
-                              int flags, hpi_plain_t<T> fill, const char *site)
+template <class Group, class Type>
+HPI_INLINE void hpi_tile_load(const Group &g, Type *tile, hp_shape size, const Type *array, hp_shape shape,
+                              hp_point origin, int flags, hpi_plain_t<Type> fill, const char *site)
 {
-    const hpi_tile_move<G, T> move(g, tile, size, array, shape, origin, flags, site);
+    const hpi_tile_move<Group, Type> move(g, tile, size, array, shape, origin, flags, site);
     const bool ahead = flags & HP_ASYNC;
     if (hpi_tile_inside(move.box, shape, origin)) {
         move.load_inside(ahead);
     } else {
         move.each([&](int x, int y, int z) HPI_ALWAYS {
             bool found;
-            const T *const from = move.near_edge(x, y, z, flags, found);
+            const Type *const from = move.near_edge(x, y, z, flags, found);
             /* A choice between two structs becomes one between their addresses, which puts the fill on the stack. */
-            if (!found || (__is_class(T) && !ahead))
+            if (!found || (__is_class(Type) && !ahead))
                 *move.in_tile(x, y, z) = fill;
             if (found)
                 move.get(move.in_tile(x, y, z), from, ahead);
@@ -165,17 +165,17 @@ HPI_INLINE void hpi_tile_load(const G &g, T *tile, hp_shape size, const T *array
         hpi_sync(g, site);
 }
 
-template <class G, class T>
-HPI_INLINE void hpi_tile_store(const G &g, const T *tile, hp_shape size, T *array, hp_shape shape, hp_point origin,
-                               int flags, const char *site)
+template <class Group, class Type>
+HPI_INLINE void hpi_tile_store(const Group &g, const Type *tile, hp_shape size, Type *array, hp_shape shape,
+                               hp_point origin, int flags, const char *site)
 {
-    const hpi_tile_move<G, T> move(g, tile, size, array, shape, origin, flags, site);
+    const hpi_tile_move<Group, Type> move(g, tile, size, array, shape, origin, flags, site);
     if (hpi_tile_inside(move.box, shape, origin)) {
         move.store_inside();
     } else {
         move.each([&](int x, int y, int z) HPI_ALWAYS {
             bool found;
-            T *const to = move.near_edge(x, y, z, HP_EDGE_FILL, found);
+            Type *const to = move.near_edge(x, y, z, HP_EDGE_FILL, found);
             if (found)
                 *to = *move.in_tile(x, y, z);
         });
@@ -184,16 +184,16 @@ HPI_INLINE void hpi_tile_store(const G &g, const T *tile, hp_shape size, T *arra
         hpi_sync(g, site);
 }
 
-template <class G, class T>
-HPI_INLINE void hpi_tile_fill(const G &g, T *tile, hp_shape size, hpi_plain_t<T> value, const char *site)
+template <class Group, class Type>
+HPI_INLINE void hpi_tile_fill(const Group &g, Type *tile, hp_shape size, hpi_plain_t<Type> value, const char *site)
 {
-    const hpi_tile_move<G, T> move(g, tile, size, tile, size, hpi_point(0, 0, 0), 0, site);
+    const hpi_tile_move<Group, Type> move(g, tile, size, tile, size, hpi_point(0, 0, 0), 0, site);
     move.each([&](int x, int y, int z) HPI_ALWAYS { *move.in_tile(x, y, z) = value; });
     hpi_sync(g, site);
 }
 
-template <int Pending, class G>
-HPI_INLINE void hpi_tile_wait(const G &g, const char *site)
+template <int Pending, class Group>
+HPI_INLINE void hpi_tile_wait(const Group &g, const char *site)
 {
     hpi_copy_wait<Pending>();
     hpi_sync(g, site);

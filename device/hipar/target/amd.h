@@ -65,20 +65,20 @@ HPI_INLINE bool hpi_is_local(const void *pointer)
 
 /* The hardware's floating-point add loses updates on fine-grained memory, such as pinned host memory, and newer
  * compilers choose it unasked. So global memory takes a compare-exchange loop. */
-template <class T>
-HPI_INLINE T hpi_add_by_exchange(T *pointer, T value, int scope)
+template <class Type>
+HPI_INLINE Type hpi_add_by_exchange(Type *pointer, Type value, int scope)
 {
-    using bits = decltype(__builtin_choose_expr(sizeof(T) == 4, 0u, 0ull));
+    using bits = decltype(__builtin_choose_expr(sizeof(Type) == 4, 0u, 0ull));
     bits old = __hip_atomic_load((bits *)pointer, __ATOMIC_RELAXED, scope);
     while (!__hip_atomic_compare_exchange_weak((bits *)pointer, &old,
-                                               __builtin_bit_cast(bits, __builtin_bit_cast(T, old) + value),
+                                               __builtin_bit_cast(bits, __builtin_bit_cast(Type, old) + value),
                                                __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope)) {
     }
-    return __builtin_bit_cast(T, old);
+    return __builtin_bit_cast(Type, old);
 }
 
-template <hpi_operation Op, class T>
-HPI_INLINE T hpi_relaxed(T *pointer, T value, T expected, hpi_scope at)
+template <hpi_operation Op, class Type>
+HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_scope at)
 {
     const int scope = at == HPI_AT_GROUP    ? __HIP_MEMORY_SCOPE_WORKGROUP
                       : at == HPI_AT_DEVICE ? __HIP_MEMORY_SCOPE_AGENT
@@ -94,7 +94,7 @@ HPI_INLINE T hpi_relaxed(T *pointer, T value, T expected, hpi_scope at)
         __hip_atomic_compare_exchange_strong(pointer, &expected, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope);
         return expected;
     } else if constexpr (Op == HPI_OP_ADD) {
-        if constexpr (T(1) / 2 > 0) {
+        if constexpr (Type(1) / 2 > 0) {
             if (!hpi_is_local(pointer))
                 return hpi_add_by_exchange(pointer, value, scope);
         }

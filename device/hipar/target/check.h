@@ -106,13 +106,13 @@ HPI_PRIMITIVE void hpi_fence(hpi_scope scope)
 }
 
 /* One fiber runs at a time, and none gives way here. */
-template <hpi_operation Op, class T>
-HPI_PRIMITIVE T hpi_relaxed(T *pointer, T value, T expected, hpi_scope scope)
+template <hpi_operation Op, class Type>
+HPI_PRIMITIVE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_scope scope)
 {
-    hpi_check->touch(HPI_FRAME, pointer, sizeof(T),
+    hpi_check->touch(HPI_FRAME, pointer, sizeof(Type),
                      HPI_TOUCH_ATOMIC | HPI_TOUCH_ALIGNED | (scope == HPI_AT_GROUP ? HPI_TOUCH_GROUP_SCOPE : 0) |
                          (Op == HPI_OP_STORE ? 0 : HPI_TOUCH_READS) | (Op == HPI_OP_LOAD ? 0 : HPI_TOUCH_WRITES));
-    const T old = *pointer;
+    const Type old = *pointer;
     if constexpr (Op == HPI_OP_STORE || Op == HPI_OP_EXCHANGE)
         *pointer = value;
     else if constexpr (Op == HPI_OP_COMPARE_EXCHANGE)
@@ -196,10 +196,10 @@ HPI_PRIMITIVE void hpi_note_group(int64_t x, int64_t y, int64_t z)
 }
 
 /* A struct's padding may differ, so its bytes are not compared. */
-template <class T>
-HPI_PRIMITIVE void hpi_note_same(bool is_team, uint64_t mask, const T *value, size_t bytes, const char *site)
+template <class Type>
+HPI_PRIMITIVE void hpi_note_same(bool is_team, uint64_t mask, const Type *value, size_t bytes, const char *site)
 {
-    hpi_check->same(is_team ? mask : 0, value, __is_class(T) || __is_union(T) ? 0 : bytes, site);
+    hpi_check->same(is_team ? mask : 0, value, __is_class(Type) || __is_union(Type) ? 0 : bytes, site);
 }
 
 HPI_PRIMITIVE void hpi_note_local_begin(const void *marker, const char *site)

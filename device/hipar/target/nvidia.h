@@ -75,13 +75,13 @@ HPI_INLINE void hpi_fence(hpi_scope scope)
                               : call##_system(__VA_ARGS__))
 
 /* Local memory has no atomic load or store that racecheck can tell from a plain one. */
-template <hpi_operation Op, class T>
-HPI_INLINE T hpi_relaxed(T *pointer, T value, T expected, hpi_scope scope)
+template <hpi_operation Op, class Type>
+HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_scope scope)
 {
     if constexpr (Op == HPI_OP_LOAD)
-        return __isShared(pointer) ? atomicOr(pointer, T(0)) : *(volatile T *)pointer;
+        return __isShared(pointer) ? atomicOr(pointer, Type(0)) : *(volatile Type *)pointer;
     else if constexpr (Op == HPI_OP_STORE)
-        return __isShared(pointer) ? atomicExch(pointer, value) : (*(volatile T *)pointer = value, value);
+        return __isShared(pointer) ? atomicExch(pointer, value) : (*(volatile Type *)pointer = value, value);
     else if constexpr (Op == HPI_OP_EXCHANGE)
         return HPI_AT_SCOPE(atomicExch, pointer, value);
     else if constexpr (Op == HPI_OP_COMPARE_EXCHANGE)
@@ -114,13 +114,13 @@ extern "C" __device__ void *__nv_associate_access_property(const void *, unsigne
 #endif
 
 /* Gives every access through the pointer an eviction priority in the L2 cache. */
-template <int Hint, class T>
-HPI_INLINE T *hpi_hinted(T *pointer)
+template <int Hint, class Type>
+HPI_INLINE Type *hpi_hinted(Type *pointer)
 {
 #if HPI_COPIES_AHEAD
     constexpr unsigned long long evict_first = 0x12F0000000000000, evict_last = 0x14F0000000000000;
     if constexpr (Hint != 0)
-        return (T *)__nv_associate_access_property(pointer, Hint & HPI_HINT_STREAMING ? evict_first : evict_last);
+        return (Type *)__nv_associate_access_property(pointer, Hint & HPI_HINT_STREAMING ? evict_first : evict_last);
 #endif
     return pointer;
 }
