@@ -110,6 +110,39 @@ static const char *unpacked_path(hpi_build *build, const char *root, const char 
     return root;
 }
 
+static hpi_list with_copies_first(hpi_build *build, const char *root, hpi_list folders)
+{
+    hpi_list both = {0};
+    for (size_t i = 0; i < folders.count; i++)
+        HPI_LIST_ADD(build, &both, unpacked_path(build, root, absolute(build, folders.items[i])), folders.items[i]);
+    return both;
+}
+
+const char *hpi_step_add_copied_unit(hpi_build *build, hpi_step *step)
+{
+    const hpi_build_options given = build->options;
+    const char *const source_file = build->source_file, *root = hpi_build_format(build, "%s/copies", build->folder);
+    for (const hpi_input *input = build->inputs; input; input = input->next) {
+        const char *text = hpi_build_named_text(build, input->path, input->text);
+        if (!hpi_build_write_bytes(build, unpacked_path(build, root, absolute(build, input->path)), text, strlen(text)))
+            return NULL;
+    }
+    build->options.includes = with_copies_first(build, root, given.includes);
+    build->options.system_includes = with_copies_first(build, root, given.system_includes);
+    build->options.forced_includes = (hpi_list){0};
+    for (size_t i = 0; i < given.forced_includes.count; i++) {
+        const char *path = given.forced_includes.items[i];
+        HPI_LIST_ADD(build, &build->options.forced_includes,
+                     access(path, F_OK) == 0 ? unpacked_path(build, root, absolute(build, path)) : path);
+    }
+    if (!given.text)
+        build->source_file = unpacked_path(build, root, absolute(build, source_file));
+    const char *unit = hpi_step_add_unit(build, step);
+    build->options = given;
+    build->source_file = source_file;
+    return unit;
+}
+
 bool hpi_build_unpack_source(hpi_build *build, const hpi_image *image)
 {
     hpi_build_options *options = &build->options;

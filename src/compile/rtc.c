@@ -90,6 +90,17 @@ static bool compile(hpi_build *build, hpi_step *step)
     return code && length && hpi_build_write_bytes(build, job->path, code, length);
 }
 
+/* NVRTC takes a byte-order mark for a stray token. */
+static bool needs_copies(hpi_build *build, hpi_target target)
+{
+    if (target != HPI_FOR_NVIDIA || (!build->inputs && !hpi_build_find_inputs(build)))
+        return false;
+    for (const hpi_input *input = build->inputs; input; input = input->next)
+        if (input->text != build->options.text && hpi_skip_byte_order_mark(input->text) != input->text)
+            return true;
+    return false;
+}
+
 static hpi_step *add_step(hpi_build *build, rtc_job *job, hpi_u32 kind, const char *architecture, const char *extension)
 {
     const hpi_build_options *options = &build->options;
@@ -99,7 +110,7 @@ static hpi_step *add_step(hpi_build *build, rtc_job *job, hpi_u32 kind, const ch
         return NULL;
     step->run = compile;
     step->context = job;
-    job->text = hpi_step_add_unit(build, step);
+    job->text = (needs_copies(build, job->target) ? hpi_step_add_copied_unit : hpi_step_add_unit)(build, step);
     job->path =
         hpi_build_add_product(build, kind, architecture, hpi_build_format(build, "%s.%s", architecture, extension));
     hpi_list_add(build, &step->arguments, options->flags[job->target].items);

@@ -43,6 +43,8 @@ void hpi_step_add_preprocessing(hpi_build *build, hpi_step *step);
 bool hpi_step_add_guarded_source(hpi_build *build, hpi_step *step, const char *vendor, const char *vendor_header);
 /** For hipRTC and NVRTC: adds the include folders, and returns the text to compile, or NULL with the reason logged. */
 const char *hpi_step_add_unit(hpi_build *build, hpi_step *step);
+/** The same, on copies of `inputs` that have no byte-order mark. */
+const char *hpi_step_add_copied_unit(hpi_build *build, hpi_step *step);
 /** Has the compiler list the headers that it reads, for `dependencies`. */
 void hpi_step_add_dependency_file(hpi_build *build, hpi_step *step);
 /** Adds what gcc and clang need to take C source as the C++ of an image, and the options for contraction and warnings.

@@ -30,8 +30,8 @@ static const char *folder_with(bool have_vendor, const char *header)
 
 static void check_vendor(bool have_vendor, const char *target, const char *architecture, const char *image)
 {
-    const char *folder = folder_with(have_vendor, "#define BESIDE 1\n");
-    CHECK_STR_EQ(CHECK_RUN(folder, WITH_RTC, target, architecture, "k.c"), "");
+    const char *folder = folder_with(have_vendor, "\xef\xbb\xbf#define BESIDE 1\r\n");
+    CHECK_STR_EQ(CHECK_RUN(folder, WITH_RTC, "-DT=float", "-DN=4", "-DK=2", "-DX=1", target, architecture, "k.c"), "");
     CHECK_CONTAINS(CHECK_RUN(folder, "readelf", "--wide", "--symbols", image), "hpi_entry_waves",
                    "hpi_signature_waves");
 
