@@ -2,7 +2,7 @@
 if(NOT HIPAR_SANITIZE)
     hipar_add_test(install SOURCES fixtures.c routes.c interface.c snippets.c)
     target_compile_definitions(test-install PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" CMAKE="${CMAKE_COMMAND}"
-                               CPACK="${CMAKE_CPACK_COMMAND}"
+                               CPACK="${CMAKE_CPACK_COMMAND}" NVCC="${HIPAR_NVCC}"
                                SHARED_LIBRARY=$<BOOL:${BUILD_SHARED_LIBS}>)
     add_dependencies(test-install hipar-cc hipar-info)
 endif()

@@ -5,6 +5,9 @@
 
 #define CONSUMER_DIR SOURCE_DIR "/tests/install/consumer"
 
+/* GPU images are the same by every route, so only one test spends time on them. */
+#define CPU_TARGETS (TEST_HAVE_CHECK ? "--targets=host,check" : "--targets=host")
+
 /** Installs this build in `folder`, moves it to `folder`/`name`, and returns that path. */
 const char *install_and_move(const char *folder, const char *name);
 /** The setting, for env, that makes pkg-config find the hipar in `prefix`. */

@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/* GPU images are the same by every route, so only one test spends time on them. */
-#define CPU_TARGETS (TEST_HAVE_CHECK ? "--targets=host,check" : "--targets=host")
-
 static const char *cpu_flags(void)
 {
     return test_format("-DHIPAR_CC_FLAGS=%s", CPU_TARGETS);

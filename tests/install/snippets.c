@@ -1,46 +1,115 @@
-/* Every block of the manual that is fenced as C compiles. */
+/* Every block of the manual that is fenced as C, CUDA or CMake builds. */
 #include "fixtures.h"
 
 #include <string.h>
 
-static void compile_snippet(const char *folder, const char *page, int line, const char *text)
-{
-    test_context("%s:%d", page, line);
-    test_write_file(folder, "snippet.c", test_format("#line %d \"%s\"\n%s", line, page, text));
-    if (strstr(text, "<mpi.h>") && TEST_RUN(NULL, "mpicc", "--version").status != 0)
-        return;
-    /* The check device's compiler is the quickest that reads a kernel as C++, as those for GPUs do. */
-    if (strstr(text, "\n#include <hipar/kernel.h>"))
-        CHECK_RUN(folder, test_format("%s/bin/hipar-cc", test_prefix()), "-c", "-O0", "-Wall", "-Wno-unused", "-Werror",
-                  TEST_HAVE_CHECK ? "--targets=host,check" : "--targets=host", "snippet.c");
-    else
-        CHECK_RUN(folder, strstr(text, "<mpi.h>") ? "mpicc" : "cc", "-std=gnu11", "-fsyntax-only", "-Wall",
-                  "-Wno-unused", "-Werror", test_format("-I%s/include", test_prefix()), "snippet.c");
-}
+/* `source` is a file in `folder` that holds `text`, with the page's line numbers. */
+typedef struct snippet {
+    const char *text, *folder, *source;
+} snippet;
 
-static int compile_page(const char *folder, const char *page)
-{
-    const char *text = CHECK_RUN(SOURCE_DIR, "cat", page);
-    int count = 0;
-    for (const char *start = text; (start = strstr(start, "```c\n")); count++) {
-        start += strlen("```c");
-        const char *end = strstr(start, "```");
-        if (!end)
-            FAIL("%s has a fence that is not closed", page);
-        int line = 1;
-        for (const char *c = text; c < start; c++)
-            line += *c == '\n';
-        compile_snippet(folder, page, line, test_format("%.*s", (int)(end - start), start));
-    }
-    return count;
-}
+/* Returns whether the snippet was of its kind. */
+typedef bool snippet_builder(const snippet *s);
 
-TEST(manual, every_snippet_compiles)
+static void build_snippets(const char *language, snippet_builder *build)
 {
-    const char *folder = test_folder();
+    const char *folder = test_folder(), *fence = test_format("```%s\n", language);
     char *pages = test_format("%s", CHECK_RUN(SOURCE_DIR, "find", "README.md", "docs", "-name", "*.md"));
     int count = 0;
-    for (const char *page = strtok(pages, "\n"); page; page = strtok(NULL, "\n"))
-        count += compile_page(folder, page);
+    for (const char *page = strtok(pages, "\n"); page; page = strtok(NULL, "\n")) {
+        const char *text = CHECK_RUN(SOURCE_DIR, "cat", page);
+        for (const char *start = text; (start = strstr(start, fence));) {
+            start += strlen(fence) - 1;
+            const char *end = strstr(start, "```");
+            if (!end)
+                FAIL("%s has a fence that is not closed", page);
+            int line = 2;
+            for (const char *c = text; c < start; c++)
+                line += *c == '\n';
+            test_context("%s:%d", page, line);
+            snippet s = {test_format("%.*s", (int)(end - start), start), folder, "snippet.c"};
+            test_write_file(folder, s.source, test_format("#line %d \"%s\"%s", line, page, s.text));
+            count += build(&s);
+        }
+    }
     CHECK(count > 0);
+}
+
+static bool is_kernel(const snippet *s)
+{
+    return strstr(s->text, "\n#include <hipar/kernel.h>");
+}
+
+/* The check device's compiler is the quickest that reads a kernel as C++, as those for GPUs do. */
+static bool build_kernel(const snippet *s)
+{
+    if (!is_kernel(s))
+        return false;
+    CHECK_RUN(s->folder, test_format("%s/bin/hipar-cc", test_prefix()), "-c", "-O0", "-Wall", "-Wno-unused", "-Werror",
+              CPU_TARGETS, s->source);
+    return true;
+}
+
+TEST(manual, kernels_compile)
+{
+    build_snippets("c", build_kernel);
+}
+
+static bool compile_with(const char *compiler, const snippet *s)
+{
+    CHECK_RUN(s->folder, compiler, "-std=gnu11", "-fsyntax-only", "-Wall", "-Wno-unused", "-Werror",
+              test_format("-I%s/include", test_prefix()), s->source);
+    return true;
+}
+
+static bool build_host_code(const snippet *s)
+{
+    return !is_kernel(s) && !strstr(s->text, "<mpi.h>") && compile_with("cc", s);
+}
+
+TEST(manual, host_code_compiles)
+{
+    build_snippets("c", build_host_code);
+}
+
+static bool build_mpi_code(const snippet *s)
+{
+    return !is_kernel(s) && strstr(s->text, "<mpi.h>") && compile_with("mpicc", s);
+}
+
+TEST(manual, mpi_code_compiles)
+{
+    test_need_program("mpicc");
+    build_snippets("c", build_mpi_code);
+}
+
+static bool build_cuda(const snippet *s)
+{
+    CHECK_RUN(s->folder, NVCC, "-ptx", "-x", "cu", s->source);
+    return true;
+}
+
+TEST(manual, cuda_compiles)
+{
+    if (!TEST_HAVE_NVIDIA)
+        SKIP("hipar was built without CUDA");
+    build_snippets("cuda", build_cuda);
+}
+
+/* A snippet is the body of a project that has a main.c and a kernels.c. */
+static bool build_project(const snippet *s)
+{
+    const char *prefix = install_and_move(test_folder(), "prefix"), *project = test_folder();
+    CHECK_RUN(CONSUMER_DIR, "cp", "main.c", "kernels.c", project);
+    test_write_file(project, "CMakeLists.txt",
+                    test_format("cmake_minimum_required(VERSION 3.22)\nproject(snippet C)%s", s->text));
+    CHECK_RUN(project, CMAKE, "-S", ".", "-B", "out", test_format("-DCMAKE_PREFIX_PATH=%s", prefix),
+              "-DHIPAR_CC_FLAGS=--targets=host");
+    CHECK_RUN(project, CMAKE, "--build", "out");
+    return true;
+}
+
+TEST(manual, cmake_projects_build)
+{
+    build_snippets("cmake", build_project);
 }

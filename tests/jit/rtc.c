@@ -43,17 +43,17 @@ static void check_vendor(bool have_vendor, const char *target, const char *archi
 
 TEST(rtc, hiprtc_compiles_the_language)
 {
-    check_vendor(HAVE_AMD, "--targets=amd", "--amd-arch=gfx90a", "k.gfx90a.hsaco");
+    check_vendor(TEST_HAVE_AMD, "--targets=amd", "--amd-arch=gfx90a", "k.gfx90a.hsaco");
 }
 
 TEST(rtc, nvrtc_compiles_the_language)
 {
-    check_vendor(HAVE_NVIDIA, "--targets=nvidia", "--nvidia-arch=sm_80", "k.sm_80.cubin");
+    check_vendor(TEST_HAVE_NVIDIA, "--targets=nvidia", "--nvidia-arch=sm_80", "k.sm_80.cubin");
 }
 
 TEST(rtc, a_card_newer_than_nvrtc_gets_ptx)
 {
-    const char *folder = folder_with(HAVE_NVIDIA, "#define BESIDE 1\n");
+    const char *folder = folder_with(TEST_HAVE_NVIDIA, "#define BESIDE 1\n");
     CHECK_RUN(folder, WITH_RTC, "--targets=nvidia", "--nvidia-arch=sm_990", "k.c");
     CHECK_CONTAINS(CHECK_RUN(folder, "sh", "-c", "cat k.compute_*.ptx"), ".entry hpi_entry_waves");
 }

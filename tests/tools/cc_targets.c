@@ -17,7 +17,7 @@ static const char source[] =
 
 static const char *folder_with(const char *gpu_header)
 {
-    if (!HAVE_AMD || !HAVE_NVIDIA)
+    if (!TEST_HAVE_AMD || !TEST_HAVE_NVIDIA)
         SKIP("this build lacks hipcc or nvcc");
     const char *folder = test_folder();
     test_write_file(folder, "k.c", source);
@@ -99,7 +99,7 @@ TEST(cc_gpu, odd_paths_and_macros_stay_text_with_nvcc)
 
 TEST(cc_gpu, odd_paths_and_macros_stay_text_with_hipcc)
 {
-    if (!HAVE_NVIDIA_HIP_HEADERS)
+    if (!TEST_HAVE_NVIDIA_HIP_HEADERS)
         SKIP("HIP's NVIDIA headers do not work with this CUDA");
     check_odd_text("--nvidia-route=hip");
 }
