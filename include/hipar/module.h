@@ -43,7 +43,7 @@ HP_API const char *hp_module_log(void);
 /** The kernel that HP_KERNEL defines as `name`, to use like any other until the module is destroyed. */
 HP_API hp_status hp_module_get_kernel(hp_module *module, const char *name, const hp_kernel **out);
 
-/** 1 if the module came from the cache, else 0. */
+/** 1 if the module came from the cache; 0 otherwise, and for NULL. */
 HP_API int hp_module_was_cached(const hp_module *module);
 
 /** The module as bytes for hp_module_load(), in this or another process. They last as long as the module. */
