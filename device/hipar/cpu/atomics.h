@@ -30,9 +30,9 @@ HPI_INLINE int hpi_order(int how, int possible)
 #define HPI_BY_BUILTIN(builtin) old = builtin(pointer, value, hpi_order(how, HP_ACQ_REL))
 #define HPI_BY_LOOP(T, s, changes, next) \
     old = hpi_atomic_load_##s(pointer, how); \
-    for (T desired; (changes) && (desired = next, !__atomic_compare_exchange(pointer, &old, &desired, true, \
-                                                                             hpi_order(how, HP_ACQ_REL), \
-                                                                             hpi_order(how, HP_ACQUIRE)));) { \
+    for (T desired; (changes) && (desired = next, \
+                                 !__atomic_compare_exchange(pointer, &old, &desired, true, hpi_order(how, HP_ACQ_REL), \
+                                                            hpi_order(how, HP_ACQUIRE)));) { \
     }
 
 #define HPI_DEFINE_NUMBER_ATOMICS(T, s) \

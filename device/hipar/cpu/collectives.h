@@ -13,12 +13,12 @@
              part; \
          }); \
          hpi_due; hpi_due = __extension__({ \
-             for (int hpi_half = hpi_strip / 2; hpi_half > 0; hpi_half /= 2) \
-                 for (int hpi_i = 0; hpi_i < hpi_half; ++hpi_i) \
-                     part[hpi_i] = op(part[hpi_i], part[hpi_i + hpi_half]); \
-             variable = op(variable, part[0]); \
-             NULL; \
-         }))
+                      for (int hpi_half = hpi_strip / 2; hpi_half > 0; hpi_half /= 2) \
+                          for (int hpi_i = 0; hpi_i < hpi_half; ++hpi_i) \
+                              part[hpi_i] = op(part[hpi_i], part[hpi_i + hpi_half]); \
+                      variable = op(variable, part[0]); \
+                      NULL; \
+                  }))
 
 /* The elements of a private variable or an array, and how many there is room for. */
 static const struct {
@@ -36,7 +36,8 @@ enum { HPI_STRUCT_CLASS = 12 };
 #define HPI_SCAN(g, inclusive, op, values, count, identity) \
     __extension__({ \
         const int hpi_asked = HPI_OF(g, count); \
-        const int hpi_count = hpi_holds(hpi_asked <= HPI_AS_PRIVATE(values).hpi_room, HPI_SCAN_TOO_LONG) ? hpi_asked : 0; \
+        const int hpi_count = \
+            hpi_holds(hpi_asked <= HPI_AS_PRIVATE(values).hpi_room, HPI_SCAN_TOO_LONG) ? hpi_asked : 0; \
         HPI_ELEMENT_OF(values) *const hpi_cells = HPI_CELLS(values), hpi_running = identity; \
         for (int hpi_i = 0; hpi_i < hpi_count; ++hpi_i) { \
             const HPI_TYPE_OF(hpi_running) hpi_earlier = hpi_running; \

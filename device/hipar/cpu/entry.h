@@ -21,8 +21,8 @@
 
 /* Restrict holds only on the parameters of a function that is not inlined. */
 #define HPI_DEFINE_LEVEL(level, attribute, k, parameters, passed, unpacked) \
-    static __attribute__((noinline)) attribute void hpi_run_##k##_##level( \
-        const hpi_cpu_work *hpi_work, const hpi_launch hpi_head HPI_OPEN parameters) \
+    static __attribute__((noinline)) \
+    attribute void hpi_run_##k##_##level(const hpi_cpu_work *hpi_work, const hpi_launch hpi_head HPI_OPEN parameters) \
     { \
         hpi_drive_##k(hpi_work, hpi_head HPI_OPEN passed); \
     } \

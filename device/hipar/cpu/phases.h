@@ -41,7 +41,8 @@ HPI_INLINE hpi_box hpi_items_of(hp_group g)
 }
 
 #define HPI_OF(g, value) ((void)(g).hpi_lanes, value)
-#define HPI_FOR_ITEMS(g, wait, it) HPI_WALK(hpi_items_of(g)) HPI_WITH(hp_item, it, {HPI_X, hpi_phase.y, hpi_phase.z, HPI_FLAT})
+#define HPI_FOR_ITEMS(g, wait, it) \
+    HPI_WALK(hpi_items_of(g)) HPI_WITH(hp_item, it, {HPI_X, hpi_phase.y, hpi_phase.z, HPI_FLAT})
 #define HPI_FOR_EACH(g, wait, i, box) HPI_WALK(HPI_OF(g, box)) HPI_WITH(int, i, HPI_X)
 #define HPI_FOR_EACH_UPTO(g, wait, i, box, limit) HPI_FOR_EACH(g, wait, i, box)
 #define HPI_FOR_BOX(g, wait, dimensions, i, j, k, box) \
@@ -59,6 +60,7 @@ HPI_INLINE hpi_box hpi_items_of(hp_group g)
     } name; \
     const int HPI_ROOM(name) HPI_UNUSED = name.hpi_room = (capacity) > 0 ? (capacity) : hp_group_items(g)
 #define HPI_ROOM(name) HPI_JOIN(hpi_room_of_, name)
-#define HPI_MINE(name, no_room) (name).hpi_slot[hpi_holds(hpi_phase.box.count <= HPI_ROOM(name), no_room) ? HPI_FLAT : 0]
+#define HPI_MINE(name, no_room) \
+    (name).hpi_slot[hpi_holds(hpi_phase.box.count <= HPI_ROOM(name), no_room) ? HPI_FLAT : 0]
 
 #endif

@@ -7,7 +7,8 @@
 #include <hipar/lang/phases.h>
 
 /** hp_reduce(g, op, variable[, identity]) stands before a phase, or a block of phases, whose items fold values into
- *  hp_part(variable). Afterwards the group-scope `variable` is op(its old value, all of those). Several may be stacked. */
+ *  hp_part(variable). Afterwards the group-scope `variable` is op(its old value, all of those). Several may be
+ *  stacked. */
 #define hp_reduce(g, op, ...) \
     HPI_REDUCE(g, op, HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, HPI_IDENTITY(op, HPI_TYPE_OF(HPI_1ST(__VA_ARGS__)))))
 
@@ -16,7 +17,8 @@
 #define hp_part(name) HPI_PART(HPI_JOIN(hpi_part_, name))
 
 /** hp_scan_inclusive(g, op, values, n[, identity]) replaces each of the first `n` values, in an array or a private
- *  variable, with the fold of those up to it; the exclusive form, of those before it. Gives the fold of all. A phase. */
+ *  variable, with the fold of those up to it; the exclusive form, of those before it. Gives the fold of all.
+ *  A phase. */
 #define hp_scan_inclusive(g, op, values, ...) HPI_SCAN_WITH(g, true, op, values, __VA_ARGS__)
 #define hp_scan_exclusive(g, op, values, ...) HPI_SCAN_WITH(g, false, op, values, __VA_ARGS__)
 #define HPI_SCAN_WITH(g, inclusive, op, values, ...) \

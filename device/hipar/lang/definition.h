@@ -43,7 +43,8 @@
 
 /** A number or struct, read-only. */
 #define HP_VALUE(T, name) \
-    (_PARAMETER, T, HPI_NOTHING, name, (HPI_VALUE, 0, HPI_NUMBER_KIND(T), T), #name, (, HPI_UNUSED HPI_BY_VALUE(T) name), (, name))
+    (_PARAMETER, T, HPI_NOTHING, name, (HPI_VALUE, 0, HPI_NUMBER_KIND(T), T), #name, \
+     (, HPI_UNUSED HPI_BY_VALUE(T) name), (, name))
 
 /** HP_IN(T, name[, hint]) and its like: a pointer to T that no other argument overlaps if either is written.
  *  HP_OUT keeps what the kernel does not write. */
@@ -108,7 +109,8 @@
      HPI_QUOTE(name), (, HPI_UNUSED T constness * name), (, HPI_HINTED(name, hint)))
 #define HPI_SHAPE_ITEM(name) HPI_SHAPE_ITEM_(HPI_SHAPE_BY_NAME(name), HPI_QUOTE(name))
 #define HPI_SHAPE_ITEM_(shape, text) \
-    (_PARAMETER, hp_shape, HPI_NOTHING, shape, (HPI_SHAPE, 0, 0, hp_shape), text, (, HPI_UNUSED const hp_shape shape), (, shape))
+    (_PARAMETER, hp_shape, HPI_NOTHING, shape, (HPI_SHAPE, 0, 0, hp_shape), text, (, HPI_UNUSED const hp_shape shape), \
+     (, shape))
 #define HPI_RESULT_ITEM(T, name, flags, parameter, argument) \
     (_PARAMETER, T *, HPI_RESTRICT_WRITTEN, name, (HPI_POINTER, flags, HPI_NUMBER_KIND(T), T), HPI_QUOTE(name), \
      parameter, argument)

@@ -131,7 +131,8 @@ HPI_INLINE hpi_shared_row hpi_shared_row_of(hpi_line line, int64_t workers, int6
 HPI_INLINE int64_t hpi_row_length(hpi_line line, int64_t row)
 {
     const int64_t segment = line.arrays.active ? hpi_index_at(line.arrays.active, row, line.wide) : row;
-    if (!hpi_holds(segment >= 0 && segment < line.arrays.segments, "the active list names a segment that does not exist"))
+    if (!hpi_holds(segment >= 0 && segment < line.arrays.segments,
+                   "the active list names a segment that does not exist"))
         return 0;
     const int64_t start = hpi_index_at(line.arrays.starts, segment, line.wide);
     const int64_t end = hpi_index_at(line.arrays.ends, segment, line.wide);

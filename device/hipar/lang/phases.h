@@ -66,7 +66,7 @@ HPI_INLINE int64_t hpi_saturate(uint64_t n)
 }
 
 /* A count of any integer type as int64_t. A huge unsigned one stays huge. */
-#define HPI_COUNT(n) (sizeof(n) == 8 && (HPI_TYPE_OF(n))-1 > 0 ? hpi_saturate((uint64_t)(n)) : (int64_t)(n))
+#define HPI_COUNT(n) (sizeof(n) == 8 && (HPI_TYPE_OF(n)) - 1 > 0 ? hpi_saturate((uint64_t)(n)) : (int64_t)(n))
 #define HPI_BOX(nx, ny, nz) \
     hpi_box_of(HPI_COUNT(nx), HPI_COUNT(ny), HPI_COUNT(nz), INT_MAX, \
                HPI_SITE ": the phase has more items than an int can count; use hp_for_each_64")
