@@ -75,9 +75,9 @@ typedef struct hpi_check_kernel {
 
 bool hpi_image_fits(int device, const hpi_image *image);
 hp_status hpi_load_module(int device, const hpi_image *image, void **out);
-void hpi_unload_module(int device, void *module);
-hp_status hpi_read_module(int device, void *module, const char *symbol, void **data, size_t *bytes);
-hp_status hpi_load_kernel(int device, void *module, const char *symbol, const hpi_kernel_body *body, void **function,
+void hpi_unload_module(int device, void *handle);
+hp_status hpi_read_module(int device, void *handle, const char *symbol, void **data, size_t *bytes);
+hp_status hpi_load_kernel(int device, void *handle, const char *symbol, const hpi_kernel_body *body, void **function,
                           hpi_kernel_limits *limits);
 
 /* ---- launch.c ---- */
@@ -106,8 +106,8 @@ void hpi_pass_run(const hpi_kept_pass *pass, hpi_verdict *verdict);
 
 hp_status hpi_stream_create(int device, void **out);
 void hpi_stream_destroy(int device, void *stream);
-hp_status hpi_stream_wait(int device, void *stream);
-hp_status hpi_stream_report(int device, void *stream);
+hp_status hpi_stream_wait(int device, void *handle);
+hp_status hpi_stream_report(int device, void *handle);
 hp_status hpi_stream_follow(int device, void *stream, void *event);
 hp_status hpi_event_create(int device, bool timed, void **out);
 void hpi_event_destroy(int device, void *event);

@@ -163,7 +163,7 @@ void hpi_settle_index(void);
 /* ---- races.c ---- */
 
 /* Records an access, and reports if it races with an earlier one. */
-void hpi_races_add(hpi_owner owner, uintptr_t address, size_t bytes, unsigned how, hpi_access access);
+void hpi_races_add(hpi_owner owner, uintptr_t address, size_t bytes, unsigned how, hpi_access now);
 /* The bytes of a flight have arrived. */
 void hpi_races_land(uintptr_t address, size_t bytes, hpi_access access);
 void hpi_races_free(void);

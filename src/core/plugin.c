@@ -38,13 +38,14 @@ static bool search_path_holds(const char *relative, char path[PATH_MAX])
     Dl_info symbol;
     Dl_serinfo size, *search;
     void *self;
-    if (!dladdr1(&hpi_core_services, &symbol, &self, RTLD_DL_LINKMAP) || dlinfo(self, RTLD_DI_SERINFOSIZE, &size) != 0 ||
-        !(search = malloc(size.dls_size)))
+    if (!dladdr1(&hpi_core_services, &symbol, &self, RTLD_DL_LINKMAP) ||
+        dlinfo(self, RTLD_DI_SERINFOSIZE, &size) != 0 || !(search = malloc(size.dls_size)))
         return false;
     *search = size;
     bool found = false;
     const Dl_serpath *entries = search->dls_serpath;
-    for (unsigned i = 0, count = dlinfo(self, RTLD_DI_SERINFO, search) == 0 ? size.dls_cnt : 0; i < count && !found; i++)
+    for (unsigned i = 0, count = dlinfo(self, RTLD_DI_SERINFO, search) == 0 ? size.dls_cnt : 0; i < count && !found;
+         i++)
         found = snprintf(path, PATH_MAX, "%s/hipar/%s", entries[i].dls_name, relative) < PATH_MAX &&
                 access(path, F_OK) == 0;
     free(search);
@@ -66,7 +67,8 @@ bool hpi_find_private_file(const char *relative, char *path)
     if (holds(folder, strlen(folder), relative, path))
         return true;
 #ifdef HPI_INSTALLED_PLUGINS
-    if (search_path_holds(relative, path) || holds(HPI_INSTALLED_PLUGINS, strlen(HPI_INSTALLED_PLUGINS), relative, path))
+    if (search_path_holds(relative, path) ||
+        holds(HPI_INSTALLED_PLUGINS, strlen(HPI_INSTALLED_PLUGINS), relative, path))
         return true;
 #endif
     snprintf(path, PATH_MAX, "%s", folder);

@@ -141,7 +141,7 @@ static void trim(int cache, uint64_t room)
         if (entries && strlen(name) < NAME_BYTES && fstatat(cache, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
             S_ISREG(status.st_mode)) {
             entries[count] = (entry){.used = status.st_mtim, .bytes = (uint64_t)status.st_size};
-            memcpy(entries[count++].name, name, strlen(name));
+            strcpy(entries[count++].name, name);
         }
         free(names[i]);
     }

@@ -238,17 +238,18 @@ hp_status hp_tune(hp_queue *queue, const hp_tune_description *description, hp_ra
     search s = {.trial = {.queue = queue, .range = range, .args = args, .count = count}};
     HPI_TRY(read_description(&s, description));
     HPI_TRY(hp_queue_wait(queue)); /* so that no candidate is blamed for earlier work */
-    s.tuning = create_tuning(s.description.candidate_count);
-    if (!s.tuning)
+    hp_tuning *tuning = create_tuning(s.description.candidate_count);
+    if (!tuning)
         return hpi_fail_memory(call);
+    s.tuning = tuning;
     const hp_status status = choose(&s);
     hpi_trial_finish(&s.trial);
     if (status != HP_OK) {
-        hp_tuning_destroy(s.tuning);
+        hp_tuning_destroy(tuning);
         return status;
     }
-    unload_losers(s.tuning);
-    *out = s.tuning;
+    unload_losers(tuning);
+    *out = tuning;
     return HP_OK;
 }
 

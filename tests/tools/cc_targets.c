@@ -17,8 +17,10 @@ static const char source[] =
 
 static const char *folder_with(const char *gpu_header)
 {
-    if (!TEST_HAVE_AMD || !TEST_HAVE_NVIDIA)
-        SKIP("this build lacks hipcc or nvcc");
+    if (!TEST_HAVE_AMD)
+        SKIP("this build lacks hipcc");
+    if (!TEST_HAVE_NVIDIA)
+        SKIP("this build lacks nvcc");
     const char *folder = test_folder();
     test_write_file(folder, "k.c", source);
     test_write_file(folder, "gpu only.h", gpu_header);
