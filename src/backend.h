@@ -90,6 +90,7 @@ typedef struct hpi_pass_call {
     const hpi_binding *bindings;
     size_t binding_count;
     hpi_hints *hints; /* NULL: none */
+    bool follows;     /* an earlier pass of the same launch */
 } hpi_pass_call;
 
 typedef struct hpi_kernel_limits {

@@ -16,7 +16,7 @@ HP_KERNEL(scan, HP_RANGE(i), HP_EXCLUSIVE_SCAN(hp_sum, int, sums), HP_IN(int, in
     hp_part(sums) += in[i];
 }
 
-HP_KERNEL(spmv, HP_SEGMENTS(row, int), HP_SEGMENT_REDUCE(hp_sum, float, sum), HP_OUT(float, y),
+HP_KERNEL(spmv, HP_SEGMENTS(row, int), HP_SEGMENT_REDUCE(hp_sum, float, sum), HP_OUT(float, y, HP_STREAMING),
           HP_IN(int, columns, HP_STREAMING), HP_IN(float, values, HP_STREAMING), HP_IN(float, x))
 {
     hp_each_entry(k)

@@ -1,9 +1,9 @@
 /* Kernels that move their data with the tile calls. */
 #include <hipar/kernel.h>
 
-enum { STAGE_TILE = 2048, TRANSPOSE_TILE = 64 };
+enum { STAGE_TILE = 1024, TRANSPOSE_TILE = 64 };
 
-HP_KERNEL(stage_tiles, HP_GROUP(g, 256), HP_COVERS(STAGE_TILE), HP_OUT_ARRAY(int, out), HP_IN_ARRAY(int, in))
+HP_KERNEL(stage_tiles, HP_GROUP(g, 128), HP_COVERS(STAGE_TILE), HP_OUT_ARRAY(int, out), HP_IN_ARRAY(int, in))
 {
     hp_local_wide_tile(int, tile, STAGE_TILE);
     const hp_point origin = hp_origin(hp_group_first(g, 0));

@@ -11,11 +11,8 @@
 
 #define START(v, items, NX, NY, NZ, depth, hint) \
     HP_KERNEL(stencil_tiles_v##v, HP_GROUP(g, items), HP_COVERS(NX, NY, NZ), \
-              HP_RESIDENT_GROUPS(items == 128             ? 8 \
-                                 : NZ == 8 && NX == 32    ? 7 \
-                                 : depth == 6 && NX == 64 ? 6 \
-                                                          : 5), \
-              HP_OUT_ARRAY(double, out, hint), HP_IN_ARRAY(double, in)) \
+              HP_RESIDENT_GROUPS(hint), \
+              HP_OUT_ARRAY(double, out), HP_IN_ARRAY(double, in)) \
     { \
         hp_local_wide_tile(double, tile, NX + 4, NY + 2, depth); \
         const int64_t left = hp_group_first(g, 0), top = hp_group_first(g, 1), front = hp_group_first(g, 2); \
@@ -50,13 +47,42 @@
     } \
     }
 
-MARCH(1, 256, 64, 16, 32, 0)
-MARCH(2, 256, 64, 16, 8, HP_STREAMING)
-MARCH(3, 256, 128, 8, 16, HP_STREAMING)
-MARCH(4, 128, 128, 4, 16, HP_STREAMING)
-MARCH(5, 128, 64, 8, 16, HP_STREAMING)
-BRICK(6, 256, 64, 8, 4, 0)
-BRICK(7, 256, 64, 8, 4, HP_STREAMING)
-BRICK(8, 256, 32, 8, 8, HP_STREAMING)
-BRICK(9, 256, 128, 4, 4, HP_STREAMING)
-BRICK(10, 256, 64, 16, 2, HP_STREAMING)
+
+#define PIPE(v, items, NX, NY, NZ, res, RING) \
+    START(v, items, NX, NY, NZ, RING, res) \
+    hp_private(g, double, below, NX * NY); \
+    hp_private(g, double, sum, NX * NY); \
+    hp_for_each_2d_nowait(g, i, j, NX, NY) hp_mine(below) = hp_mine(sum) = 0; \
+    for (int z = -RING; z <= nz; z++) { \
+        const int ahead = z + RING - 1; \
+        if (z >= -1) { if (ahead <= nz + 1) hp_tile_wait(g, RING - 2); else hp_tile_wait(g); } \
+        if (ahead <= nz) \
+            hp_tile_load(g, hp_slice(tile, (unsigned)(ahead + RING) % RING), in, hp_origin(left - 2, top - 1, front + ahead), HP_ASYNC); \
+        if (z < -1) continue; \
+        const int at = (unsigned)(z + RING) % RING; \
+        hp_for_each_2d_nowait(g, i, j, NX, NY) { \
+            const double here = hp_at(tile, i + 2, j + 1, at); \
+            if (z > 0 && i < nx && j < ny) \
+                hp_at(out, left + i, top + j, front + z - 1) = hp_mine(sum) + STENCIL_SIDE * here; \
+            hp_mine(sum) = STENCIL_CENTRE * here + STENCIL_SIDE * (hp_at(tile, i + 1, j + 1, at) + hp_at(tile, i + 3, j + 1, at) + hp_at(tile, i + 2, j, at) + hp_at(tile, i + 2, j + 2, at) + hp_mine(below)); \
+            hp_mine(below) = here; \
+        } \
+    } \
+    }
+MARCH(1,256,64,16,8,4)
+MARCH(2,256,64,16,8,5)
+MARCH(3,128,64,8,8,8)
+MARCH(4,256,128,8,8,4)
+BRICK(5,256,64,8,4,6)
+BRICK(6,256,64,8,6,5)
+BRICK(7,256,128,4,4,5)
+BRICK(8,256,32,16,4,6)
+BRICK(9,256,32,16,6,5)
+BRICK(10,256,32,8,8,7)
+BRICK(11,256,32,8,14,4)
+PIPE(12,256,64,16,8,4,4)
+PIPE(13,256,64,16,16,4,4)
+PIPE(14,256,64,16,16,4,3)
+PIPE(15,256,128,8,16,4,4)
+PIPE(16,128,64,8,16,8,4)
+PIPE(17,256,64,16,32,3,4)

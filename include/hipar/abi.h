@@ -120,7 +120,9 @@ typedef struct hpi_fault_gate {
  *                          it reduces, FINISH (workers / shape[0] + 1)
  *
  * Those grids are 1-D. Workers share out the work by a fixed rule, so results repeat as long as `workers` depends only
- * on the device, the kernel and the range. A reduction of an empty range has no workers, and still runs FINISH. */
+ * on the device, the kernel and the range. A reduction of an empty range has no workers, and still runs FINISH.
+ *
+ * In NVIDIA code for sm_90 and later, each pass begins by waiting for the one before, so it may be started early. */
 enum hpi_pass { HPI_PASS_RUN = 0, HPI_PASS_FINISH = 1, HPI_PASS_LINK = 2, HPI_PASS_MEASURE = 3, HPI_PASS_CUT = 4 };
 
 /* The start of every argument block. Parameters follow at their offsets. */

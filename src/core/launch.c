@@ -51,6 +51,7 @@ static hp_status run_job(hp_queue *queue, void *context)
             device->backend->fill(device->index, queue->stream, queue->scratch.address, plan->scratch_bytes, "", 1));
     for (int i = 0; i < plan->pass_count; i++) {
         job->block->pass = plan->passes[i].pass;
+        call.follows = i > 0;
         for (int d = 0; d < 3; d++)
             call.grid[d] = plan->passes[i].grid[d];
         HPI_TRY(device->backend->launch(device->index, queue->stream, &call));

@@ -56,6 +56,7 @@ typedef struct hpi_gpu_launch {
     unsigned local_bytes;
     void **parameters;
     hpi_hints *hints;
+    bool follows; /* an earlier pass, for which it waits by itself */
 } hpi_gpu_launch;
 
 extern const hpi_services *hpi_core;

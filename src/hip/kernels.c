@@ -190,7 +190,8 @@ static hipError_t launch_pass(int device, hpi_stream *stream, const hpi_pass_cal
                              {(unsigned)shape[0], (unsigned)shape[1], (unsigned)shape[2]},
                              (unsigned)call->local_bytes,
                              addresses,
-                             call->hints};
+                             call->hints,
+                             call->follows};
     if (call->hints && (call->hints->wanted & HP_HINT_OCCUPANCY))
         limit_occupancy(&hpi_gpus[device], call->static_local_bytes, items, &launch);
     if (grid[0] <= MAX_GRID_X && grid[1] <= MAX_GRID_YZ && grid[2] <= MAX_GRID_YZ &&

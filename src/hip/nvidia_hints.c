@@ -1,4 +1,5 @@
-/* Launching on NVIDIA with hints: a priority, and a policy in the L2 cache for one argument. */
+/* Launching on NVIDIA with what may be ignored: a priority, a policy in the L2 cache for one argument, and an early
+ * start for a later pass. */
 #include "gpu.h"
 
 #include <pthread.h>
@@ -74,11 +75,20 @@ static bool choose_window(int device, hpi_stream *stream, const hpi_hints *hints
     return true;
 }
 
-/* False if nothing was launched. */
-static bool launch_with_hints(int device, hpi_stream *stream, const hpi_gpu_launch *launch)
+/* Code that was built for an earlier architecture does not wait, though it runs on this one. */
+static bool may_start_early(const hpi_stream *stream, const hpi_gpu_launch *launch)
 {
-    hpi_hints *hints = launch->hints;
-    CUlaunchAttribute attributes[2] = {0};
+    int architecture;
+    return launch->follows && stream->target == stream->own &&
+           cuFuncGetAttribute(&architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, launch->function) == CUDA_SUCCESS &&
+           architecture >= 90;
+}
+
+/* False if nothing was launched. */
+static bool launch_with_attributes(int device, hpi_stream *stream, const hpi_gpu_launch *launch)
+{
+    hpi_hints none = {0}, *hints = launch->hints ? launch->hints : &none;
+    CUlaunchAttribute attributes[3] = {0};
     unsigned count = 0, keys = 0;
     int level;
     if ((hints->wanted & HPI_HINTS_URGENT) && hpi_priority_level(hints->priority, &level) == hipSuccess && level) {
@@ -89,6 +99,10 @@ static bool launch_with_hints(int device, hpi_stream *stream, const hpi_gpu_laun
     if (hints->data_keys && choose_window(device, stream, hints, &attributes[count].value.accessPolicyWindow)) {
         attributes[count++].id = CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW;
         keys |= hints->data_keys;
+    }
+    if (may_start_early(stream, launch)) {
+        attributes[count].id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+        attributes[count++].value.programmaticStreamSerializationAllowed = 1;
     }
     const unsigned *grid = launch->grid, *shape = launch->shape;
     const CUlaunchConfig configuration = {
@@ -102,7 +116,7 @@ static bool launch_with_hints(int device, hpi_stream *stream, const hpi_gpu_laun
 
 hipError_t hpi_vendor_launch(int device, hpi_stream *stream, const hpi_gpu_launch *launch)
 {
-    if (launch->hints && launch_with_hints(device, stream, launch))
+    if ((launch->hints || launch->follows) && launch_with_attributes(device, stream, launch))
         return hipSuccess;
     return hpi_function_launch(stream->target, launch);
 }

@@ -94,7 +94,8 @@
 /** HP_COVERS(x[, y[, z]]): the elements of hp_elements() that a group covers. By default, one an item. */
 #define HP_COVERS(...) (_COVERS, HPI_THREE(1, __VA_ARGS__))
 
-/** Has a GPU's compiler limit registers so that this many groups, of a fixed shape, fit on a compute unit. */
+/** Has a GPU's compiler limit registers so that this many groups, of a fixed shape, fit on a compute unit.
+ *  Segments and scans that fold at most 8 bytes have a limit by default; give 1 if a large body spills. */
 #define HP_RESIDENT_GROUPS(count) (_RESIDENT, count)
 
 /* A parameter is (_PARAMETER, stored type, its qualifier, name, (kind, flags, number kind, element type), name in

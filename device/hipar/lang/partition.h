@@ -66,6 +66,23 @@ HPI_INLINE int64_t hpi_row_at(hpi_line line, int64_t step, int64_t low, int64_t 
     return low;
 }
 
+/* The same in fewer waits for memory: each round reads three rows at once, the first of them around `guess`. */
+HPI_INLINE int64_t hpi_row_near(hpi_line line, int64_t step, int64_t low, int64_t high, int64_t guess)
+{
+    HPI_NO_UNROLL
+    for (int64_t reach = 1; low < high; reach = (high - low + 3) >> 2, guess = low + 2 * reach) {
+        const int64_t least = low + 1, most = high;
+        HPI_UNROLL
+        for (int side = -1; side <= 1; ++side) {
+            const int64_t row = hp_clamp(guess + side * reach, least, most);
+            const bool reached = hpi_position(line, row) + row <= step;
+            low = reached && row <= high ? row : low;
+            high = !reached && row <= high ? row - 1 : high;
+        }
+    }
+    return low;
+}
+
 HPI_INLINE int64_t hpi_stretch_steps(const hpi_segments *arrays, int64_t workers)
 {
     return arrays->cuts[workers + 2];
@@ -176,7 +193,8 @@ HP_FUNCTION void hpi_cut(hp_group g, hpi_line line, int64_t rows, int64_t worker
         const int64_t total = rows + entries, round = workers * HPI_SEGMENT_TILE;
         const int64_t steps = (total <= round ? 1 : (total + round - 1) / round) * HPI_SEGMENT_TILE;
         const int64_t step = hp_min(worker * steps, total);
-        line.arrays.cuts[worker] = hpi_row_at(line, step, hp_max(step - entries, 0), hp_min(step, rows));
+        const int64_t guess = (int64_t)((float)step / (float)(total + 1) * (float)rows);
+        line.arrays.cuts[worker] = hpi_row_near(line, step, hp_max(step - entries, 0), hp_min(step, rows), guess);
         if (worker == 0) {
             line.arrays.cuts[workers + 1] = total;
             line.arrays.cuts[workers + 2] = steps;

@@ -5,10 +5,12 @@
 
 #include <hipar/lang/definition.h>
 
-enum { HPI_FORM_ITEMS = 256, HPI_RANGE_ROUNDS = 8 };
+/* A group's items in the forms that leave them to the library, and the elements that each takes. With more rounds, a
+ * map's groups spread over more memory at once, which is slower. */
+enum { HPI_FORM_ITEMS = 256, HPI_SCAN_ITEMS = 128, HPI_MAP_ROUNDS = 4, HPI_REDUCE_ROUNDS = 8 };
 
 /* A scan's tile takes 31 KiB. Each item folds a run of it, of odd length so that the runs start in different banks. */
-#define HPI_SCAN_ROUNDS(bytes) ((bytes) <= 4 ? 31 : (int)(124 / ((bytes) + ((bytes) == 0)) - 1) | 1)
+#define HPI_SCAN_ROUNDS(bytes) ((bytes) <= 4 ? 61 : (int)(244 / ((bytes) + ((bytes) == 0)) - 1) | 1)
 
 #ifdef __cplusplus
 template <class Type>
@@ -96,13 +98,14 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
         hpi_resident_##k = 0 HPI_EACH(HPI_BOUND, k, __VA_ARGS__), \
         hpi_parameters_##k = 0 HPI_EACH(HPI_COUNTED, k, __VA_ARGS__), \
         hpi_dimensions_##k = (dimensions), \
-        hpi_x_##k = (x), \
+        hpi_x_##k = hpi_scans_##k != 0 ? (int)HPI_SCAN_ITEMS : (int)(x), \
         hpi_y_##k = (y), \
         hpi_z_##k = (z), \
         hpi_form_##k = hpi_scans_##k != 0 ? (int)HPI_FORM_SCAN : (int)(form), \
-        hpi_cover_x_##k = (form) != HPI_FORM_RANGE ? 0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__) \
-                          : hpi_scans_##k != 0     ? HPI_FORM_ITEMS * (HPI_SCAN_ROUNDS(sizeof(hpi_partial_##k))) \
-                                                   : HPI_FORM_ITEMS * HPI_RANGE_ROUNDS, \
+        hpi_cover_x_##k = (form) != HPI_FORM_RANGE  ? 0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__) \
+                          : hpi_scans_##k != 0      ? HPI_SCAN_ITEMS * (HPI_SCAN_ROUNDS(sizeof(hpi_partial_##k))) \
+                          : hpi_reductions_##k != 0 ? HPI_FORM_ITEMS * HPI_REDUCE_ROUNDS \
+                                                    : HPI_FORM_ITEMS * HPI_MAP_ROUNDS, \
         hpi_cover_y_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_2ND, __VA_ARGS__), \
         hpi_cover_z_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_3RD, __VA_ARGS__), \
         hpi_scratch_##k = hpi_scans_##k != 0 \

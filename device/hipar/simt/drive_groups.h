@@ -11,10 +11,12 @@ HPI_INLINE int64_t hpi_grid_index(const hpi_launch &launch, int axis)
     return index;
 }
 
-HPI_INLINE int hpi_thread_along(int axis, int size)
+/* A bound on an axis of a wider shape makes nvcc turn tests for its edges into a slow switch. */
+HPI_INLINE int hpi_thread_along(int axis, int size, bool only_axis = true)
 {
     const int index = size == 1 ? 0 : hpi_thread_index(axis);
-    HPI_ASSUME((unsigned)index < (unsigned)(size ? size : HPI_MAX_GROUP));
+    if (only_axis)
+        HPI_ASSUME((unsigned)index < (unsigned)(size ? size : HPI_MAX_GROUP));
     return index;
 }
 
@@ -23,7 +25,8 @@ HPI_INLINE hpi_group<Facts::x, Facts::y, Facts::z, false> hpi_this_group(const h
 {
     const int nx = Facts::x ? Facts::x : hpi_thread_count(0), ny = Facts::x ? Facts::y : hpi_thread_count(1);
     const int nz = Facts::x ? Facts::z : hpi_thread_count(2), threads = nx * ny * nz;
-    const int x = hpi_thread_along(0, Facts::x), y = hpi_thread_along(1, Facts::y), z = hpi_thread_along(2, Facts::z);
+    const int x = hpi_thread_along(0, Facts::x, Facts::y * Facts::z <= 1), y = hpi_thread_along(1, Facts::y, false);
+    const int z = hpi_thread_along(2, Facts::z, false);
     const int rank = (z * ny + y) * nx + x, width = hpi_wave_width(), lane = (int)((unsigned)rank % width);
     const int lanes = Facts::x && threads % width == 0 ? width : hp_min(width, threads - (rank - lane));
     return {hpi_place_of(&launch, id, hpi_point(nx, ny, nz), hpi_point(Facts::cover_x, Facts::cover_y, Facts::cover_z)),
@@ -39,13 +42,21 @@ HPI_INLINE auto hpi_this_worker(const hpi_launch &launch)
     return hpi_this_group<Facts>(launch, hpi_point(hpi_grid_index(launch, 0), 0, 0));
 }
 
-template <class Facts, class Group>
+/* The loads of a batch overlap. */
+template <class Facts, int Batch = 1, class Group>
 HPI_INLINE typename Facts::partial hpi_fold_partials(const Group &g, const typename Facts::partial *partials,
                                                      int64_t count)
 {
     typename Facts::partial total = Facts::identity();
+    int64_t i = g.hpi_self.index;
+    HPI_NO_UNROLL
+    for (; Batch > 1 && i + (Batch - 1) * g.hpi_threads < count; i += Batch * g.hpi_threads) {
+        HPI_UNROLL
+        for (int j = 0; j < Batch; ++j)
+            total = Facts()(total, partials[i + j * g.hpi_threads]);
+    }
     HPI_UNROLL_4
-    for (int64_t i = g.hpi_self.index; i < count; i += g.hpi_threads)
+    for (; i < count; i += g.hpi_threads)
         total = Facts()(total, partials[i]);
     return hpi_reduce_threads(g, total, Facts(), Facts::site);
 }
@@ -54,10 +65,12 @@ HPI_INLINE typename Facts::partial hpi_fold_partials(const Group &g, const typen
 template <class Facts, class Run, class Store>
 HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, const Store &store)
 {
+    hpi_await_pass();
     const auto g = hpi_this_worker<Facts>(launch);
     auto *const partials = (typename Facts::partial *)launch.scratch;
     if (launch.pass == HPI_PASS_FINISH) {
-        const auto total = hpi_fold_partials<Facts>(g, partials, launch.workers);
+        constexpr int batch = sizeof *partials <= 4 ? 16 : sizeof *partials <= 8 ? 8 : 1;
+        const auto total = hpi_fold_partials<Facts, batch>(g, partials, launch.workers);
         if (g.hpi_self.index == 0)
             store(0, total, total);
         return;

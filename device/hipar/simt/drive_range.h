@@ -9,16 +9,16 @@
 template <class Facts, int Rounds, bool Unroll, class Visit>
 HPI_INLINE void hpi_visit_elements(const hpi_launch &launch, int64_t first, int count, const Visit &visit)
 {
-    const int rank = hpi_thread_along(0, HPI_FORM_ITEMS);
-    hpi_cursor<uint64_t, Facts::dimensions> at(first + rank, HPI_FORM_ITEMS, launch.extent[0], launch.extent[1]);
+    const int rank = hpi_thread_along(0, Facts::x);
+    hpi_cursor<uint64_t, Facts::dimensions> at(first + rank, Facts::x, launch.extent[0], launch.extent[1]);
     const auto step = [&](int round) HPI_ALWAYS {
-        HPI_NOTE(range_item, first + rank + round * HPI_FORM_ITEMS);
+        HPI_NOTE(range_item, first + rank + round * Facts::x);
         visit(round, (int64_t)at.x, (int64_t)at.y, (int64_t)at.z);
         at.advance();
     };
-    if (count != Rounds * HPI_FORM_ITEMS) {
+    if (count != Rounds * Facts::x) {
         HPI_NO_UNROLL
-        for (int round = 0; round * HPI_FORM_ITEMS + rank < count; ++round)
+        for (int round = 0; round * Facts::x + rank < count; ++round)
             step(round);
     } else if constexpr (Unroll) {
         HPI_UNROLL
@@ -43,7 +43,7 @@ HPI_INLINE void hpi_drive_range(const hpi_launch &launch, const Body &body, cons
 {
     const auto run = [&](typename Facts::partial &parts, int64_t group) HPI_ALWAYS {
         const int64_t first = group * launch.cover;
-        hpi_visit_elements<Facts, HPI_RANGE_ROUNDS, false>(
+        hpi_visit_elements<Facts, Facts::cover_x / Facts::x, false>(
             launch, first, hpi_elements_from<Facts>(launch, first, (int)launch.cover),
             [&](int, int64_t x, int64_t y, int64_t z) HPI_ALWAYS { body(parts, 0, x, y, z); });
     };

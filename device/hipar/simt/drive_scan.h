@@ -47,9 +47,9 @@ struct hpi_tile_board {
 template <class Facts, class Group, class Type>
 HPI_INLINE Type hpi_look_back(const Group &g, const hpi_tile_board<Type> &board, int64_t tile, const Type &own)
 {
-    HPI_LOCAL_STORAGE Type seen[HPI_FORM_ITEMS + 1];
+    HPI_LOCAL_STORAGE Type seen[HPI_SCAN_ITEMS + 1];
     const int rank = g.hpi_self.index;
-    const int64_t watched = tile - HPI_FORM_ITEMS + rank;
+    const int64_t watched = tile - HPI_SCAN_ITEMS + rank;
     int nearest;
     do {
         Type total = Facts::identity();
@@ -59,20 +59,20 @@ HPI_INLINE Type hpi_look_back(const Group &g, const hpi_tile_board<Type> &board,
     } while (nearest < 0);
     if (rank == 0) {
         Type before = seen[nearest];
-        for (int i = nearest + 1; i < HPI_FORM_ITEMS; ++i)
+        for (int i = nearest + 1; i < HPI_SCAN_ITEMS; ++i)
             before = Facts()(before, seen[i]);
         board.publish(tile, Facts()(before, own), HPI_TILE_RUNNING_TOTAL);
-        seen[HPI_FORM_ITEMS] = before;
+        seen[HPI_SCAN_ITEMS] = before;
     }
     hpi_barrier(Facts::site);
-    return seen[HPI_FORM_ITEMS];
+    return seen[HPI_SCAN_ITEMS];
 }
 
 template <class Facts, class Body, class Store>
 HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const Body &body, const Store &store)
 {
     using Type = typename Facts::partial;
-    constexpr int rounds = Facts::cover_x / HPI_FORM_ITEMS;
+    constexpr int rounds = Facts::cover_x / HPI_SCAN_ITEMS;
     HPI_LOCAL_STORAGE Type cells[1 + Facts::cover_x]; /* the identity, then the elements */
     HPI_LOCAL_STORAGE unsigned ticket;
     const auto g = hpi_this_worker<Facts>(launch);
@@ -88,13 +88,13 @@ HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const Body &body, const
     const int count = hpi_elements_from<Facts>(launch, first, Facts::cover_x);
     Type *const column = cells + 1 + rank, *const run = cells + 1 + rank * rounds;
 
-    for (int i = count + rank; i < Facts::cover_x; i += HPI_FORM_ITEMS)
+    for (int i = count + rank; i < Facts::cover_x; i += HPI_SCAN_ITEMS)
         cells[1 + i] = Facts::identity();
     hpi_visit_elements<Facts, rounds, true>(launch, first, count,
                                             [&](int round, int64_t x, int64_t y, int64_t z) HPI_ALWAYS {
                                                 Type parts = Facts::identity();
                                                 body(parts, 0, x, y, z);
-                                                column[round * HPI_FORM_ITEMS] = parts;
+                                                column[round * HPI_SCAN_ITEMS] = parts;
                                             });
     hpi_barrier(Facts::site);
 
@@ -112,7 +112,7 @@ HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const Body &body, const
 
     const Type before = hpi_look_back<Facts>(g, board, tile, own);
     const auto put = [&](int round) HPI_ALWAYS {
-        const int i = round * HPI_FORM_ITEMS;
+        const int i = round * HPI_SCAN_ITEMS;
         HPI_NOTE(range_item, first + rank + i);
         store(first + rank + i, Facts()(before, column[i - 1]), Facts()(before, column[i]));
     };
@@ -122,7 +122,7 @@ HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const Body &body, const
             put(round);
     } else {
         HPI_NO_UNROLL
-        for (int round = 0; round * HPI_FORM_ITEMS + rank < count; ++round)
+        for (int round = 0; round * HPI_SCAN_ITEMS + rank < count; ++round)
             put(round);
     }
 }

@@ -95,50 +95,43 @@ struct hpi_segment_worker {
         return value;
     }
 
-    /* Rounds with no test between them, so that their loads overlap. */
-    template <int Rounds>
-    HPI_METHOD void visit_rounds(const hpi_stretch &piece, int64_t first, int i) const
+    /* `Sure` rounds with no test between them, so that their loads overlap, and then one whose entry may not exist.
+     * A short body has that one predicated, and its loads overlap too. */
+    template <int Sure>
+    HPI_METHOD void visit_rounds(const hpi_stretch &piece, int64_t first, int count, int &i) const
     {
-        Type found[Rounds];
+        const int last = (i + Sure * HPI_FORM_ITEMS) & (values::steps - 1);
+        Type found[Sure + 1];
         HPI_UNROLL
-        for (int round = 0; round < Rounds; ++round)
+        for (int round = 0; round < Sure; ++round)
             found[round] = visit(piece, first, i + round * HPI_FORM_ITEMS);
+        found[Sure] = last < count ? visit(piece, first, last) : Facts::identity();
         if constexpr (Facts::folds) {
             HPI_UNROLL
-            for (int round = 0; round < Rounds; ++round)
+            for (int round = 0; round < Sure; ++round)
                 (&values::value(i))[round * (HPI_FORM_ITEMS + HPI_FORM_ITEMS / 32)] = found[round];
+            values::value(last) = found[Sure];
         }
+        i += (Sure + 1) * HPI_FORM_ITEMS;
     }
 
-    /* A wave takes the most rounds that all of its threads have. */
-    template <int Rounds>
-    HPI_METHOD bool try_rounds(const hpi_stretch &piece, int64_t first, int count, int &i) const
-    {
-        if ((i | (hpi_wave_width() - 1)) + (Rounds - 1) * HPI_FORM_ITEMS >= count)
-            return false;
-        visit_rounds<Rounds>(piece, first, i);
-        i += Rounds * HPI_FORM_ITEMS;
-        return true;
-    }
-
+    /* Threads start at an aligned entry, so that a wave reads whole cache lines, and the last ones wrap round to the
+     * entries before it. */
     template <bool Alone>
     HPI_METHOD void visit_entries(const hpi_stretch &piece, int64_t first, int count) const
     {
-        int i = g.hpi_self.index;
+        const int rank = g.hpi_self.index, skip = Alone ? (int)(-(first + line.origin) & 31) : 0;
+        const int beyond_wave = count - skip - (rank | (hpi_wave_width() - 1));
+        int i = rank + skip;
         if constexpr (Alone) {
-            if (try_rounds<8>(piece, first, count, i))
-                return;
-            if (!try_rounds<7>(piece, first, count, i))
-                try_rounds<4>(piece, first, count, i);
+            if (beyond_wave > 6 * HPI_FORM_ITEMS)
+                return visit_rounds<7>(piece, first, count, i);
+            if (beyond_wave > 3 * HPI_FORM_ITEMS)
+                visit_rounds<4>(piece, first, count, i);
         }
         HPI_NO_UNROLL
-        for (; i < count; i += HPI_FORM_ITEMS)
-            visit_rounds<1>(piece, first, i);
-        if constexpr (Facts::folds) {
-            HPI_NO_UNROLL
-            for (; i < values::steps; i += HPI_FORM_ITEMS)
-                values::value(i) = Facts::identity();
-        }
+        while (i < values::steps + skip)
+            visit_rounds<0>(piece, first, count, i);
     }
 
     /* `earlier` is the fold of the first row in earlier pieces, or null, and `open` gets that of the last row. `head`,
@@ -248,6 +241,7 @@ template <class Facts, class Body, class Store, class Index>
 HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const Body &body, const Store &,
                                    const hpi_segments &arrays, Index)
 {
+    hpi_await_pass();
     const auto g = hpi_this_worker<Facts>(launch);
     const auto worker = [&](bool plain) HPI_ALWAYS {
         auto *const carries = (typename Facts::partial *)launch.scratch;

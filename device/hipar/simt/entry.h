@@ -34,6 +34,14 @@ HPI_INLINE void hpi_drive(const hpi_launch &launch, const Rest &...rest)
         hpi_drive_segments<Facts>(launch, rest...);
 }
 
+/* Segments and scans wait for memory, so unless the kernel says otherwise they trade registers for resident groups. */
+constexpr HPI_DEVICE int hpi_resident_groups(int asked, int form, int partial_bytes)
+{
+    if (asked || partial_bytes > 8 || (form != HPI_FORM_SEGMENTS && form != HPI_FORM_SCAN))
+        return asked;
+    return form == HPI_FORM_SEGMENTS && partial_bytes <= 4 ? 8 : 6;
+}
+
 #define HPI_KERNEL(k, ...) \
     HPI_DEFINE_TYPES(k, __VA_ARGS__) \
     struct hpi_facts_##k { \
@@ -53,7 +61,8 @@ HPI_INLINE void hpi_drive(const hpi_launch &launch, const Rest &...rest)
         } \
     }; \
     HPI_BODY_HEAD(k, __VA_ARGS__); \
-    HPI_ENTRY(k, hpi_x_##k *hpi_y_##k *hpi_z_##k, hpi_resident_##k) \
+    HPI_ENTRY(k, hpi_x_##k *hpi_y_##k *hpi_z_##k, \
+              hpi_resident_groups(hpi_resident_##k, hpi_form_##k, sizeof(hpi_partial_##k))) \
     (const hpi_launch hpi_head HPI_EACH(HPI_DECLARED, HPI_BY_FORM(HPI_WRITTEN, __VA_ARGS__), __VA_ARGS__)) \
     { \
         HPI_OPEN_GATE(hpi_head); \

@@ -96,15 +96,63 @@ struct hpi_tile_move {
         *to = *from;
     }
 
+    HPI_METHOD void get_wide(int x, int y, int z, bool ahead) const
+    {
+        if (HPI_COPIES_AHEAD && ahead)
+            hpi_copy_start<16>(in_tile(x, y, z), in_array(x, y, z));
+        else
+            *(hpi_wide *)in_tile(x, y, z) = *(const hpi_wide *)in_array(x, y, z);
+    }
+
+    HPI_METHOD void get_near_edge(int x, int y, int z, int flags, const Type &fill) const
+    {
+        const bool ahead = flags & HP_ASYNC;
+        bool found;
+        const Type *const from = near_edge(x, y, z, flags, found);
+        /* A choice between two structs becomes one between their addresses, which puts the fill on the stack. */
+        if (!found || (__is_class(Type) && !ahead))
+            *in_tile(x, y, z) = fill;
+        if (found)
+            get(in_tile(x, y, z), from, ahead);
+    }
+
+    /* The places along one axis of the box that lie in the array. */
+    struct stretch {
+        int first;
+        unsigned length;
+
+        HPI_METHOD stretch(int64_t corner, int64_t extent, int size)
+            : first((int)hp_clamp(-corner, 0, size)), length((int)hp_clamp(extent - corner, first, size) - first)
+        {
+        }
+
+        HPI_METHOD bool holds(int at) const
+        {
+            return (unsigned)(at - first) < length;
+        }
+    };
+
+    /* If the edges fall between runs of 16 bytes, each run is either copied or filled. */
+    HPI_METHOD void load_across_edge(int flags, const Type &fill) const
+    {
+        if ((flags & (HP_EDGE_CLAMP | HP_EDGE_WRAP)) || !array_is_wide() || !tile_is_wide() ||
+            ((origin.x | shape.nx) & (wide_count - 1)))
+            return each([&](int x, int y, int z) HPI_ALWAYS { get_near_edge(x, y, z, flags, fill); });
+        const stretch across(origin.x, shape.nx, box.nx), down(origin.y, shape.ny, box.ny),
+            deep(origin.z, shape.nz, box.nz);
+        each<wide_count>([&](int x, int y, int z) HPI_ALWAYS {
+            if (across.holds(x) && down.holds(y) && deep.holds(z))
+                return get_wide(x, y, z, flags & HP_ASYNC);
+            HPI_UNROLL
+            for (int i = 0; i < wide_count; ++i)
+                *in_tile(x + i, y, z) = fill;
+        });
+    }
+
     HPI_METHOD void load_inside(bool ahead) const
     {
         if (array_is_wide() && tile_is_wide()) {
-            each<wide_count>([&](int x, int y, int z) HPI_ALWAYS {
-                if (HPI_COPIES_AHEAD && ahead)
-                    hpi_copy_start<16>(in_tile(x, y, z), in_array(x, y, z));
-                else
-                    *(hpi_wide *)in_tile(x, y, z) = *(const hpi_wide *)in_array(x, y, z);
-            });
+            each<wide_count>([&](int x, int y, int z) HPI_ALWAYS { get_wide(x, y, z, ahead); });
         } else if (array_is_wide() && !(copies_ahead && ahead)) {
             each<wide_count>([&](int x, int y, int z) HPI_ALWAYS {
                 const hpi_wide bytes = *(const hpi_wide *)in_array(x, y, z);
@@ -146,19 +194,10 @@ HPI_INLINE void hpi_tile_load(const Group &g, Type *tile, hp_shape size, const T
 {
     const hpi_tile_move<Group, Type> move(g, tile, size, array, shape, origin, flags, site);
     const bool ahead = flags & HP_ASYNC;
-    if (hpi_tile_inside(move.box, shape, origin)) {
+    if (hpi_tile_inside(move.box, shape, origin))
         move.load_inside(ahead);
-    } else {
-        move.each([&](int x, int y, int z) HPI_ALWAYS {
-            bool found;
-            const Type *const from = move.near_edge(x, y, z, flags, found);
-            /* A choice between two structs becomes one between their addresses, which puts the fill on the stack. */
-            if (!found || (__is_class(Type) && !ahead))
-                *move.in_tile(x, y, z) = fill;
-            if (found)
-                move.get(move.in_tile(x, y, z), from, ahead);
-        });
-    }
+    else
+        move.load_across_edge(flags, fill);
     if (ahead)
         hpi_copy_commit();
     else if (!(flags & HP_NOWAIT))

@@ -113,6 +113,10 @@ HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_scope 
 }
 
 /* Early gfx908 hangs in a spin that never sleeps. */
+HPI_INLINE void hpi_await_pass()
+{
+}
+
 HPI_INLINE void hpi_pause()
 {
     __builtin_amdgcn_s_sleep(1);

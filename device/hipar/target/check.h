@@ -132,6 +132,10 @@ HPI_PRIMITIVE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_sco
     return old;
 }
 
+HPI_PRIMITIVE void hpi_await_pass()
+{
+}
+
 HPI_PRIMITIVE void hpi_pause()
 {
 }

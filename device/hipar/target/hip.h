@@ -4,6 +4,7 @@
  *   hpi_wave_barrier, _shuffle, _ballot   for the lanes in `mask`, which all call; other lanes give arbitrary bits
  *   hpi_fence, hpi_relaxed<HPI_OP>   a sequentially consistent fence, and an atomic with no order, at an HPI_AT_ scope
  *   hpi_copy_start, _commit, _wait   copies of 4, 8 or 16 aligned bytes that end, for this thread, at a later wait
+ *   hpi_await_pass()                 what a kernel of several passes does first, as abi.h lays down
  *   hpi_gate(), HPI_OPEN_GATE        the launch's fault gate, from any function
  *
  * `site` is the user's file and line, for the check device. */

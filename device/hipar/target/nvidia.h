@@ -13,7 +13,21 @@
 #define HPI_RESTRICT
 #define HPI_COPY_BYTES memcpy
 #define HPI_HINTED(pointer, hint) hpi_hinted<hint>(pointer)
-#define HPI_BOUNDS(items, resident) __launch_bounds__(items, resident)
+#define HPI_BOUNDS(items, resident) __launch_bounds__(items, hpi_groups_that_fit(items, resident))
+
+/* ptxas warns of a bound that is more than a compute unit holds, and ignores it. */
+constexpr HPI_DEVICE int hpi_groups_that_fit([[maybe_unused]] int items, int resident)
+{
+#ifdef __CUDA_ARCH__
+    const int chip = __CUDA_ARCH__, threads = chip == 750                                                  ? 1024
+                                              : (chip > 800 && chip < 900) || chip == 1010 || chip >= 1100 ? 1536
+                                                                                                           : 2048;
+    const int most = items <= 128 ? threads / 128 : threads / ((items + 31) / 32 * 32);
+    if (threads < 2048 && resident > most)
+        return most;
+#endif
+    return resident;
+}
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 #define HPI_COPIES_AHEAD true
@@ -98,6 +112,13 @@ HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_scope 
         return HPI_AT_SCOPE(atomicOr, pointer, value);
     else
         return HPI_AT_SCOPE(atomicXor, pointer, value);
+}
+
+HPI_INLINE void hpi_await_pass()
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+#endif
 }
 
 HPI_INLINE void hpi_pause()
