@@ -1,6 +1,11 @@
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.c)
 add_library(hipar ${core_sources} host/host.c)
 hipar_strict(hipar)
+# For launches. gcc would clear their small structs with a string instruction that is slow to start.
+target_compile_options(hipar PRIVATE -fno-plt)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(hipar PRIVATE -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign)
+endif()
 target_include_directories(hipar PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                            "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/device>"
                            "$<INSTALL_INTERFACE:include>" PRIVATE .)

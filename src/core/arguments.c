@@ -165,7 +165,25 @@ static hp_status bind_buffer(const slot *s)
     return bind_address(s, buffer->address, hpi_region_has_gaps(&buffer->region) ? (size_t)buffer->shape.row_bytes : 0);
 }
 
-/* `s` is still the pointer's slot. */
+/* The usual argument, in a third of bind_buffer()'s time. False if there is more to check, or something to refuse. */
+static bool bind_plain_buffer(hpi_job *job, const hp_arg *arg, const hpi_parameter *parameter, const char *name)
+{
+    const hp_buffer *buffer = arg->hpi_value.buffer;
+    if (parameter->kind != HPI_POINTER || arg->hpi_kind != HPI_ARG_BUFFER || !buffer ||
+        buffer->device != job->kernel->device ||
+        (arg->hpi_bytes | arg->hpi_hints | buffer->storage->hints | buffer->region.rows.period |
+         buffer->region.slices.period | (parameter->flags & (HPI_ONE_RESULT | HPI_EACH_RESULT)) |
+         ((uintptr_t)buffer->address & (parameter->alignment - 1))) ||
+        hpi_buffer_is_mapped(buffer))
+        return false;
+    hpi_binding *binding = &job->bindings[job->binding_count++];
+    *binding = hpi_buffer_binding(buffer, name, parameter->flags);
+    binding->element_bytes = parameter->size;
+    memcpy((char *)job->block + parameter->offset, &buffer->address, sizeof buffer->address);
+    return true;
+}
+
+/* `s` is the pointer's slot. */
 static hp_status bind_shape(const slot *s, void *out)
 {
     if (s->arg->hpi_kind != HPI_ARG_BUFFER)
@@ -184,6 +202,12 @@ static hp_status bind_shape(const slot *s, void *out)
     return HP_OK;
 }
 
+static slot slot_of(hpi_job *job, const hp_arg *arg, size_t position, hpi_u32 index)
+{
+    const hpi_parameter *parameter = &job->kernel->parameters[index];
+    return (slot){job, arg, position, parameter, &job->kernel->labels[index], (char *)job->block + parameter->offset};
+}
+
 static hp_status bind_argument(const slot *s)
 {
     if (s->parameter->kind == HPI_VALUE)
@@ -199,9 +223,10 @@ static hp_status check_overlaps(const hpi_job *job)
 {
     for (const hpi_binding *b = job->bindings; b < job->bindings + job->binding_count; b++) {
         for (const hpi_binding *a = job->bindings; a < b; a++) {
-            if (!((a->flags | b->flags) & HPI_WRITES) || (a->flags & b->flags & HPI_ALIASED) ||
+            if (a->region.begin >= b->region.end || b->region.begin >= a->region.end ||
+                !((a->flags | b->flags) & HPI_WRITES) || (a->flags & b->flags & HPI_ALIASED) ||
                 a->kind == HPI_BINDING_LOCAL || b->kind == HPI_BINDING_LOCAL ||
-                !hpi_regions_overlap(&a->region, &b->region))
+                !hpi_stripes_meet(&a->region, &b->region))
                 continue;
             return hpi_fail(HP_ERROR_INVALID, "%s: %s and %s overlap, and the kernel writes %s", job->kernel->name,
                             a->name, b->name, a->flags & HPI_WRITES ? a->name : b->name);
@@ -210,13 +235,11 @@ static hp_status check_overlaps(const hpi_job *job)
     return HP_OK;
 }
 
-static hp_status check_local_bytes(const hpi_job *job)
+__attribute__((cold)) static hp_status refuse_local_bytes(const hpi_job *job)
 {
     const hpi_loaded *kernel = job->kernel;
     const hp_device_info *device = &kernel->device->info;
     const size_t fixed = kernel->limits.static_local_bytes;
-    if (fixed + job->local_bytes <= device->local_bytes)
-        return HP_OK;
     char parts[HPI_MESSAGE_BYTES / 2] = "";
     for (const hpi_binding *b = job->bindings; b < job->bindings + job->binding_count; b++) {
         const size_t used = strlen(parts);
@@ -237,19 +260,24 @@ hp_status hpi_bind_arguments(hpi_job *job, const hp_arg *args, size_t count)
         return hpi_fail_null(kernel->name, "the array of arguments");
     job->binding_count = 0;
     job->local_bytes = 0;
-    slot s = {.job = job};
-    for (hpi_u32 i = 0; i < kernel->signature->parameter_count; i++) {
-        const hpi_parameter *parameter = &kernel->parameters[i];
-        char *out = (char *)job->block + parameter->offset;
-        if (parameter->kind == HPI_SEGMENTS) {
-            HPI_TRY(hpi_segments_bind(job, parameter, out));
-        } else if (parameter->kind != HPI_SHAPE) {
-            s = (slot){job, &args[s.position], s.position + 1, parameter, &kernel->labels[i], out};
+    const hpi_parameter *const parameters = kernel->parameters;
+    size_t taken = 0;
+    for (hpi_u32 i = 0, end = kernel->signature->parameter_count; i < end; i++) {
+        const hpi_u32 kind = parameters[i].kind;
+        if (kind == HPI_SEGMENTS) {
+            HPI_TRY(hpi_segments_bind(job, &parameters[i], (char *)job->block + parameters[i].offset));
+        } else if (kind != HPI_SHAPE) {
+            const hp_arg *arg = &args[taken++];
+            if (bind_plain_buffer(job, arg, &parameters[i], kernel->labels[i].name))
+                continue;
+            const slot s = slot_of(job, arg, taken, i);
             HPI_TRY(bind_argument(&s));
-        } else if (s.arg) {
-            HPI_TRY(bind_shape(&s, out));
+        } else if (taken) {
+            const slot pointer = slot_of(job, &args[taken - 1], taken, i - 1);
+            HPI_TRY(bind_shape(&pointer, (char *)job->block + parameters[i].offset));
         }
     }
-    HPI_TRY(check_local_bytes(job));
+    if (kernel->limits.static_local_bytes + job->local_bytes > kernel->device->info.local_bytes)
+        return refuse_local_bytes(job);
     return check_overlaps(job);
 }

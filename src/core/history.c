@@ -28,7 +28,22 @@ static void absorb_one(hpi_history *history, hpi_access *access, hpi_precedence 
     *victim = *access;
 }
 
-static void record(hpi_lane *lane, uint64_t ticket, const hpi_binding *binding, hpi_precedence *precedence)
+/* The usual case: the only access is this lane's, and the new one is like it. */
+static bool renew(const hpi_lane *lane, uint64_t ticket, const hpi_binding *binding)
+{
+    hpi_history *history = binding->history;
+    hpi_access *only = history->accesses;
+    if (history->count != 1 || history->contested || only->lane != lane ||
+        only->writes != (bool)(binding->flags & HPI_WRITES) || only->region.begin != binding->region.begin ||
+        only->region.end != binding->region.end || hpi_region_has_gaps(&only->region) ||
+        hpi_region_has_gaps(&binding->region))
+        return false;
+    only->ticket = ticket;
+    return true;
+}
+
+__attribute__((noinline)) static void record(hpi_lane *lane, uint64_t ticket, const hpi_binding *binding,
+                                             hpi_precedence *precedence)
 {
     hpi_history *history = binding->history;
     const bool writes = binding->flags & HPI_WRITES;
@@ -67,7 +82,7 @@ hp_status hpi_history_order(hpi_lane *lane, uint64_t ticket, const hpi_binding *
     precedence->wants_fence = false;
     pthread_mutex_lock(&order_lock);
     for (size_t i = 0; i < count; i++)
-        if (bindings[i].history && bindings[i].region.end)
+        if (bindings[i].history && bindings[i].region.end && !renew(lane, ticket, &bindings[i]))
             record(lane, ticket, &bindings[i], precedence);
     pthread_mutex_unlock(&order_lock);
 

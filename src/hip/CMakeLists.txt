@@ -6,7 +6,7 @@ function(hipar_add_gpu_plugin target vendor)
     add_library(${target} MODULE ${common_sources} ${vendor_sources})
     hipar_strict(${target})
     # A backend's functions have the table's parameters, whether or not they need them.
-    target_compile_options(${target} PRIVATE -Wno-unused-parameter)
+    target_compile_options(${target} PRIVATE -Wno-unused-parameter -fno-plt)
     target_include_directories(${target} PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
     target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
     target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
