@@ -4,14 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An item that does nothing but read one location this often is waiting for it to change. An atomic is slower. */
-enum { SPIN_LIMIT = 1 << 25, ATOMIC_SPIN_WEIGHT = 16 };
-
-static struct {
-    uintptr_t address;
-    uint64_t value;
-    unsigned reads;
-} spin;
+/* An index this small cannot leave the fibers' stacks, which a report abandons. */
+enum { HARMLESS_INDEX = 2048 };
+enum { NULL_PAGE_BYTES = 65536 };
 
 /* An index that the compiler's own check refused, which knows only the array's type. If the access follows and leaves
  * a local variable, its report names that. */
@@ -23,7 +18,6 @@ static struct {
 
 void hpi_accesses_reset(void)
 {
-    spin.address = 0;
     suspect.array_type = NULL;
 }
 
@@ -42,10 +36,12 @@ void hpi_bad_index(const hpi_frame *frame, int64_t index, const char *array_type
     suspect.array_type = array_type;
     suspect.index = index;
     suspect.place = hpi_place_of(frame);
-    /* An access that has no hook must stay close, where it cannot crash; any that has one is heard. */
+    /* An access to a table or a thread's own array has no hook, so it may only go ahead where it cannot crash. */
     const char *bound = strchr(array_type, '[');
     const int64_t length = bound ? strtoll(bound + 1, NULL, 10) : 0;
-    if (index < -length || index > 2 * length)
+    const int64_t reach = length < HARMLESS_INDEX && bound && !strchr(bound + 1, '[') ? HARMLESS_INDEX : 2 * length;
+    if (length <= 0 || index < -reach || index > reach ||
+        hpi_may_have_table(hpi_now.pass->kernel.module, (size_t)length))
         hpi_settle_index();
     hpi_me()->seen.watched = 0;
     hpi_me()->seen.watched_bytes = UINTPTR_MAX;
@@ -59,31 +55,57 @@ static _Noreturn void stop(const hpi_frame *frame, const char *kind, unsigned ho
              how & HPI_TOUCH_WRITES ? "writes" : "reads", hpi_say_element(what, owner, address, bytes), ending);
 }
 
+static _Noreturn void stop_unowned(const hpi_frame *frame, const char *kind, unsigned how, const char *what)
+{
+    char who[HPI_PHRASE];
+    HPI_STOP(HPI_AT_PLACE(hpi_place_of(frame)), HPI_NOWHERE, "%s: %s %s %s", kind, hpi_say_me(who),
+             how & HPI_TOUCH_WRITES ? "writes" : "reads", what);
+}
+
+static bool is_on_my_stack(uintptr_t address)
+{
+    return address - hpi_link.thread->stack < hpi_link.thread->stack_bytes;
+}
+
+static void judge_own(const hpi_frame *frame, uintptr_t address, size_t bytes, unsigned how)
+{
+    bool overruns = bytes > hpi_link.thread->stack + hpi_link.thread->stack_bytes - address;
+    for (const hpi_frame *f = frame; (how & HPI_TOUCH_WRITES) && is_on_my_stack((uintptr_t)f); f = f->caller) {
+        overruns |= hpi_meets_frame(f, address, bytes);
+        if (f->caller <= f || !hpi_is_code(f->return_address))
+            break;
+    }
+    if (overruns)
+        stop_unowned(frame, "out of bounds", how, "past the end of an array of its own");
+}
+
 /* What has no owner is fine if it is the thread's own variable, or a constant of the image. */
 static void judge_unowned(const hpi_frame *frame, uintptr_t address, size_t bytes, unsigned how)
 {
-    const hpi_check_thread *me = hpi_link.thread;
     const hpi_check_module *module = hpi_now.pass->kernel.module;
-    if (address - me->stack < me->stack_bytes && bytes <= me->stack + me->stack_bytes - address)
+    if (is_on_my_stack(address)) {
+        judge_own(frame, address, bytes, how);
         return;
+    }
     if (address >= module->base && address < module->constants_end && bytes <= module->constants_end - address) {
         if (how & HPI_TOUCH_WRITES)
-            stop(frame, "read-only", how, (hpi_owner){0}, address, bytes, ", which is a table or a static variable");
+            stop_unowned(frame, "read-only", how, "a table or a static variable");
         return;
     }
     const hpi_fiber *owner = hpi_stack_owner(address);
     if (owner && owner != hpi_me())
-        stop(frame, "out of bounds", how, (hpi_owner){0}, address, bytes,
-             ", which is another item's own variable; what items share is hp_local");
+        stop_unowned(frame, "out of bounds", how, "another item's own variable; what items share is hp_local");
     const hpi_owner near = hpi_owner_near(address);
+    if (!near.area && address + NULL_PAGE_BYTES < 2 * (uintptr_t)NULL_PAGE_BYTES)
+        stop_unowned(frame, "out of bounds", how, "through a null pointer");
     stop(frame, "out of bounds", how, near, address, bytes,
-         near.area || near.local ? "" : "; name each buffer that a struct points to in the launch's uses");
+         near.area || near.local ? "" : "; the pointer is the host's, or the index is far out of range");
 }
 
 /* A struct's padding is never written, so an element counts as written if any of it is. */
 static void judge_read(const hpi_frame *frame, hpi_owner owner, const hpi_block *block, uintptr_t address, size_t bytes)
 {
-    size_t size = owner.area ? owner.area->binding.element_bytes : owner.local ? owner.local->element_bytes : 0;
+    size_t size = hpi_element_bytes(owner);
     if (size < 2 || size >= bytes || bytes % size)
         size = bytes;
     for (uintptr_t at = address; at < address + bytes; at += size)
@@ -92,28 +114,12 @@ static void judge_read(const hpi_frame *frame, hpi_owner owner, const hpi_block 
                  owner.private ? ", which this item has not written" : ", which nothing has written");
 }
 
-static void judge_spin(const hpi_frame *frame, hpi_owner owner, uintptr_t address, size_t bytes, unsigned how)
-{
-    const bool repeats = address == spin.address && (how & HPI_TOUCH_READS);
-    spin.address = address;
-    spin.reads = !repeats ? 0 : spin.reads + (how & HPI_TOUCH_ATOMIC ? ATOMIC_SPIN_WEIGHT : 1);
-    /* An item that keeps changing the value is counting, not waiting. */
-    uint64_t value = 0;
-    if (repeats)
-        memcpy(&value, (const void *)address, bytes < sizeof value ? bytes : sizeof value);
-    if (value != spin.value)
-        spin.reads = 0;
-    spin.value = value;
-    if (spin.reads > SPIN_LIMIT)
-        stop(frame, "endless wait", HPI_TOUCH_READS, owner, address, bytes,
-             " again and again; an item cannot wait for another, which may not be running");
-}
-
 static hpi_access judge(const hpi_frame *frame, uintptr_t address, size_t bytes, unsigned how, bool in_flight)
 {
     const hpi_owner owner = hpi_owner_of(address, bytes);
     const bool owned = owner.area || owner.local || owner.private;
-    if (suspect.array_type && (owned || !hpi_owner_near(address).local))
+    /* The rest of the statement may read before the suspect access comes. */
+    if (suspect.array_type && (owned ? how & HPI_TOUCH_WRITES : !hpi_owner_near(address).local))
         hpi_settle_index();
     hpi_access access = hpi_me()->self;
     if (!owned) {
@@ -135,10 +141,10 @@ static hpi_access judge(const hpi_frame *frame, uintptr_t address, size_t bytes,
         access.group_scope = (how & HPI_TOUCH_GROUP_SCOPE) != 0;
         access.in_flight = in_flight;
         hpi_races_add(owner, address, bytes, how, access);
-        judge_spin(frame, owner, address, bytes, how);
-    } else if (owner.area) {
-        spin.address = 0;
     }
+    if (hpi_progress_stalls(owner, address, bytes, how))
+        stop(frame, "endless wait", HPI_TOUCH_READS, owner, address, bytes,
+             " again and again; an item or group cannot wait for another, which may not be running");
     const hpi_block *block = owner.area ? owner.area->block : owner.local ? &owner.local->block : &owner.private->block;
     if (how & HPI_TOUCH_READS)
         judge_read(frame, owner, block, address, bytes);

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A stray address farther than this from all memory is given as a number. */
-#define NEAR_BYTES (UINT64_C(1) << 36)
-
 static hpi_region region_of(const hpi_block *block)
 {
     return (hpi_region){.begin = (uintptr_t)block->begin, .end = (uintptr_t)block->begin + block->bytes};
@@ -162,18 +159,25 @@ hpi_owner hpi_owner_near(uintptr_t address)
     if (local && !local->is_marker)
         return (hpi_owner){.local = local};
     hpi_owner nearest = {0};
-    uintptr_t least = NEAR_BYTES;
+    uintptr_t least = UINTPTR_MAX;
     for (const hpi_area *area = hpi_now.areas.items; area < hpi_now.areas.items + hpi_now.areas.count; area++) {
         const hpi_region *region = &area->binding.region;
         const uintptr_t distance = address < region->begin  ? region->begin - address
                                    : address >= region->end ? address - region->end
                                                             : 0;
-        if (distance < least) {
+        if (distance < least && distance < HPI_FAR_MARGIN + (region->end - region->begin) / 2) {
             least = distance;
             nearest.area = area;
         }
     }
     return nearest;
+}
+
+size_t hpi_element_bytes(hpi_owner owner)
+{
+    if (hpi_me()->tile_element_bytes)
+        return hpi_me()->tile_element_bytes;
+    return owner.area ? owner.area->binding.element_bytes : owner.local ? owner.local->element_bytes : 0;
 }
 
 const char *hpi_say_name(char phrase[HPI_PHRASE], hpi_owner owner)
@@ -205,7 +209,7 @@ const char *hpi_say_element(char phrase[HPI_PHRASE], hpi_owner owner, uintptr_t 
     const hpi_region region = owner.area ? owner.area->binding.region : region_of(&owner.local->block);
     const uintptr_t origin = owner.area ? owner.area->origin : region.begin;
     /* Where the type is not known, the access is taken to be of one element. */
-    const size_t known = owner.area ? owner.area->binding.element_bytes : owner.local->element_bytes;
+    const size_t known = hpi_element_bytes(owner);
     const int64_t size = (int64_t)(known ? known : bytes), offset = (int64_t)(address - origin);
     if (!holds(&region, address, bytes) && address - region.begin < region.end - region.begin && region.rows.period)
         snprintf(length, sizeof length, ", which lies between the view's rows of %zu", region.rows.length / size);

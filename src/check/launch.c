@@ -1,7 +1,6 @@
 /* Running a pass, and following what its threads say they are doing. */
 #include "run.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,6 +90,7 @@ static void forget_local_memory(void)
 static void begin_group(int64_t index)
 {
     forget_local_memory();
+    hpi_progress_reset();
     hpi_now.barrier = ++hpi_now.clock;
     *HPI_PUSH(hpi_now.groups) = (hpi_group){.began = hpi_now.clock, .index = index};
 }
@@ -153,7 +153,7 @@ void hpi_pass_run(const hpi_kept_pass *pass, hpi_verdict *verdict)
 static void take_role(enum hpi_role role, uint32_t item, uint32_t team)
 {
     hpi_access *self = &hpi_me()->self;
-    hpi_accesses_reset();
+    hpi_progress_add((uint64_t)team << 32 | item, role);
     self->role = role;
     self->item = item;
     self->team = team;
@@ -219,6 +219,7 @@ static void same(uint64_t mask, const void *value, size_t bytes, const char *sit
     static const char what[] = "call";
     check_outside_phase(mask != 0, what, site);
     hpi_meet(mask, value, bytes, what, site);
+    hpi_me()->phase_began = hpi_now.clock;
 }
 
 /* A barrier stands before each but a worker's first, so the first thread to come acts for all. */
@@ -281,14 +282,9 @@ static void fence(bool beyond_group)
         hpi_this_group()->fenced = hpi_now.clock;
 }
 
-static void raise_assertion(const char *text)
+static void tile(size_t element_bytes)
 {
-    hpi_fault_gate *gate = hpi_now.pass->call.block->fault;
-    if (gate->claimed)
-        return;
-    gate->claimed = 1;
-    snprintf(gate->record->text, sizeof gate->record->text, "%s", text);
-    __atomic_store_n(&gate->record->raised, 1, __ATOMIC_RELEASE);
+    hpi_me()->tile_element_bytes = element_bytes;
 }
 
 /* The pass goes on, since later ones need the partition. */
@@ -336,9 +332,11 @@ hpi_check_link hpi_link = {
     .local_begin = local_begin,
     .private_begin = private_begin,
     .private_end = private_end,
-    .raise = raise_assertion,
+    .raise = hpi_find_fault,
     .bad_segment = bad_segment,
     .bad_element = bad_element,
     .bad_index = hpi_bad_index,
     .fault = fault,
+    .settle_index = hpi_settle_index,
+    .tile = tile,
 };

@@ -5,16 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
-/* Addresses on each side of an allocation that belong to no other, so that an overrun is not taken for a neighbour. */
-enum { LEAST_MARGIN = 256 * 1024 };
+/* Addresses on each side of an allocation belong to no other, so that an overrun is not taken for a neighbour. The near
+ * ones are memory, for an overrun that no hook sees. The first allocations get far ones too. */
+enum { NEAR_MARGIN = 256 * 1024, MOST_WITH_FAR_MARGINS = 256 };
+
+typedef struct allocation {
+    hpi_block block;
+    size_t margin;
+    unsigned char written[];
+} allocation;
 
 static void *allocations; /* a tree of hpi_block */
-
-static size_t margin_for(size_t bytes)
-{
-    return (bytes / 2 / LEAST_MARGIN + 1) * LEAST_MARGIN;
-}
+static int allocation_count;
 
 static int compare_blocks(const void *first, const void *second)
 {
@@ -32,32 +36,54 @@ hpi_block *hpi_block_at(const void *address)
 
 static void free_block(hpi_block *block)
 {
-    const size_t margin = margin_for(block->bytes);
+    const size_t margin = ((allocation *)block)->margin;
     munmap(block->begin - margin, block->bytes + 2 * margin);
     free(block);
 }
 
+static bool map_within(allocation *a, size_t near, size_t far)
+{
+    const size_t usable = a->block.bytes + 2 * near, whole = usable + 2 * far;
+    unsigned char *mapped = mmap(NULL, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapped == MAP_FAILED)
+        return false;
+    if (mprotect(mapped + far, usable, PROT_READ | PROT_WRITE) != 0) {
+        munmap(mapped, whole);
+        return false;
+    }
+    a->margin = far + near;
+    a->block.begin = mapped + a->margin;
+    return true;
+}
+
+static bool map(allocation *a)
+{
+    const size_t near = (a->block.bytes / 2 / NEAR_MARGIN + 1) * NEAR_MARGIN;
+    struct rlimit addresses;
+    const bool roomy = allocation_count < MOST_WITH_FAR_MARGINS && getrlimit(RLIMIT_AS, &addresses) == 0 &&
+                       addresses.rlim_cur == RLIM_INFINITY;
+    return (roomy && map_within(a, near, HPI_FAR_MARGIN)) || map_within(a, near, 0);
+}
+
 hp_status hpi_allocate(int device, hp_memory memory, size_t bytes, void **out)
 {
-    const size_t margin = margin_for(bytes);
-    hpi_block *block = calloc(1, sizeof *block + bytes / 8 + 1);
-    unsigned char *mapped = block ? mmap(NULL, bytes + 2 * margin, PROT_READ | PROT_WRITE,
-                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
-                                  : MAP_FAILED;
-    if (mapped == MAP_FAILED) {
-        free(block);
+    allocation *a = calloc(1, sizeof *a + bytes / 8 + 1);
+    if (!a)
         return hpi_no_memory();
-    }
-    *block = (hpi_block){memset(mapped + margin, HPI_POISON, bytes), bytes, (unsigned char *)(block + 1)};
+    a->block = (hpi_block){NULL, bytes, a->written};
     pthread_mutex_lock(&hpi_lock);
-    const bool listed = tsearch(block, &allocations, compare_blocks) != NULL;
+    const bool mapped = map(a), listed = mapped && tsearch(a, &allocations, compare_blocks);
+    allocation_count += listed;
     pthread_mutex_unlock(&hpi_lock);
-    if (!listed) {
-        free_block(block);
-        return hpi_no_memory();
+    if (listed) {
+        *out = memset(a->block.begin, HPI_POISON, bytes);
+        return HP_OK;
     }
-    *out = block->begin;
-    return HP_OK;
+    if (mapped)
+        free_block(&a->block);
+    else
+        free(a);
+    return hpi_no_memory();
 }
 
 void hpi_release(int device, hp_memory memory, void *address)
@@ -66,6 +92,7 @@ void hpi_release(int device, hp_memory memory, void *address)
     hpi_block *block = hpi_block_at(address);
     hpi_finish_users((uintptr_t)address, (uintptr_t)address + block->bytes);
     tdelete(block, &allocations, compare_blocks);
+    allocation_count--;
     pthread_mutex_unlock(&hpi_lock);
     free_block(block);
 }

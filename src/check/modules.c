@@ -51,8 +51,28 @@ static bool is_local(const hpi_check_module *m, const Elf64_Sym *symbol)
            symbol->st_value % HPI_CHECK_SLOT_BYTES == 0;
 }
 
+/* A file's static variable is _ZL, the name's length, and the name. */
+static bool is_hipars(const char *symbol)
+{
+    return strncmp(symbol, "_ZL", 3) == 0 && strncmp(symbol + 3 + strspn(symbol + 3, "0123456789"), "hpi_", 4) == 0;
+}
+
+bool hpi_may_have_table(const hpi_check_module *m, size_t length)
+{
+    if (!m->symbols)
+        return true;
+    const Elf64_Sym *symbols = (const Elf64_Sym *)(m->image + m->symbols->sh_offset);
+    const char *names = m->image + section(m, m->symbols->sh_link)->sh_offset;
+    for (const Elf64_Sym *symbol = symbols; symbol < symbols + m->symbols->sh_size / sizeof *symbols; symbol++)
+        if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT && symbol->st_size % length == 0 && !is_local(m, symbol) &&
+            strncmp(names + symbol->st_name, "_Z", 2) == 0 && !is_hipars(names + symbol->st_name))
+            return true;
+    return false;
+}
+
 static bool add_locals(hpi_check_module *m, const Elf64_Shdr *table)
 {
+    m->symbols = table;
     const Elf64_Sym *symbols = (const Elf64_Sym *)(m->image + table->sh_offset);
     const char *names = m->image + section(m, table->sh_link)->sh_offset;
     for (const Elf64_Sym *symbol = symbols; symbol < symbols + table->sh_size / sizeof *symbols; symbol++) {

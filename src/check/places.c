@@ -36,7 +36,7 @@ static uint64_t walk(const hpi_frame *frame, uint32_t offsets[DEPTH])
     const hpi_check_module *module = hpi_now.pass->kernel.module;
     const uintptr_t top = hpi_link.thread->stack + hpi_link.thread->stack_bytes;
     uint64_t hash = 0;
-    for (int i = 0; i < DEPTH && frame->return_address - module->base < module->end - module->base; i++) {
+    for (int i = 0; i < DEPTH && hpi_is_code(frame->return_address); i++) {
         if (offsets)
             offsets[i] = (uint32_t)(frame->return_address - module->base);
         hash = (hash + frame->return_address) * UINT64_C(0x9E3779B97F4A7C15);

@@ -5,12 +5,14 @@
 
 #include "backend.h"
 
+#include <elf.h>
 #include <hipar/target/check_abi.h>
 #include <pthread.h>
 
 enum {
     HPI_LOCAL_BYTES = 64 * 1024,
-    HPI_POISON = 0xFB /* fills memory that nothing has written */
+    HPI_FAR_MARGIN = 1 << 28, /* a stray address this close to a buffer is taken to be meant for it */
+    HPI_POISON = 0xFB         /* fills memory that nothing has written */
 };
 
 extern const hpi_services *hpi_core;
@@ -65,6 +67,7 @@ typedef struct hpi_check_module {
     size_t image_bytes;
     uintptr_t base, constants_end, end; /* where it is loaded; its local variables come last */
     hpi_slots slots;
+    const Elf64_Shdr *symbols;
 } hpi_check_module;
 
 typedef struct hpi_check_kernel {
@@ -72,6 +75,9 @@ typedef struct hpi_check_kernel {
     hpi_check_module *module;
     void (*entry)(const hpi_launch *block);
 } hpi_check_kernel;
+
+/* Whether an array of `length` elements could be one of the module's initialised variables. */
+bool hpi_may_have_table(const hpi_check_module *module, size_t length);
 
 bool hpi_image_fits(int device, const hpi_image *image);
 hp_status hpi_load_module(int device, const hpi_image *image, void **out);

@@ -7,6 +7,7 @@
 
 static struct {
     hp_status status;
+    bool is_whole; /* the text needs no line or kernel before it */
     hpi_where where, other;
     char text[HPI_MESSAGE_BYTES / 2];
 } finding;
@@ -16,12 +17,24 @@ void hpi_find(hpi_where where, hpi_where other, const char *format, ...)
     if (finding.status != HP_OK)
         return;
     finding.status = HP_ERROR_KERNEL;
+    finding.is_whole = false;
     finding.where = where;
     finding.other = other;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(finding.text, sizeof finding.text, format, arguments);
     va_end(arguments);
+}
+
+void hpi_find_fault(const char *text)
+{
+    char who[HPI_PHRASE];
+    hpi_settle_index();
+    if (finding.status != HP_OK)
+        return;
+    hpi_find(HPI_NOWHERE, HPI_NOWHERE, "%.*s (%.100s, %s)", HPI_FAULT_TEXT, text, hpi_now.pass->call.name,
+             hpi_say_me(who));
+    finding.is_whole = true;
 }
 
 void hpi_find_no_memory(void)
@@ -45,6 +58,10 @@ static void write_verdict(hpi_verdict *verdict)
     if (finding.status == HP_ERROR_OUT_OF_MEMORY) {
         snprintf(verdict->text, sizeof verdict->text,
                  "%s: the check device is out of host memory; check a smaller launch", kernel);
+        return;
+    }
+    if (finding.is_whole) {
+        snprintf(verdict->text, sizeof verdict->text, "%s", finding.text);
         return;
     }
     char where[HPI_PHRASE], other[HPI_PHRASE];

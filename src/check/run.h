@@ -60,7 +60,8 @@ typedef struct hpi_fiber {
     int lane;
     HPI_VECTOR(hpi_private) privates;
     HPI_VECTOR(hpi_flight) flights;
-    uint64_t batches; /* of flights, committed */
+    uint64_t batches;          /* of flights, committed */
+    size_t tile_element_bytes; /* while in a tile call, whose accesses may be wider */
 } hpi_fiber;
 
 typedef struct hpi_group {
@@ -98,6 +99,12 @@ static inline hpi_fiber *hpi_me(void)
 static inline hpi_group *hpi_this_group(void)
 {
     return &hpi_now.groups.items[hpi_now.groups.count - 1];
+}
+
+static inline bool hpi_is_code(uintptr_t address)
+{
+    const hpi_check_module *module = hpi_now.pass->kernel.module;
+    return address - module->base < module->end - module->base;
 }
 
 /* ---- launch.c ---- */
@@ -145,6 +152,8 @@ hpi_owner hpi_owner_of(uintptr_t address, size_t bytes);
 /* The memory that a stray address was most likely meant for, or none. */
 hpi_owner hpi_owner_near(uintptr_t address);
 hpi_local *hpi_slot_at(uintptr_t address);
+/* Zero if it is not known. */
+size_t hpi_element_bytes(hpi_owner owner);
 /* As in "local 'tile'", and in "element 7 of 'out'"; the second adds the length if the element lies outside. */
 const char *hpi_say_name(char phrase[HPI_PHRASE], hpi_owner owner);
 const char *hpi_say_element(char phrase[HPI_PHRASE], hpi_owner owner, uintptr_t address, size_t bytes);
@@ -159,6 +168,13 @@ void hpi_copy_wait(int pending);
 void hpi_bad_index(const hpi_frame *frame, int64_t index, const char *array_type);
 /* Reports an index that is still waiting for its access to name the array. */
 void hpi_settle_index(void);
+
+/* ---- progress.c ---- */
+
+void hpi_progress_reset(void);
+void hpi_progress_add(uint64_t what, uint64_t value);
+/* Counts an access that is about to happen. True if the group has done nothing new for too long. */
+bool hpi_progress_stalls(hpi_owner owner, uintptr_t address, size_t bytes, unsigned how);
 
 /* ---- races.c ---- */
 
@@ -191,6 +207,8 @@ __attribute__((format(printf, 3, 4))) void hpi_find(hpi_where where, hpi_where o
 #define HPI_AT_SITE(text) ((hpi_where){text, 0})
 #define HPI_AT_PLACE(number) ((hpi_where){NULL, number})
 #define HPI_NOWHERE HPI_AT_PLACE(0)
+/* A fault that every device reports, in words that hold their own line. */
+void hpi_find_fault(const char *text);
 void hpi_find_no_memory(void);
 /* Hands over the finding, if there is one and the verdict is empty. */
 void hpi_deliver(hpi_verdict *verdict);

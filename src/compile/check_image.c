@@ -37,7 +37,8 @@ static hpi_step *add_compile(hpi_build *build, const char *purpose)
     if (!step)
         return NULL;
     HPI_STEP_ADD(build, step, "-DHPI_TARGET_CHECK", "-O0", "-fPIC", "-fvisibility=hidden", "-fno-builtin",
-                 "-fsanitize=thread,bounds,integer-divide-by-zero", "-fno-exceptions", "-fno-threadsafe-statics",
+                 "-fsanitize=thread,bounds,integer-divide-by-zero,signed-integer-overflow", "-fwrapv",
+                 "-fstack-protector-strong", "-fno-exceptions", "-fno-threadsafe-statics",
                  "-fno-asynchronous-unwind-tables", "-ffunction-sections", "-fdata-sections", "-Wno-unknown-pragmas");
     add_line_tables(build, step);
     hpi_step_add_image_dialect(build, step);
@@ -59,11 +60,11 @@ bool hpi_add_check_image(hpi_build *build)
     measure->run = write_hooks;
     measure->after = compile;
     link->after = measure;
-    HPI_STEP_ADD(build, link, "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-exceptions", "-shared",
-                 hpi_build_format(build, "-I%s", hpi_build_own_headers(build)),
+    HPI_STEP_ADD(build, link, "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-exceptions",
+                 "-fno-stack-protector", "-shared", hpi_build_format(build, "-I%s", hpi_build_own_headers(build)),
                  hpi_build_format(build, "%s/check-hooks.cpp", build->folder), object_path(build),
-                 "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--gc-sections,--as-needed,-Bsymbolic,-z,defs",
-                 "-Wl,--compress-debug-sections=zlib", "-lm", "-o",
+                 "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=__stack_chk_fail",
+                 "-Wl,--gc-sections,--as-needed,-Bsymbolic,-z,defs", "-Wl,--compress-debug-sections=zlib", "-lm", "-o",
                  hpi_build_add_product(build, HPI_IMAGE_CHECK, HPI_HOST_PROCESSOR, "check.so"));
     return true;
 }

@@ -32,7 +32,8 @@
 
 /** hp_window(array, origin, nx[, ny[, nz]]): a box that lies inside an array. */
 #define hp_window(array, origin, ...) \
-    (HPI_ADDRESS(array, origin), hpi_resize(hp_array_shape(array), HPI_POINT(HPI_THREE(1, __VA_ARGS__))))
+    (HPI_ADDRESS(array, origin), \
+     hpi_window_shape(hp_array_data(array), hp_array_shape(array), origin, HPI_POINT(HPI_THREE(1, __VA_ARGS__))))
 
 /** One z of an array. */
 #define hp_slice(array, z) hp_window(array, hp_origin(0, 0, z), hp_array_shape(array).nx, hp_array_shape(array).ny)
@@ -109,8 +110,9 @@ HPI_INLINE hp_shape hpi_fill_pitches(hp_shape shape, int64_t element_bytes)
     return shape;
 }
 
-HPI_INLINE hp_shape hpi_resize(hp_shape shape, hp_point size)
+HPI_INLINE hp_shape hpi_window_shape(HPI_UNUSED const void *data, hp_shape shape, HPI_UNUSED hp_point at, hp_point size)
 {
+    HPI_NOTE(window, data, shape, at.x, at.y, at.z, size.x, size.y, size.z);
     const hp_shape resized = {size.x, size.y, size.z, shape.row_bytes, shape.slice_bytes};
     return resized;
 }

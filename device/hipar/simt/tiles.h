@@ -68,11 +68,13 @@ struct hpi_tile_move {
     {
         const int nx = box.nx / Count;
         const hpi_box cells = {nx, box.ny, box.nz, nx * box.ny * box.nz};
+        HPI_NOTE(tile, sizeof(Type));
         HPI_UNROLL
         for (hpi_box_phase<Group, false, Dimensions> phase(g, cells, INT_MAX, site); phase.more(); phase.next()) {
             const int x = phase.enter();
             visit(x * Count, (int)phase.at.y, (int)phase.at.z);
         }
+        HPI_NOTE(tile, 0);
     }
 
     /* Visits runs of `Count` elements. A tile's dimensions are nearly always known, and then one walk remains. */
@@ -227,6 +229,7 @@ template <class Group, class Type>
 HPI_INLINE void hpi_tile_fill(const Group &g, Type *tile, hp_shape size, hpi_plain_t<Type> value, const char *site)
 {
     const hpi_tile_move<Group, Type> move(g, tile, size, tile, size, hpi_point(0, 0, 0), 0, site);
+    HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &value, sizeof value, site);
     move.each([&](int x, int y, int z) HPI_ALWAYS { *move.in_tile(x, y, z) = value; });
     hpi_sync(g, site);
 }

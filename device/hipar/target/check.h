@@ -33,7 +33,7 @@
 #define HPI_HINTED(pointer, hint) pointer
 #define HPI_OPEN_GATE(launch) ((void)0)
 
-#define HPI_UNCHECKED __attribute__((no_sanitize("thread", "bounds")))
+#define HPI_UNCHECKED __attribute__((no_sanitize("thread", "bounds", "signed-integer-overflow")))
 #define HPI_PRIMITIVE HPI_INLINE HPI_UNCHECKED
 #define HPI_FRAME ((const hpi_frame *)__builtin_frame_address(0))
 
@@ -221,6 +221,11 @@ HPI_PRIMITIVE void hpi_note_private_end(const void *)
     hpi_check->private_end();
 }
 
+HPI_PRIMITIVE void hpi_note_tile(size_t element_bytes)
+{
+    hpi_check->tile(element_bytes);
+}
+
 HPI_PRIMITIVE void hpi_note_bad_segment(int64_t segment, int64_t start, int64_t end, int64_t entries)
 {
     hpi_check->bad_segment(HPI_FRAME, segment, start, end, entries);
@@ -232,6 +237,15 @@ HPI_PRIMITIVE void hpi_note_element(const void *array, int64_t x, int64_t y, int
         return;
     const int64_t at[] = {x, y, z}, size[] = {shape.nx, shape.ny, shape.nz};
     hpi_check->bad_element(HPI_FRAME, array, at, size);
+}
+
+HPI_PRIMITIVE void hpi_note_window(const void *array, const hp_shape &shape, int64_t x, int64_t y, int64_t z,
+                                   int64_t nx, int64_t ny, int64_t nz)
+{
+    if (nx <= 0 || ny <= 0 || nz <= 0)
+        return;
+    hpi_note_element(array, x, y, z, shape);
+    hpi_note_element(array, x + nx - 1, y + ny - 1, z + nz - 1, shape);
 }
 
 /* The plugin calls hpi_entry_NAME with the argument block. */

@@ -30,7 +30,13 @@ typedef struct hpi_frame {
     uintptr_t return_address;
 } hpi_frame;
 
-/* The thread that is running. An access to its stack needs no check, unless it lies where private variables are. */
+static inline bool hpi_meets_frame(const hpi_frame *frame, uintptr_t address, size_t bytes)
+{
+    return address - (uintptr_t)frame < sizeof *frame || (uintptr_t)frame - address < bytes;
+}
+
+/* The thread that is running. An access to its stack needs no check, unless it lies where private variables are.
+ * After a bad index, everything is watched. */
 typedef struct hpi_check_thread {
     uintptr_t stack, stack_bytes, watched, watched_bytes;
     int index[3];
@@ -70,6 +76,8 @@ typedef struct hpi_check_link {
     void (*bad_element)(const hpi_frame *frame, const void *array, const int64_t *at, const int64_t *size);
     void (*bad_index)(const hpi_frame *frame, int64_t index, const char *array_type);
     void (*fault)(const hpi_frame *frame, const char *deed);
+    void (*settle_index)(void);
+    void (*tile)(size_t element_bytes); /* zero: the tile call has ended */
 } hpi_check_link;
 
 #endif

@@ -15,11 +15,13 @@
         __asm__ volatile(""); \
     } while (0)
 
+/* A write that runs off one of the caller's arrays comes to the caller's frame record. */
 #define HPI_TOUCH(address, bytes, how) \
     do { \
         const hpi_check_thread *const thread = hpi_check->thread; \
         if ((uintptr_t)(address)-thread->stack >= thread->stack_bytes || \
-            (uintptr_t)(address)-thread->watched < thread->watched_bytes) \
+            (uintptr_t)(address)-thread->watched < thread->watched_bytes || \
+            (((how)&HPI_TOUCH_WRITES) && hpi_meets_frame(HPI_FRAME->caller, (uintptr_t)(address), bytes))) \
             HPI_TELL(touch, address, bytes, how); \
     } while (0)
 
@@ -111,8 +113,16 @@ void __tsan_func_entry(const void *)
         HPI_TELL(fault, "has more variables than the 512 KiB that a GPU gives a thread");
 }
 
+/* A bad index may have spoilt the way back. */
 void __tsan_func_exit()
 {
+    if (hpi_check->thread->watched_bytes == UINTPTR_MAX)
+        hpi_check->settle_index();
+}
+
+void __wrap___stack_chk_fail()
+{
+    HPI_TELL(fault, "has written past the end of an array of its own");
 }
 
 void __ubsan_handle_out_of_bounds(const hpi_checked_index *about, uintptr_t index)
@@ -122,10 +132,20 @@ void __ubsan_handle_out_of_bounds(const hpi_checked_index *about, uintptr_t inde
     HPI_TELL(bad_index, extend ? (int64_t)(index << spare) >> spare : (int64_t)index, about->array->name);
 }
 
-void __ubsan_handle_divrem_overflow(const void *, uintptr_t, uintptr_t)
+void __ubsan_handle_divrem_overflow(const void *, uintptr_t, uintptr_t divisor)
 {
-    HPI_TELL(fault, "divides an integer by zero");
+    HPI_TELL(fault, divisor ? "divides the most negative integer by -1" : "divides an integer by zero");
 }
+
+/* Only a division's overflow would crash. Some compilers report the others despite -fwrapv. */
+#define HPI_IGNORE_OVERFLOW(operation) \
+    void __ubsan_handle_##operation##_overflow() \
+    { \
+    }
+HPI_IGNORE_OVERFLOW(add)
+HPI_IGNORE_OVERFLOW(sub)
+HPI_IGNORE_OVERFLOW(mul)
+HPI_IGNORE_OVERFLOW(negate)
 }
 
 #endif

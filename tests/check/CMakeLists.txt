@@ -1,0 +1,23 @@
+if(NOT HIPAR_HAVE_CHECK)
+    add_test(NAME check COMMAND false)
+    set_tests_properties(check PROPERTIES DISABLED ON)
+    return()
+endif()
+
+hipar_add_test(check SOURCES support.c arguments.c cases.c limits.c segments.c waits.c)
+hipar_add_kernels(test-check kernels.c TARGETS check)
+target_include_directories(test-check PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# The tests read these sources, to know each report's line.
+set(sources "${PROJECT_BINARY_DIR}/lib/test-check")
+configure_file(kernels.c "${sources}/kernels.c" COPYONLY)
+set(listing)
+foreach(kind bounds collectives crashes races teams tiles unwritten)
+    configure_file(cases/${kind}.c "${sources}/${kind}.c" COPYONLY)
+    hipar_add_kernels(test-check cases/${kind}.c TARGETS check DEFINES FAULTY=1 HP_SUFFIX=_faulty OPTIONS -w --no-lint)
+    hipar_add_kernels(test-check cases/${kind}.c TARGETS host check DEFINES FAULTY=0 HP_SUFFIX=_twin OPTIONS -O0)
+    file(STRINGS cases/${kind}.c heads REGEX "^CASE\\(")
+    list(TRANSFORM heads REPLACE "^CASE\\(([a-z0-9_]+).*" "TEST_CASE(${kind}, \\1)\n")
+    string(APPEND listing ${heads})
+endforeach()
+file(CONFIGURE OUTPUT case_list.h CONTENT "${listing}")

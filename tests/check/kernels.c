@@ -1,0 +1,65 @@
+/* Correct kernels, which the tests launch wrongly and then rightly. */
+#include "kernels.h"
+
+#include <hipar/kernel.h>
+
+HP_KERNEL(add_one, HP_RANGE(i), HP_IN(int, in), HP_OUT(int, out))
+{
+    out[i] = in[i] + 1;
+}
+
+HP_KERNEL(add_one_aliased, HP_RANGE(i), HP_IN_ALIASED(int, in), HP_OUT_ALIASED(int, out))
+{
+    out[i] = in[i] + 1;
+}
+
+HP_KERNEL(add_one_indirectly, HP_RANGE(i), HP_VALUE(two_arrays, arrays))
+{
+    arrays.to[i] = arrays.from[i] + 1;
+}
+
+HP_KERNEL(number_cells, HP_RANGE(x, y), HP_OUT_ARRAY(int, field))
+{
+    hp_at(field, x, y) = (int)(x + y);
+}
+
+HP_KERNEL(reverse, HP_GROUP(g), HP_INOUT(int, values), HP_LOCAL(int, tile), HP_VALUE(int, count))
+{
+    hp_for_each(g, i, count)
+        tile[i] = values[i];
+    hp_for_each(g, i, count)
+        values[i] = tile[count - 1 - i];
+}
+
+HP_KERNEL(use_static_local, HP_GROUP(g, 64), HP_OUT(int, out), HP_LOCAL(char, extra))
+{
+    hp_local int cells[10000];
+    hp_once(g) {
+        cells[9999] = extra[0] = 1;
+        out[0] = cells[9999] + extra[0];
+    }
+}
+
+HP_KERNEL(sum_gathered, HP_RANGE(i), HP_IN(int, places), HP_IN(int, in), HP_REDUCE(hp_sum, int, sum))
+{
+    hp_part(sum) += in[places[i]];
+}
+
+HP_KERNEL(running_sums, HP_RANGE(i), HP_IN(int, in), HP_INCLUSIVE_SCAN(hp_sum, int, sums))
+{
+    hp_part(sums) += in[i];
+}
+
+HP_KERNEL(sum_rows, HP_SEGMENTS(row, int), HP_SEGMENT_REDUCE(hp_sum, int, sum), HP_IN(int, in), HP_OUT(int, out))
+{
+    hp_each_entry(k)
+        hp_part(sum) += in[k];
+    hp_each_segment()
+        out[row] = hp_part(sum);
+}
+
+HP_KERNEL(label_entries, HP_SEGMENTS(row, int), HP_OUT(int, out))
+{
+    hp_each_entry(k)
+        out[k] = row;
+}
