@@ -171,7 +171,8 @@ static void check_patterns(hp_queue *queue, bool separated, bool listed)
         const int64_t work = round == 0 ? size_for(queue, 5000, 60000, 300000) : test_random_in(12, 9000);
         ragged r = lay_out(pattern, (pattern + round + separated + listed) % 2 ? 8 : 4, work);
         const int64_t origins[] = {0, 5, r.index_bytes == 4 ? INT32_MAX - r.entries : 5000000000};
-        r.origin = origins[test_random_in(0, 2)];
+        /* The last takes millions of idle groups, which the check device would run one by one. */
+        r.origin = origins[test_random_in(0, size_for(queue, 1, 2, 2))];
         if (separated)
             separate(&r);
         if (listed) {
