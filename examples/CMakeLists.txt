@@ -30,6 +30,7 @@ add_examples(phases local_helper fill_order transpose)
 add_examples(collectives dot histogram compaction)
 add_examples(tiles heat matmul tensor)
 add_examples(sparse spmv bfs cg SOURCES csr.c matrix_market.c)
+add_examples(debugging debugging)
 add_examples(nbody nbody)
 include(nbody/by_hand.cmake)
 

@@ -32,13 +32,18 @@ static bool is_one_more(hp_queue *queue, hp_buffer *out, const int *values, size
     return right;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     hp_queue *queue = open_queue();
     hp_device *device = hp_queue_device(queue);
     const hp_device_info *info = hp_device_get_info(device);
 
-    const size_t n = smaller(size_for(queue, 20000, 20000000, 100000000), info->memory_bytes / 8 / sizeof(int));
+    char *rest = "";
+    const long long wanted = argc > 1 ? strtoll(argv[1], &rest, 10) : size_for(queue, 20000, 20000000, 100000000);
+    if (argc > 2 || *rest || wanted < 1 || wanted > INT32_MAX)
+        fail("usage: %s [COUNT], where COUNT is from 1 to %d", argv[0], INT32_MAX);
+
+    const size_t n = smaller((size_t)wanted, info->memory_bytes / 8 / sizeof(int));
     const size_t bytes = n * sizeof(int), tile = choose_tile(device);
     const hp_range tiles = hp_groups((n + tile - 1) / tile);
     printf("%zu ints in tiles of %zu, on %d compute units with %zu KiB of local memory for a group\n", n, tile,

@@ -4,13 +4,17 @@ if(NOT HIPAR_HAVE_CHECK)
     return()
 endif()
 
-hipar_add_test(check SOURCES support.c arguments.c cases.c limits.c segments.c waits.c)
+hipar_add_test(check SOURCES support.c arguments.c cases.c limits.c sanitizers.c segments.c waits.c)
 hipar_add_kernels(test-check kernels.c TARGETS check)
 target_include_directories(test-check PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(test-check PRIVATE
+                           "LINKS_PLAINLY=$<AND:$<BOOL:${BUILD_SHARED_LIBS}>,$<NOT:$<BOOL:${HIPAR_SANITIZE}>>>")
+add_dependencies(test-check hipar-cc)
 
-# The tests read these sources, to know each report's line.
+# The tests read these sources, to know each report's line or to build them.
 set(sources "${PROJECT_BINARY_DIR}/lib/test-check")
 configure_file(kernels.c "${sources}/kernels.c" COPYONLY)
+configure_file(sanitized.c "${sources}/sanitized.c" COPYONLY)
 set(listing)
 foreach(kind bounds collectives crashes races teams tiles unwritten)
     configure_file(cases/${kind}.c "${sources}/${kind}.c" COPYONLY)
