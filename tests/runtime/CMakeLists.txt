@@ -1,5 +1,6 @@
 hipar_add_test(runtime KERNELS kernels.c SOURCES support.c devices.c buffers.c boxes.c launches.c queues.c hints.c
                borrowing.c recordings.c segments.c programs.c processes.c)
+add_dependencies(test-runtime hipar-info)
 
 # With a copy of the library inside it, so that the linker can divert the library's allocations.
 hipar_add_test(allocations SOURCES allocations.c $<TARGET_OBJECTS:hipar> $<TARGET_OBJECTS:hipar-compile>
