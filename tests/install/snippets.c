@@ -57,7 +57,7 @@ TEST(manual, kernels_compile)
 
 static bool compile_with(const char *compiler, const snippet *s)
 {
-    CHECK_RUN(s->folder, compiler, "-std=gnu11", "-fsyntax-only", "-Wall", "-Wno-unused", "-Werror",
+    CHECK_RUN(s->folder, compiler, "-std=gnu11", "-fopenmp", "-fsyntax-only", "-Wall", "-Wno-unused", "-Werror",
               test_format("-I%s/include", test_prefix()), s->source);
     return true;
 }
