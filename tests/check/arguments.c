@@ -7,6 +7,8 @@ HP_DECLARE_KERNEL(add_one_aliased);
 HP_DECLARE_KERNEL(add_one_indirectly);
 HP_DECLARE_KERNEL(number_cells);
 HP_DECLARE_KERNEL(reverse);
+HP_DECLARE_KERNEL(last_of_local);
+HP_DECLARE_KERNEL(count_groups);
 HP_DECLARE_KERNEL(sum_gathered);
 HP_DECLARE_KERNEL(running_sums);
 
@@ -132,6 +134,38 @@ CHECK_TEST(arguments, local_array_too_short)
                  "tile[i] =", "out of bounds: item 99 of group 0 writes element 99 of local 'tile', which has 99");
     CHECK_OK(hp_launch(queue, &reverse, hp_groups(1), values, hp_arg_local(100), 100));
     CHECK_EQ(element(queue, values, 0), 99);
+}
+
+CHECK_TEST(arguments, local_array_partly_written)
+{
+    hp_buffer *out = unwritten_buffer(queue, BYTES);
+    CHECK_OK(hp_launch(queue, &last_of_local, hp_groups(1), out, hp_arg_local(10), 10));
+    CHECK_EQ(element(queue, out, 0), 9);
+    CHECK_OK(hp_launch(queue, &last_of_local, hp_groups(1), out, hp_arg_local(10), 9));
+    check_report(queue, "last_of_local", "out[0]",
+                 "unwritten memory: item 0 of group 0 reads element 9 of local 'cells', which nothing has written");
+}
+
+CHECK_TEST(arguments, groups_along_a_forgotten_axis)
+{
+    hp_buffer *out = unwritten_buffer(queue, BYTES);
+    CHECK_OK(hp_launch(queue, &last_of_local, hp_groups(1, 2), out, hp_arg_local(10), 10));
+    check_report(queue, "last_of_local", "out[0]",
+                 "race: item 0 of group (0, ?) writes element 0 of 'out', and item 0 of group (0, ?) writes it at *");
+}
+
+/* In a reduction, one worker runs groups 0 and 128 in turn. */
+CHECK_TEST(arguments, groups_of_a_reduction_that_share_a_place)
+{
+    hp_buffer *places = counting_buffer(queue), *marks = unwritten_buffer(queue, BYTES);
+    hp_buffer *count = unwritten_buffer(queue, sizeof(int));
+    CHECK_OK(hp_launch(queue, &count_groups, hp_groups(N), places, marks, count));
+    CHECK_EQ(element(queue, count, 0), N);
+    const int zero = 0;
+    CHECK_OK(hp_buffer_write(queue, places, 128 * sizeof zero, sizeof zero, &zero));
+    CHECK_OK(hp_launch(queue, &count_groups, hp_groups(N), places, marks, count));
+    check_report(queue, "count_groups", "marks[",
+                 "race: item 0 of group 128 writes element 0 of 'marks', and item 0 of group 0 writes it at *");
 }
 
 CHECK_TEST(arguments, copy_of_unwritten_memory_is_unwritten)

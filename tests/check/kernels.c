@@ -31,6 +31,23 @@ HP_KERNEL(reverse, HP_GROUP(g), HP_INOUT(int, values), HP_LOCAL(int, tile), HP_V
         values[i] = tile[count - 1 - i];
 }
 
+HP_KERNEL(last_of_local, HP_GROUP(g, 4, 2, 2), HP_OUT(int, out), HP_LOCAL(short, cells), HP_VALUE(int, written))
+{
+    hp_for_each(g, i, written)
+        cells[i] = (short)i;
+    hp_once(g)
+        out[0] = cells[9];
+}
+
+HP_KERNEL(count_groups, HP_GROUP(g, 8), HP_IN(int, places), HP_OUT(int, marks), HP_REDUCE(hp_sum, int, count))
+{
+    hp_local int one;
+    hp_once(g)
+        marks[places[hp_group_id(g, 0)]] = one = 1;
+    hp_for_items_nowait(g, it)
+        hp_part(count) += it.x == 5 ? one : 0;
+}
+
 HP_KERNEL(use_static_local, HP_GROUP(g, 64), HP_OUT(int, out), HP_LOCAL(char, extra))
 {
     hp_local int cells[10000];

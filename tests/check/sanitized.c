@@ -19,12 +19,11 @@ static void *use_the_device(void *reversed)
         values[i] = i;
     hp_queue *queue = NULL;
     hp_buffer *buffer = NULL;
-    const int failed = hp_queue_create(NULL, &queue) ||
-                       hp_buffer_create_from(queue, sizeof values, values, NULL, &buffer) ||
-                       hp_launch(queue, &reverse, hp_groups(1), buffer, hp_arg_local(N - 1), N) ||
-                       hp_queue_wait(queue) != HP_ERROR_KERNEL || puts(hp_last_error()) < 0 ||
-                       hp_launch(queue, &reverse, hp_groups(1), buffer, hp_arg_local(N), N) ||
-                       hp_buffer_read(queue, buffer, 0, sizeof values, values);
+    const int failed =
+        hp_queue_create(NULL, &queue) || hp_buffer_create_from(queue, sizeof values, values, NULL, &buffer) ||
+        hp_launch(queue, &reverse, hp_groups(1), buffer, N - 1) || hp_queue_wait(queue) != HP_ERROR_KERNEL ||
+        puts(hp_last_error()) < 0 || hp_launch(queue, &reverse, hp_groups(1), buffer, N) ||
+        hp_buffer_read(queue, buffer, 0, sizeof values, values);
     *(int *)reversed = failed ? -1 : values[0];
     hp_buffer_destroy(buffer);
     hp_queue_destroy(queue);

@@ -17,10 +17,12 @@ static void check_beside(const char *compiler, const char *cxx, const char *sani
 
     test_write_file(folder, "kernels.c",
                     "#include <hipar/kernel.h>\n"
-                    "HP_KERNEL(reverse, HP_GROUP(g), HP_INOUT(int, values), HP_LOCAL(int, tile), HP_VALUE(int, n))\n"
+                    "HP_KERNEL(reverse, HP_GROUP(g), HP_INOUT(int, values), HP_VALUE(int, cleared))\n"
                     "{\n"
-                    "    hp_for_each(g, i, n) tile[i] = values[i];\n"
-                    "    hp_for_each(g, i, n) values[i] = tile[n - 1 - i];\n"
+                    "    hp_local int tile[300];\n"
+                    "    hp_for_each(g, i, cleared) tile[i] = 0;\n"
+                    "    hp_for_each(g, i, 300) tile[i] += values[i];\n"
+                    "    hp_for_each(g, i, 300) values[i] = tile[299 - i];\n"
                     "}\n");
     CHECK_RUN(folder, test_format("%s/bin/hipar-cc", prefix), test_format("--cc=%s", compiler),
               test_format("--cxx=%s", cxx), "--targets=host,check", "--no-lint", "-O1", flag, "-c", "kernels.c");
@@ -28,8 +30,8 @@ static void check_beside(const char *compiler, const char *cxx, const char *sani
               test_format("%s/lib/test-check/sanitized.c", prefix), "kernels.o", test_format("-L%s/lib", prefix),
               test_format("-Wl,-rpath,%s/lib", prefix), "-lhipar", "-lm");
 
-    const char *report = "kernels.c:4: reverse: out of bounds: item 299 of group 0 writes element 299 of local 'tile', "
-                         "which has 299\n";
+    const char *report = "kernels.c:6: reverse: unwritten memory: item 299 of group 0 reads element 299 of local "
+                         "'tile', which nothing has written\n";
     const char *expected = test_format("%s%sfirst values: 299 299\n", report, report);
     const test_result clean = RUN_SANITIZED(folder, "./a.out"), faulty = RUN_SANITIZED(folder, "./a.out", sanitizer);
     CHECK_STR_EQ(clean.output, expected);

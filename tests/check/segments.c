@@ -16,7 +16,7 @@ static hp_segments *create(hp_queue *queue, hp_segments_description description)
     description.size = sizeof description;
     description.index_bytes = sizeof(int);
     description.count = ROWS;
-    description.entries = N;
+    description.entries = description.entries ? description.entries : N;
     hp_segments *segments;
     CHECK_OK(hp_segments_create(queue, &description, &segments));
     test_defer(destroy_segments, segments);
@@ -126,4 +126,23 @@ CHECK_TEST(segments, overlapping_segments_write_one_entry)
     CHECK_OK(hp_launch(queue, &label_entries, hp_segments_range(from_bounds(queue, INTS(queue, 0, 2, 5), ends)), out));
     const int expected[] = {0, 0, 1, 1, 1, 2}, *labels = test_read(queue, out, sizeof expected);
     CHECK_ARRAY_EQ(labels, expected, 6);
+}
+
+/* A row that more than 32 workers share is closed in another way. */
+CHECK_TEST(segments, one_unwritten_entry_in_a_long_row)
+{
+    enum { LENGTH = 80000 };
+    const int one = 1;
+    hp_buffer *in = unwritten_buffer(queue, LENGTH * sizeof one), *out = test_buffer(queue, ROWS * sizeof one, NULL);
+    hp_segments *segments =
+        create(queue, (hp_segments_description){.offsets = INTS(queue, 0, 2, LENGTH - 1, LENGTH), .entries = LENGTH});
+    CHECK_OK(hp_buffer_fill(queue, in, 0, (LENGTH - 2) * sizeof one, &one, sizeof one));
+    CHECK_OK(hp_buffer_write(queue, in, (LENGTH - 1) * sizeof one, sizeof one, &one));
+    CHECK_OK(hp_launch(queue, &sum_rows, hp_segments_range(segments), in, out));
+    check_report(queue, "sum_rows", "in[k]", "unwritten memory: entry 79998 of segment 1 reads element 79998 of 'in'*");
+
+    CHECK_OK(hp_buffer_write(queue, in, (LENGTH - 2) * sizeof one, sizeof one, &one));
+    CHECK_OK(hp_launch(queue, &sum_rows, hp_segments_range(segments), in, out));
+    const int expected[ROWS] = {2, LENGTH - 3, 1}, *sums = test_read(queue, out, sizeof expected);
+    CHECK_ARRAY_EQ(sums, expected, ROWS);
 }

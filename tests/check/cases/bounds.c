@@ -122,7 +122,7 @@ CASE(past_a_row_of_a_local_matrix, ONE_GROUP)
 {
     hp_local int matrix[4][8];
     hp_for_each(g, x, 8 + FAULTY)
-        /* Report: out of bounds: item 8 of group 0 takes element 8 of an array of type 'int?\[8]' */
+        /* Report: out of bounds: item 8 of group 0 takes element 8 of an array of type 'int*8]' */
         matrix[1][x] = in[x];
     hp_for_each(g, x, 8)
         out[x] = matrix[1][x];

@@ -1,9 +1,9 @@
-/* A case is a kernel that has a mistake if FAULTY is 1, and is otherwise its corrected twin.
+/* A case is a kernel that has a mistake if FAULTY is 1, and is otherwise its corrected twin. It is launched over 256
+ * elements: `in` holds 0 to 255, `out` zeros, and nothing has written `fresh`.
  *
- * It is launched over 256 elements. `in` holds 0 to 255, `out` 256 zeros, and `fresh` 256 ints that nothing has
- * written. A comment that starts "Report:" stands before the line at fault, and holds the whole message as a shell
- * pattern. In it, @ is the line with the comment "other", or else the same line. "Fault:" is the same for what every
- * device reports, where no kernel's name follows the line. */
+ * A comment that starts "Report:" stands before the line at fault, and holds the whole message as a shell pattern. In
+ * it, @ is the line with the comment "other", or else the same line. "Fault:" is the same for what every device
+ * reports, where no kernel's name follows the line. */
 #include <hipar/kernel.h>
 #include <string.h>
 

@@ -44,7 +44,7 @@ CASE(division_that_overflows, HP_RANGE(i))
 CASE(past_an_items_own_array, HP_RANGE(i))
 {
     int counts[4] = {0};
-    /* Report: out of bounds: item 255 takes element 100000 of an array of type 'int?\[4]' */
+    /* Report: out of bounds: item 255 takes element 100000 of an array of type 'int*4]' */
     counts[FAULTY && i == 255 ? 100000 : i % 4] = 1;
     out[i] = counts[0];
 }

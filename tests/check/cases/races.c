@@ -192,3 +192,15 @@ CASE(spans_that_overlap, ONE_GROUP)
         /* Report: race: item * of group 0 writes element ?0 of 'out', and item * of group 0 writes it at @ */
         out[k] = row;
 }
+
+CASE(spans_read_what_others_write, ONE_GROUP)
+{
+    hp_for_spans(g, row, k, 4, row * 10, row * 10 + 10) {
+        fresh[k] = row; /* other */
+        if (FAULTY && k == 39)
+            /* Report: race: item 39 of group 0 reads element 20 of 'fresh', and item 20 of group 0 writes it at @ */
+            out[k] = fresh[20];
+    }
+    hp_for_each(g, i, 40)
+        out[i] = fresh[39 - i];
+}

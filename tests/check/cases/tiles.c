@@ -156,3 +156,14 @@ CASE(window_that_leaves_its_array, ONE_GROUP)
     /* Report: out of bounds: thread * of group 0 takes element (8, 3, 0) of an array of 8 x 8 x 1 in local 'tile' */
     hp_tile_store(g, hp_window(tile, hp_origin(4 + FAULTY, 0), 4, 4), hp_packed(out, 16, 16), hp_origin(0, 0));
 }
+
+CASE(store_with_nowait, ONE_GROUP)
+{
+    hp_local_tile(int, tile, 16, 4);
+    hp_tile_fill(g, tile, 3);
+    hp_tile_store(g, tile, hp_packed(fresh, 16, 16), hp_origin(0, 0), FAULTY ? HP_NOWAIT : 0); /* other */
+    hp_for_each(g, i, 64)
+        /* Report: race: item * of group 0 reads element * of 'fresh', and item * of group 0 writes it at @; no barrier
+         * stands between them* */
+        out[i] = fresh[63 - i];
+}

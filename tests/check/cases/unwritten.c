@@ -14,6 +14,15 @@ CASE(buffer_never_written, HP_RANGE(i))
     out[i] = fresh[i];
 }
 
+CASE(sum_into_a_new_buffer, HP_RANGE(i))
+{
+    if (!FAULTY || i != 40)
+        fresh[i] = 0;
+    /* Report: unwritten memory: item 40 reads element 40 of 'fresh', which nothing has written */
+    fresh[i] += in[i];
+    out[i] = fresh[i];
+}
+
 CASE(counter_never_cleared, ONE_GROUP)
 {
     if (!FAULTY)
