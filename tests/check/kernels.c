@@ -45,10 +45,10 @@ HP_KERNEL(count_groups, HP_GROUP(g, 8), HP_IN(int, places), HP_OUT(int, marks), 
     hp_once(g)
         marks[places[hp_group_id(g, 0)]] = one = 1;
     hp_for_items_nowait(g, it)
-        hp_part(count) += it.x == 5 ? one : 0;
+        hp_part(count) += it.x == 5 ? one : 0; /* NOLINT(clang-analyzer-core.uninitialized.Assign) */
 }
 
-HP_KERNEL(use_static_local, HP_GROUP(g, 64), HP_OUT(int, out), HP_LOCAL(char, extra))
+HP_KERNEL(use_static_local, HP_GROUP(g, 64), HP_OUT(int, out), HP_LOCAL(uint8_t, extra))
 {
     hp_local int cells[10000];
     hp_once(g) {
