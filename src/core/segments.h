@@ -29,7 +29,9 @@ static inline bool hpi_segments_are_plain(const hp_segments *segments)
 
 static inline int64_t hpi_segments_workers(const hp_segments *segments, int64_t count)
 {
-    return hpi_max(hpi_divide_up(count + segments->entries, HPI_SEGMENT_TILE), 1);
+    enum { MOST_ON_HOST = 2048 }; /* each costs a search */
+    const int64_t tiles = hpi_max(hpi_divide_up(count + segments->entries, HPI_SEGMENT_TILE), 1);
+    return segments->device->info.kind == HP_DEVICE_HOST ? hpi_min(tiles, MOST_ON_HOST) : tiles;
 }
 
 static inline int64_t hpi_segments_shares(const hp_segments *segments)

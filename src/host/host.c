@@ -202,8 +202,34 @@ static void run_groups(const void *context, size_t first, size_t last)
     (*(const hpi_cpu_entry *)call->function)(&work);
 }
 
+#ifdef _OPENMP
+/* Equal numbers of entries take unequal times, since short segments cost more. So a thread keeps the first half of its
+ * share, and the other halves go in pieces to whichever threads are free. */
+static void share_out_segments(const hpi_pass_call *call)
+{
+    enum { PIECES = 16, KEPT = PIECES / 2 };
+#pragma omp parallel
+    {
+        const size_t count = (size_t)call->grid[0], threads = (size_t)omp_get_num_threads(), all = threads * PIECES;
+        const size_t own = (size_t)omp_get_thread_num() * PIECES;
+        run_groups(call, count * own / all, count * (own + KEPT) / all);
+#pragma omp for schedule(dynamic) nowait
+        for (size_t i = 0; i < threads * (PIECES - KEPT); i++) {
+            const size_t piece = i % threads * PIECES + KEPT + i / threads;
+            run_groups(call, count * piece / all, count * (piece + 1) / all);
+        }
+    }
+}
+#endif
+
 static hp_status launch(int device, void *stream, const hpi_pass_call *call)
 {
+#ifdef _OPENMP
+    if (call->signature->form == HPI_FORM_SEGMENTS && call->block->pass == HPI_PASS_RUN && call->grid[0] > 1) {
+        share_out_segments(call);
+        return HP_OK;
+    }
+#endif
     share_out((size_t)(call->grid[0] * call->grid[1] * call->grid[2]), true, run_groups, call);
     return HP_OK;
 }

@@ -190,8 +190,9 @@ HP_FUNCTION void hpi_cut(hp_group g, hpi_line line, int64_t rows, int64_t worker
             continue;
         const int64_t found = rows > 0 ? hpi_position(line, rows) : 0;
         const int64_t entries = line.plain ? hp_clamp(found, 0, line.arrays.entries - line.origin) : found;
-        const int64_t total = rows + entries, round = workers * HPI_SEGMENT_TILE;
-        const int64_t steps = (total <= round ? 1 : (total + round - 1) / round) * HPI_SEGMENT_TILE;
+        const int64_t total = rows + entries;
+        /* A CPU's threads own runs of workers, so few entries must still reach them all. */
+        const int64_t steps = hp_max((total + workers - 1) / workers, HPI_SIMT ? HPI_SEGMENT_TILE : 64);
         const int64_t step = hp_min(worker * steps, total);
         const int64_t guess = (int64_t)((float)step / (float)(total + 1) * (float)rows);
         line.arrays.cuts[worker] = hpi_row_near(line, step, hp_max(step - entries, 0), hp_min(step, rows), guess);
