@@ -11,9 +11,10 @@ typedef uint64_t hpi_two_longs __attribute__((vector_size(16), aligned(1), may_a
 #define HPI_PICK(V, a, b, ...) __builtin_shuffle(a, b, (V){__VA_ARGS__})
 #endif
 
-/* Where one call in the source last moved a box on this thread, and how far that was from the box before. */
+/* Where one call in the source last moved a box on this thread. Boxes come in runs, a stride apart, and a jump leads
+ * to the next run. */
 typedef struct hpi_trail {
-    uintptr_t corner, stride;
+    uintptr_t corner, stride, jump, steps, last_steps;
 } hpi_trail;
 
 /* A processor cannot foresee a box's short rows, nor overlap their misses with the phases between. So where boxes
@@ -23,9 +24,16 @@ HPI_INLINE uintptr_t hpi_follow(hpi_trail *trail, const void *array, hp_shape sh
     const uintptr_t corner = (uintptr_t)array + (uintptr_t)origin.x * (uintptr_t)size +
                              (uintptr_t)origin.y * (uintptr_t)shape.row_bytes +
                              (uintptr_t)origin.z * (uintptr_t)shape.slice_bytes;
-    const hpi_trail last = *trail;
-    *trail = (hpi_trail){corner, corner - last.corner};
-    return trail->stride == last.stride ? last.stride : 0;
+    const uintptr_t moved = corner - trail->corner;
+    trail->corner = corner;
+    if (moved == trail->stride)
+        return ++trail->steps == trail->last_steps ? trail->jump : moved;
+    if (trail->steps == 0) {
+        trail->stride = moved;
+        return 0;
+    }
+    *trail = (hpi_trail){corner, trail->stride, moved, 0, trail->steps};
+    return trail->stride;
 }
 
 /* Into the second cache, since the first holds the tile. The address need not exist. */
