@@ -125,10 +125,10 @@ static hp_status run_nvcc(bench_job *job, const hp_kernel *none)
 static void prepare_stencil(bench_job *job, bool tuned)
 {
     static const hp_candidate candidates[] = {{.defines = NULL},
-                                              {.defines = "NX=64 NY=16 NZ=16"},
-                                              {.defines = "NX=64 NY=8 NZ=16"},
-                                              {.defines = "NX=128 NY=8 NZ=16"},
-                                              {.defines = "NX=128 NY=4 NZ=16"}};
+                                              {.defines = "NX=64 NY=12 NZ=12"},
+                                              {.defines = "NX=64 NY=12 NZ=8"},
+                                              {.defines = "NX=64 NY=8 NZ=12"},
+                                              {.defines = "NX=32 NY=16 NZ=16"}};
     cube.prepare(job);
     workshop *const shop = open_workshop(job, "kernels/stencil.c");
     if (!shop)
