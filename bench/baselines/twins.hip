@@ -43,21 +43,20 @@ TWIN(256) stencil(double *__restrict__ out, const double *__restrict__ in, int n
     __shared__ double tile[10][34];
     const int tx = (int)threadIdx.x, ty = (int)threadIdx.y;
     const int x = (int)blockIdx.x * 32 + tx, y = (int)blockIdx.y * 8 + ty, slice = n * n;
+    const int dx = (tx == 31) - (tx == 0), dy = (ty == 7) - (ty == 0);
     double below = 0, centre = in[y * n + x];
     /* Unrolled, it needs too many registers for all the groups to be resident. */
 #pragma unroll 1
     for (int z = 0; z < n; z++) {
         const int i = z * slice + y * n + x;
         const double above = z + 1 < n ? in[i + slice] : 0;
+        const double halo_x = dx && (unsigned)(x + dx) < (unsigned)n ? in[i + dx] : 0;
+        const double halo_y = dy && (unsigned)(y + dy) < (unsigned)n ? in[i + dy * n] : 0;
         tile[ty + 1][tx + 1] = centre;
-        if (tx == 0)
-            tile[ty + 1][0] = x > 0 ? in[i - 1] : 0;
-        if (tx == 31)
-            tile[ty + 1][33] = x + 1 < n ? in[i + 1] : 0;
-        if (ty == 0)
-            tile[0][tx + 1] = y > 0 ? in[i - n] : 0;
-        if (ty == 7)
-            tile[9][tx + 1] = y + 1 < n ? in[i + n] : 0;
+        if (dx)
+            tile[ty + 1][tx + 1 + dx] = halo_x;
+        if (dy)
+            tile[ty + 1 + dy][tx + 1] = halo_y;
         __syncthreads();
         const double around = tile[ty + 1][tx] + tile[ty + 1][tx + 2] + tile[ty][tx + 1] + tile[ty + 2][tx + 1];
         out[i] = STENCIL_CENTRE * centre + STENCIL_SIDE * (around + below + above);

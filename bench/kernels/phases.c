@@ -54,15 +54,15 @@ HP_KERNEL(stencil, HP_GROUP(g, 32, 8), HP_OUT(double, out), HP_IN(double, in), H
         hp_for_items(g, it) {
             const int x = left + it.x, y = top + it.y, i = z * slice + y * n + x;
             hp_mine(above) = z + 1 < n ? in[i + slice] : 0;
+            /* All three loads start before any is needed. */
+            const int dx = (it.x == 31) - (it.x == 0), dy = (it.y == 7) - (it.y == 0);
+            const double halo_x = dx && (unsigned)(x + dx) < (unsigned)n ? in[i + dx] : 0;
+            const double halo_y = dy && (unsigned)(y + dy) < (unsigned)n ? in[i + dy * n] : 0;
             tile[it.y + 1][it.x + 1] = hp_mine(centre);
-            if (it.x == 0)
-                tile[it.y + 1][0] = x > 0 ? in[i - 1] : 0;
-            if (it.x == 31)
-                tile[it.y + 1][33] = x + 1 < n ? in[i + 1] : 0;
-            if (it.y == 0)
-                tile[0][it.x + 1] = y > 0 ? in[i - n] : 0;
-            if (it.y == 7)
-                tile[9][it.x + 1] = y + 1 < n ? in[i + n] : 0;
+            if (dx)
+                tile[it.y + 1][it.x + 1 + dx] = halo_x;
+            if (dy)
+                tile[it.y + 1 + dy][it.x + 1] = halo_y;
         }
         hp_for_items(g, it) {
             const int x = it.x + 1, y = it.y + 1, i = z * slice + (top + it.y) * n + (left + it.x);
