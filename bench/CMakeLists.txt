@@ -1,12 +1,9 @@
-option(HIPAR_BENCH_VARIANTS "Build candidate kernels for hipar-bench --variants" OFF)
-
 set(folder "${PROJECT_BINARY_DIR}/lib/hipar-bench")
 set(kernels phases ranges tiles stencil histogram sgemm)
 list(TRANSFORM kernels REPLACE .+ kernels/\\0.c)
 hipar_add_program(hipar-bench KERNELS ${kernels} LIBRARIES ${CMAKE_DL_LIBS}
                   SOURCES main.c job.c measure.c modules.c rows/collectives.c rows/dense.c rows/hints.c rows/jit.c
                           rows/runtime.c rows/segments.c)
-set_target_properties(hipar-bench PROPERTIES ENABLE_EXPORTS ON)
 # Callbacks have their type's parameters, whether or not they need them.
 target_compile_options(hipar-bench PRIVATE -Wno-unused-parameter)
 
@@ -32,9 +29,6 @@ add_custom_target(hipar-bench-sources DEPENDS ${staged})
 add_dependencies(hipar-bench hipar-bench-sources)
 
 add_subdirectory(baselines)
-if(HIPAR_BENCH_VARIANTS)
-    include(variants/variants.cmake)
-endif()
 
 add_test(NAME bench.quick COMMAND hipar-bench --quick)
 set_tests_properties(bench.quick PROPERTIES ENVIRONMENT HIPAR_DEVICE=host TIMEOUT 300)

@@ -11,7 +11,6 @@
 
 typedef struct bench_settings {
     bool quick; /* small sizes, for checking the results only */
-    bool variants;
     int rounds; /* 0: enough for a steady median */
 } bench_settings;
 
@@ -191,12 +190,11 @@ bool run_program(const char *const *arguments);
 
 /* ---- measure.c ---- */
 
-enum { MAX_SIDES = 24, MAX_ROUNDS = 201 };
+enum { SIDES = 2, MAX_ROUNDS = 201 };
 
 typedef struct bench_result {
-    /* Medians: hipar's, the baseline's, then each variant's. Zero for a side that did not run. */
-    double seconds[MAX_SIDES];
-    hp_kernel_info kernels[MAX_SIDES];
+    /* Medians: hipar's, then the baseline's. Zero for a side that did not run. */
+    double seconds[SIDES];
     char no_baseline[512];
 } bench_result;
 

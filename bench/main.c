@@ -18,7 +18,6 @@ static const char usage[] =
     "  --skip ROW    leave these rows out\n"
     "  --rounds N    timed runs of each side, from 1 to 201 (default: at least 21)\n"
     "  --quick       small sizes, on any device, to check the results; the times mean nothing\n"
-    "  --variants    also time the kernels named after a row's, with _v1, _v2 and so on\n"
     "  --list        show the rows and their targets\n"
     "  --help\n";
 
@@ -74,18 +73,19 @@ static bool read_rounds(int *rounds)
 
 static bool read_command(int argc, char **argv, command *to)
 {
-    static const struct option options[] = {
-        {"json", required_argument, NULL, 'j'},   {"skip", required_argument, NULL, 'x'},
-        {"rounds", required_argument, NULL, 'r'}, {"quick", no_argument, NULL, 'q'},
-        {"variants", no_argument, NULL, 'v'},     {"list", no_argument, NULL, 'l'},
-        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0}};
+    static const struct option options[] = {{"json", required_argument, NULL, 'j'},
+                                            {"skip", required_argument, NULL, 'x'},
+                                            {"rounds", required_argument, NULL, 'r'},
+                                            {"quick", no_argument, NULL, 'q'},
+                                            {"list", no_argument, NULL, 'l'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {NULL, 0, NULL, 0}};
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == '?' || (option == 'x' && !mark_rows(to, optarg, true)) ||
             (option == 'r' && !read_rounds(&to->settings.rounds)))
             return false;
         to->json = option == 'j' ? optarg : to->json;
         to->settings.quick |= option == 'q';
-        to->settings.variants |= option == 'v';
         to->list |= option == 'l';
         to->help |= option == 'h';
     }
@@ -104,18 +104,6 @@ static void print_target(const bench_row *row)
         printf(" %6.2f", row->target);
     else
         printf(" %6s", "-");
-}
-
-static void print_variants(const bench_result *result)
-{
-    for (int i = 0; i < MAX_SIDES; i++) {
-        const hp_kernel_info *const kernel = &result->kernels[i];
-        if (kernel->name && result->seconds[i] > 0)
-            printf("    %-22s %9.4f %6.3f  %dx%d covers %dx%dx%d, %d registers, %zu local, %zu spilled, %d resident\n",
-                   kernel->name, 1e3 * result->seconds[i], result->seconds[i] / result->seconds[result->seconds[1] > 0],
-                   kernel->group[0], kernel->group[1], kernel->cover[0], kernel->cover[1], kernel->cover[2],
-                   kernel->registers, kernel->static_local_bytes, kernel->spill_bytes, kernel->resident_groups);
-    }
 }
 
 static void print_result(const bench_job *job, const entry *one, const bench_result *result)
@@ -157,8 +145,6 @@ static bool run_row(const bench_settings *settings, hp_device *device, entry *on
     if (job_sound(&job) && result.seconds[1] > 0)
         one->ratio = result.seconds[0] / result.seconds[1];
     print_result(&job, one, &result);
-    if (settings->variants)
-        print_variants(&result);
     fflush(stdout);
     job_release(&job);
     return job_sound(&job) || job.skipped;

@@ -1,8 +1,6 @@
 /* Timing a row. Its sides take turns on one queue and one set of buffers, and one clock times them all. */
 #include "bench.h"
 
-#include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -68,28 +66,28 @@ static double time_on_device(bench_job *job, const bench_workload *workload, run
     return seconds;
 }
 
-/* Each round starts with another side. */
-static void time_round(bench_job *job, const bench_workload *workload, runner *runners, int count, int round)
+/* Each round starts with the other side. */
+static void time_round(bench_job *job, const bench_workload *workload, runner *runners, int round)
 {
     const bool on_host = (workload->flags & WALL_CLOCK) || !job_on_gpu(job);
-    for (int i = 0; i < count && job_sound(job); i++) {
-        runner *const one = &runners[(round + i) % count];
+    for (int i = 0; i < SIDES && job_sound(job); i++) {
+        runner *const one = &runners[(round + i) % SIDES];
         if (one->present)
             one->samples[round] = (on_host ? time_on_host : time_on_device)(job, workload, one);
     }
 }
 
 /* Gives the number of samples that each side has. */
-static int time_sides(bench_job *job, const bench_workload *workload, runner *runners, int count)
+static int time_sides(bench_job *job, const bench_workload *workload, runner *runners)
 {
     const int asked = job->settings->rounds;
     double start = now();
     for (int round = 0; round < (job->settings->quick ? 1 : WARM_UP_ROUNDS) && now() - start < warm_up_seconds; round++)
-        time_round(job, workload, runners, count, round);
+        time_round(job, workload, runners, round);
     start = now();
     int rounds = 0;
     while (asked ? rounds < asked : rounds < MIN_ROUNDS || (rounds < MAX_ROUNDS && now() - start < enough_seconds))
-        time_round(job, workload, runners, count, rounds++);
+        time_round(job, workload, runners, rounds++);
     return rounds;
 }
 
@@ -131,30 +129,6 @@ static void check_side(bench_job *job, const bench_workload *workload, runner *o
     }
 }
 
-static void describe_kernel(bench_job *job, const hp_kernel *kernel, hp_kernel_info *info)
-{
-    info->size = sizeof *info;
-    if (kernel && job_sound(job))
-        job_try(job, hp_kernel_get_info(kernel, hp_queue_device(job->queue), info));
-}
-
-/* The variants of a kernel are those of the program named after it, with _v1, _v2 and so on. */
-static int add_variants(bench_job *job, runner *runners, bench_result *result)
-{
-    int count = 2;
-    for (int number = 1; number < 100 && count < MAX_SIDES && result->kernels[0].name; number++) {
-        char name[128];
-        snprintf(name, sizeof name, "%s_v%d", result->kernels[0].name, number);
-        const hp_kernel *const kernel = dlsym(RTLD_DEFAULT, name);
-        if (!kernel)
-            continue;
-        describe_kernel(job, kernel, &result->kernels[count]);
-        runners[count].side = (bench_side){.label = result->kernels[count].name, .kernel = kernel};
-        runners[count++].present = true;
-    }
-    return count;
-}
-
 static void describe_call(bench_job *job, baseline_call *call)
 {
     *call = (baseline_call){.n = job->n, .entries = job->entries, .output_bytes = hp_buffer_bytes(job->buffers[0])};
@@ -165,21 +139,19 @@ static void describe_call(bench_job *job, baseline_call *call)
 
 void measure(bench_job *job, const bench_row *row, bench_result *result)
 {
-    runner runners[MAX_SIDES] = {{.side = row->hipar, .present = true}, {.side = row->baseline, .present = true}};
+    runner runners[SIDES] = {{.side = row->hipar, .present = true}, {.side = row->baseline, .present = true}};
     runner *const baseline = &runners[1];
     runners[0].side.label = "hipar";
     if (row->baseline.module) {
         baseline->baseline = find_baseline(job, &row->baseline, result->no_baseline, sizeof result->no_baseline);
         baseline->present = baseline->baseline != NULL;
     }
-    describe_kernel(job, row->hipar.kernel, &result->kernels[0]);
-    const int count = job->settings->variants ? add_variants(job, runners, result) : 2;
 
     row->workload->prepare(job);
     describe_call(job, &baseline->call);
     job_poison(job);
-    const int rounds = time_sides(job, row->workload, runners, count);
-    for (int i = 0; i < count; i++)
+    const int rounds = time_sides(job, row->workload, runners);
+    for (int i = 0; i < SIDES; i++)
         if (runners[i].present) {
             check_side(job, row->workload, &runners[i]);
             result->seconds[i] = job_sound(job) ? median(runners[i].samples, rounds) : 0;

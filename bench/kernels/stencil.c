@@ -19,8 +19,8 @@ HP_KERNEL(stencil_tiles, HP_GROUP(g, 256), HP_COVERS(NX, NY, NZ), HP_RESIDENT_GR
 {
     hp_local_wide_tile(double, slices, NX + 2 * HALO_X, NY + 2, RING);
     hp_local_wide_tile(double, results, NX, NY, 2);
-    hp_private(g, double, below, NX * NY);
-    hp_private(g, double, sum, NX * NY);
+    hp_private(g, double, below, NX *NY);
+    hp_private(g, double, sum, NX *NY);
     const int64_t left = hp_group_first(g, 0), top = hp_group_first(g, 1), front = hp_group_first(g, 2);
     const int nz = hp_group_extent(g, 2);
     hp_for_each_2d_nowait(g, i, j, NX, NY)
