@@ -26,7 +26,7 @@ function(add_examples folder)
 endfunction()
 
 add_examples(staging staging)
-add_examples(phases local_helper fill_order transpose)
+add_examples(phases local_helper fill_order false_sharing transpose)
 add_examples(collectives dot histogram compaction)
 add_examples(tiles heat matmul tensor)
 add_examples(sparse spmv bfs cg SOURCES csr.c matrix_market.c)

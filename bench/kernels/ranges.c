@@ -25,6 +25,15 @@ HP_KERNEL(spmv, HP_SEGMENTS(row, int), HP_SEGMENT_REDUCE(hp_sum, float, sum), HP
         y[row] = hp_part(sum);
 }
 
+HP_KERNEL(spmv_unhinted, HP_SEGMENTS(row, int), HP_SEGMENT_REDUCE(hp_sum, float, sum), HP_OUT(float, y),
+          HP_IN(int, columns), HP_IN(float, values), HP_IN(float, x))
+{
+    hp_each_entry(k)
+        hp_part(sum) += values[k] * x[columns[k]];
+    hp_each_segment()
+        y[row] = hp_part(sum);
+}
+
 #define GATHER(name, stream_hint, table_hint) \
     HP_KERNEL(name, HP_RANGE(i), HP_OUT(float, out, stream_hint), HP_IN(int, indices, stream_hint), \
               HP_IN(float, table, table_hint)) \

@@ -4,6 +4,7 @@
 #include <math.h>
 
 HP_DECLARE_KERNEL(spmv);
+HP_DECLARE_KERNEL(spmv_unhinted);
 
 typedef enum lengths { SHORT, SKEWED, LONG } lengths;
 
@@ -129,6 +130,7 @@ const bench_row segment_rows[] = {
     ROWS(, 1.00),
     ROWS(tenth_, 0),
     ROWS(tenfold_, 0),
+    {"access_streaming_segments", 0, &banded_skewed, WITH(spmv), AGAINST_KERNEL("no hint", spmv_unhinted)},
     {"cpu_segments_skewed", 1.00, &random_skewed, WITH(spmv), LOOP(spmv)},
     {"cpu_tenth_segments_skewed", 0, &tenth_random_skewed, WITH(spmv), LOOP(spmv)},
     {"cpu_tenfold_segments_skewed", 0, &tenfold_random_skewed, WITH(spmv), LOOP(spmv)},

@@ -63,6 +63,19 @@ HP_KERNEL(fill_logical, HP_GROUP(g, ITEMS), HP_COVERS(SHARE), HP_OUT(int, out))
         out[first + i] = i % ITEMS;
 }
 
+/* ---- false_sharing.c ---- */
+
+HP_KERNEL(count_quarters, HP_GROUP(g, 256), HP_OUT(int, counters), HP_VALUE(int, stride), HP_IN(unsigned char, bytes),
+          HP_VALUE(int, share))
+{
+    const int64_t group = hp_group_id(g, 0);
+
+    hp_for_each(g, quarter, 4)
+        counters[group * stride + quarter] = 0;
+    hp_for_each(g, i, share)
+        hp_atomic_add(&counters[group * stride + bytes[group * share + i] / 64], 1, HP_SCOPE_GROUP);
+}
+
 /* ---- transpose.c ---- */
 
 enum { TILE = 32 };
