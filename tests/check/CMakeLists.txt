@@ -7,8 +7,9 @@ endif()
 hipar_add_test(check SOURCES support.c arguments.c cases.c limits.c sanitizers.c segments.c waits.c)
 hipar_add_kernels(test-check kernels.c TARGETS check)
 target_include_directories(test-check PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+string(LENGTH "${HIPAR_SANITIZE}" sanitized)
 target_compile_definitions(test-check PRIVATE
-                           "LINKS_PLAINLY=$<AND:$<BOOL:${BUILD_SHARED_LIBS}>,$<NOT:$<BOOL:${HIPAR_SANITIZE}>>>")
+                           "LINKS_PLAINLY=$<AND:$<BOOL:${BUILD_SHARED_LIBS}>,$<NOT:$<BOOL:${sanitized}>>>")
 add_dependencies(test-check hipar-cc)
 
 # The tests read these sources, to know each report's line or to build them.
