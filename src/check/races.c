@@ -107,8 +107,10 @@ static bool is_ordered(hpi_access earlier, hpi_access now, bool local)
         return local || !earlier.clock;
     if (earlier.in_flight)
         return false;
+    /* One thread may run the body for an element of a scan, and another store its result after a barrier. */
     if (!local && is_independent(earlier) && is_independent(now))
-        return earlier.item == now.item && earlier.team == now.team && earlier.thread == now.thread;
+        return earlier.item == now.item && earlier.team == now.team &&
+               (earlier.thread == now.thread || (now.role == HPI_AS_ELEMENT && earlier.clock < hpi_now.barrier));
     if (earlier.clock < hpi_now.barrier)
         return true;
     if (earlier.team && now.team && earlier.team != now.team && !is_independent(earlier) && !is_independent(now))

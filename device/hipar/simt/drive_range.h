@@ -4,7 +4,20 @@
 
 #include <hipar/simt/drive_groups.h>
 
-/* Calls visit(round, x, y, z) for this thread's elements among the `count` from `first`. A whole stretch has no tests
+/* Visits a whole stretch of one dimension in runs of four neighbours, whose loads AMD's compiler merges into one. */
+template <int Items, int Rounds, class Visit>
+HPI_INLINE void hpi_visit_runs(int64_t first, int rank, const Visit &visit)
+{
+    HPI_UNROLL
+    for (int round = 0; round < Rounds; ++round) {
+        const int start = round < Rounds / 4 * 4 ? round / 4 * 4 * Items + 4 * rank : round * Items + rank;
+        const int step = round < Rounds / 4 * 4 ? round % 4 : 0;
+        HPI_NOTE(range_item, first + start + step);
+        visit(start + step, first + start + step, (int64_t)0, (int64_t)0);
+    }
+}
+
+/* Calls visit(place, x, y, z) for this thread's elements among the `count` from `first`. A whole stretch has no tests
  * and a constant length, so that a short body is unrolled and its loads overlap. */
 template <class Facts, int Rounds, bool Unroll, class Visit>
 HPI_INLINE void hpi_visit_elements(const hpi_launch &launch, int64_t first, int count, const Visit &visit)
@@ -13,13 +26,15 @@ HPI_INLINE void hpi_visit_elements(const hpi_launch &launch, int64_t first, int 
     hpi_cursor<uint64_t, Facts::dimensions> at(first + rank, Facts::x, launch.extent[0], launch.extent[1]);
     const auto step = [&](int round) HPI_ALWAYS {
         HPI_NOTE(range_item, first + rank + round * Facts::x);
-        visit(round, (int64_t)at.x, (int64_t)at.y, (int64_t)at.z);
+        visit(rank + round * Facts::x, (int64_t)at.x, (int64_t)at.y, (int64_t)at.z);
         at.advance();
     };
     if (count != Rounds * Facts::x) {
         HPI_NO_UNROLL
         for (int round = 0; round * Facts::x + rank < count; ++round)
             step(round);
+    } else if (Facts::folds && Facts::dimensions == 1 && hpi_wave_width() == 64) {
+        hpi_visit_runs<Facts::x, Rounds>(first, rank, visit);
     } else if constexpr (Unroll) {
         HPI_UNROLL
         for (int round = 0; round < Rounds; ++round)

@@ -91,10 +91,10 @@ HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const Body &body, const
     for (int i = count + rank; i < Facts::cover_x; i += HPI_SCAN_ITEMS)
         cells[1 + i] = Facts::identity();
     hpi_visit_elements<Facts, rounds, true>(launch, first, count,
-                                            [&](int round, int64_t x, int64_t y, int64_t z) HPI_ALWAYS {
+                                            [&](int place, int64_t x, int64_t y, int64_t z) HPI_ALWAYS {
                                                 Type parts = Facts::identity();
                                                 body(parts, 0, x, y, z);
-                                                column[round * HPI_SCAN_ITEMS] = parts;
+                                                cells[1 + place] = parts;
                                             });
     hpi_barrier(Facts::site);
 
