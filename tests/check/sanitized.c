@@ -2,6 +2,7 @@
  * go on. With an argument, the program then makes the mistake that its own sanitizer should find. */
 #include <hipar/hipar.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,9 +31,14 @@ static void *use_the_device(void *reversed)
     return NULL;
 }
 
+/* ThreadSanitizer can miss accesses that coincide. A relaxed lock keeps them apart in time, and leaves them a race. */
 static void *count(void *unused)
 {
+    static atomic_flag busy = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set_explicit(&busy, memory_order_relaxed))
+        continue;
     unguarded++;
+    atomic_flag_clear_explicit(&busy, memory_order_relaxed);
     return unused;
 }
 
