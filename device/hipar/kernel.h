@@ -1,7 +1,8 @@
 /* The kernel language. Include this in a file that hipar-cc compiles, or in a .hip file.
  *
- * lang/ holds the public forms and their contracts. Each forwards to cpu/, plain C in which a phase is a loop, or to
- * simt/, C++ in which an item is a thread. simt/ is written over the few primitives of one file in target/. */
+ * lang/ holds the public forms and their contracts. Each forwards to cpu/, plain C in which a phase is a loop; to
+ * simt/, C++ in which an item is a thread; or to lint/, markers for hipar-lint. Each of those is written over the few
+ * primitives of one file in target/. */
 #ifndef HIPAR_KERNEL_H
 #define HIPAR_KERNEL_H
 
@@ -13,6 +14,7 @@
 #include <hipar/lang/definition.h>
 #include <hipar/lang/group.h>
 #include <hipar/lang/phases.h>
+#include <hipar/lang/print.h>
 #include <hipar/lang/teams.h>
 #include <hipar/lang/tiles.h>
 
@@ -21,6 +23,9 @@
 #include <hipar/simt/entry.h>
 #include <hipar/simt/teams.h>
 #include <hipar/simt/tiles.h>
+#elif defined(HPI_LINT)
+#include <hipar/lint/entry.h>
+#include <hipar/lint/memory.h>
 #else
 #include <hipar/cpu/atomics.h>
 #include <hipar/cpu/entry.h>
@@ -37,10 +42,10 @@
 #ifndef _Bool
 #define _Bool bool
 #endif
+#ifndef HPI_TARGET_CHECK
+/* The vendors' own printf knows fewer formats than C's, and drops lines without a word. */
+#define printf(...) hpi_print(__VA_ARGS__)
 #endif
-
-#ifdef HPI_LINT
-#include <hipar/target/lint.h>
 #endif
 
 #endif

@@ -17,6 +17,23 @@ typedef struct hp_kernel {
     const void *hpi_body; /* an hpi_kernel_body */
 } hp_kernel;
 
+/* A kernel is two equal objects. One has its name. The other is protected, and is the one that code for a shared
+ * library uses, so that it gets the library's own where another has a kernel of that name. A program cannot use it,
+ * since a program copies the data that it takes from libraries. */
+#define HPI_OWN_LABEL(name) HPI_OWN_LABEL_(name)
+#define HPI_OWN_LABEL_(name) __asm__(#name "__hpi_if_missing_rebuild")
+#if defined(__PIC__) && !defined(__PIE__)
+#define HPI_KERNEL_LABEL HPI_OWN_LABEL
+#define HPI_TWIN_LABEL(name) __asm__(#name)
+#define HPI_KERNEL_VISIBILITY __attribute__((visibility("protected")))
+#define HPI_TWIN_VISIBILITY
+#else
+#define HPI_KERNEL_LABEL(name)
+#define HPI_TWIN_LABEL HPI_OWN_LABEL
+#define HPI_KERNEL_VISIBILITY
+#define HPI_TWIN_VISIBILITY __attribute__((visibility("protected")))
+#endif
+
 /** The extent of an array in elements, x varying fastest, and the bytes from one row, and one slice, to the next. */
 typedef struct hp_shape {
     hpi_i64 nx, ny, nz;
@@ -25,12 +42,13 @@ typedef struct hp_shape {
 
 enum {
     HPI_OBJECT_MAGIC = 0x4b504948,
-    HPI_OBJECT_VERSION = 1,
+    HPI_OBJECT_VERSION = 2,
+    HPI_LAUNCH_TAG = 0x4c504948,
     HPI_MAX_GROUP = 1024, /* items in a group, on every device */
     HPI_MAX_GROUP_Z = 64,
     HPI_MAX_BLOCK_BYTES = 4096,
     HPI_MAX_PARAMETERS = 128,
-    HPI_MAX_ALIGNMENT = 16, /* of a parameter; also the alignment of each run-time-sized local array */
+    HPI_MAX_ALIGNMENT = 16, /* of a parameter; also the least alignment of a run-time-sized local array */
     HPI_FAULT_TEXT = 508,
     HPI_SEGMENT_TILE = 2048, /* segments plus entries that a GPU group takes at a time */
     HPI_SEGMENT_SHARES = 1024
@@ -95,12 +113,38 @@ typedef struct hpi_signature {
 typedef struct hpi_fault {
     hpi_u32 raised;
     char text[HPI_FAULT_TEXT];
+    hpi_u32 logged; /* the gate's `log_used` is not zero */
 } hpi_fault;
+
+enum hpi_printed_kind {
+    HPI_PRINTED_END = 0,
+    HPI_PRINTED_NARROW = 1, /* an integer of up to 32 bits, extended as its type says */
+    HPI_PRINTED_WIDE = 2,
+    HPI_PRINTED_REAL = 3,
+    HPI_PRINTED_POINTER = 4,
+    HPI_PRINTED_LOST = 5 /* in a log: this record, and all later ones, did not fit */
+};
+
+/* A value for hp_printf. A list of them ends in HPI_PRINTED_END. A record of a GPU's log is such a list, whose end
+ * holds the record's bytes, a multiple of 16; then the format and the text of each %s, each ending in NUL. */
+typedef struct hpi_printed {
+    hpi_u64 kind;
+    union {
+        hpi_i64 integer;
+        double real;
+        const volatile void *pointer;
+    } as;
+} hpi_printed;
 
 /* A queue's own, in device memory. The first item to set `claimed` fills the record; the runtime clears both. */
 typedef struct hpi_fault_gate {
     hpi_u32 claimed;
     hpi_fault *record;
+    /* Where kernels run on the host's processors. */
+    void (*print)(struct hpi_fault_gate *gate, const char *format, const hpi_printed *values);
+    /* On a GPU. `log_used` counts the records that did not fit too. */
+    char *log;
+    hpi_u64 log_bytes, log_used;
 } hpi_fault_gate;
 
 /* One hp_launch is one or more passes: runs of the same entry point, in order, that differ in `pass` and their grid.
@@ -132,7 +176,8 @@ typedef struct hpi_launch {
     hpi_i64 extent[3];
     hpi_i64 groups[3];
     hpi_i64 base[3]; /* added to the hardware's group index, where a backend splits a grid that is too large */
-    hpi_u32 pass, workers, cover, unused;
+    hpi_u32 pass, workers, cover;
+    hpi_u32 tag; /* HPI_LAUNCH_TAG */
 } hpi_launch;
 
 /* Every index array has the kernel's index type. Plain CSR is `offsets` NULL, `ends` one index after `starts`. */
@@ -181,6 +226,12 @@ typedef struct hpi_module {
     const hpi_image *images;
     hpi_u32 image_count;
     void **state; /* the runtime's own; starts as NULL */
+    /* From version 2 on. */
+    hpi_u64 stack_bytes; /* the most that a kernel needs of a CPU thread's stack */
+    hpi_u32 prints;      /* its kernels may call hp_printf */
+    /* The kernels that may store through a pointer that is no argument, each on a line. NULL: the lint did not run. */
+    const char *indirect;
+    void *owner; /* the hp_module of kernels that were made at run time, else NULL */
 } hpi_module;
 
 /* AVX2 needs avx2, fma, bmi and bmi2; AVX-512 also avx512f, vl, bw and dq. */

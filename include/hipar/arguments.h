@@ -14,11 +14,13 @@ enum hpi_arg_kind {
     HPI_ARG_LOCAL = 7
 };
 
+#define HPI_ARG_RAW 0x80000000u
+
 /** One argument of a launch. Make it with hp_arg_of() or another hp_arg_ call. */
 typedef struct hp_arg {
     uint32_t hpi_kind;
-    uint32_t hpi_hints;
-    size_t hpi_bytes; /* a struct's size, or the alignment demanded of a buffer or pointer */
+    uint32_t hpi_hints; /* hp_hint_key, and HPI_ARG_RAW */
+    size_t hpi_bytes;   /* a struct's size, or the alignment demanded of a buffer or pointer */
     union {
         int64_t integer;
         uint64_t natural;
@@ -66,7 +68,13 @@ static inline hp_arg hp_arg_bytes(const void *value, size_t bytes)
 
 static inline hp_arg hpi_arg_hinted(hp_arg arg, unsigned keys)
 {
-    arg.hpi_hints |= keys;
+    arg.hpi_hints |= keys & ~HPI_ARG_RAW;
+    return arg;
+}
+
+static inline hp_arg hpi_arg_raw(hp_arg arg)
+{
+    arg.hpi_hints |= HPI_ARG_RAW;
     return arg;
 }
 
@@ -76,6 +84,10 @@ static inline hp_arg hpi_arg_aligned(hp_arg arg, size_t bytes)
         arg.hpi_bytes = bytes;
     return arg;
 }
+
+/** A shaped buffer for a plain pointer, where the kernel means to index by the pitch or to read the bytes as another
+ *  type. It is ordered between queues like any buffer. */
+#define hp_arg_raw(x) hpi_arg_raw(hp_arg_of(x))
 
 /** A buffer with a set of hp_hint_key, for this launch alone. */
 #define hp_arg_hinted(x, keys) hpi_arg_hinted(hp_arg_of(x), keys)

@@ -12,7 +12,15 @@
 #include <hipar/segments.h>
 
 /** Declares a kernel that HP_KERNEL defines in another file. */
-#define HP_DECLARE_KERNEL(name) HPI_LINKAGE const hp_kernel name
+#ifdef HPI_IMAGE
+#define HP_DECLARE_KERNEL(name) \
+    namespace hpi_kernels { \
+    extern const hp_kernel name; \
+    } \
+    static_assert(true)
+#else
+#define HP_DECLARE_KERNEL(name) HPI_LINKAGE const hp_kernel name HPI_KERNEL_LABEL(name)
+#endif
 
 enum { HP_MAX_USES = 64 };
 

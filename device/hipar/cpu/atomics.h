@@ -34,6 +34,8 @@ HPI_INLINE int hpi_order(int how, int possible)
                                  !__atomic_compare_exchange(pointer, &old, &desired, true, hpi_order(how, HP_ACQ_REL), \
                                                             hpi_order(how, HP_ACQUIRE)));) { \
     }
+#define HPI_DEFINE_EXTREME(name, T, s, changes) \
+    HPI_DEFINE_UPDATE(name, T, s, (changes) ? value : old, HPI_BY_LOOP(T, s, changes, value))
 
 #define HPI_DEFINE_NUMBER_ATOMICS(T, s) \
     HPI_INLINE T hpi_atomic_load_##s(const T *pointer, int how) \
@@ -64,8 +66,10 @@ HPI_INLINE int hpi_order(int how, int possible)
         return expected; \
     } \
     HPI_DEFINE_UPDATE(exchange, T, s, value, __atomic_exchange(pointer, &value, &old, hpi_order(how, HP_ACQ_REL))) \
-    HPI_DEFINE_UPDATE(min, T, s, hp_min(old, value), HPI_BY_LOOP(T, s, value < old, value)) \
-    HPI_DEFINE_UPDATE(max, T, s, hp_max(old, value), HPI_BY_LOOP(T, s, value > old, value))
+    HPI_DEFINE_EXTREME(min, T, s, HPI_REPLACES(T, value < old, value, old)) \
+    HPI_DEFINE_EXTREME(max, T, s, HPI_REPLACES(T, value > old, value, old)) \
+    HPI_DEFINE_EXTREME(nanmin, T, s, HPI_REPLACES(T, value < old, old, value)) \
+    HPI_DEFINE_EXTREME(nanmax, T, s, HPI_REPLACES(T, value > old, old, value))
 
 #define HPI_DEFINE_INTEGER_ATOMICS(T, s) \
     HPI_DEFINE_UPDATE(add, T, s, (T)(old + 0ull + value), HPI_BY_BUILTIN(__atomic_fetch_add)) \
@@ -79,7 +83,7 @@ HPI_FOR_NUMBERS(HPI_DEFINE_NUMBER_ATOMICS)
 HPI_FOR_INTEGERS(HPI_DEFINE_INTEGER_ATOMICS)
 HPI_FOR_REALS(HPI_DEFINE_REAL_ATOMICS)
 
-#define HPI_ATOMIC(name, pointer) HPI_FOR_NUMBER(hpi_atomic_##name, *(pointer))
-#define HPI_ATOMIC_BITS(name, pointer) _Generic(*(pointer), HPI_INTEGER_CASES(hpi_atomic_##name))
+#define HPI_ATOMIC(name, ...) HPI_FOR_NUMBER(hpi_atomic_##name, *(HPI_1ST(__VA_ARGS__)))(__VA_ARGS__)
+#define HPI_ATOMIC_BITS(name, ...) _Generic(*(HPI_1ST(__VA_ARGS__)), HPI_INTEGER_CASES(hpi_atomic_##name))(__VA_ARGS__)
 
 #endif

@@ -5,16 +5,25 @@
 
 typedef struct hp_group {
     hpi_place hpi_where;
-    int hpi_lanes; /* of its reductions */
+    int hpi_lanes;     /* of its reductions: a power of two, up to HPI_MOST_LANES */
+    unsigned hpi_turn; /* of a team, among the rows of its group's reduction */
 } hp_group;
 
 typedef hp_group hp_team;
 
 #define HPI_MAY_HAVE_SHAPE(g, x, y, z) true
 
-/* Inside a reduction, `hpi_strip` is redeclared as its number of lanes, and a phase runs in strips of that length.
- * Each lane has a part of its own, so a strip vectorises with no reassociation. */
-enum { hpi_strip = 0, HPI_LANES = 32 };
+/* Inside a reduction, `hpi_spread` is redeclared as its number of lanes, each of which has a part of its own. A phase
+ * then runs in strips of at most HPI_LANES neighbouring lanes, from `hpi_start`, which vectorise with no reassociation.
+ * Strips, and short rows, take the lanes in turn, as items take a GPU's threads. */
+enum { hpi_spread = 0, hpi_start = 0, HPI_LANES = 32, HPI_MOST_LANES = 256 };
+
+/* Of the strip that starts at `base` in the `turn`th row of `length`. A short row has lanes up to a power of two. */
+HPI_INLINE int hpi_first_lane(int spread, unsigned turn, int64_t length, int64_t base)
+{
+    const int shift = length > HPI_LANES / 2 ? 5 : length > 1 ? hp_bit_highest((uint64_t)length - 1) + 1 : 0;
+    return spread ? (int)(((turn << shift) + (unsigned)base) & (unsigned)(spread - 1)) : 0;
+}
 
 typedef struct hpi_walk {
     hpi_box box;
@@ -22,17 +31,20 @@ typedef struct hpi_walk {
 } hpi_walk;
 
 #define HPI_WITH(T, name, ...) for (T const name HPI_UNUSED = __VA_ARGS__, *hpi_due = &name; hpi_due; hpi_due = NULL)
-#define HPI_STRIPS(I, n) \
-    for (I hpi_base = 0, hpi_length = 0; \
-         hpi_base < (n) && (hpi_length = hpi_strip && hpi_strip < (n)-hpi_base ? hpi_strip : (n)-hpi_base, true); \
-         hpi_base = hpi_strip ? hpi_base + hpi_length : (n)) \
+#define HPI_STRIP (hpi_spread < HPI_LANES ? hpi_spread : HPI_LANES)
+#define HPI_STRIPS(I, n, turn) \
+    for (I hpi_base = 0, hpi_start HPI_UNUSED = 0, hpi_length = 0; \
+         hpi_base < (n) && (hpi_start = hpi_first_lane(hpi_spread, turn, n, hpi_base), \
+                           hpi_length = hpi_spread && HPI_STRIP < (n)-hpi_base ? HPI_STRIP : (n)-hpi_base, true); \
+         hpi_base = hpi_spread ? hpi_base + hpi_length : (n)) \
         for (I hpi_lane = 0; hpi_lane < hpi_length; ++hpi_lane)
-#define HPI_WALK(range) \
+#define HPI_WALK(g, range) \
     for (hpi_walk hpi_phase = {range, 0, 0}; hpi_phase.box.count > 0 && hpi_phase.z < hpi_phase.box.nz; ++hpi_phase.z) \
         for (hpi_phase.y = 0; hpi_phase.y < hpi_phase.box.ny; ++hpi_phase.y) \
-    HPI_STRIPS(int, hpi_phase.box.nx)
+    HPI_STRIPS(int, hpi_phase.box.nx, (g).hpi_turn + (unsigned)HPI_ROW_OF_BOX)
 #define HPI_X (hpi_base + hpi_lane)
-#define HPI_FLAT ((hpi_phase.z * hpi_phase.box.ny + hpi_phase.y) * hpi_phase.box.nx + HPI_X)
+#define HPI_ROW_OF_BOX (hpi_phase.z * hpi_phase.box.ny + hpi_phase.y)
+#define HPI_FLAT (HPI_ROW_OF_BOX * hpi_phase.box.nx + HPI_X)
 
 HPI_INLINE hpi_box hpi_items_of(hp_group g)
 {
@@ -42,19 +54,22 @@ HPI_INLINE hpi_box hpi_items_of(hp_group g)
 
 #define HPI_OF(g, value) ((void)(g).hpi_lanes, value)
 #define HPI_FOR_ITEMS(g, wait, it) \
-    HPI_WALK(hpi_items_of(g)) HPI_WITH(hp_item, it, {HPI_X, hpi_phase.y, hpi_phase.z, HPI_FLAT})
-#define HPI_FOR_EACH(g, wait, i, box) HPI_WALK(HPI_OF(g, box)) HPI_WITH(int, i, HPI_X)
+    HPI_WALK(g, hpi_items_of(g)) HPI_WITH(hp_item, it, {HPI_X, hpi_phase.y, hpi_phase.z, HPI_FLAT})
+#define HPI_FOR_EACH(g, wait, i, box) HPI_WALK(g, box) HPI_WITH(int, i, HPI_X)
+#define HPI_ONCE(g, wait) HPI_FOR_EACH(g, wait, hpi_only, HPI_BOX(1, 1, 1))
 #define HPI_FOR_EACH_UPTO(g, wait, i, box, limit) HPI_FOR_EACH(g, wait, i, box)
 #define HPI_FOR_BOX(g, wait, dimensions, i, j, k, box) \
-    HPI_WALK(HPI_OF(g, box)) HPI_WITH(int, i, HPI_X, j HPI_UNUSED = hpi_phase.y, k HPI_UNUSED = hpi_phase.z)
-#define HPI_FOR_EACH_64(g, wait, i, n) \
-    HPI_WITH(int64_t, hpi_phase, HPI_OF(g, n)) HPI_STRIPS(int64_t, hpi_phase) HPI_WITH(int64_t, i, HPI_X)
+    HPI_WALK(g, box) HPI_WITH(int, i, HPI_X, j HPI_UNUSED = hpi_phase.y, k HPI_UNUSED = hpi_phase.z)
+#define HPI_FOR_EACH_64(g, wait, i, n) HPI_LONG_WALK(i, n, (g).hpi_turn)
+#define HPI_LONG_WALK(i, n, turn) \
+    HPI_WITH(int64_t, hpi_phase, n) HPI_STRIPS(int64_t, hpi_phase, turn) HPI_WITH(int64_t, i, HPI_X)
 
 #define HPI_UNIFORM(g, x) HPI_OF(g, (x))
 
 /* A private variable is a struct, which tells it from an array. Its room is a constant too, for phases to fold. */
 #define HPI_PRIVATE(g, T, name, capacity) \
     struct { \
+        static_assert((capacity) >= 0, HPI_BAD_CAPACITY); \
         int hpi_room; \
         __typeof__(T) hpi_slot[(capacity) > 0 ? (capacity) : HPI_MAX_GROUP] HPI_LOCAL_VARIABLE; \
     } name; \

@@ -5,18 +5,14 @@
 
 HPI_INLINE hp_team hpi_team_of(int width, int index, int count)
 {
-    const hp_team team = {hpi_team_place(width, index, count), hp_min(width, 16)};
+    const hp_team team = {hpi_team_place(width, index, count), hp_min(width, HPI_LANES), (unsigned)index};
     return team;
 }
 
-#define HPI_TEAM_WIDTH(width) \
-    __extension__({ \
-        static_assert(HPI_IS_TEAM_WIDTH(width), HPI_BAD_TEAM_WIDTH); \
-        (width); \
-    })
+#define HPI_TEAM_WIDTH(width) (HPI_DEMAND(HPI_IS_TEAM_WIDTH(width), HPI_BAD_TEAM_WIDTH), (width))
 
-#define HPI_FOR_TEAMS(g, wait, team, width, number, range) \
-    HPI_FOR_EACH(g, wait, number, range) \
+#define HPI_FOR_TEAMS(g, wait, team, width, number, n) \
+    HPI_FOR_EACH(g, wait, number, HPI_TEAM_BOX(g, width, n)) \
     HPI_WITH(hp_team, team, hpi_team_of(HPI_TEAM_WIDTH(width), number, hpi_phase.box.count))
 
 #define HPI_BALLOT(team, i, condition) \

@@ -2,6 +2,16 @@
 #ifndef HIPAR_CPU_TILES_H
 #define HIPAR_CPU_TILES_H
 
+/* Where flags or sizes are not constants, gcc warns of moves that no box makes. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#if __GNUC__ >= 11
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
+#endif
+
 typedef uint32_t hpi_four_words __attribute__((vector_size(16), aligned(1), may_alias));
 typedef uint64_t hpi_two_longs __attribute__((vector_size(16), aligned(1), may_alias));
 
@@ -179,6 +189,8 @@ HPI_INLINE void hpi_tile_fill(void *tile, hp_shape extent, const void *value, in
                 __builtin_memcpy((char *)tile + hpi_offset(extent, hpi_point(x, y, z), size), value, (size_t)size);
 }
 
+#pragma GCC diagnostic pop
+
 /* Subtracting the pointers demands that their elements have one type. */
 #define HPI_ELEMENT_BYTES(tile, array) ((void)sizeof((tile) - (array)), (int64_t)sizeof *(tile))
 #define HPI_ONE(tile, value) ((HPI_TYPE_OF(*(tile))[1]){value})
@@ -195,6 +207,6 @@ HPI_INLINE void hpi_tile_fill(void *tile, hp_shape extent, const void *value, in
                             HPI_TRAIL))
 #define HPI_TILE_FILL(g, tile, extent, value) \
     HPI_OF(g, hpi_tile_fill(tile, extent, HPI_ONE(tile, value), sizeof *(tile)))
-#define HPI_TILE_WAIT(g, pending) HPI_OF(g, (void)0)
+#define HPI_TILE_WAIT(g, pending) HPI_OF(g, HPI_DEMAND(HPI_IS_PENDING(pending), HPI_BAD_PENDING))
 
 #endif

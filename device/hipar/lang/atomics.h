@@ -8,33 +8,43 @@
 #include <hipar/lang/group.h>
 
 #define HP_RELAXED 0
-#define HP_ACQUIRE 1
-#define HP_RELEASE 2
-#define HP_ACQ_REL 3
-#define HP_SEQ_CST 7
+#define HP_ACQUIRE 0x4000000
+#define HP_RELEASE 0x8000000
+#define HP_ACQ_REL 0xc000000
+#define HP_SEQ_CST 0x1c000000
 
 #define HP_SCOPE_DEVICE 0
 /** Only this group touches the location meanwhile, as with all local memory. A plain operation on a CPU. */
-#define HP_SCOPE_GROUP 8
-#define HP_SCOPE_SYSTEM 16
+#define HP_SCOPE_GROUP 0x20000000
+#define HP_SCOPE_SYSTEM 0x40000000
 
 /** hp_atomic_load(pointer[, how]) */
-#define hp_atomic_load(...) HPI_ATOMIC(load, HPI_1ST(__VA_ARGS__))(HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, 0))
+#define hp_atomic_load(...) HPI_ATOMIC(load, HPI_WITH_HOW(__VA_ARGS__))
 
 /** hp_atomic_OP(pointer, value[, how]) */
-#define hp_atomic_store(pointer, ...) HPI_ATOMIC(store, pointer)(pointer, HPI_WITH_HOW(__VA_ARGS__))
-#define hp_atomic_exchange(pointer, ...) HPI_ATOMIC(exchange, pointer)(pointer, HPI_WITH_HOW(__VA_ARGS__))
-#define hp_atomic_add(pointer, ...) HPI_ATOMIC(add, pointer)(pointer, HPI_WITH_HOW(__VA_ARGS__))
-#define hp_atomic_min(pointer, ...) HPI_ATOMIC(min, pointer)(pointer, HPI_WITH_HOW(__VA_ARGS__))
-#define hp_atomic_max(pointer, ...) HPI_ATOMIC(max, pointer)(pointer, HPI_WITH_HOW(__VA_ARGS__))
-#define hp_atomic_and(pointer, ...) HPI_ATOMIC_BITS(bit_and, pointer)(pointer, HPI_WITH_HOW(__VA_ARGS__))
-#define hp_atomic_or(pointer, ...) HPI_ATOMIC_BITS(bit_or, pointer)(pointer, HPI_WITH_HOW(__VA_ARGS__))
-#define hp_atomic_xor(pointer, ...) HPI_ATOMIC_BITS(bit_xor, pointer)(pointer, HPI_WITH_HOW(__VA_ARGS__))
+#define hp_atomic_store(pointer, ...) HPI_ATOMIC(store, pointer, HPI_WITH_HOW(__VA_ARGS__))
+#define hp_atomic_exchange(pointer, ...) HPI_ATOMIC(exchange, pointer, HPI_WITH_HOW(__VA_ARGS__))
+#define hp_atomic_add(pointer, ...) HPI_ATOMIC(add, pointer, HPI_WITH_HOW(__VA_ARGS__))
+#define hp_atomic_and(pointer, ...) HPI_ATOMIC_BITS(bit_and, pointer, HPI_WITH_HOW(__VA_ARGS__))
+#define hp_atomic_or(pointer, ...) HPI_ATOMIC_BITS(bit_or, pointer, HPI_WITH_HOW(__VA_ARGS__))
+#define hp_atomic_xor(pointer, ...) HPI_ATOMIC_BITS(bit_xor, pointer, HPI_WITH_HOW(__VA_ARGS__))
+
+/** As hp_min() and hp_max(), these keep a NaN. As hp_nanmin() and hp_nanmax(), their twins skip it. */
+#define hp_atomic_min(pointer, ...) HPI_ATOMIC(min, pointer, HPI_WITH_HOW(__VA_ARGS__))
+#define hp_atomic_max(pointer, ...) HPI_ATOMIC(max, pointer, HPI_WITH_HOW(__VA_ARGS__))
+#define hp_atomic_nanmin(pointer, ...) HPI_ATOMIC(nanmin, pointer, HPI_WITH_HOW(__VA_ARGS__))
+#define hp_atomic_nanmax(pointer, ...) HPI_ATOMIC(nanmax, pointer, HPI_WITH_HOW(__VA_ARGS__))
 
 /** hp_atomic_compare_exchange(pointer, expected, desired[, how]) stores `desired` if the old bits are `expected`'s. */
 #define hp_atomic_compare_exchange(pointer, expected, ...) \
-    HPI_ATOMIC(compare_exchange, pointer)(pointer, expected, HPI_WITH_HOW(__VA_ARGS__))
+    HPI_ATOMIC(compare_exchange, pointer, expected, HPI_WITH_HOW(__VA_ARGS__))
 
-#define HPI_WITH_HOW(...) HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, 0)
+#define HPI_WITH_HOW(...) HPI_1ST(__VA_ARGS__), HPI_3RD(__VA_ARGS__, HPI_HOW, HPI_OPEN)(HPI_OPTIONAL(0, __VA_ARGS__))
+#define HPI_HOW(given) \
+    HPI_FLAGS(given, HP_SEQ_CST | HP_SCOPE_GROUP | HP_SCOPE_SYSTEM, HP_SCOPE_GROUP | HP_SCOPE_SYSTEM, \
+              "an atomic's last argument joins one order, such as HP_ACQUIRE, and one scope, such as HP_SCOPE_GROUP")
+
+/* Whether a minimum or maximum must store: its value is `beyond` the old one, or of the two only `nan` is a NaN. */
+#define HPI_REPLACES(T, beyond, nan, number) ((beyond) || (HPI_IS_NAN_OF(T, nan) && !HPI_IS_NAN_OF(T, number)))
 
 #endif

@@ -23,8 +23,8 @@
 #else
 #define HPI_SIMT 0
 #define HPI_INLINE static inline __attribute__((always_inline, unused))
-#define HPI_SHARED HPI_INLINE
-#define HPI_TABLE static const __attribute__((unused))
+#define HPI_SHARED HPI_ROLE(function) static inline __attribute__((always_inline))
+#define HPI_TABLE HPI_ROLE(table) static const
 #define HPI_RESTRICT __restrict__
 #define HPI_NO_UNROLL
 #ifdef __clang__
@@ -73,6 +73,18 @@ inline constexpr bool hpi_is_real<double> = true;
 #define HPI_ALIGN_OF(T) _Alignof(T)
 #define HPI_UNUSED __attribute__((unused))
 #define HPI_OVERLOAD(name, suffix) name##_##suffix
+/* static_assert as an expression. */
+#define HPI_DEMAND(condition, text) __extension__({ static_assert(condition, text); })
+#endif
+
+/* HPI_ROLE tells the lint what a declaration is. HPI_FIXED is the const of an index or a value, which the lint leaves
+ * out so that it, and not the parser, explains an assignment. */
+#ifdef HPI_LINT
+#define HPI_ROLE(...) __attribute__((annotate("hipar " #__VA_ARGS__)))
+#define HPI_FIXED
+#else
+#define HPI_ROLE(...) HPI_UNUSED
+#define HPI_FIXED const
 #endif
 
 /** Starts a function that both kernels and host code call. It takes no group. Put it in a header. */

@@ -7,7 +7,7 @@
 #include <hipar/lang/arrays.h>
 #include <hipar/lang/collectives.h>
 
-/** Defines `const hp_kernel name`, which other files reach with HP_DECLARE_KERNEL. */
+/** Defines `const hp_kernel name`, which other files reach with HP_DECLARE_KERNEL unless `static` stands before it. */
 #define HP_KERNEL(name, ...) HPI_KERNEL(name, __VA_ARGS__)
 
 /* ---- Forms ---- */
@@ -16,13 +16,13 @@
  *  to the launch, or else to the library. */
 #define HP_GROUP(...) \
     (_GROUP, HPI_1ST(__VA_ARGS__), (HPI_2ND(__VA_ARGS__, 0)), (HPI_3RD(__VA_ARGS__, 1, 0)), \
-     (HPI_4TH(__VA_ARGS__, 1, 1, 0)))
+     (HPI_4TH(__VA_ARGS__, 1, 1, 0) HPI_WITHOUT(HPI_5TH, __VA_ARGS__)))
 
 /** HP_RANGE(i[, j[, k]]): the body runs once for each element of hp_elements(), in no order, with int64_t indices;
  *  `i` varies fastest. */
 #define HP_RANGE(...) \
     (_RANGE, HPI_4TH(__VA_ARGS__, 3, 2, 1), HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, hpi_j), \
-     HPI_3RD(__VA_ARGS__, hpi_k, hpi_k))
+     HPI_3RD(HPI_THREE(hpi_k, __VA_ARGS__)))
 
 /** HP_SEGMENTS(segment, I): a balanced loop over hp_segments_range(), whose indices have the signed type I. The body
  *  is made of hp_each_entry and hp_each_segment; what stands outside them runs before each, and only computes. */
@@ -31,31 +31,30 @@
         (_PARAMETER, hpi_segments, HPI_NOTHING, hpi_ragged, (HPI_SEGMENTS, 0, HPI_SIGNED, I), "segments", (), ())
 
 /** Runs once for each entry `k` of each segment, in no order. */
-#define hp_each_entry(k) \
-    for (bool hpi_due = !hpi_closing; hpi_due; hpi_due = false) \
-        for (HPI_UNUSED const HPI_TYPE_OF(hpi_entry) k = hpi_entry; hpi_due; hpi_due = false)
+#define hp_each_entry(k) HPI_EACH_ENTRY(k)
 
 /** Runs once for each segment, empty or not, with the result of each HP_SEGMENT_REDUCE in its hp_part(). It is ordered
  *  with the segment's entries only through those results. */
-#define hp_each_segment() for (bool hpi_due = hpi_closing; hpi_due; hpi_due = false)
+#define hp_each_segment() HPI_EACH_SEGMENT
 
 /* ---- Arguments ---- */
 
 /** A number or struct, read-only. */
 #define HP_VALUE(T, name) \
     (_PARAMETER, T, HPI_NOTHING, name, (HPI_VALUE, 0, HPI_NUMBER_KIND(T), T), #name, \
-     (, HPI_UNUSED HPI_BY_VALUE(T) name), (, name))
+     (, HPI_ROLE(value) HPI_BY_VALUE(T) name), (, name))
 
 /** HP_IN(T, name[, hint]) and its like: a pointer to T that no other argument overlaps if either is written.
  *  HP_OUT keeps what the kernel does not write. */
-#define HP_IN(T, ...) HPI_POINTER_ITEM(T, const, HPI_READS, HPI_RESTRICT_READ, __VA_ARGS__)
-#define HP_OUT(T, ...) HPI_POINTER_ITEM(T, , HPI_WRITES, HPI_RESTRICT_WRITTEN, __VA_ARGS__)
-#define HP_INOUT(T, ...) HPI_POINTER_ITEM(T, , HPI_READS | HPI_WRITES, HPI_RESTRICT_WRITTEN, __VA_ARGS__)
+#define HP_IN(T, ...) HPI_POINTER_ITEM(in, T, const, HPI_READS, HPI_RESTRICT_READ, __VA_ARGS__)
+#define HP_OUT(T, ...) HPI_POINTER_ITEM(out, T, , HPI_WRITES, HPI_RESTRICT_WRITTEN, __VA_ARGS__)
+#define HP_INOUT(T, ...) HPI_POINTER_ITEM(out, T, , HPI_READS | HPI_WRITES, HPI_RESTRICT_WRITTEN, __VA_ARGS__)
 
 /** The same, but free to overlap the other aliased arguments. */
-#define HP_IN_ALIASED(T, ...) HPI_POINTER_ITEM(T, const, HPI_READS | HPI_ALIASED, HPI_NOTHING, __VA_ARGS__)
-#define HP_OUT_ALIASED(T, ...) HPI_POINTER_ITEM(T, , HPI_WRITES | HPI_ALIASED, HPI_NOTHING, __VA_ARGS__)
-#define HP_INOUT_ALIASED(T, ...) HPI_POINTER_ITEM(T, , HPI_READS | HPI_WRITES | HPI_ALIASED, HPI_NOTHING, __VA_ARGS__)
+#define HP_IN_ALIASED(T, ...) HPI_POINTER_ITEM(aliased_in, T, const, HPI_READS | HPI_ALIASED, HPI_NOTHING, __VA_ARGS__)
+#define HP_OUT_ALIASED(T, ...) HPI_POINTER_ITEM(aliased_out, T, , HPI_WRITES | HPI_ALIASED, HPI_NOTHING, __VA_ARGS__)
+#define HP_INOUT_ALIASED(T, ...) \
+    HPI_POINTER_ITEM(aliased_out, T, , HPI_READS | HPI_WRITES | HPI_ALIASED, HPI_NOTHING, __VA_ARGS__)
 
 /** The same as an array, with the shape of the buffer or view: see hp_at() and hp_tile_load(). */
 #define HP_IN_ARRAY(T, ...) HP_IN(T, __VA_ARGS__), HPI_SHAPE_ITEM(HPI_1ST(__VA_ARGS__))
@@ -68,10 +67,12 @@
 #define HP_REUSED HPI_HINT_REUSED
 #define HP_LOW_LATENCY HPI_HINT_LOW_LATENCY
 
-/** A pointer to local memory, aligned to 16, whose length the launch gives with hp_arg_local(). For HP_GROUP. */
+/** A pointer to local memory, aligned to 16 and for T, whose length the launch gives with hp_arg_local(). For
+ *  HP_GROUP. */
 #define HP_LOCAL(T, name) \
     (_PARAMETER, hpi_u32, HPI_NOTHING, name, (HPI_LOCAL, HPI_READS | HPI_WRITES, HPI_NUMBER_KIND(T), T), #name, \
-     (, HPI_UNUSED T * name), (, (T *)HPI_DYNAMIC_LOCAL(name)))
+     (, HPI_ROLE(local) T * name), (, (T *)hpi_aligned_up(HPI_DYNAMIC_LOCAL(name), HPI_ALIGN_OF(T)))), \
+        (_LOCAL, ~)
 
 /* ---- Results: each is (op, T, name[, identity]), and the body folds into hp_part(name) ---- */
 
@@ -99,15 +100,15 @@
 #define HP_RESIDENT_GROUPS(count) (_RESIDENT, count)
 
 /* A parameter is (_PARAMETER, stored type, its qualifier, name, (kind, flags, number kind, element type), name in
- * messages, (, the body's parameter), (, the body's argument)). The qualifier is a macro, given the target's
+ * messages, (, the body's parameter), (, the body's argument)[, hint]). The qualifier is a macro, given the target's
  * restrict for a written pointer. */
 #define HPI_RESTRICT_READ(written) __restrict__
 #define HPI_RESTRICT_WRITTEN(written) written
-#define HPI_POINTER_ITEM(T, constness, flags, qualifier, ...) \
-    HPI_POINTER_ITEM_(T, constness, flags, qualifier, HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, 0))
-#define HPI_POINTER_ITEM_(T, constness, flags, qualifier, name, hint) \
-    (_PARAMETER, T constness *, qualifier, name, (HPI_POINTER, (flags) | (hint), HPI_NUMBER_KIND(T), T), \
-     HPI_QUOTE(name), (, HPI_UNUSED T constness * name), (, HPI_HINTED(name, hint)))
+#define HPI_POINTER_ITEM(role, T, constness, flags, qualifier, ...) \
+    HPI_POINTER_ITEM_(role, T, constness, flags, qualifier, HPI_1ST(__VA_ARGS__), (HPI_OPTIONAL(0, __VA_ARGS__)))
+#define HPI_POINTER_ITEM_(role, T, constness, flags, qualifier, name, hint) \
+    (_PARAMETER, T constness *, qualifier, name, (HPI_POINTER, (flags) | hint, HPI_NUMBER_KIND(T), T), \
+     HPI_QUOTE(name), (, HPI_ROLE(role) T constness * name), (, HPI_HINTED(name, hint)), hint)
 #define HPI_SHAPE_ITEM(name) HPI_SHAPE_ITEM_(HPI_SHAPE_BY_NAME(name), HPI_QUOTE(name))
 #define HPI_SHAPE_ITEM_(shape, text) \
     (_PARAMETER, hp_shape, HPI_NOTHING, shape, (HPI_SHAPE, 0, 0, hp_shape), text, (, HPI_UNUSED const hp_shape shape), \
@@ -115,10 +116,16 @@
 #define HPI_RESULT_ITEM(T, name, flags, parameter, argument) \
     (_PARAMETER, T *, HPI_RESTRICT_WRITTEN, name, (HPI_POINTER, flags, HPI_NUMBER_KIND(T), T), HPI_QUOTE(name), \
      parameter, argument)
-#define HPI_PART_ITEM(op, T, ...) (_PART, op, T, HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, HPI_IDENTITY(op, T)))
+#define HPI_PART_ITEM(op, T, ...) (_PART, op, T, HPI_1ST(__VA_ARGS__), HPI_OPTIONAL(HPI_IDENTITY(op, T), __VA_ARGS__))
 #define HPI_SCAN_ITEM(op, T, stored, ...) \
     HPI_RESULT_ITEM(T, HPI_1ST(__VA_ARGS__), HPI_READS | HPI_WRITES | HPI_EACH_RESULT, \
-                    (, HPI_UNUSED T const *HPI_1ST(__VA_ARGS__)), (, HPI_1ST(__VA_ARGS__))), \
+                    (, HPI_ROLE(in) T const *HPI_1ST(__VA_ARGS__)), (, HPI_1ST(__VA_ARGS__))), \
         HPI_PART_ITEM(op, T, __VA_ARGS__), (_SCAN, op, HPI_1ST(__VA_ARGS__), stored)
+
+/* The launch leaves room for this. */
+HPI_INLINE char *hpi_aligned_up(void *local, size_t alignment)
+{
+    return (char *)local + (alignment > HPI_MAX_ALIGNMENT ? (0 - (uintptr_t)local) % alignment : 0);
+}
 
 #endif

@@ -4,7 +4,9 @@
 
 #include <hipar/lang/maths.h>
 
-#if !HPI_SIMT
+#ifdef HPI_LINT
+#include <hipar/target/lint.h>
+#elif !HPI_SIMT
 #include <hipar/target/cpu.h>
 #endif
 
@@ -83,6 +85,15 @@ HPI_INLINE bool hpi_holds(bool condition, const char *text)
     return condition;
 }
 
+/* Each family of flags has bits of its own, far from the numbers that stand beside flags in a call. At most one of
+ * the two `rivals` may be set. */
+HPI_INLINE int hpi_flags(int64_t given, int allowed, int rivals, const char *wrong)
+{
+    return hpi_holds(!(given & ~(int64_t)allowed) && (given & rivals) != rivals, wrong) ? (int)given : 0;
+}
+
+#define HPI_FLAGS(given, allowed, rivals, wrong) hpi_flags((given) | 0, allowed, rivals, HPI_SITE ": " wrong)
+
 /** Starts a function that kernels call. It may take an hp_group, an hp_team, both or neither. It is always inlined,
  *  so it cannot be recursive or have its address taken. */
 #define HP_FUNCTION HPI_FUNCTION
@@ -117,8 +128,5 @@ HPI_INLINE bool hpi_holds(bool condition, const char *text)
     hpi_holds(HPI_MAY_HAVE_SHAPE(g, x, y, z) && hp_group_size(g, 0) == (x) && hp_group_size(g, 1) == (y) && \
                   hp_group_size(g, 2) == (z), \
               HPI_SITE ": the group's shape must be " text)
-
-/** C's printf, inside a phase. Lines from different items come in any order, by the end of the next wait. */
-#define hp_printf(...) ((void)printf(__VA_ARGS__))
 
 #endif

@@ -2,37 +2,50 @@
 #ifndef HIPAR_LANG_MATHS_H
 #define HIPAR_LANG_MATHS_H
 
-#include <hipar/lang/base.h>
+#include <hipar/lang/generic.h>
+
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__ && !HPI_SIMT
+/* Host code may be built with -ffast-math, under which a comparison never finds a NaN or an infinity. */
+HPI_SHARED uint64_t hpi_magnitude_bits(double x)
+{
+    uint64_t bits;
+    __builtin_memcpy(&bits, &x, sizeof bits);
+    __asm__("" : "+r"(bits));
+    return bits << 1 >> 1;
+}
+#define HPI_IS_NAN(x) (hpi_magnitude_bits(x) > 0x7ff0000000000000)
+#define HPI_IS_INFINITE(x) (hpi_magnitude_bits(x) == 0x7ff0000000000000)
+#define HPI_IS_FINITE(x) (hpi_magnitude_bits(x) < 0x7ff0000000000000)
+#else
+#define HPI_IS_NAN(x) ((x) != (x))
+#define HPI_IS_INFINITE(x) (fabs(x) > DBL_MAX)
+#define HPI_IS_FINITE(x) (fabs(x) <= DBL_MAX)
+#endif
+
+HPI_SHARED bool hp_isnan(double x)
+{
+    return HPI_IS_NAN(x);
+}
+
+HPI_SHARED bool hp_isinf(double x)
+{
+    return HPI_IS_INFINITE(x);
+}
+
+HPI_SHARED bool hp_isfinite(double x)
+{
+    return HPI_IS_FINITE(x);
+}
 
 /* clang-format off */
-#define HPI_FOR_INTEGERS(define) \
-    define(int, i) define(unsigned, u) define(long, l) define(unsigned long, ul) define(long long, ll) \
-    define(unsigned long long, ull)
-#define HPI_FOR_REALS(define) define(float, f) define(double, d)
-
-#ifdef __cplusplus
-#define HPI_REAL_TYPE(x) HPI_TYPE_OF(hpi_real_like(x))
-#define HPI_REAL_1(f, x) ::f(static_cast<HPI_REAL_TYPE(x)>(x))
-#define HPI_REAL_2(f, x, y) ::f(static_cast<HPI_REAL_TYPE((x) + (y))>(x), static_cast<HPI_REAL_TYPE((x) + (y))>(y))
-#define HPI_FOR_NUMBER(name, x) name<HPI_TYPE_OF(x)>
-#define HPI_FOR_REAL(name, x) name<HPI_REAL_TYPE(x)>
-#define HPI_DEFINE_GENERIC(types, define) template <class Type> define(Type, )
-HPI_SHARED float hpi_real_like(float x) { return x; }
-template <class Type> HPI_SHARED double hpi_real_like(Type x) { return static_cast<double>(x); }
-#else
-#define HPI_REAL_1(fn, x) _Generic((x), float: fn##f, default: fn)(x)
-#define HPI_REAL_2(fn, x, y) _Generic((x) + (y), float: fn##f, default: fn)(x, y)
-#define HPI_INTEGER_CASES(name) \
-    int: name##_i, unsigned: name##_u, long: name##_l, unsigned long: name##_ul, long long: name##_ll, \
-    unsigned long long: name##_ull
-#define HPI_FOR_NUMBER(name, x) _Generic((x), HPI_INTEGER_CASES(name), float: name##_f, double: name##_d)
-#define HPI_FOR_REAL(name, x) _Generic((x), float: name##_f, default: name##_d)
-#define HPI_DEFINE_GENERIC(types, define) types(define)
-#endif
-#define HPI_FOR_NUMBERS(define) HPI_FOR_INTEGERS(define) HPI_FOR_REALS(define)
-
-#define HPI_DEFINE_MIN(T, s) HPI_SHARED T HPI_OVERLOAD(hpi_min, s)(T a, T b) { return b < a ? b : a; }
-#define HPI_DEFINE_MAX(T, s) HPI_SHARED T HPI_OVERLOAD(hpi_max, s)(T a, T b) { return b > a ? b : a; }
+#define HPI_IS_NAN_OF(T, x) ((T)1 / 2 > 0 && hp_isnan((double)(x)))
+/* Gives `b` if it is `beyond` `a`, or if `tested` is NaN. With no branch, a loop of these vectorises. */
+#define HPI_DEFINE_CHOICE(name, beyond, tested, T, s) \
+    HPI_SHARED T HPI_OVERLOAD(name, s)(T a, T b) { return (int)(b beyond a) | (int)HPI_IS_NAN_OF(T, tested) ? b : a; }
+#define HPI_DEFINE_MIN(T, s) HPI_DEFINE_CHOICE(hpi_min, <, b, T, s)
+#define HPI_DEFINE_MAX(T, s) HPI_DEFINE_CHOICE(hpi_max, >, b, T, s)
+#define HPI_DEFINE_NANMIN(T, s) HPI_DEFINE_CHOICE(hpi_nanmin, <, a, T, s)
+#define HPI_DEFINE_NANMAX(T, s) HPI_DEFINE_CHOICE(hpi_nanmax, >, a, T, s)
 #define HPI_DEFINE_ABS(T, s) \
     HPI_SHARED T HPI_OVERLOAD(hpi_abs, s)(T a) { return (T)1 / 2 > 0 ? (T)HPI_REAL_1(fabs, a * 1.0f) : a > 0 ? a : 0 - a; }
 #define HPI_DEFINE_FMA(T, s) \
@@ -43,15 +56,40 @@ template <class Type> HPI_SHARED double hpi_real_like(Type x) { return static_ca
     }
 HPI_DEFINE_GENERIC(HPI_FOR_NUMBERS, HPI_DEFINE_MIN)
 HPI_DEFINE_GENERIC(HPI_FOR_NUMBERS, HPI_DEFINE_MAX)
+HPI_DEFINE_GENERIC(HPI_FOR_NUMBERS, HPI_DEFINE_NANMIN)
+HPI_DEFINE_GENERIC(HPI_FOR_NUMBERS, HPI_DEFINE_NANMAX)
 HPI_DEFINE_GENERIC(HPI_FOR_NUMBERS, HPI_DEFINE_ABS)
 HPI_DEFINE_GENERIC(HPI_FOR_REALS, HPI_DEFINE_FMA)
+
+HPI_DEFINE_MIXED(hpi_min_mixed, hpi_min, a + b)
+HPI_DEFINE_MIXED(hpi_max_mixed, hpi_max, a + b)
+HPI_DEFINE_MIXED(hpi_nanmin_mixed, hpi_nanmin, a + b)
+HPI_DEFINE_MIXED(hpi_nanmax_mixed, hpi_nanmax, a + b)
+HPI_DEFINE_MIXED(hpi_pow_mixed, ::pow, hpi_as_real(a + b))
+HPI_DEFINE_MIXED(hpi_atan2_mixed, ::atan2, hpi_as_real(a + b))
+HPI_DEFINE_MIXED(hpi_hypot_mixed, ::hypot, hpi_as_real(a + b))
+HPI_DEFINE_MIXED(hpi_fmod_mixed, ::fmod, hpi_as_real(a + b))
+HPI_DEFINE_MIXED(hpi_copysign_mixed, ::copysign, hpi_as_real(a + b))
 /* clang-format on */
 
-/** For any numbers, in the type of a + b. If either is NaN the result is `a`, so a running minimum skips NaNs. */
-#define hp_min(a, b) HPI_FOR_NUMBER(hpi_min, (a) + (b))(a, b)
-#define hp_max(a, b) HPI_FOR_NUMBER(hpi_max, (a) + (b))(a, b)
+#ifdef __cplusplus
+template <class Left, class Right, class Added>
+HPI_SHARED auto hpi_fma_mixed(Left a, Right b, Added c)
+{
+    using real = decltype(hpi_as_real(a + b + c));
+    return hpi_fma(static_cast<real>(a), static_cast<real>(b), static_cast<real>(c));
+}
+#endif
+
+/** For any numbers, in the type of a + b. If either is NaN, so is the result. */
+#define hp_min(a, b) HPI_MIX_2(HPI_FOR_NUMBER, hpi_min, a, b)
+#define hp_max(a, b) HPI_MIX_2(HPI_FOR_NUMBER, hpi_max, a, b)
 #define hp_clamp(x, low, high) hp_min(hp_max(x, low), high)
-#define hp_abs(x) HPI_FOR_NUMBER(hpi_abs, +(x))(x)
+#define hp_abs(x) HPI_APPLY_1(HPI_FOR_NUMBER, hpi_abs, +(x))
+
+/** The same, but they skip a NaN: if one of the two is NaN, the result is the other. */
+#define hp_nanmin(a, b) HPI_MIX_2(HPI_FOR_NUMBER, hpi_nanmin, a, b)
+#define hp_nanmax(a, b) HPI_MIX_2(HPI_FOR_NUMBER, hpi_nanmax, a, b)
 
 /** In float if the arguments add up to a float, else in double. */
 #define hp_sqrt(x) HPI_REAL_1(sqrt, x)
@@ -84,7 +122,7 @@ HPI_DEFINE_GENERIC(HPI_FOR_REALS, HPI_DEFINE_FMA)
 #define hp_hypot(x, y) HPI_REAL_2(hypot, x, y)
 #define hp_fmod(x, y) HPI_REAL_2(fmod, x, y)
 #define hp_copysign(x, y) HPI_REAL_2(copysign, x, y)
-#define hp_fma(a, b, c) HPI_FOR_REAL(hpi_fma, (a) + (b) + (c))(a, b, c)
+#define hp_fma(a, b, c) HPI_MIX_3(HPI_FOR_REAL, hpi_fma, a, b, c)
 
 #if HPI_SIMT && (defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__))
 #define HPI_RSQRT(x) HPI_REAL_1(rsqrt, x)
@@ -104,22 +142,11 @@ HPI_DEFINE_GENERIC(HPI_FOR_REALS, HPI_DEFINE_FMA)
 HPI_DEFINE_GENERIC(HPI_FOR_REALS, HPI_DEFINE_RSQRT)
 
 /** 1 / sqrt(x), within 2 units in the last place. */
-#define hp_rsqrt(x) HPI_FOR_REAL(hpi_rsqrt, x)(x)
-
-HPI_SHARED bool hp_isfinite(double x)
-{
-    return fabs(x) <= DBL_MAX;
-}
-
-HPI_SHARED bool hp_isinf(double x)
-{
-    return fabs(x) > DBL_MAX;
-}
-
-HPI_SHARED bool hp_isnan(double x)
-{
-    return !hp_isfinite(x) && !hp_isinf(x);
-}
+#ifdef __cplusplus
+#define hp_rsqrt(x) hpi_rsqrt(hpi_as_real(x))
+#else
+#define hp_rsqrt(x) HPI_APPLY_1(HPI_FOR_REAL, hpi_rsqrt, +(x))
+#endif
 
 /** How many bits are set. */
 HPI_SHARED int hp_bit_count(uint64_t bits)

@@ -1,8 +1,8 @@
 /* Operators for reductions and scans.
  *
  * An operator is anything callable as op(a, b) that is associative, and for a reduction also commutative. Those here,
- * with hp_min, hp_max and hp_cadd, know their identity. For your own HP_FUNCTION, give the identity as a last argument.
- */
+ * with hp_min, hp_max, hp_nanmin, hp_nanmax and hp_cadd, know their identity. For your own HP_FUNCTION, give the
+ * identity as a last argument. */
 #ifndef HIPAR_LANG_OPERATORS_H
 #define HIPAR_LANG_OPERATORS_H
 
@@ -12,12 +12,27 @@
 #define hp_any(a, b) ((a) || (b))
 #define hp_all(a, b) ((a) && (b))
 
-/** The pair with the smaller, or larger, value; of equal values, the one with the smaller index. A NaN in `b` loses. */
-#define hp_argmin(a, b) HPI_FOR_INDEXED(hpi_argmin, a)(a, b)
-#define hp_argmax(a, b) HPI_FOR_INDEXED(hpi_argmax, a)(a, b)
+/** The pair with the smaller, or larger, value; of equal values, the one with the smaller index. A NaN wins, and of two
+ *  NaNs the one with the smaller index. */
+#define hp_argmin(a, b) HPI_APPLY_2(HPI_FOR_INDEXED, hpi_argmin, a, b)
+#define hp_argmax(a, b) HPI_APPLY_2(HPI_FOR_INDEXED, hpi_argmax, a, b)
+
+/** The same, but a NaN loses to any number. */
+#define hp_nanargmin(a, b) HPI_APPLY_2(HPI_FOR_INDEXED, hpi_nanargmin, a, b)
+#define hp_nanargmax(a, b) HPI_APPLY_2(HPI_FOR_INDEXED, hpi_nanargmax, a, b)
 
 /** An hp_indexed_int, hp_indexed_int64, hp_indexed_float or hp_indexed_double, after the type of `value`. */
-#define hp_indexed(value, index) HPI_INDEXED(value)(value, index)
+#define hp_indexed(value, index) HPI_APPLY_2(HPI_FOR_VALUE, hpi_indexed, +(value), +(index))
+
+#define HPI_DEFINE_ARG(name, beyond, nan_wins, P, T, s) \
+    HPI_SHARED P HPI_OVERLOAD(name, s)(P a, P b) \
+    { \
+        const bool a_nan = HPI_IS_NAN_OF(T, a.value), b_nan = HPI_IS_NAN_OF(T, b.value); \
+        const bool second = !(a.value beyond b.value) && (b.value == a.value || (a_nan && b_nan) ? b.index < a.index \
+                                                          : (nan_wins)                           ? !a_nan \
+                                                                                                 : !b_nan); \
+        return HPI_OVERLOAD(hpi_indexed, s)(second ? b.value : a.value, second ? b.index : a.index); \
+    }
 
 #define HPI_DEFINE_INDEXED(P, T, s) \
     typedef struct P { \
@@ -29,16 +44,10 @@
         const P pair = {value, index}; \
         return pair; \
     } \
-    HPI_SHARED P HPI_OVERLOAD(hpi_argmin, s)(P a, P b) \
-    { \
-        const bool second = b.value < a.value || (b.value == a.value && b.index < a.index); \
-        return HPI_OVERLOAD(hpi_indexed, s)(second ? b.value : a.value, second ? b.index : a.index); \
-    } \
-    HPI_SHARED P HPI_OVERLOAD(hpi_argmax, s)(P a, P b) \
-    { \
-        const bool second = b.value > a.value || (b.value == a.value && b.index < a.index); \
-        return HPI_OVERLOAD(hpi_indexed, s)(second ? b.value : a.value, second ? b.index : a.index); \
-    }
+    HPI_DEFINE_ARG(hpi_argmin, <, true, P, T, s) \
+    HPI_DEFINE_ARG(hpi_argmax, >, true, P, T, s) \
+    HPI_DEFINE_ARG(hpi_nanargmin, <, false, P, T, s) \
+    HPI_DEFINE_ARG(hpi_nanargmax, >, false, P, T, s)
 
 HPI_DEFINE_INDEXED(hp_indexed_int, int, i)
 HPI_DEFINE_INDEXED(hp_indexed_int64, int64_t, l)
@@ -61,14 +70,11 @@ HPI_SHARED Type hpi_extreme(bool highest)
 
 #define HPI_HIGHEST(T) hpi_extreme<T>(true)
 #define HPI_LOWEST(T) hpi_extreme<T>(false)
-#define HPI_INDEXED(value) hpi_indexed
-#define HPI_FOR_INDEXED(name, pair) name
 #else
 /* clang-format off */
 #define HPI_HIGHEST(T) ((T)_Generic((T)0, float: INFINITY, double: INFINITY, default: HPI_HIGHEST_INTEGER(T)))
 #define HPI_LOWEST(T) ((T)_Generic((T)0, float: -INFINITY, double: -INFINITY, default: HPI_LOWEST_INTEGER(T)))
-#define HPI_INDEXED(value) \
-    _Generic(+(value), int: hpi_indexed_i, int64_t: hpi_indexed_l, float: hpi_indexed_f, double: hpi_indexed_d)
+#define HPI_FOR_VALUE(name, value) _Generic((value), int: name##_i, int64_t: name##_l, float: name##_f, double: name##_d)
 #define HPI_FOR_INDEXED(name, pair) \
     _Generic((pair), hp_indexed_int: name##_i, hp_indexed_int64: name##_l, hp_indexed_float: name##_f, \
              hp_indexed_double: name##_d)
@@ -85,5 +91,9 @@ HPI_SHARED Type hpi_extreme(bool highest)
 #define HPI_GIVE_THE_IDENTITY_OF_hp_max(T) HPI_LOWEST(T)
 #define HPI_GIVE_THE_IDENTITY_OF_hp_argmin(T) hp_indexed(HPI_HIGHEST(HPI_TYPE_OF(HPI_ZERO(T).value)), INT64_MAX)
 #define HPI_GIVE_THE_IDENTITY_OF_hp_argmax(T) hp_indexed(HPI_LOWEST(HPI_TYPE_OF(HPI_ZERO(T).value)), INT64_MAX)
+#define HPI_GIVE_THE_IDENTITY_OF_hp_nanmin HPI_GIVE_THE_IDENTITY_OF_hp_min
+#define HPI_GIVE_THE_IDENTITY_OF_hp_nanmax HPI_GIVE_THE_IDENTITY_OF_hp_max
+#define HPI_GIVE_THE_IDENTITY_OF_hp_nanargmin HPI_GIVE_THE_IDENTITY_OF_hp_argmin
+#define HPI_GIVE_THE_IDENTITY_OF_hp_nanargmax HPI_GIVE_THE_IDENTITY_OF_hp_argmax
 
 #endif

@@ -3,7 +3,8 @@
  * The work is one line of steps: each segment's entries, then a step that closes it. Row r, the rth segment visited,
  * starts at step hpi_position(r) + r. Workers take equal lengths of that line, so long, empty and uneven segments all
  * balance. cuts[w] is the row in which worker w starts; the line's length, and a worker's, follow the last cut.
- * Whatever the indices hold, no entry past `entries` is visited. */
+ * Whatever the indices hold, no entry past `entries` is visited. Each row is held to its worker's stretch as it closes,
+ * so offsets that fall, and cuts that no longer fit them, are a fault. */
 #ifndef HIPAR_LANG_PARTITION_H
 #define HIPAR_LANG_PARTITION_H
 
@@ -19,6 +20,10 @@ typedef struct hpi_line {
 typedef struct hpi_stretch {
     int64_t begin, end, first_row, last_row;
 } hpi_stretch;
+
+#define HPI_BAD_OFFSETS \
+    "the segments' offsets fall, pass their entries, have another width, or have changed under a kept partition; " \
+    "hp_segments_validate() names the first that is wrong"
 
 HPI_INLINE int64_t hpi_index_at(const void *array, int64_t i, bool wide)
 {
@@ -96,6 +101,19 @@ HPI_INLINE hpi_stretch hpi_stretch_of(const hpi_segments *arrays, int64_t worker
     const bool sound = first_row <= last_row && last_row - first_row <= end - begin;
     const hpi_stretch stretch = {begin, sound ? end : begin, first_row, sound ? last_row : first_row};
     return stretch;
+}
+
+/* Whether the line ends where the cuts say, within the entries, and a worker's cuts are in order. */
+HPI_INLINE bool hpi_cuts_fit(hpi_line line, int64_t workers, int64_t worker, hpi_stretch stretch)
+{
+    const hpi_segments *arrays = &line.arrays;
+    if (stretch.last_row != arrays->cuts[worker + 1])
+        return false;
+    if (worker > 0 || !line.plain || arrays->count == 0)
+        return true;
+    const int64_t length = hpi_position(line, arrays->count);
+    return hpi_position(line, 0) == 0 && length <= arrays->entries - line.origin &&
+           length + arrays->count == arrays->cuts[workers + 1];
 }
 
 /* The part of `whole` that follows `last`, of at most `steps` steps. */
@@ -213,6 +231,7 @@ HP_FUNCTION void hpi_partition(hp_group g, const hpi_launch *launch, hpi_segment
     const hpi_line line = hpi_line_of(arrays, wide, !arrays.offsets);
     const int64_t asked = arrays.active_count ? hpi_index_at(arrays.active_count, 0, wide) : arrays.count;
     const int64_t rows = hp_clamp(asked, 0, arrays.count);
+    hpi_holds(rows == asked, "the active count is negative, or more than the upper bound that came with its list");
     if (launch->pass == HPI_PASS_CUT)
         hpi_cut(g, line, rows, launch->workers);
     else

@@ -32,8 +32,8 @@
 #define hp_for_each_upto_nowait(g, i, n, limit) HPI_FOR_EACH_UPTO(g, 0, i, HPI_UPTO(n, limit), limit)
 
 /** One item. */
-#define hp_once(g) HPI_FOR_EACH(g, 1, hpi_only, HPI_BOX(1, 1, 1))
-#define hp_once_nowait(g) HPI_FOR_EACH(g, 0, hpi_only, HPI_BOX(1, 1, 1))
+#define hp_once(g) HPI_ONCE(g, 1)
+#define hp_once_nowait(g) HPI_ONCE(g, 0)
 
 /** The value of `x`, read at group scope from memory that the kernel writes. It costs a barrier. */
 #define hp_uniform(g, x) HPI_UNIFORM(g, x)
@@ -41,7 +41,7 @@
 /** hp_private(g, T, name[, capacity]); declares a T, which may be an array type, for each logical item of later
  *  phases: for `capacity` items, or else for each item of the shape. It is undefined until written. Items are matched
  *  between phases by their place in the range, x fastest. */
-#define hp_private(g, T, ...) HPI_PRIVATE(g, T, HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, 0))
+#define hp_private(g, T, ...) HPI_PRIVATE(g, T, HPI_1ST(__VA_ARGS__), (HPI_OPTIONAL(0, __VA_ARGS__)))
 
 /** In a phase, this item's own part of a private variable. A phase of more items than the capacity is a fault. */
 #define hp_mine(name) HPI_MINE(name, HPI_SITE ": the phase has more items than '" #name "' has room for")
@@ -72,8 +72,12 @@ HPI_INLINE int64_t hpi_saturate(uint64_t n)
                HPI_SITE ": the phase has more items than an int can count; use hp_for_each_64")
 #define HPI_UPTO(n, limit) hpi_box_of(HPI_COUNT(n), 1, 1, limit, HPI_SITE ": the phase has more items than " #limit)
 
+#define HPI_BAD_CAPACITY "a private variable's capacity is a constant that is not negative"
+
 #if HPI_SIMT
 #include <hipar/simt/phases.h>
+#elif defined(HPI_LINT)
+#include <hipar/lint/phases.h>
 #else
 #include <hipar/cpu/phases.h>
 #endif

@@ -22,8 +22,17 @@
 #define HPI_5TH(...) HPI_5TH_(__VA_ARGS__, ~)
 #define HPI_5TH_(a, b, c, d, e, ...) e
 
+/* Nothing if `pick`, such as HPI_3RD, finds no argument. Else a word that no compiler accepts after an expression. */
+#define HPI_WITHOUT(pick, ...) \
+    HPI_2ND(pick(__VA_ARGS__, HPI_ABSENT, HPI_ABSENT, HPI_ABSENT, HPI_ABSENT)(), hpi_too_many_arguments)
+#define HPI_ABSENT() ~,
+
+/* The second of one or two arguments, or else `missing`. */
+#define HPI_OPTIONAL(missing, ...) HPI_2ND(__VA_ARGS__, missing) HPI_WITHOUT(HPI_3RD, __VA_ARGS__)
+
 /* One to three arguments as exactly three, the missing ones being `rest`. */
-#define HPI_THREE(rest, ...) HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, rest), HPI_3RD(__VA_ARGS__, rest, rest)
+#define HPI_THREE(rest, ...) \
+    HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, rest), HPI_3RD(__VA_ARGS__, rest, rest) HPI_WITHOUT(HPI_4TH, __VA_ARGS__)
 
 /* `yes` if x starts with a parenthesis, else `no`. */
 #define HPI_IF_TUPLE(x, yes, no) HPI_3RD(HPI_TUPLE_PROBE x, yes, no)

@@ -42,7 +42,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
              unsigned short: HPI_UNSIGNED, unsigned: HPI_UNSIGNED, unsigned long: HPI_UNSIGNED, \
              unsigned long long: HPI_UNSIGNED, float: HPI_REAL, double: HPI_REAL, default: HPI_NOT_A_NUMBER)
 /* clang-format on */
-#define HPI_BY_VALUE(T) T const
+#define HPI_BY_VALUE(T) T HPI_FIXED
 #define HPI_MAY_BE_EMPTY __extension__
 #endif
 
@@ -59,10 +59,8 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #define HPI_NAMES_PARAMETER(k, T, qualifier, name, about, text, ...) HPI_GIVE("\0" HPI_TYPE_TEXT about "\0" text)
 #define HPI_TYPE_TEXT(kind, flags, number, T) #T
 
-#define HPI_BODY_PARAMETER(k, T, qualifier, name, about, text, parameter, argument) ~, parameter
-#define HPI_BODY_PART(k, op, T, name, identity) HPI_GIVE(, HPI_UNUSED T *hpi_part_##name)
-#define HPI_ARGUMENT_PARAMETER(k, T, qualifier, name, about, text, parameter, argument) ~, argument
-#define HPI_ARGUMENT_PART(k, op, T, name, identity) HPI_GIVE(, hpi_parts.name)
+#define HPI_BODY_PARAMETER(k, T, qualifier, name, about, text, parameter, ...) ~, parameter
+#define HPI_ARGUMENT_PARAMETER(k, T, qualifier, name, about, text, parameter, ...) ~, HPI_1ST(__VA_ARGS__)
 
 #define HPI_FIELD_PART(count, op, T, name, identity) HPI_GIVE(T name[count];)
 #define HPI_RESET_PART(lane, op, T, name, identity) HPI_GIVE(hpi_parts.name[lane] = identity;)
@@ -75,6 +73,25 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #define HPI_FOLDS_SEGMENT_REDUCE(k, ...) HPI_GIVE(+1)
 #define HPI_COVER_COVERS(pick, x, y, z) HPI_GIVE(+(pick(x, y, z)))
 #define HPI_BOUND_RESIDENT(k, count) HPI_GIVE(+(count))
+
+/* What is no item leaves HPI_OPEN where its kind would be. */
+#define HPI_STRAYSHPI_OPEN ~, (+1),
+#define HPI_FORMS_GROUP(k, ...) HPI_GIVE(+1)
+#define HPI_FORMS_RANGE(k, ...) HPI_GIVE(+1)
+#define HPI_FORMS_SEGMENTS(k, ...) HPI_GIVE(+1)
+#define HPI_COVERINGS_COVERS(k, ...) HPI_GIVE(+1)
+#define HPI_BOUNDS_GIVEN_RESIDENT(k, ...) HPI_GIVE(+1)
+#define HPI_LOCALS_LOCAL(k, ...) HPI_GIVE(+1)
+#define HPI_DEMANDS_PARAMETER(k, T, qualifier, name, about, text, parameter, ...) \
+    HPI_GIVE(static_assert(!(HPI_2ND(__VA_ARGS__, 0) & ~(HP_STREAMING | HP_REUSED | HP_LOW_LATENCY)), \
+                           "the hint of '" text "' must be HP_STREAMING, HP_REUSED or HP_LOW_LATENCY");)
+#define HPI_DEMANDS_COVERS(k, x, y, z) \
+    HPI_GIVE(static_assert((x) > 0 && (y) > 0 && (z) > 0 && ((x) | (y) | (z)) <= INT_MAX, \
+                           "HP_COVERS takes constants from 1 to INT_MAX; leave out an axis that you do not use");)
+#define HPI_DEMANDS_RESIDENT(k, count) HPI_GIVE(static_assert((count) > 0, "HP_RESIDENT_GROUPS takes a constant from 1");)
+#define HPI_DEMANDS_SEGMENTS(k, segment, I) \
+    HPI_GIVE(static_assert(HPI_NUMBER_KIND(I) == HPI_SIGNED && sizeof(I) >= 4, \
+                           "HP_SEGMENTS takes a signed type of 32 or 64 bits, such as int or int64_t");)
 
 /* Of a form: its number, its dimensions, then its shape. */
 #define HPI_FACTS_GROUP(g, x, y, z) HPI_FORM_GROUP, 0, x, y, z
@@ -91,14 +108,23 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #define HPI_DEFINE_FACTS(k, ...) HPI_DEFINE_FACTS_(k, HPI_BY_FORM(HPI_FACTS, __VA_ARGS__), __VA_ARGS__)
 #define HPI_DEFINE_FACTS_(k, ...) HPI_DEFINE_FACTS_OF(k, __VA_ARGS__)
 #define HPI_DEFINE_FACTS_OF(k, form, dimensions, x, y, z, ...) \
+    static_assert( \
+        (0 HPI_EACH(HPI_STRAYS, k, __VA_ARGS__)) == 0, \
+        "the head holds something that is no item; write items such as HP_IN(float, x), with commas between"); \
+    static_assert((0 HPI_EACH(HPI_FORMS, k, __VA_ARGS__)) == 1 && (0 HPI_EACH(HPI_COVERINGS, k, __VA_ARGS__)) <= 1 && \
+                      (0 HPI_EACH(HPI_BOUNDS_GIVEN, k, __VA_ARGS__)) <= 1, \
+                  "a kernel has one form, and each setting at most once"); \
+    static_assert((form) == HPI_FORM_GROUP || (0 HPI_EACH(HPI_LOCALS, k, __VA_ARGS__)) == 0, \
+                  "HP_LOCAL needs HP_GROUP"); \
+    HPI_EACH(HPI_DEMANDS, k, __VA_ARGS__) \
     enum { \
-        hpi_reductions_##k = 0 HPI_EACH(HPI_REDUCTIONS, k, __VA_ARGS__), \
-        hpi_scans_##k = 0 HPI_EACH(HPI_SCANS, k, __VA_ARGS__), \
-        hpi_folds_##k = 0 HPI_EACH(HPI_FOLDS, k, __VA_ARGS__), \
+        hpi_reductions_##k = (0 HPI_EACH(HPI_REDUCTIONS, k, __VA_ARGS__)) != 0, \
+        hpi_scans_##k = (0 HPI_EACH(HPI_SCANS, k, __VA_ARGS__)) != 0, \
+        hpi_folds_##k = (0 HPI_EACH(HPI_FOLDS, k, __VA_ARGS__)) != 0, \
         hpi_resident_##k = 0 HPI_EACH(HPI_BOUND, k, __VA_ARGS__), \
         hpi_parameters_##k = 0 HPI_EACH(HPI_COUNTED, k, __VA_ARGS__), \
         hpi_dimensions_##k = (dimensions), \
-        hpi_x_##k = hpi_scans_##k != 0 ? (int)HPI_SCAN_ITEMS : (int)(x), \
+        hpi_x_##k = hpi_scans_##k != 0 ? (int)HPI_SCAN_ITEMS : (int)((x) | 0), \
         hpi_y_##k = (y), \
         hpi_z_##k = (z), \
         hpi_form_##k = hpi_scans_##k != 0 ? (int)HPI_FORM_SCAN : (int)(form), \
@@ -161,7 +187,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
     }; \
     HPI_INLINE hpi_partial_##k hpi_identity_##k(void) \
     { \
-        hpi_partial_##k hpi_parts = HPI_NO_PARTS; \
+        HPI_MAY_BE_EMPTY hpi_partial_##k hpi_parts = HPI_NO_PARTS; \
         HPI_EACH(HPI_RESET, 0, __VA_ARGS__) \
         return hpi_parts; \
     } \
@@ -174,20 +200,32 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
     { \
     }
 
-/* The body's first parameters, by form. */
+/* The body's first parameters, by form. Its last ones, for the parts, are the target's. */
+#define HPI_INDEX(T, name) HPI_ROLE(index) HPI_FIXED T name
 #define HPI_HEAD_RANGE(dimensions, i, j, k) \
-    HPI_UNUSED const int hpi_lane, HPI_UNUSED const int64_t i, HPI_UNUSED const int64_t j, HPI_UNUSED const int64_t k
+    HPI_UNUSED const int hpi_lane, HPI_INDEX(int64_t, i), HPI_INDEX(int64_t, j), HPI_INDEX(int64_t, k)
 #define HPI_HEAD_SEGMENTS(segment, I) \
-    HPI_UNUSED const int hpi_lane, HPI_UNUSED const bool hpi_closing, HPI_UNUSED const I segment, \
-        HPI_UNUSED const I hpi_entry
+    HPI_UNUSED const int hpi_lane, HPI_UNUSED const bool hpi_closing, HPI_INDEX(I, segment), \
+        HPI_ROLE(segments) const I hpi_entry
 #define HPI_BODY_HEAD(k, ...) \
-    HP_FUNCTION void hpi_body_##k(HPI_BY_FORM(HPI_HEAD, __VA_ARGS__) HPI_EACH(HPI_BODY, k, __VA_ARGS__))
+    void hpi_body_##k(HPI_BY_FORM(HPI_HEAD, __VA_ARGS__) HPI_EACH(HPI_BODY, k, __VA_ARGS__) HPI_PARTS(k, __VA_ARGS__))
 
-#define HPI_DEFINE_OBJECT(k, signature, module, cpu, native) \
+#ifndef HPI_LINT
+#define HPI_EACH_ENTRY(k) \
+    for (bool hpi_due = !hpi_closing; hpi_due; hpi_due = false) \
+        for (HPI_UNUSED const HPI_TYPE_OF(hpi_entry) k = hpi_entry; hpi_due; hpi_due = false)
+#define HPI_EACH_SEGMENT for (bool hpi_due = hpi_closing; hpi_due; hpi_due = false)
+#endif
+
+/* The kernel's two objects, which abi.h explains, and what they point to. */
+#define HPI_DECLARE_OBJECTS(k) \
+    const hp_kernel k HPI_KERNEL_LABEL(k), hpi_twin_of_##k HPI_TWIN_LABEL(k) __attribute__((unused));
+#define HPI_DEFINE_OBJECTS(k, signature, module, cpu, native) \
     static void *hpi_state_##k; \
     static const hpi_kernel_body hpi_kernel_##k = { \
         (const hpi_signature *)(const void *)&(signature), module, {HPI_OPEN cpu}, native, &hpi_state_##k}; \
-    HPI_EXTERN const hp_kernel k; \
-    const hp_kernel k = {HPI_OBJECT_MAGIC, HPI_OBJECT_VERSION, &hpi_kernel_##k};
+    extern const hp_kernel k HPI_KERNEL_VISIBILITY = {HPI_OBJECT_MAGIC, HPI_OBJECT_VERSION, &hpi_kernel_##k}; \
+    extern const hp_kernel hpi_twin_of_##k HPI_TWIN_VISIBILITY = {HPI_OBJECT_MAGIC, HPI_OBJECT_VERSION, \
+                                                                  &hpi_kernel_##k};
 
 #endif

@@ -7,8 +7,8 @@
 /** A phase of `g` whose items are teams. For each int `index` from 0 to n - 1, the statement runs as the group scope
  *  of `team`, which has `width` items: a constant power of two up to 64, whatever the device's wave width. Phases,
  *  collectives, tile calls and hp_private take the team. A group of fewer than `width` items is a fault. */
-#define hp_for_teams(g, team, width, index, n) HPI_FOR_TEAMS(g, 1, team, width, index, HPI_TEAM_BOX(g, width, n))
-#define hp_for_teams_nowait(g, team, width, index, n) HPI_FOR_TEAMS(g, 0, team, width, index, HPI_TEAM_BOX(g, width, n))
+#define hp_for_teams(g, team, width, index, n) HPI_FOR_TEAMS(g, 1, team, width, index, n)
+#define hp_for_teams_nowait(g, team, width, index, n) HPI_FOR_TEAMS(g, 0, team, width, index, n)
 
 /** A uint64_t whose bit i says whether `condition`, an expression in the int `i`, holds for the team's item i. */
 #define hp_ballot(team, i, condition) HPI_BALLOT(team, i, condition)

@@ -10,29 +10,28 @@
 
 /** What a load gives outside the array: a fill value, the nearest element, or the element at the other side. */
 #define HP_EDGE_FILL 0
-#define HP_EDGE_CLAMP 1
-#define HP_EDGE_WRAP 2
+#define HP_EDGE_CLAMP 0x200000
+#define HP_EDGE_WRAP 0x400000
 /** The tile's x runs along the array's y, and its y along the array's x. */
-#define HP_TRANSPOSED 4
+#define HP_TRANSPOSED 0x800000
 /** No barrier at the end, as in a _nowait phase. */
-#define HP_NOWAIT 8
+#define HP_NOWAIT 0x1000000
 /** The load only starts. Leave the tile and its source alone until hp_tile_wait(). */
-#define HP_ASYNC 16
+#define HP_ASYNC 0x2000000
 
 /** hp_tile_load(g, tile, array, origin[, flags[, fill]]). The fill value is zero unless given. */
 #define hp_tile_load(g, tile, array, ...) \
     HPI_TILE_LOAD(g, hp_array_data(tile), hp_array_shape(tile), hp_array_data(array), hp_array_shape(array), \
-                  HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, 0), \
-                  HPI_3RD(__VA_ARGS__, HPI_ZERO(HPI_TYPE_OF(*hp_array_data(tile))), \
-                          HPI_ZERO(HPI_TYPE_OF(*hp_array_data(tile)))))
+                  HPI_1ST(__VA_ARGS__), HPI_LOAD_FLAGS(HPI_2ND(__VA_ARGS__, 0)), \
+                  HPI_3RD(HPI_THREE(HPI_ZERO(HPI_TYPE_OF(*hp_array_data(tile))), __VA_ARGS__)))
 
 /** hp_tile_store(g, tile, array, origin[, flags]) stores the elements that fall inside the array. */
 #define hp_tile_store(g, tile, array, ...) \
     HPI_TILE_STORE(g, hp_array_data(tile), hp_array_shape(tile), hp_array_data(array), hp_array_shape(array), \
-                   HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, 0))
+                   HPI_1ST(__VA_ARGS__), HPI_STORE_FLAGS(HPI_OPTIONAL(0, __VA_ARGS__)))
 
 /** hp_tile_wait(g[, pending]) finishes the HP_ASYNC loads, but for the constant `pending` latest. It is a barrier. */
-#define hp_tile_wait(...) HPI_TILE_WAIT(HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, 0))
+#define hp_tile_wait(...) HPI_TILE_WAIT(HPI_1ST(__VA_ARGS__), (HPI_OPTIONAL(0, __VA_ARGS__)))
 
 /** Sets every element of the tile. */
 #define hp_tile_fill(g, tile, value) HPI_TILE_FILL(g, hp_array_data(tile), hp_array_shape(tile), value)
@@ -41,6 +40,18 @@
 #define hp_tile_prefetch(g, tile, array, origin) \
     hpi_tile_prefetch(g, hp_array_shape(tile), (const char *)hp_array_data(array), hp_array_shape(array), origin, \
                       sizeof(*hp_array_data(array)))
+
+#define HPI_EDGES (HP_EDGE_CLAMP | HP_EDGE_WRAP)
+#define HPI_LOAD_FLAGS(given) \
+    HPI_FLAGS(given, HPI_EDGES | HP_TRANSPOSED | HP_NOWAIT | HP_ASYNC, HPI_EDGES, \
+              "hp_tile_load takes one HP_EDGE_ flag, HP_TRANSPOSED, HP_NOWAIT and HP_ASYNC after the origin; write " \
+              "a fill value after HP_EDGE_FILL")
+#define HPI_STORE_FLAGS(given) \
+    HPI_FLAGS( \
+        given, HP_TRANSPOSED | HP_NOWAIT | HP_ASYNC, HPI_EDGES, \
+        "hp_tile_store takes HP_TRANSPOSED and HP_NOWAIT after the origin, and stores nothing outside the array")
+#define HPI_IS_PENDING(count) ((count) >= 0 && (count) < 256)
+#define HPI_BAD_PENDING "hp_tile_wait leaves a constant number of loads pending, from 0 to 255"
 
 /* The box in the array's axes, and the bytes in the tile that a step along each of them moves. */
 typedef struct hpi_tile_layout {

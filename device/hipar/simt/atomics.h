@@ -22,12 +22,13 @@ HPI_INLINE Type hpi_relaxed_as(Type *pointer, Type value, Type expected, hpi_sco
         hpi_relaxed<Op>((As *)pointer, hpi_same_bits<As>(value), hpi_same_bits<As>(expected), scope));
 }
 
-template <hpi_operation Op, class Type>
+template <hpi_operation Op, bool SkipsNan, class Type>
 HPI_INLINE Type hpi_real_extreme(Type *pointer, Type value, hpi_scope scope)
 {
     using bits = hpi_unsigned_like<Type>;
     Type old = hpi_relaxed_as<HPI_OP_LOAD, bits>(pointer, value, value, scope);
-    while (Op == HPI_OP_MIN ? value < old : value > old) {
+    while (HPI_REPLACES(Type, Op == HPI_OP_MIN ? value < old : value > old, SkipsNan ? old : value,
+                        SkipsNan ? value : old)) {
         const Type seen = hpi_relaxed_as<HPI_OP_COMPARE_EXCHANGE, bits>(pointer, value, old, scope);
         if (hpi_same_bits<bits>(seen) == hpi_same_bits<bits>(old))
             break;
@@ -36,7 +37,7 @@ HPI_INLINE Type hpi_real_extreme(Type *pointer, Type value, hpi_scope scope)
     return old;
 }
 
-template <hpi_operation Op, class Type>
+template <hpi_operation Op, bool SkipsNan = false, class Type>
 HPI_INLINE Type hpi_atomic(Type *pointer, Type value, Type expected, int how)
 {
     static_assert(sizeof(Type) == 4 || sizeof(Type) == 8, "an atomic takes a 32- or 64-bit number");
@@ -46,7 +47,7 @@ HPI_INLINE Type hpi_atomic(Type *pointer, Type value, Type expected, int how)
         hpi_fence(scope);
     Type old;
     if constexpr (hpi_is_real<Type> && orders)
-        old = hpi_real_extreme<Op>(pointer, value, scope);
+        old = hpi_real_extreme<Op, SkipsNan>(pointer, value, scope);
     else if constexpr (hpi_is_real<Type> && Op == HPI_OP_ADD)
         old = hpi_relaxed<Op>(pointer, value, expected, scope);
     else if constexpr (orders && Type(-1) < Type(1))
@@ -71,11 +72,11 @@ HPI_INLINE Type hpi_atomic_compare_exchange(Type *pointer, hpi_plain_t<Type> exp
     return hpi_atomic<HPI_OP_COMPARE_EXCHANGE>(pointer, desired, expected, how);
 }
 
-#define HPI_DEFINE_ATOMIC(name, operation) \
+#define HPI_DEFINE_ATOMIC(name, ...) \
     template <class Type> \
     HPI_INLINE Type hpi_atomic_##name(Type *pointer, hpi_plain_t<Type> value, int how) \
     { \
-        return hpi_atomic<operation>(pointer, value, Type(), how); \
+        return hpi_atomic<__VA_ARGS__>(pointer, value, Type(), how); \
     }
 
 HPI_DEFINE_ATOMIC(store, HPI_OP_STORE)
@@ -83,11 +84,13 @@ HPI_DEFINE_ATOMIC(exchange, HPI_OP_EXCHANGE)
 HPI_DEFINE_ATOMIC(add, HPI_OP_ADD)
 HPI_DEFINE_ATOMIC(min, HPI_OP_MIN)
 HPI_DEFINE_ATOMIC(max, HPI_OP_MAX)
+HPI_DEFINE_ATOMIC(nanmin, HPI_OP_MIN, true)
+HPI_DEFINE_ATOMIC(nanmax, HPI_OP_MAX, true)
 HPI_DEFINE_ATOMIC(bit_and, HPI_OP_AND)
 HPI_DEFINE_ATOMIC(bit_or, HPI_OP_OR)
 HPI_DEFINE_ATOMIC(bit_xor, HPI_OP_XOR)
 
-#define HPI_ATOMIC(name, pointer) hpi_atomic_##name
-#define HPI_ATOMIC_BITS(name, pointer) hpi_atomic_##name
+#define HPI_ATOMIC(name, ...) hpi_atomic_##name(__VA_ARGS__)
+#define HPI_ATOMIC_BITS HPI_ATOMIC
 
 #endif

@@ -3,12 +3,12 @@
 #define HIPAR_SIMT_COLLECTIVES_H
 
 #include <hipar/simt/folds.h>
+#include <hipar/simt/parts.h>
 
-#define HPI_PART(array) (array)[0]
-#define HPI_REDUCE(g, op, variable, identity) HPI_REDUCE_INTO(g, op, variable, HPI_JOIN(hpi_part_, variable), identity)
-#define HPI_REDUCE_INTO(g, op, variable, part, identity) \
-    for (HPI_TYPE_OF(variable) part[1] = {hpi_as<HPI_TYPE_OF(variable)>(identity)}, *hpi_due = part; hpi_due; \
-         hpi_reduce_into(g, variable, part[0], HPI_OPERATOR(op), HPI_SITE), hpi_due = nullptr)
+#define HPI_REDUCE(g, op, variable, identity) \
+    for (HPI_TYPE_OF(variable) hpi_cell = hpi_as<HPI_TYPE_OF(variable)>(identity), *hpi_due = &hpi_cell; hpi_due; \
+         hpi_reduce_into(g, variable, hpi_cell, HPI_OPERATOR(op), HPI_SITE), hpi_due = nullptr) \
+    HPI_WITH(const auto hpi_longer = hpi_links HPI_LINK(variable, &hpi_cell), hpi_links = hpi_longer)
 
 template <class Type>
 HPI_INLINE Type hpi_as(hpi_plain_t<Type> value)
@@ -72,8 +72,8 @@ HPI_INLINE Type hpi_scan(const Group &g, hpi_private<Group, Type, Capacity> &val
     return running;
 }
 
-#define HPI_SCAN(g, inclusive, op, values, count, identity) \
-    hpi_scan<inclusive>(g, values, count, identity, HPI_OPERATOR(op), HPI_SITE)
+#define HPI_SCAN(g, inclusive, op, values, box, identity) \
+    hpi_scan<inclusive>(g, values, (box).count, identity, HPI_OPERATOR(op), HPI_SITE)
 
 template <class Group, class Type, int Capacity>
 HPI_INLINE Type hpi_broadcast(const Group &g, const hpi_private<Group, Type, Capacity> &values, int64_t item,
@@ -118,6 +118,6 @@ HPI_INLINE bool hpi_any_of(const Group &g, hpi_box box, Condition condition, con
         return hpi_reduce_threads(g, (int)found, HPI_OPERATOR(hp_any), site);
 }
 
-#define HPI_ANY_OF(g, i, box, condition) hpi_any_of(g, box, HPI_OF_ITEM(bool, i, condition), HPI_SITE)
+#define HPI_ANY_OF(form, g, i, box, condition) hpi_any_of(g, box, HPI_OF_ITEM(bool, i, condition), HPI_SITE)
 
 #endif

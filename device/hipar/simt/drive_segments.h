@@ -136,29 +136,34 @@ struct hpi_segment_worker {
 
     /* `earlier` is the fold of the first row in earlier pieces, or null, and `open` gets that of the last row. `head`,
      * unless null, gets the first row's if an earlier worker began it. `Alone` means a whole stretch of plain offsets,
-     * whose arithmetic can be as narrow as the user's indices. */
+     * whose arithmetic can be as narrow as the user's indices. Gives whether this thread's rows fit the piece. */
     template <bool Alone>
-    HPI_METHOD void run_piece(const hpi_stretch &piece, const Type *earlier, Type *open, Type *head) const
+    HPI_METHOD bool run_piece(const hpi_stretch &piece, const Type *earlier, Type *open, Type *head) const
     {
         using position = typename hpi_choice<Alone, Index, int64_t>::type;
         const int64_t first = piece.begin - piece.first_row;
         const int rows = (int)(piece.last_row - piece.first_row), count = (int)(piece.end - piece.begin) - rows;
         int r = g.hpi_self.index;
+        const position low = (position)(first + line.origin), high = low + count;
+        const auto start_of = [&](int row) HPI_ALWAYS {
+            return row > rows ? high : (position)(hpi_position(line, piece.first_row + row) + line.origin);
+        };
+        position from = start_of(r), to = start_of(r + 1); /* asked for early, to arrive with the entries */
+        visit_entries<Alone>(piece, first, count);
+        bool fits = true;
         if constexpr (!Facts::folds) {
-            visit_entries<Alone>(piece, first, count);
-            for (; r < rows; r += HPI_FORM_ITEMS)
+            for (; r < rows; r += HPI_FORM_ITEMS, from = start_of(r), to = start_of(r + 1)) {
+                fits &= to >= hp_max(from, low) && to <= high;
                 close(piece.first_row + r, Facts::identity());
+            }
         } else {
-            const position low = (position)(first + line.origin), high = low + count;
-            const auto start_of = [&](int row) HPI_ALWAYS {
-                return row > rows ? high : (position)(hpi_position(line, piece.first_row + row) + line.origin);
-            };
-            position from = start_of(r), to = start_of(r + 1); /* asked for early, to arrive with the entries */
-            visit_entries<Alone>(piece, first, count);
             hpi_barrier(Facts::site);
+            HPI_NOTE(leftovers, 1); /* blocks span rows, and the cells past the last entry */
             values::add_up_blocks(g);
+            HPI_NOTE(leftovers, -1);
             hpi_barrier(Facts::site);
             for (; r <= rows; r += HPI_FORM_ITEMS, from = start_of(r), to = start_of(r + 1)) {
+                fits &= to >= hp_max(from, low) && to <= high;
                 Type total = Facts::identity();
                 if (r == 0 && earlier)
                     total = *earlier;
@@ -172,17 +177,20 @@ struct hpi_segment_worker {
                     close(piece.first_row + r, total);
             }
         }
+        return fits;
     }
 
-    HPI_METHOD void run_alone(int64_t workers) const
+    HPI_METHOD bool run_alone(int64_t workers) const
     {
         const int64_t worker = hp_group_id(g, 0);
         const hpi_stretch whole = hpi_stretch_of(&line.arrays, workers, worker, HPI_SEGMENT_TILE);
-        if (whole.begin < whole.end)
-            run_piece<true>(whole, nullptr, carries + worker, heads + worker);
+        if (whole.begin >= whole.end)
+            return hpi_cuts_fit(line, workers, worker, whole);
+        return run_piece<true>(whole, nullptr, carries + worker, heads + worker) &&
+               (worker > 0 || hpi_cuts_fit(line, workers, 0, whole));
     }
 
-    HPI_METHOD void run_in_pieces(int64_t workers) const
+    HPI_METHOD bool run_in_pieces(int64_t workers) const
     {
         const int64_t worker = hp_group_id(g, 0);
         const hpi_stretch whole =
@@ -190,17 +198,19 @@ struct hpi_segment_worker {
         const bool shared =
             whole.begin < whole.end && hpi_position(line, whole.first_row) + whole.first_row < whole.begin;
         HPI_LOCAL_STORAGE Type open[2];
+        bool fits = hpi_cuts_fit(line, workers, worker, whole);
         hpi_stretch piece = {0, whole.begin, 0, whole.first_row};
         for (int turn = 0; piece.end < whole.end; turn ^= 1) {
             piece = hpi_next_piece(line, whole, piece, values::steps);
-            run_piece<false>(piece, piece.begin > whole.begin ? &open[turn ^ 1] : nullptr, &open[turn],
-                             shared && piece.first_row == whole.first_row ? heads + worker : nullptr);
+            fits &= run_piece<false>(piece, piece.begin > whole.begin ? &open[turn ^ 1] : nullptr, &open[turn],
+                                     shared && piece.first_row == whole.first_row ? heads + worker : nullptr);
             if constexpr (Facts::folds) {
                 hpi_barrier(Facts::site);
                 if (piece.end == whole.end && g.hpi_self.index == 0)
                     carries[worker] = open[turn];
             }
         }
+        return fits;
     }
 
     /* A thread closes each shared row. The group folds for it if the row has many sharers, which can be so for only
@@ -250,10 +260,10 @@ HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const Body &body, c
     };
     const bool alone = hpi_piece_values<Facts>::steps == HPI_SEGMENT_TILE && !arrays.offsets &&
                        arrays.count + arrays.entries <= (int64_t)launch.workers * HPI_SEGMENT_TILE;
-    if (launch.pass == HPI_PASS_RUN && alone)
-        worker(true).run_alone(launch.workers);
-    else if (launch.pass == HPI_PASS_RUN)
-        worker(!arrays.offsets).run_in_pieces(launch.workers);
+    if (launch.pass == HPI_PASS_RUN)
+        hpi_holds(alone ? worker(true).run_alone(launch.workers)
+                        : worker(!arrays.offsets).run_in_pieces(launch.workers),
+                  HPI_BAD_OFFSETS);
     else if (launch.pass != HPI_PASS_FINISH)
         hpi_partition(g, &launch, arrays, sizeof(Index) == 8);
     else if constexpr (Facts::folds)

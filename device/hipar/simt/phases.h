@@ -207,6 +207,7 @@ struct hpi_long_phase : hpi_phase_end<Group, Wait> {
     for (hpi_box_phase<HPI_TYPE_OF(g), wait, dimensions> hpi_phase(g, box, INT_MAX, HPI_SITE); hpi_phase.more(); \
          hpi_phase.next())
 #define HPI_FOR_EACH(g, wait, i, box) HPI_BOX_LOOP(g, wait, 1, box) HPI_WITH(const int i = hpi_phase.enter())
+#define HPI_ONCE(g, wait) HPI_FOR_EACH(g, wait, hpi_only, HPI_BOX(1, 1, 1))
 #define HPI_FOR_BOX(g, wait, dimensions, i, j, k, box) \
     HPI_BOX_LOOP(g, wait, dimensions, box) \
     HPI_WITH(const int i = hpi_phase.enter(), j = (int)hpi_phase.at.y, k = (int)hpi_phase.at.z)
@@ -243,6 +244,7 @@ constexpr HPI_DEVICE int hpi_slots_for(int capacity, int items, int threads, int
 
 template <class Group, class Type, int Capacity>
 struct hpi_private {
+    static_assert(Capacity >= 0, HPI_BAD_CAPACITY);
     using type = Type;
     static constexpr int slots = hpi_slots_for(Capacity, Group::hpi_items, Group::hpi_fewest_threads, sizeof(Type));
     Type slot[slots];

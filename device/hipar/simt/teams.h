@@ -24,8 +24,8 @@ struct hpi_teams_phase : hpi_phase_end<Group, Wait> {
     }
 };
 
-#define HPI_FOR_TEAMS(g, wait, team, width, number, box) \
-    for (hpi_teams_phase<HPI_TYPE_OF(g), wait, width> hpi_phase(g, (box).count, HPI_SITE); \
+#define HPI_FOR_TEAMS(g, wait, team, width, number, n) \
+    for (hpi_teams_phase<HPI_TYPE_OF(g), wait, width> hpi_phase(g, HPI_TEAM_BOX(g, width, n).count, HPI_SITE); \
          hpi_phase.index < hpi_phase.count; hpi_phase.index += hpi_phase.teams) \
     HPI_WITH(const auto team = hpi_phase.enter()) HPI_WITH(const int number = (int)hpi_phase.index)
 

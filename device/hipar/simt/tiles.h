@@ -237,6 +237,7 @@ HPI_INLINE void hpi_tile_fill(const Group &g, Type *tile, hp_shape size, hpi_pla
 template <int Pending, class Group>
 HPI_INLINE void hpi_tile_wait(const Group &g, const char *site)
 {
+    static_assert(HPI_IS_PENDING(Pending), HPI_BAD_PENDING);
     hpi_copy_wait<Pending>();
     hpi_sync(g, site);
 }

@@ -148,10 +148,18 @@ static inline const void *hpi_function_of(const void *stub)
 }
 #endif
 
-/* The gate is the first word of every entry point's arguments. */
+/* Every entry point's arguments start with the launch. Any function can find them, through the dispatch packet. A
+ * program's own __global__ function has no launch to report to, so there a fault ends the kernel. */
 HPI_INLINE hpi_fault_gate *hpi_gate()
 {
-    return *(hpi_fault_gate *const *)__builtin_amdgcn_kernarg_segment_ptr();
+    constexpr int kernarg_address = 40;
+    const char *const packet = (const char *)__builtin_amdgcn_dispatch_ptr();
+    const hpi_launch *const launch = *(const hpi_launch *const *)(packet + kernarg_address);
+#ifndef HPI_IMAGE
+    if (launch->tag != HPI_LAUNCH_TAG)
+        __builtin_trap();
+#endif
+    return launch->fault;
 }
 
 #endif

@@ -31,13 +31,14 @@
 #define HPI_COPIES_AHEAD true
 #define HPI_COPY_BYTES __builtin_memcpy
 #define HPI_HINTED(pointer, hint) pointer
-#define HPI_OPEN_GATE(launch) ((void)0)
+#define HPI_OPEN_GATE(launch) hpi_open_gate(launch)
 
 #define HPI_UNCHECKED __attribute__((no_sanitize("thread", "bounds", "signed-integer-overflow")))
 #define HPI_PRIMITIVE HPI_INLINE HPI_UNCHECKED
 #define HPI_FRAME ((const hpi_frame *)__builtin_frame_address(0))
 
 extern "C" __attribute__((visibility("hidden"))) hpi_check_link *hpi_check;
+extern "C" __attribute__((visibility("hidden"))) hpi_check_state hpi_checking;
 
 #define HPI_LOCAL_VARIABLE \
     { \
@@ -78,6 +79,16 @@ HPI_PRIMITIVE char *hpi_dynamic_local()
 HPI_PRIMITIVE void hpi_raise(const char *text)
 {
     hpi_check->raise(text);
+}
+
+HPI_PRIMITIVE void hpi_open_gate(const hpi_launch &launch)
+{
+    hpi_checking.gate = launch.fault;
+}
+
+HPI_PRIMITIVE void hpi_print_now(const char *format, const hpi_printed *values)
+{
+    hpi_checking.gate->print(hpi_checking.gate, format, values);
 }
 
 HPI_PRIMITIVE void hpi_barrier(const char *site)
@@ -219,6 +230,12 @@ HPI_PRIMITIVE void hpi_note_private_begin(void *slots, size_t bytes, const char 
 HPI_PRIMITIVE void hpi_note_private_end(const void *)
 {
     hpi_check->private_end();
+}
+
+/* Between a note of 1 and one of -1, a thread folds values that nothing will use. */
+HPI_PRIMITIVE void hpi_note_leftovers(int change)
+{
+    hpi_checking.folding_leftovers += change;
 }
 
 HPI_PRIMITIVE void hpi_note_tile(size_t element_bytes)

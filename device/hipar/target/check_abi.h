@@ -42,6 +42,12 @@ typedef struct hpi_check_thread {
     int index[3];
 } hpi_check_thread;
 
+/* What an image's kernels and its hooks share. */
+typedef struct hpi_check_state {
+    struct hpi_fault_gate *gate;
+    int folding_leftovers;
+} hpi_check_state;
+
 /* A `mask` holds a team's lanes in its wave; zero means the whole group. A `site` is the user's "file:line". */
 typedef struct hpi_check_link {
     hpi_check_thread *thread;

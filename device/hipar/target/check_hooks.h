@@ -71,6 +71,7 @@ static hpi_check_link hpi_loading_link = {&hpi_loading_thread, {}, 0, {}, nullpt
 
 extern "C" {
 hpi_check_link *hpi_check = &hpi_loading_link;
+hpi_check_state hpi_checking;
 
 void *__real_memmove(void *to, const void *from, size_t bytes);
 void *__real_memset(void *to, int value, size_t bytes);
@@ -137,15 +138,21 @@ void __ubsan_handle_divrem_overflow(const void *, uintptr_t, uintptr_t divisor)
     HPI_TELL(fault, divisor ? "divides the most negative integer by -1" : "divides an integer by zero");
 }
 
-/* Only a division's overflow would crash. Some compilers report the others despite -fwrapv. */
-#define HPI_IGNORE_OVERFLOW(operation) \
-    void __ubsan_handle_##operation##_overflow() \
+/* C leaves these undefined, and CPUs and GPUs answer differently. */
+#define HPI_DEFINE_UNDEFINED(name, deed) \
+    void __ubsan_handle_##name() \
     { \
+        if (!hpi_checking.folding_leftovers) \
+            HPI_TELL(fault, deed); \
     }
-HPI_IGNORE_OVERFLOW(add)
-HPI_IGNORE_OVERFLOW(sub)
-HPI_IGNORE_OVERFLOW(mul)
-HPI_IGNORE_OVERFLOW(negate)
+#define HPI_OVERFLOWS(operation) "overflows a signed integer in " operation "; use a wider type, or an unsigned one"
+HPI_DEFINE_UNDEFINED(add_overflow, HPI_OVERFLOWS("an addition"))
+HPI_DEFINE_UNDEFINED(sub_overflow, HPI_OVERFLOWS("a subtraction"))
+HPI_DEFINE_UNDEFINED(mul_overflow, HPI_OVERFLOWS("a multiplication"))
+HPI_DEFINE_UNDEFINED(negate_overflow, HPI_OVERFLOWS("a negation"))
+HPI_DEFINE_UNDEFINED(shift_out_of_bounds, "shifts by a negative count, or by as many bits as the type has or more")
+HPI_DEFINE_UNDEFINED(float_cast_overflow, "converts a NaN, or a number that is out of range, to an integer type")
+HPI_DEFINE_UNDEFINED(missing_return, "reaches the end of a function that must return a value")
 }
 
 #endif

@@ -31,7 +31,7 @@ HPI_INLINE void hpi_prefetch(const void *address)
 
 /* HPI_FOR_LEVELS(define, ...) expands define(level, attribute, ...) for each level of hpi_cpu_level that is worth its
  * own code; HPI_LEVELS lists them all. */
-#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX512F__) && !defined(HPI_LINT)
+#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX512F__)
 #define HPI_AVX2 "avx2,fma,bmi,bmi2"
 #define HPI_FOR_LEVELS(define, ...) \
     define(base, , __VA_ARGS__) define(avx2, __attribute__((target(HPI_AVX2))), __VA_ARGS__) \

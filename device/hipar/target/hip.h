@@ -91,9 +91,8 @@ HPI_INLINE void hpi_raise(const char *text)
     __device__ __attribute__((used)) struct hpi_signature_of_##k hpi_signature_##k = HPI_SIGNATURE(k, __VA_ARGS__); \
     }
 #elif defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-#define HPI_EXPORT(k, ...) extern "C" const hp_kernel k;
+#define HPI_EXPORT(k, ...)
 #else
-#define HPI_EXTERN extern "C"
 #define HPI_EXPORT(k, ...) \
     static const struct hpi_signature_of_##k hpi_signature_##k = HPI_SIGNATURE(k, __VA_ARGS__); \
     static const void *hpi_find_##k() \
@@ -101,7 +100,7 @@ HPI_INLINE void hpi_raise(const char *text)
         return hpi_function_of((const void *)hpi_entry_##k); \
     } \
     static const hpi_native hpi_native_##k = {HPI_VENDOR, hpi_find_##k}; \
-    HPI_DEFINE_OBJECT(k, hpi_signature_##k, nullptr, (nullptr), &hpi_native_##k)
+    HPI_DEFINE_OBJECTS(k, hpi_signature_##k, nullptr, (nullptr), &hpi_native_##k)
 #endif
 
 #endif

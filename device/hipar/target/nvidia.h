@@ -35,13 +35,16 @@ constexpr HPI_DEVICE int hpi_groups_that_fit([[maybe_unused]] int items, int res
 #define HPI_COPIES_AHEAD false
 #endif
 
-/* A named register reaches every inlined function, and costs nothing where none reads it. */
-#define HPI_OPEN_GATE(launch) asm volatile(".reg .u64 hpi_gate; mov.u64 hpi_gate, %0;" ::"l"((launch).fault))
+/* A named register reaches every inlined function, and costs nothing where none reads it. Any other function that does
+ * is refused by ptxas, whose message is the register's name. */
+#define HPI_GATE_REGISTER "hp_assert_and_hp_printf_work_only_in_an_HP_KERNEL_and_what_it_inlines"
+#define HPI_OPEN_GATE(launch) \
+    asm volatile(".reg .u64 " HPI_GATE_REGISTER "; mov.u64 " HPI_GATE_REGISTER ", %0;" ::"l"((launch).fault))
 
 HPI_INLINE hpi_fault_gate *hpi_gate()
 {
     hpi_fault_gate *gate;
-    asm volatile("mov.u64 %0, hpi_gate;" : "=l"(gate));
+    asm volatile("mov.u64 %0, " HPI_GATE_REGISTER ";" : "=l"(gate));
     return gate;
 }
 
