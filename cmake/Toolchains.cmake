@@ -88,12 +88,18 @@ if(HIPAR_LINT)
     list(SORT llvm_roots COMPARE NATURAL ORDER DESCENDING)
     find_path(HIPAR_LIBCLANG_INCLUDE_DIR clang-c/Index.h PATHS ${llvm_roots} PATH_SUFFIXES include)
     find_library(HIPAR_LIBCLANG_LIBRARY clang HINTS "${HIPAR_LIBCLANG_INCLUDE_DIR}/../lib")
-    if(HIPAR_LIBCLANG_INCLUDE_DIR AND HIPAR_LIBCLANG_LIBRARY)
-        set(HIPAR_HAVE_LINT ON)
-        add_library(hipar::libclang UNKNOWN IMPORTED)
-        set_target_properties(hipar::libclang PROPERTIES IMPORTED_LOCATION "${HIPAR_LIBCLANG_LIBRARY}"
-                              INTERFACE_INCLUDE_DIRECTORIES "${HIPAR_LIBCLANG_INCLUDE_DIR}")
+    file(GLOB clang_folders "${HIPAR_LIBCLANG_INCLUDE_DIR}/../lib*/clang/*/include")
+    list(SORT clang_folders COMPARE NATURAL ORDER DESCENDING)
+    find_path(HIPAR_CLANG_HEADERS stddef.h PATHS ${clang_folders} NO_DEFAULT_PATH)
+    if(NOT EXISTS "${HIPAR_LIBCLANG_INCLUDE_DIR}" OR NOT EXISTS "${HIPAR_LIBCLANG_LIBRARY}" OR NOT HIPAR_CLANG_HEADERS)
+        message(FATAL_ERROR "hipar: the lint needs libclang with Clang's own headers, which were not found. Install "
+                "libclang-dev (Debian, Ubuntu), clang-devel (Fedora, RHEL) or clangdev (conda-forge). Or configure with "
+                "-DHIPAR_LINT=OFF, and then slips in kernels are not refused.")
     endif()
+    set(HIPAR_HAVE_LINT ON)
+    add_library(hipar::libclang UNKNOWN IMPORTED)
+    set_target_properties(hipar::libclang PROPERTIES IMPORTED_LOCATION "${HIPAR_LIBCLANG_LIBRARY}"
+                          INTERFACE_INCLUDE_DIRECTORIES "${HIPAR_LIBCLANG_INCLUDE_DIR}")
 endif()
 
 if(HIPAR_MPI)

@@ -1,5 +1,5 @@
 /* Each file in cases/ holds faulty kernels and, without FAULTY, their corrected twins. A comment that starts
- * "error:", "warning:" or "note:" has a part of the message for its line. No other line may get one. */
+ * "error:" or "note:" has a part of the message for its line. No other line may get one. */
 #include "run.h"
 
 #include <stdio.h>
@@ -84,20 +84,16 @@ TEST_CASES(structure)
 TEST_CASES(dialects)
 TEST_CASES(collectives)
 TEST_CASES(levels)
+TEST_CASES(folds)
+TEST_CASES(reach)
+TEST_CASES(arguments)
 
 TEST(correct, tricky_kernels_pass)
 {
     check_passes("correct.c");
 }
 
-/* A form with no marker would be read as the CPU's plain loops, and held to the wrong rules. */
-TEST(correct, every_form_of_the_language_has_a_marker)
+TEST(correct, reductions_as_openmp_programmers_write_them_pass)
 {
-    const char *folder = test_format("%s/include/hipar", test_prefix());
-    const char *markers = CHECK_RUN(folder, "grep", "-oE", "^#define hp_\\w+", "target/lint.h");
-    const char *forms = CHECK_RUN(folder, "grep", "-ohE", "^#define hp_\\w+", "lang/atomics.h", "lang/collectives.h",
-                                  "lang/definition.h", "lang/phases.h", "lang/teams.h", "lang/tiles.h");
-    for (const char *form = strtok(test_format("%s", forms), "\n"); form; form = strtok(NULL, "\n"))
-        if (!strstr(markers, test_format("%s\n", form)))
-            FAIL("target/lint.h lacks '%s'", form);
+    check_passes("openmp.c");
 }

@@ -71,21 +71,38 @@ TEST(usage, misplaced_forms_are_explained)
     check_refused(lint_text(START "    hp_each_entry(e) out[e] = 0;\n}\n"), "k.c:4: error: hp_each_entry stands");
 }
 
-TEST(usage, a_file_that_clang_cannot_read_gets_a_warning)
-{
-    const test_result result = lint_text(START "    int nested(void) { return 1; }\n}\n");
-    CHECK_CONTAINS(result.output, "k.c:4: warning: the lint is off for this file");
-    CHECK_EQ(result.status, 0);
-}
-
-TEST(usage, its_warnings_can_be_hidden_or_made_errors)
+TEST(usage, a_file_that_it_cannot_read_builds_only_without_it)
 {
     const char *folder = test_folder(), *cc = test_format("%s/bin/hipar-cc", test_prefix());
     test_write_file(folder, "k.c", "#ifdef HPI_LINT\n#error unreadable\n#endif\nint x;\n");
-    CHECK_CONTAINS(run_lint(folder, "k.c", "-I.").output, "k.c:2: warning: ");
-    CHECK_CONTAINS(CHECK_RUN(folder, cc, "--targets=host", "-c", "k.c"), "k.c:2: warning: ");
-    CHECK_STR_EQ(CHECK_RUN(folder, cc, "--targets=host", "-c", "-w", "k.c"), "");
-    check_refused(TEST_RUN(folder, cc, "--targets=host", "-c", "-Werror", "k.c"), "k.c does not pass the lint");
+    check_refused(run_lint(folder, "k.c", "-I."), "k.c:2: error: unreadable");
+    check_refused(TEST_RUN(folder, cc, "--targets=host", "-c", "-w", "k.c"), "k.c does not pass the lint");
+    CHECK_STR_EQ(CHECK_RUN(folder, cc, "--targets=host", "-c", "--no-lint", "k.c"), "");
+}
+
+TEST(usage, it_reads_the_headers_that_a_c_compiler_brings)
+{
+    const test_result result = lint_text("#include <float.h>\n#include <stdarg.h>\n#include <stdatomic.h>\n"
+                                         "#if __has_include(<omp.h>)\n#include <omp.h>\n#endif\n" START "}\n");
+    CHECK_STR_EQ(result.output, "");
+    CHECK(access(test_format("%s/lib/hipar/clang/include/float.h", test_prefix()), R_OK) == 0);
+}
+
+TEST(usage, a_define_with_a_decimal_comma_is_no_number_but_may_be_a_list)
+{
+    const char *folder = test_folder();
+    test_write_file(folder, "k.c", START "    hp_once(g) *out = 2 * N;\n}\n");
+    check_refused(run_lint(folder, "k.c", "-DN=1,5"), "k.c:4: error: a comma between digits");
+    test_write_file(folder, "k.c", "#include <hipar/kernel.h>\nHP_KERNEL(k, HP_GROUP(g, SHAPE)) {}\n");
+    CHECK_STR_EQ(run_lint(folder, "k.c", "-DSHAPE=32,8").output, "");
+}
+
+TEST(usage, functions_with_a_portability_macro_are_left_to_the_gpu_compilers)
+{
+    CHECK_STR_EQ(lint_text("#ifdef __CUDACC__\n#define BOTH __host__ __device__\n#else\n#define BOTH\n#endif\n"
+                           "BOTH static inline int one(void) { return 1; }\n" START "    hp_once(g) *out = one();\n}\n")
+                     .output,
+                 "");
 }
 
 TEST(usage, files_without_kernels_pass_and_missing_ones_fail)
@@ -96,12 +113,11 @@ TEST(usage, files_without_kernels_pass_and_missing_ones_fail)
     CHECK_EQ(result.status, 2);
 }
 
-TEST(usage, recursion_and_endless_inlining_end)
+TEST(usage, a_kernel_that_it_cannot_finish_is_refused)
 {
-    const char *text = "#include <hipar/kernel.h>\nstatic int f0(int x) { return x ? f0(x - 1) : 0; }\n";
+    const char *text = "#include <hipar/kernel.h>\nHP_FUNCTION int f0(int x) { return x; }\n";
     for (int i = 1; i <= 40; i++)
         text = test_format("%sHP_FUNCTION int f%d(int x) { return f%d(x) + f%d(x); }\n", text, i, i - 1, i - 1);
-    const test_result result = lint_text(test_format("%sHP_KERNEL(k, HP_RANGE(i)) { f40(1); }\n", text));
-    CHECK_CONTAINS(result.output, "k.c:43: warning: the lint checked only the first");
-    CHECK_EQ(result.status, 0);
+    check_refused(lint_text(test_format("%sHP_KERNEL(k, HP_RANGE(i)) { f40(1); }\n", text)),
+                  "k.c:43: error: this kernel and the calls in it have more than the 2000000 expressions");
 }

@@ -2,9 +2,21 @@ if(NOT HIPAR_HAVE_LINT)
     return()
 endif()
 
-add_executable(hipar-lint calls.c dialects.c expressions.c forms.c kernels.c main.c order.c report.c rules.c
-               statements.c support.c tree.c values.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(hipar-lint ${sources})
 hipar_strict(hipar-lint)
+list(TRANSFORM CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES REPLACE "^(.+)$" "\"-idirafter\\1\"" OUTPUT_VARIABLE folders)
+list(JOIN folders , folders)
+target_compile_definitions(hipar-lint PRIVATE _GNU_SOURCE "HIPAR_C_INCLUDE_OPTIONS=${folders}")
 target_link_libraries(hipar-lint PRIVATE hipar::libclang)
 add_dependencies(hipar-lint hipar-headers)
 hipar_private_file(hipar-lint)
+
+# Clang's own headers, such as stddef.h, which libclang does not find by itself. Those of other processors are large.
+file(GLOB headers "${HIPAR_CLANG_HEADERS}/*.h")
+list(FILTER headers EXCLUDE REGEX "/(opencl|altivec|riscv|hexagon|hvx|vecintrin|velintrin|wasm|msa|lsx|lasx|__clang_)[^/]*$")
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm)")
+    list(FILTER headers EXCLUDE REGEX "/arm[^/]*$")
+endif()
+file(COPY ${headers} DESTINATION "${HIPAR_PLUGIN_DIR}/clang/include" FOLLOW_SYMLINK_CHAIN)
+install(FILES ${headers} DESTINATION lib/hipar/clang/include)

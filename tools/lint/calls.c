@@ -1,22 +1,22 @@
 /* Walks calls: into the user's functions, and past those of the C library. */
 #include "lint.h"
 
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 void walk_body(walk *w, frame *callee)
 {
     node *definition = callee->function->definition;
-    if (!callee->function->walked)
+    if (!callee->function->walked) {
         check_sizes(definition->cursor);
+        check_types(definition->cursor);
+    }
     callee->function->walked = true;
     for (int i = 0; i < child_count(definition); i++)
         if (child(definition, i)->kind == CXCursor_CompoundStmt)
             walk_statement(w, child(definition, i));
 }
 
-/* NULL if the call cannot be followed. */
+/* NULL if it has no body here. */
 static function *function_called(const walk *w, node *call)
 {
     const CXCursor definition =
@@ -25,48 +25,27 @@ static function *function_called(const walk *w, node *call)
     function *found = w->functions;
     while (found && !(found->hash == hash && clang_equalCursors(found->definition->cursor, definition)))
         found = found->next;
-    for (const frame *f = w->frame; f; f = f->caller)
-        if (f->function == found)
-            return NULL;
     return found;
 }
 
-/* Only where no macro could stand for __device__: the definition starts its line, after no word, with no capital. */
-static bool is_plainly_for_the_host(CXCursor definition)
+static value walk_into(walk *w, node *call, function *inner, const value *arguments, int count)
 {
-    CXFile file, same_file;
-    unsigned column, start, name;
-    size_t size;
-    clang_getFileLocation(clang_getRangeStart(clang_getCursorExtent(definition)), &file, NULL, &column, &start);
-    clang_getFileLocation(clang_getCursorLocation(definition), &same_file, NULL, NULL, &name);
-    if (clang_Cursor_hasAttrs(definition) || column != 1 || name <= start || !clang_File_isEqual(file, same_file))
-        return false;
-    const char *text = clang_getFileContents(clang_Cursor_getTranslationUnit(definition), file, &size);
-    for (unsigned i = start; i < name; i++)
-        if (isupper((unsigned char)text[i]) || text[i] == '(')
-            return false;
-    while (start && isspace((unsigned char)text[start - 1]))
-        start--;
-    return !start || strchr(";}/>\"", text[start - 1]);
-}
-
-static value walk_into(walk *w, node *call, function *called, const value *arguments, int count)
-{
-    const CXCursor definition = called->definition->cursor;
-    if (!called->walked && is_plainly_for_the_host(definition))
-        warn_at(clang_getCursorLocation(definition),
-                "a kernel calls '%s', which a GPU cannot reach; start its definition with HP_FUNCTION, or with "
-                "HP_SHARED_FUNCTION if host code calls it too",
-                name_of(called->definition));
+    for (const frame *f = w->frame; f; f = f->caller) {
+        if (f->function == inner) {
+            refuse(call, "recursion", "'%s' calls itself, which a kernel cannot do; write a loop", callee_of(call));
+            return unknown_value(w);
+        }
+    }
     frame *const caller = w->frame;
-    frame callee = {caller, called, call, w->visible_count, .exits = state_unreached(w), .result = unknown_value(w)};
-    const size_t first_access = w->access_count, first_object = w->objects;
+    frame callee = {
+        caller, inner, call, w->visible_count, w->guards, .exits = state_unreached(w), .result = unknown_value(w)};
+    const size_t first_access = w->access_count, first_object = w->objects, jumps = w->jumps;
     const bool reached = w->reached, impossible = w->impossible;
     w->frame = &callee;
     w->impossible = is_dead(w);
     w->reached = true;
-    for (int i = 0, next = 0; i < child_count(called->definition); i++) {
-        node *parameter = child(called->definition, i);
+    for (int i = 0, next = 0; i < child_count(inner->definition); i++) {
+        node *parameter = child(inner->definition, i);
         if (parameter->kind == CXCursor_ParmDecl)
             declare(w, VARIABLE, parameter, next < count ? arguments[next++] : unknown_value(w));
     }
@@ -75,6 +54,8 @@ static value walk_into(walk *w, node *call, function *called, const value *argum
     state_free(&callee.exits);
     w->visible_count = callee.first_visible;
     w->frame = caller;
+    w->guards = callee.guards;
+    w->jumps = jumps;
     w->reached = reached;
     w->impossible = impossible;
     forget_accesses(w, first_access, first_object);
@@ -89,17 +70,20 @@ static value walk_into(walk *w, node *call, function *called, const value *argum
 static value walk_past(walk *w, node *call, const value *arguments, int count)
 {
     const char *name = callee_of(call);
-    const bool prints = is_one_of(name, "printf puts putchar");
+    const bool prints = same(name, "printf");
     const bool touches = *name && !prints && !starts_with(name, "hpi_") &&
                          !is_one_of(name, "__builtin_prefetch __builtin_assume_aligned __builtin_object_size");
-    if (prints)
+    if (prints) {
         check_print(w, call, name);
+        check_format(call, 1, name);
+    }
     check_maths_call(call);
+    check_known_arguments(w, call, arguments);
 
     value result = unknown_value(w);
+    result.from = called(name, arguments, count);
     for (int i = count; i-- > 0;) {
         node *argument = child(call, i + 1);
-        result.part = arguments[i].part ? arguments[i].part : result.part;
         if (!is_pointer(type_of(argument)))
             continue;
         result.targets = arguments[i].targets;
@@ -131,8 +115,10 @@ value walk_call(walk *w, node *call)
         arguments[i] = folded_value_of(w, child(call, i + 1));
         check_order(w, call, first, second);
     }
-    function *called = starts_with(callee_of(call), "hpi_") ? NULL : function_called(w, call);
-    const value result = called ? walk_into(w, call, called, arguments, count) : walk_past(w, call, arguments, count);
+    function *callee = starts_with(callee_of(call), "hpi_") ? NULL : function_called(w, call);
+    check_callee(call, callee ? callee->definition : NULL);
+    value result = callee ? walk_into(w, call, callee, arguments, count) : walk_past(w, call, arguments, count);
+    result.tests_nan |= is_one_of(callee_of(call), "hp_isnan hp_isfinite __builtin_isnan __builtin_isfinite");
     free(arguments);
     return result;
 }

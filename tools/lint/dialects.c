@@ -7,11 +7,6 @@ static const char wrapped_maths[] = "sqrt cbrt exp exp2 expm1 log log2 log10 log
 static const char other_maths[] = "asinh acosh atanh tgamma lgamma fdim nextafter ldexp scalbn";
 static const char exact_maths[] = "fabs floor ceil trunc round rint nearbyint fmin fmax copysign fmod remainder";
 
-static bool is_real(CXType type)
-{
-    return type.kind == CXType_Float || type.kind == CXType_Double || type.kind == CXType_LongDouble;
-}
-
 static bool is_exact_float_call(node *expression);
 
 /* Whether C++ would choose the overload for float. hp_sqrt() and its like choose for themselves, in a _Generic. */

@@ -8,13 +8,9 @@ static value variable_place(walk *w, node *reference)
     if (variable)
         return address_of(variable);
 
-    /* HP_TABLE leaves an attribute. */
-    const CXType type = type_of(reference);
-    if (is_array(type) && clang_isConstQualifiedType(type) && !clang_Cursor_hasAttrs(declaration))
-        warn_at(clang_getCursorLocation(declaration),
-                "a kernel reads the table '%s', which nvcc cannot reach; start its definition with HP_TABLE",
-                name_of(reference));
-    return address_of(new_object(w, STATIC, name_of(reference)));
+    variable = new_object(w, STATIC, name_of(reference));
+    variable->global = node_for(declaration);
+    return address_of(variable);
 }
 
 static uint64_t member_identity(uint64_t whole, node *member)
@@ -31,7 +27,7 @@ static value element_place(walk *w, node *subscript)
     const size_t second = w->access_count;
     const value index = folded_value_of(w, child(subscript, !reversed));
     check_order(w, subscript, first, second);
-    place.part = place.part ? place.part : index.part;
+    place.from = place.from.part ? place.from : index.from;
     /* With the size, since the first element of each row would otherwise be confused with a column. */
     const uint64_t size = (uint64_t)clang_Type_getSizeOf(type_of(subscript));
     if (index.identity != 0)
@@ -94,16 +90,20 @@ static value assign(walk *w, node *assignment, node *lvalue, node *source)
     const size_t second = w->access_count;
     value stored = source ? value_of(w, source) : unknown_value(w);
     check_order(w, assignment, first, second);
-    if (assignment->kind == CXCursor_BinaryOperator) {
+    const bool replaces = assignment->kind == CXCursor_BinaryOperator;
+    if (replaces) {
         check_kept(w, assignment, stored, type);
         note_access(w, place, WRITE);
     } else {
         note_change(w, place, discarded);
         const value old = content_at(w, place, type);
-        stored = (value){old.targets, old.vague, .identity = unknown_value(w).identity,
-                         .part = old.part ? old.part : stored.part};
+        stored = operated((value){old.targets, old.vague, .identity = unknown_value(w).identity},
+                          old.from.part || stored.from.part ? operator_of(assignment) : "", old, stored, type);
     }
     check_store(w, lvalue, place, stored, NULL);
+    check_fold(w, lvalue, place, stored, replaces ? source : NULL);
+    if (place.targets && place.targets->object->kind == VARIABLE && place.targets->object->content.from.part)
+        stored.from = under_guards(w, NULL, stored.from);
     set_content(w, place, stored, unwrapped(lvalue)->kind == CXCursor_DeclRefExpr);
     return stored;
 }
@@ -120,9 +120,16 @@ static value unary_value(walk *w, node *unary)
         return place_of(w, operand);
     }
     const value inner = value_of(w, operand);
-    if (same(symbol, "!") && inner.known)
-        return (value){.known = true, .identity = !inner.identity};
-    return (value){.identity = unknown_value(w).identity, .part = inner.part};
+    if (same(symbol, "+"))
+        return inner;
+    const bool negates = same(symbol, "!");
+    if (negates && inner.known)
+        return (value){.known = true, .identity = !inner.identity, .boolean = true};
+    value result = unknown_value(w);
+    result.from = negated(inner.from);
+    result.boolean = negates;
+    result.tests_nan = inner.tests_nan;
+    return result;
 }
 
 /* The argument whose size a sum, product or difference keeps. A comparison with it may be a guard. */
@@ -166,10 +173,11 @@ static value binary_value(walk *w, node *binary)
     else if (type_of(binary).kind == CXType_Record)
         result = b;
     else if (!is_pointer(type_of(left)))
-        result = (value){joined(w, a, b).targets, .vague = true, .part = a.part ? a.part : b.part};
-    if (result.part && !*operator_of(binary)) /* perhaps a comma */
-        result.part = b.part;
-    result.identity = unknown_value(w).identity;
+        result = operated((value){joined(w, a, b).targets, .vague = true}, operator_of(binary), a, b, type_of(left));
+    if (result.from.part && !*operator_of(binary)) /* perhaps a comma */
+        result.from.part = b.from.part;
+    result.known = a.known && b.known && same(operator_of(binary), "|");
+    result.identity = result.known ? a.identity | b.identity : unknown_value(w).identity;
     result.wide = width_of(w, binary, a, b);
     return converted(result, type_of(binary));
 }
@@ -189,7 +197,7 @@ static value list_value(walk *w, node *list)
             check_kept(w, element, one, type_of(element));
         all = joined(w, all, one);
     }
-    all.part = NULL;
+    all.from = (lineage){0};
     return all;
 }
 
@@ -209,7 +217,7 @@ static value member_value(walk *w, node *member)
 {
     const value whole = value_of(w, child(member, 0));
     const value part = {is_array(type_of(member)) ? NULL : whole.targets, .vague = true,
-                        .identity = member_identity(whole.identity, member), .part = whole.part};
+                        .identity = member_identity(whole.identity, member), .from = whole.from};
     return converted(part, type_of(member));
 }
 
@@ -219,6 +227,24 @@ static value cast_value(walk *w, node *cast)
     /* Whoever casts has thought about the size. */
     if (clang_Type_getSizeOf(type_of(cast)) < 8)
         result.wide = NULL;
+    return result;
+}
+
+/* The operands of hp_max() and its like are declared in turn for C, but a C++ compiler takes them in any order. */
+static value block_value(walk *w, node *body)
+{
+    node *declared = last_child(child(body, 0));
+    if (declared->kind != CXCursor_VarDecl || !same(name_of(declared), "hpi_1"))
+        return walk_statement(w, body);
+    const size_t visible = w->visible_count, first = w->access_count, first_object = w->objects;
+    for (int i = 0; i < child_count(body) - 1; i++) {
+        const size_t second = w->access_count;
+        walk_statement(w, child(body, i));
+        check_order(w, body, first, second);
+    }
+    const value result = value_of(w, last_child(body));
+    forget_accesses(w, first, first_object);
+    w->visible_count = visible;
     return result;
 }
 
@@ -250,10 +276,10 @@ value value_of(walk *w, node *expression)
     case CXCursor_InitListExpr:
         return list_value(w, expression);
     case CXCursor_StmtExpr:
-        return walk_statement(w, child(expression, 0));
+        return block_value(w, child(expression, 0));
     case CXCursor_IntegerLiteral:
         constant_of(expression, &constant);
-        return (value){.known = true, .identity = (uint64_t)constant};
+        return (value){.known = true, .identity = (uint64_t)constant, .boolean = constant == 0 || constant == 1};
     default:
         return unknown_value(w);
     }

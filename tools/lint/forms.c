@@ -1,11 +1,12 @@
-/* The forms of the kernel language, as target/lint.h marks them: where each may stand, and what it does. */
+/* The forms of the kernel language, as lint/ marks them: where each may stand, and what it does. */
 #include "lint.h"
 
 #include <limits.h>
 #include <string.h>
 
 /* A marker's children. */
-enum { FORM = 1, GROUP = 2, OPERAND = 2, BOUNDS = 3, REDUCED = 3, DESTINATION = 3, SOURCE = 4, RANGE = 5 };
+enum { FORM = 1, GROUP = 2, OPERAND = 2, BOUNDS = 3, DESTINATION = 3, SOURCE = 4, RANGE = 5 };
+enum { REDUCED = 3, REDUCED_TEXT = 4, REDUCING_OPERATOR = 5 };
 
 static const char between_phases[] = "move it out, between phases";
 
@@ -17,10 +18,8 @@ node *marker_of(node *statement)
 
 const char *form_name(node *marker)
 {
-    if (!marker->role) {
-        const char *quoted = name_of(as_written(child(marker, FORM)));
-        marker->role = format("%.*s", (int)strlen(quoted) - 2, quoted + 1);
-    }
+    if (!marker->role)
+        marker->role = string_of(child(marker, FORM));
     return marker->role;
 }
 
@@ -54,6 +53,7 @@ static void refuse_inside(walk *w, node *at, const char *what, const char *remed
 static bool check_scope(walk *w, node *marker, const char *remedy)
 {
     const uint64_t taken = value_of(w, child(marker, GROUP)).identity;
+    check_inlined(w, marker, form_name(marker));
     bool fits = is_collective(w->scope);
     for (const scope *s = w->scope->outer; s; s = s->outer)
         fits &= s->identity != taken;
@@ -97,19 +97,24 @@ static void walk_arguments(walk *w, node *marker, int first)
         value_of(w, child(marker, i));
 }
 
-static void start_reduction(walk *w, node *marker)
+/* Gives what the subscripts of its variable hold. */
+static uint64_t start_reduction(walk *w, node *marker)
 {
     const bool fits = check_scope(w, marker, "put it before the phase, and fold into hp_part() inside");
     node *variable = as_written(child(marker, REDUCED));
     const value place = place_of(w, variable);
-    walk_arguments(w, marker, REDUCED + 1);
+    reduction *opened = walk_operator(w, as_written(child(marker, REDUCING_OPERATOR)));
+    opened->text = string_of(child(marker, REDUCED_TEXT));
+    opened->indices = indices_of(w, variable);
+    open_reduction(w, marker, opened);
     if (fits && place.targets && place.targets->object->kind == LOCAL)
-        refuse(marker, name_of(variable),
+        refuse(marker, opened->text,
                "'%s' is hp_local, and hp_reduce gives its result to a variable of %s; declare it without hp_local",
-               name_of(variable), scope_name(w->scope));
+               opened->text, scope_name(w->scope));
     else if (fits)
         check_store(w, variable, place, unknown_value(w), "hp_reduce");
-    set_content(w, place, unknown_value(w), true);
+    set_content(w, place, unknown_value(w), variable->kind == CXCursor_DeclRefExpr);
+    return opened->indices;
 }
 
 /* Whether the phase is in its right place. */
@@ -128,8 +133,9 @@ void walk_form(walk *w, node *statement)
 {
     node *marker = marker_of(statement);
     const scope *outer = w->scope;
+    uint64_t indices = 0;
     if (is_marker(marker, "reduce")) {
-        start_reduction(w, marker);
+        indices = start_reduction(w, marker);
     } else if (is_marker(marker, "entry") || is_marker(marker, "closing")) {
         if (outer->kind == SEGMENTS_SCOPE)
             open_scope(w, is_marker(marker, "entry") ? ENTRY_BODY : CLOSING_BODY);
@@ -140,6 +146,9 @@ void walk_form(walk *w, node *statement)
         open_scope(w, is_marker(marker, "teams") ? TEAM_SCOPE : is_marker(marker, "spans") ? SPANS_PHASE : PHASE);
     }
     walk_form_body(w, statement, last_child(statement));
+    if (is_marker(marker, "reduce") && indices != indices_of(w, as_written(child(marker, REDUCED))))
+        refuse(marker, "index", "the index of '%s' changes inside its hp_reduce; put the hp_reduce inside the loop",
+               string_of(child(marker, REDUCED_TEXT)));
     w->scope = outer;
 }
 
@@ -174,8 +183,10 @@ static void walk_atomic(walk *w, node *marker)
 {
     const bool discarded = w->discarded && marker == child(w->discarded, 0);
     const value place = value_of(w, child(marker, OPERAND));
-    walk_arguments(w, marker, OPERAND + 1);
-    if (is_marker(marker, "atomic_load"))
+    const bool loads = same(form_name(marker), "hp_atomic_load");
+    const value operand = value_of(w, child(marker, OPERAND + 1));
+    walk_arguments(w, marker, OPERAND + 2);
+    if (loads)
         note_access(w, place, READ);
     else
         note_change(w, place, discarded);
@@ -184,10 +195,10 @@ static void walk_atomic(walk *w, node *marker)
         refuse_in(w, responsible_frame(w), marker, only->name,
                   "%s works on '%s', of which each thread of a GPU has its own; declare it hp_local", form_name(marker),
                   only->name);
-    else if (is_marker(marker, "atomic_load"))
+    else if (loads)
         check_read(w, marker, place);
     else
-        check_store(w, marker, place, unknown_value(w), form_name(marker));
+        check_store(w, marker, place, operand, form_name(marker));
 }
 
 static void walk_mine(walk *w, node *marker)
@@ -214,8 +225,13 @@ value walk_marker(walk *w, node *marker)
     } else if (is_marker(marker, "mine")) {
         walk_mine(w, marker);
         return (value){0};
+    } else if (is_marker(marker, "part")) {
+        return walk_part(w, marker);
+    } else if (is_marker(marker, "operator")) {
+        walk_operator(w, marker);
     } else if (is_marker(marker, "print")) {
         check_print(w, marker, form_name(marker));
+        check_format(marker, OPERAND, form_name(marker));
         walk_arguments(w, marker, OPERAND);
     } else {
         walk_atomic(w, marker);
@@ -238,14 +254,15 @@ static void declare_local(walk *w, node *variable)
 
 void declare_with_role(walk *w, node *declaration)
 {
-    const char *role = role_of(declaration), *name = name_of(declaration);
+    const char *role = role_of(declaration);
     if (same(role, "local")) {
         declare_local(w, declaration);
+    } else if (same(role, "table")) {
+        declare(w, STATIC, declaration, unknown_value(w));
     } else if (same(role, "private")) {
         declare(w, PRIVATE, declaration, unknown_value(w));
-    } else if (same(role, "part")) {
-        object *part = new_object(w, PART, format("hp_part(%s)", name + strlen("hpi_part_")));
-        declare(w, INDEX, declaration, address_of(part));
+    } else if (same(role, "carrier")) {
+        return;
     } else if (is_one_of(role, "group team")) {
         declare(w, INDEX, declaration, (value){.identity = w->scope->identity});
     } else {
@@ -253,7 +270,7 @@ void declare_with_role(walk *w, node *declaration)
             value_of(w, initialiser_of(declaration));
         /* The ranges of any two phases have their first index in common. */
         const object *before = w->visible_count ? w->visible[w->visible_count - 1] : NULL;
-        const bool follows = before && before->kind == INDEX && before->scope == w->scope;
+        const bool follows = before && before->kind == INDEX && !before->reduction && before->scope == w->scope;
         declare(w, INDEX, declaration,
                 (value){.identity = mixed(follows ? before->content.identity : 0, w->scope->depth)});
     }

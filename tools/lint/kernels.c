@@ -1,6 +1,8 @@
 /* Finds a file's kernels and functions, and starts a walk at each. */
 #include "lint.h"
 
+#include <string.h>
+
 static bool has_parameter(node *definition, const char *roles)
 {
     for (int i = 0; i < child_count(definition); i++)
@@ -86,6 +88,8 @@ static void walk_from(function *functions, function *root)
     const scope outermost = {first_scope(root), NULL, &first, unknown_value(&w).identity, 0};
     w.frame = &first;
     w.scope = &outermost;
+    if (root->results)
+        open_results(&w, last_child(root->results));
     const bool has_aliased_output = has_parameter(definition, "aliased_out");
     for (int i = 0; i < child_count(definition); i++)
         if (child(definition, i)->kind == CXCursor_ParmDecl)
@@ -93,25 +97,35 @@ static void walk_from(function *functions, function *root)
     walk_body(&w, &first);
     state_free(&first.exits);
     if (w.steps > STEP_LIMIT)
-        warn_at(clang_getCursorLocation(definition->cursor),
-                "the lint checked only the first %d expressions of this kernel and the calls in it", STEP_LIMIT);
+        refuse(definition, "limit",
+               "this kernel and the calls in it have more than the %d expressions that the lint checks; split it, or "
+               "build it with --no-lint",
+               STEP_LIMIT);
 }
+
+typedef struct finder {
+    function **last;
+    node *results; /* for the next kernel */
+} finder;
 
 static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
-    function ***last = data;
+    finder *found = data;
     const enum CXCursorKind kind = clang_getCursorKind(cursor);
     if (kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
         node *definition = node_for(cursor);
         const char *name = name_of(definition);
         const bool is_kernel = same(role_of(definition), "kernel");
+        if (same(role_of(definition), "results"))
+            found->results = definition;
         if (starts_with(name, "__") || (starts_with(name, "hpi_") && !is_kernel))
             return CXChildVisit_Continue;
         function *added = allocate(sizeof *added);
-        *added = (function){definition, clang_hashCursor(cursor), is_kernel, takes_group(definition), false, NULL};
-        **last = added;
-        *last = &added->next;
+        *added = (function){definition, is_kernel ? found->results : NULL, clang_hashCursor(cursor), is_kernel,
+                            .has_group = takes_group(definition)};
+        *found->last = added;
+        found->last = &added->next;
     } else if (kind != CXCursor_FunctionDecl && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
         node *declaration = node_for(cursor);
         if (same(role_of(declaration), "local"))
@@ -123,16 +137,22 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
     return CXChildVisit_Continue;
 }
 
-void lint_unit(CXTranslationUnit unit)
+const char *lint_unit(CXTranslationUnit unit)
 {
-    function *functions = NULL, **last = &functions;
-    clang_visitChildren(clang_getTranslationUnitCursor(unit), add_declaration, &last);
-    for (function *f = functions; f; f = f->next)
+    function *functions = NULL;
+    note_gpu_words(unit);
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), add_declaration, &(finder){&functions, NULL});
+    const char *indirect = "";
+    for (function *f = functions; f; f = f->next) {
         if (f->is_kernel)
             walk_from(functions, f);
+        if (f->stores_indirectly)
+            indirect = format("%s%s\n", indirect, name_of(f->definition) + strlen("hpi_body_"));
+    }
 
-    /* What no kernel calls by name: an operator, or a helper for other files. Nothing is known of its arguments. */
+    /* A helper for other files. Nothing is known of its arguments. */
     for (function *f = functions; f; f = f->next)
         if (!f->walked && same(role_of(f->definition), "function"))
             walk_from(functions, f);
+    return indirect;
 }

@@ -1,10 +1,10 @@
 /* The lint walks each kernel in program order, and into each function that it calls, as the compilers inline them.
  * It knows which scope it is in and what each pointer may point to, and holds every read and store to the rules.
- * What it cannot work out, it accepts. */
+ * A value that it cannot work out passes; a file that it cannot read, or a walk that it cannot finish, does not. */
 #ifndef LINT_H
 #define LINT_H
 
-#include "tree.h"
+#include "report.h"
 
 /* ---- What the walk knows ---- */
 
@@ -15,6 +15,34 @@ typedef struct target {
     const struct target *next;
 } target;
 
+/** How a value comes from a running part. From SUM to BIT_XOR, it is that fold of the part with other values. */
+typedef enum relation {
+    UNCLEAR,
+    ITSELF,
+    SUM,
+    PRODUCT,
+    MINIMUM,
+    MAXIMUM,
+    NAN_MINIMUM,
+    NAN_MAXIMUM,
+    ANY,
+    ALL,
+    BIT_AND,
+    BIT_OR,
+    BIT_XOR,
+    BELOW,    /* the truth of: another value is less than the part */
+    ABOVE,    /* the same, for greater */
+    CHOSEN,   /* it, or another value after some other test of it */
+    REPLACED, /* it, or another value with no test of it */
+    NO_FOLD
+} relation;
+
+typedef struct lineage {
+    object *part, *other_part; /* the running parts that the value was computed from */
+    relation relation;
+    const char *hides_nan; /* what has done so, in a message's words */
+} lineage;
+
 /** What is known of an expression's value. The place that an lvalue designates is the value of its address. */
 typedef struct value {
     const target *targets; /* what it may point into */
@@ -22,7 +50,9 @@ typedef struct value {
     bool known;            /* it is an integer, and `identity` is that integer */
     uint64_t identity;     /* equal for two integers that are equal, or two pointers to one spot of an object */
     object *wide;          /* the 64-bit argument that it is as large as */
-    object *part;          /* the running part of a reduction that it was computed from */
+    lineage from;
+    bool boolean;   /* it is 0 or 1 */
+    bool tests_nan; /* it comes from hp_isnan() or its like */
 } value;
 
 /** The identity of a place that covers all of its object. */
@@ -43,10 +73,24 @@ typedef enum object_kind {
     UNKNOWN
 } object_kind;
 
+/** A reduction or scan that is under way. */
+typedef struct reduction {
+    const char *text;     /* of its variable */
+    const char *operator; /* as written */
+    relation fold;        /* what the operator does; UNCLEAR if it is none of the usual ones */
+    uint64_t indices;     /* what its subscripts held at the start */
+    bool scans, is_struct, holds_reals;
+    bool refused;      /* for its operator, which says all */
+    bool read;         /* since the latest store, which may then hold it unseen */
+    bool has_constant; /* a constant has been stored in it under a condition */
+    double constant;
+} reduction;
+
 struct object {
     object_kind kind;
     const char *name;
     node *declaration;
+    node *global;              /* the declaration of a STATIC that other code can change */
     unsigned hash;             /* of the declaration */
     size_t serial;             /* objects are numbered as they are made */
     const struct scope *scope; /* where it was declared */
@@ -55,7 +99,14 @@ struct object {
     bool escaped;              /* its address has been reported */
     bool compared;             /* group scope has tested its size */
     value content;
+    reduction *reduction; /* of a PART, and of the name by which hp_part() finds it */
 };
+
+/** A condition that holds where the walk is, within the present phase. */
+typedef struct guard {
+    const struct guard *outer;
+    lineage test;
+} guard;
 
 typedef enum scope_kind {
     GROUP_SCOPE,
@@ -88,13 +139,16 @@ typedef struct block {
     enum { LOOP_BLOCK, SWITCH_BLOCK, FORM_BLOCK } kind;
     struct block *outer;
     node *statement;
+    const guard *guards; /* those outside it */
     state entry, exits;
 } block;
 
 typedef struct function {
     node *definition;
+    node *results; /* of a kernel: the function that names their operators */
     unsigned hash;
     bool is_kernel, has_group, walked;
+    bool stores_indirectly; /* a kernel that may store through a pointer that is no argument */
     struct function *next;
 } function;
 
@@ -104,6 +158,7 @@ typedef struct frame {
     function *function;
     node *call;
     size_t first_visible;
+    const guard *guards; /* the caller's */
     block *block;
     state exits;
     bool has_result;
@@ -123,6 +178,7 @@ typedef struct walk {
     function *functions;
     const scope *scope;
     frame *frame;
+    const guard *guards;
     bool reached;    /* no jump came just before */
     bool impossible; /* under a condition that is known to be false */
     bool uniform;    /* inside hp_uniform() */
@@ -131,7 +187,7 @@ typedef struct walk {
     size_t visible_count, visible_capacity;
     access *accesses; /* in the order of the walk */
     size_t access_count, access_capacity;
-    size_t objects, steps;
+    size_t objects, steps, jumps;
     uint64_t identities;
 } walk;
 
@@ -205,14 +261,51 @@ value walk_uniform(walk *w, node *marker, node *expression);
 /** Declares a variable or a kernel's parameter that has a role. */
 void declare_with_role(walk *w, node *declaration);
 
+/* ---- folds.c ---- */
+
+/** The lineage of a choice between two values. */
+lineage either(lineage a, lineage b);
+
+/** The value of `a symbol b`, for an operator of C or its compound assignment, given the rest of it in `result`. */
+value operated(value result, const char *symbol, value a, value b, CXType operand_type);
+lineage negated(lineage test);
+
+/** The lineage of what a function of hipar's, or of the C library, gives. */
+lineage called(const char *name, const value *arguments, int count);
+
+/** What `replacement` becomes where it stands in for a running part, under the guards since `first`. */
+lineage under_guards(const walk *w, const guard *first, lineage replacement);
+void add_guard(walk *w, lineage test);
+
+/* ---- parts.c ---- */
+
+/** Walks a call of hpi_lint_operator(), and checks the operator and its identity. */
+reduction *walk_operator(walk *w, node *marker);
+
+/** Makes the part that hp_part(text) finds, until `visible_count` is lowered. */
+void open_reduction(walk *w, node *at, reduction *opened);
+void open_results(walk *w, node *results);
+uint64_t indices_of(walk *w, node *variable);
+value walk_part(walk *w, node *marker);
+bool is_being_reduced(const walk *w, const object *variable);
+
+/** Checks a store to a part. `source` is the expression that is stored, or NULL. */
+void check_fold(walk *w, node *at, value place, value stored, node *source);
+
+/** A running part on which a store depends, other than `own`, or NULL. */
+const object *part_behind(const walk *w, value place, value stored, const object *own);
+
 /* ---- kernels.c ---- */
 
-void lint_unit(CXTranslationUnit unit);
+/** Gives the names of the kernels that may store through a pointer that is no argument, each on a line. */
+const char *lint_unit(CXTranslationUnit unit);
 
 /* ---- rules.c ---- */
 
 /** Whether a GPU's threads all run the scope, as for a group or a team. */
 bool is_collective(const scope *s);
+/** Whether hp_part() may hold other items' values there. */
+bool sees_running_parts(const scope *s);
 const char *scope_name(const scope *s);
 
 /** The innermost frame whose author could tell which scope this is. */
@@ -233,6 +326,26 @@ void check_maths_operands(node *arithmetic);
 void check_literal(node *literal, bool address_taken);
 void check_sizes(CXCursor declaration);
 
+/* ---- reach.c: what a GPU cannot run or reach ---- */
+
+/** Notes whether the user's files speak to GPU compilers themselves, in words that the lint does not see. */
+void note_gpu_words(CXTranslationUnit unit);
+void check_types(CXCursor definition);
+void check_global(node *at, CXCursor variable);
+
+/** `definition` is NULL if the function has no body here. */
+void check_callee(node *call, node *definition);
+
+/** `what` needs the kernel's launch, which only inlined code has. */
+void check_inlined(const walk *w, node *at, const char *what);
+
+/* ---- arguments.c, formats.c: arguments whose values are known ---- */
+
+void check_known_arguments(const walk *w, node *call, const value *arguments);
+
+/** The format is the call's child `first`. hp_printf, unlike printf, takes an integer of any width. */
+void check_format(node *call, int first, const char *name);
+
 /* ---- order.c ---- */
 
 void note_access(walk *w, value place, access_kind kind);
@@ -246,17 +359,9 @@ void forget_accesses(walk *w, size_t first, size_t first_object);
 /** Checks two operands that have no order: the accesses from `first` to before `second`, and those since. */
 void check_order(walk *w, node *expression, size_t first, size_t second);
 
-/* ---- report.c. One line gets one message about one subject. ---- */
-
-#define PRINTF_LIKE(at) __attribute__((format(printf, at, at + 1)))
-
-PRINTF_LIKE(2) void warn_at(CXSourceLocation location, const char *text, ...);
-PRINTF_LIKE(3) void refuse_at(CXSourceLocation location, const char *subject, const char *text, ...);
-PRINTF_LIKE(3) void refuse(node *at, const char *subject, const char *text, ...);
+/* ---- report.c ---- */
 
 /** The error goes on the line in `blamed` that leads to `at`, and notes give the rest of the calls. */
 PRINTF_LIKE(5) void refuse_in(const walk *w, const frame *blamed, node *at, const char *subject, const char *text, ...);
-
-bool anything_refused(void);
 
 #endif

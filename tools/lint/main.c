@@ -1,85 +1,134 @@
-/* hipar-lint FILE -- PREPROCESSOR-OPTIONS: checks a kernel file against the rules of the language. hipar-cc runs it. */
+/* hipar-lint checks a kernel file against the rules of the language. hipar-cc runs it.
+ *
+ *     hipar-lint [--explain | --facts OUTPUT] FILE -- PREPROCESSOR-OPTIONS
+ *
+ * --explain reads the file as the C compiler does, and only explains its first mistake, if there is one. --facts lists
+ * the kernels that may store through a pointer that is no argument. */
 #include "lint.h"
+#include "typos.h"
 
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* A form that is out of place shows as a hidden name that is not declared. */
-static bool explain_undeclared(CXSourceLocation location, const char *message)
+typedef struct request {
+    const char *source, *facts;
+    bool explains;
+    char **options;
+    int option_count;
+} request;
+
+/* Slips that C's compilers only warn of. */
+#define SLIPS \
+    "-Werror=uninitialized", "-Wno-sometimes-uninitialized", "-Werror=int-conversion", \
+        "-Werror=incompatible-pointer-types", "-Wno-incompatible-pointer-types-discards-qualifiers", \
+        "-Werror=implicit-function-declaration", "-Wno-implicit-int", "-Werror=duplicate-decl-specifier"
+
+/* The text of a macro from the command line cannot be read back, so one with a comma is defined again in a file. */
+static const char *defines_with_commas(const request *r)
 {
-    const char *hidden = starts_with(message, "use of undeclared identifier") ? strstr(message, "'hpi_") : NULL;
-    if (!hidden)
-        return false;
-    hidden = format("%.*s", (int)strcspn(hidden + 1, "'"), hidden + 1);
-    if (starts_with(hidden, "hpi_part_")) {
-        const char *name = hidden + strlen("hpi_part_");
-        refuse_at(location, name,
-                  "no reduction of '%s' surrounds hp_part(%s); put hp_reduce(g, op, %s) before the phase, or pass "
-                  "a helper &hp_part(%s)",
-                  name, name, name, name);
-    } else if (starts_with(hidden, "hpi_shape_of_")) {
-        const char *name = hidden + strlen("hpi_shape_of_");
-        refuse_at(location, name,
-                  "'%s' has no shape; declare it with hp_local_tile, HP_IN_ARRAY or their like, or write "
-                  "hp_packed(%s, nx, ny)",
-                  name, name);
-    } else if (same(hidden, "hpi_entry")) {
-        refuse_at(location, hidden, "hp_each_entry stands outside the body of an HP_SEGMENTS kernel; move it there");
+    const char *text = "";
+    for (int i = 0; i < r->option_count; i++) {
+        const char *name = r->options[i] + 2, *equals = strchr(r->options[i], '=');
+        if (!starts_with(r->options[i], "-D") && !starts_with(r->options[i], "-U"))
+            continue;
+        const int length = (int)strcspn(name, "=");
+        const bool plain = !strpbrk(name, "\r\n\\") && strcspn(name, "(") >= (size_t)length;
+        if (plain && (*text || (equals && strchr(equals, ','))))
+            text = format("%s#undef %.*s\n%s", text, length, name,
+                          name[-1] == 'U' ? "" : format("#define %.*s %s\n", length, name, equals ? equals + 1 : "1"));
     }
-    return anything_refused();
+    return text;
 }
 
-/* A mistake in C is the compilers' to refuse. They may also accept what Clang does not, so it is only a warning. */
-static bool is_readable(CXTranslationUnit unit)
+static CXTranslationUnit parse(CXIndex index, const request *r, unsigned flags)
 {
-    bool readable = true;
-    for (unsigned i = 0; readable && i < clang_getNumDiagnostics(unit); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
-        readable = clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error;
-        const CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-        const char *message = text_of(clang_getDiagnosticSpelling(diagnostic));
-        if (!readable && !explain_undeclared(location, message))
-            warn_at(location, "the lint is off for this file, since Clang cannot read it: %s", message);
-        clang_disposeDiagnostic(diagnostic);
-    }
-    return readable;
-}
-
-static int lint_file(const char *path, char **options, int option_count)
-{
-    static const char *const own[] = {"-xc", "-std=gnu11", "-w", "-fno-spell-checking", "-DHPI_LINT"};
+    char program[PATH_MAX] = "";
+    const char *folder = realpath("/proc/self/exe", program) ? dirname(program) : ".";
+    const char *text = defines_with_commas(r);
+    struct CXUnsavedFile defines = {"/hipar-defines.h", text, strlen(text)};
+    /* The C compiler's own headers come last, for such as omp.h. gcc's gives __malloc__ arguments. */
+    const char *const own[] = {"-xc",
+                               "-std=gnu11",
+                               "-Wno-everything",
+                               SLIPS,
+                               r->explains ? "-UHPI_LINT" : "-DHPI_LINT",
+                               format("-resource-dir=%s/clang", folder),
+                               "-D__malloc__(...)=__malloc__",
+                               "-include",
+                               defines.Filename,
+                               HIPAR_C_INCLUDE_OPTIONS};
     const int own_count = sizeof own / sizeof *own;
-    const char **arguments = allocate((size_t)(own_count + option_count) * sizeof *arguments);
+    const char **arguments = allocate((size_t)(own_count + r->option_count) * sizeof *arguments);
     memcpy(arguments, own, sizeof own);
-    memcpy(arguments + own_count, options, (size_t)option_count * sizeof *options);
-
-    CXIndex index = clang_createIndex(0, 0);
+    memcpy(arguments + own_count, r->options, (size_t)r->option_count * sizeof *r->options);
     CXTranslationUnit unit = NULL;
-    const enum CXErrorCode error = clang_parseTranslationUnit2(index, path, arguments, own_count + option_count, NULL,
-                                                               0, CXTranslationUnit_None, &unit);
+    const enum CXErrorCode error = clang_parseTranslationUnit2(index, r->source, arguments, own_count + r->option_count,
+                                                               &defines, 1, flags, &unit);
     if (error != CXError_Success)
-        fprintf(stderr, "%s:1: error: libclang failed with code %d; --no-lint builds without the lint\n", path, error);
-    else if (is_readable(unit))
-        lint_unit(unit);
+        fprintf(stderr, "%s:1: error: libclang failed with code %d; --no-lint builds without the lint\n", r->source,
+                error);
+    return unit;
+}
+
+static bool write_facts(const char *path, const char *facts)
+{
+    FILE *file = fopen(path, "w");
+    const bool written = file && fputs(facts, file) >= 0;
+    if (file && fclose(file) == 0 && written)
+        return true;
+    fprintf(stderr, "hipar-lint: error: cannot write %s: %s\n", path, strerror(errno));
+    return false;
+}
+
+static int lint_file(const request *r)
+{
+    CXIndex index = clang_createIndex(0, 0);
+    CXTranslationUnit unit = parse(index, r, CXTranslationUnit_None);
+    bool finished = unit != NULL;
+    if (unit && has_mistake(unit)) {
+        /* Again, and more slowly, to learn which names are macros. */
+        clang_disposeTranslationUnit(unit);
+        unit = parse(index, r, CXTranslationUnit_DetailedPreprocessingRecord);
+        if (unit)
+            explain_mistake(unit);
+        finished = anything_refused();
+    } else if (unit && !r->explains) {
+        const char *facts = lint_unit(unit);
+        finished = !r->facts || write_facts(r->facts, facts);
+    }
     clang_disposeTranslationUnit(unit);
     clang_disposeIndex(index);
-    return error != CXError_Success ? LINT_FAILED : anything_refused() ? LINT_REFUSED : LINT_PASSED;
+    return !finished ? LINT_FAILED : anything_refused() ? LINT_REFUSED : LINT_PASSED;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 3 || !same(argv[2], "--")) {
-        fputs("usage: hipar-lint FILE -- [-I FOLDER] [-D MACRO] ...\n", stderr);
+    if (argc == 2 && same(argv[1], "--version")) {
+        printf("hipar-lint, with %s\n", text_of(clang_getClangVersion()));
+        support_release();
+        return LINT_PASSED;
+    }
+    request r = {.explains = argc > 1 && same(argv[1], "--explain"),
+                 .facts = argc > 2 && same(argv[1], "--facts") ? argv[2] : NULL};
+    const int file = r.facts ? 3 : r.explains ? 2 : 1;
+    if (argc < file + 2 || !same(argv[file + 1], "--")) {
+        fputs("usage: hipar-lint [--explain | --facts OUTPUT] FILE -- [-I FOLDER] [-D MACRO] ...\n", stderr);
         return LINT_FAILED;
     }
-    FILE *source = fopen(argv[1], "r");
+    r.source = argv[file];
+    r.options = argv + file + 2;
+    r.option_count = argc - file - 2;
+    FILE *source = fopen(r.source, "r");
     if (!source) {
-        fprintf(stderr, "hipar-lint: error: cannot read %s: %s\n", argv[1], strerror(errno));
+        fprintf(stderr, "hipar-lint: error: cannot read %s: %s\n", r.source, strerror(errno));
         return LINT_FAILED;
     }
     fclose(source);
-    const int status = lint_file(argv[1], argv + 3, argc - 3);
+    const int status = lint_file(&r);
     support_release();
     return status;
 }

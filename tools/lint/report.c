@@ -23,8 +23,7 @@ static const char *site_of(CXTranslationUnit unit, CXSourceLocation location)
     CXString name;
     unsigned line, offset;
     clang_getFileLocation(location, &file, NULL, NULL, &offset);
-    clang_getPresumedLocation(unit && file ? clang_getLocationForOffset(unit, file, offset) : location, &name, &line,
-                              NULL);
+    clang_getPresumedLocation(file ? clang_getLocationForOffset(unit, file, offset) : location, &name, &line, NULL);
     return format("%s:%u", text_of(name), line);
 }
 
@@ -56,22 +55,20 @@ __attribute__((format(printf, 3, 0))) static bool say_error(const char *site, co
     return true;
 }
 
-void warn_at(CXSourceLocation location, const char *text, ...)
+void refuse_at(CXTranslationUnit unit, CXSourceLocation location, const char *text, ...)
 {
     va_list arguments;
     va_start(arguments, text);
-    const char *message = format_list(text, arguments);
+    say_error(site_of(unit, location), text, text, arguments);
     va_end(arguments);
-    const char *site = site_of(NULL, location);
-    if (is_news(site, message))
-        fprintf(stderr, "%s: warning: %s\n", site, message);
 }
 
-void refuse_at(CXSourceLocation location, const char *subject, const char *text, ...)
+void refuse_once(node *at, const char *subject, const char *text, ...)
 {
     va_list arguments;
     va_start(arguments, text);
-    say_error(site_of(NULL, location), subject, text, arguments);
+    if (is_news("", subject))
+        say_error(site_of_node(at), subject, text, arguments);
     va_end(arguments);
 }
 

@@ -6,6 +6,12 @@ bool is_collective(const scope *s)
     return s->kind == GROUP_SCOPE || s->kind == TEAM_SCOPE;
 }
 
+/* A segment's result is complete, except among its entries. */
+bool sees_running_parts(const scope *s)
+{
+    return s->kind != SEGMENTS_SCOPE && s->kind != CLOSING_BODY;
+}
+
 const char *scope_name(const scope *s)
 {
     static const char *const names[] = {
@@ -76,6 +82,9 @@ static bool is_wrong_to_read(const walk *w, const object *o)
 
 void check_read(walk *w, node *at, value place)
 {
+    for (const target *t = place.targets; t; t = t->next)
+        if (t->object->kind == STATIC && t->object->global)
+            check_global(at, t->object->global->cursor);
     const object *o = is_dead(w) ? NULL : culprit(w, place, is_wrong_to_read);
     if (!o)
         return;
@@ -107,15 +116,6 @@ static bool is_wrong_to_store(const walk *w, const object *o)
     default:
         return true;
     }
-}
-
-static bool is_being_reduced(const walk *w, const object *variable)
-{
-    const char *part = format("hpi_part_%s", variable->name);
-    for (size_t i = w->frame->first_visible; i < w->visible_count; i++)
-        if (same(w->visible[i]->name, part) && w->visible[i]->serial > variable->serial)
-            return true;
-    return false;
 }
 
 static const char *variable_message(const walk *w, const object *o, const char *name, const char *by)
@@ -164,9 +164,19 @@ static bool is_shared_memory(const walk *w, const object *o)
     return o->kind == LOCAL || o->kind == OUTPUT || o->kind == INDIRECT;
 }
 
+static void note_indirect_store(const walk *w, value place)
+{
+    const frame *root = w->frame;
+    while (root->caller)
+        root = root->caller;
+    for (const target *t = place.targets; t; t = t->next)
+        root->function->stores_indirectly |= t->object->kind == INDIRECT;
+}
+
 void check_store(walk *w, node *at, value place, value stored, const char *by)
 {
-    const object *o = culprit(w, place, is_wrong_to_store), *part = stored.part ? stored.part : place.part;
+    note_indirect_store(w, place);
+    const object *o = culprit(w, place, is_wrong_to_store), *part = part_behind(w, place, stored, NULL);
     if (o)
         refuse_in(w, responsible_frame(w), at, o->name, "%s", store_message(w, o, described(o, at), by));
     else if (part && !only_computes(w->scope) && (o = culprit(w, place, is_shared_memory)))
@@ -197,6 +207,7 @@ void check_kept(walk *w, node *at, value pointer, CXType type)
 
 void check_print(walk *w, node *at, const char *name)
 {
+    check_inlined(w, at, name);
     if (only_computes(w->scope))
         refuse_in(w, responsible_frame(w), at, name, "%s only computes, and %s there would repeat; print in %s",
                   scope_name(w->scope), name, where_to_act(w->scope));

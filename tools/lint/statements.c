@@ -3,11 +3,15 @@
 
 enum { MOST_TURNS = 3 };
 
-static value walk_branch(walk *w, node *branch, bool possible)
+static value walk_branch(walk *w, node *branch, bool possible, lineage test)
 {
     const bool impossible = w->impossible;
+    const guard *guards = w->guards;
     w->impossible |= !possible;
-    const value result = walk_statement(w, branch);
+    add_guard(w, test);
+    value result = walk_statement(w, branch);
+    result.from = under_guards(w, guards, result.from);
+    w->guards = guards;
     w->impossible = impossible;
     w->reached &= possible;
     return result;
@@ -17,11 +21,17 @@ value walk_choice(walk *w, node *choice)
 {
     const value condition = folded_value_of(w, child(choice, 0));
     const bool may_hold = !condition.known || condition.identity, may_fail = !condition.known || !condition.identity;
+    const size_t jumps = w->jumps;
     state before = state_now(w);
-    const value first = walk_branch(w, child(choice, 1), may_hold);
+    const value first = walk_branch(w, child(choice, 1), may_hold, condition.from);
     state after_first = state_now(w);
     state_restore(w, &before);
-    const value second = walk_branch(w, child(choice, 2), may_fail);
+    const value second = walk_branch(w, child(choice, 2), may_fail, negated(condition.from));
+    /* After a jump, the rest of the block stands under the condition. */
+    if (w->jumps != jumps)
+        add_guard(w, after_first.reached == w->reached ? (lineage){0}
+                     : w->reached                      ? negated(condition.from)
+                                                       : condition.from);
     state_merge(w, &after_first);
     state_free(&before);
     state_free(&after_first);
@@ -42,6 +52,7 @@ void walk_declaration(walk *w, node *variable)
                name_of(variable));
     const bool lasts = storage == CX_SC_Static || storage == CX_SC_Extern;
     object *made = declare(w, lasts ? STATIC : VARIABLE, variable, unknown_value(w));
+    made->global = storage == CX_SC_Extern ? variable : NULL;
     node *initialiser = initialiser_of(variable);
     if (!initialiser)
         return;
@@ -56,6 +67,7 @@ void walk_declaration(walk *w, node *variable)
 static void open_block(walk *w, block *opened)
 {
     opened->outer = w->frame->block;
+    opened->guards = w->guards;
     opened->entry = state_now(w);
     opened->exits = state_unreached(w);
     w->frame->block = opened;
@@ -65,6 +77,7 @@ static void close_block(walk *w, block *closed)
 {
     state_merge(w, &closed->exits);
     w->frame->block = closed->outer;
+    w->guards = closed->guards;
     state_free(&closed->entry);
     state_free(&closed->exits);
 }
@@ -73,6 +86,7 @@ void walk_form_body(walk *w, node *statement, node *body)
 {
     block form = {.kind = FORM_BLOCK, .statement = statement};
     open_block(w, &form);
+    w->guards = NULL;
     walk_statement(w, body);
     w->reached |= form.entry.reached && !form.exits.reached;
     close_block(w, &form);
@@ -88,6 +102,7 @@ static void walk_loop(walk *w, node *statement)
         walk_statement(w, child(statement, 0));
     block loop = {.kind = LOOP_BLOCK, .statement = statement};
     open_block(w, &loop);
+    add_guard(w, (lineage){0});
     int64_t condition;
     const bool tests_last = statement->kind == CXCursor_DoStmt;
     const bool runs_once = tests_last && constant_of(last_child(statement), &condition) && !condition;
@@ -110,7 +125,7 @@ static void walk_for(walk *w, node *statement)
     node *start = child(statement, 0);
     if (marker_of(statement)) {
         walk_form(w, statement);
-    } else if (start->kind == CXCursor_DeclStmt && is_one_of(role_of(last_child(start)), "index team part")) {
+    } else if (start->kind == CXCursor_DeclStmt && is_one_of(role_of(last_child(start)), "index team carrier")) {
         walk_statement(w, start);
         walk_statement(w, last_child(statement));
     } else {
@@ -123,6 +138,7 @@ static void walk_switch(walk *w, node *statement)
     walk_statement(w, child(statement, 0));
     block choice = {.kind = SWITCH_BLOCK, .statement = statement};
     open_block(w, &choice);
+    add_guard(w, (lineage){0});
     w->reached = false;
     walk_statement(w, last_child(statement));
     w->reached |= choice.entry.reached && !choice.exits.reached;
@@ -171,6 +187,7 @@ static void walk_break(walk *w, node *jump)
     if (left->kind == FORM_BLOCK && !continues)
         refuse_leaving(jump, "break", left);
     state_add(w, &left->exits);
+    w->jumps++;
     w->reached = false;
 }
 
@@ -180,7 +197,8 @@ static void walk_return(walk *w, node *jump)
     if (enclosing_phase(w))
         refuse_leaving(jump, "return", enclosing_phase(w));
     if (child_count(jump)) {
-        const value result = value_of(w, child(jump, 0));
+        value result = value_of(w, child(jump, 0));
+        result.from = under_guards(w, f->guards, result.from);
         check_kept(w, jump, result, type_of(child(jump, 0)));
         if (!is_dead(w)) {
             f->result = f->has_result ? joined(w, f->result, result) : result;
@@ -188,6 +206,7 @@ static void walk_return(walk *w, node *jump)
         }
     }
     state_add(w, &f->exits);
+    w->jumps++;
     w->reached = false;
 }
 
@@ -209,6 +228,7 @@ static bool find_label(node *at, CXCursor label, node **form)
 static void walk_goto(walk *w, node *jump)
 {
     const block *inside = enclosing_phase(w);
+    w->jumps++;
     node *entered = NULL;
     const CXCursor label = clang_getCursorReferenced(child(jump, 0)->cursor);
     if (!find_label(inside ? last_child(inside->statement) : w->frame->function->definition, label, &entered)) {

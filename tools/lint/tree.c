@@ -170,7 +170,7 @@ static const char *operator_before(CXTranslationUnit unit, position from, positi
         end--;
     const char *text = end ? text_of(clang_getTokenSpelling(unit, tokens[end - 1])) : "";
     clang_disposeTokens(unit, tokens, count);
-    return is_one_of(text, "+ - * / % << >> & | ^ < > <= >= == != && ||") ? text : "";
+    return is_one_of(text, "+ - * / % << >> & | ^ < > <= >= == != && || += -= *= /= %= <<= >>= &= |= ^=") ? text : "";
 }
 
 static const char *binary_operator(node *expression)
@@ -198,6 +198,29 @@ const char *operator_of(node *expression)
     else
         expression->symbol = first_token(expression, &unused);
     return expression->symbol;
+}
+
+const char *spelled_text(node *expression, size_t *offset)
+{
+    position at;
+    first_token(expression, &at);
+    const char *text =
+        at.file ? clang_getFileContents(clang_Cursor_getTranslationUnit(expression->cursor), at.file, NULL) : NULL;
+    *offset = text ? at.offset : 0;
+    return text ? text : "";
+}
+
+bool has_attribute(node *declaration, const char *names)
+{
+    position unused;
+    for (int i = 0; i < child_count(declaration); i++) {
+        node *attribute = child(declaration, i);
+        if (attribute->kind == CXCursor_UnexposedAttr && !attribute->symbol)
+            attribute->symbol = first_token(attribute, &unused);
+        if (attribute->kind == CXCursor_UnexposedAttr && is_one_of(attribute->symbol, names))
+            return true;
+    }
+    return false;
 }
 
 bool is_lvalue(node *expression)
@@ -238,6 +261,32 @@ bool constant_of(node *expression, int64_t *constant)
     return expression->is_constant;
 }
 
+bool number_of(node *expression, double *number)
+{
+    int64_t integer;
+    if (constant_of(expression, &integer)) {
+        *number = (double)integer;
+        return true;
+    }
+    CXEvalResult result = is_real(type_of(expression)) ? clang_Cursor_Evaluate(expression->cursor) : NULL;
+    const bool found = result && clang_EvalResult_getKind(result) == CXEval_Float;
+    *number = found ? clang_EvalResult_getAsDouble(result) : 0;
+    clang_EvalResult_dispose(result);
+    return found;
+}
+
+/* libclang gives the characters only for the conversion that stands directly above the literal. */
+const char *string_of(node *expression)
+{
+    while (child_count(expression) == 1 && child(expression, 0)->kind != CXCursor_StringLiteral)
+        expression = child(expression, 0);
+    CXEvalResult result = clang_Cursor_Evaluate(expression->cursor);
+    const bool found = result && clang_EvalResult_getKind(result) == CXEval_StrLiteral;
+    const char *text = found ? format("%s", clang_EvalResult_getAsStr(result)) : "";
+    clang_EvalResult_dispose(result);
+    return text;
+}
+
 /* ---- Types ---- */
 
 CXType type_of(node *typed)
@@ -259,6 +308,11 @@ bool is_pointer(CXType type)
 bool is_integer(CXType type)
 {
     return (type.kind >= CXType_Bool && type.kind <= CXType_Int128) || type.kind == CXType_Enum;
+}
+
+bool is_real(CXType type)
+{
+    return type.kind == CXType_Float || type.kind == CXType_Double || type.kind == CXType_LongDouble;
 }
 
 bool is_pointer_to_mutable(CXType type)

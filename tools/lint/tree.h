@@ -27,7 +27,7 @@ node *child(node *parent, int index);
 node *last_child(node *parent);
 const char *name_of(node *named);
 
-/** The role that target/lint.h gave a declaration, or "". */
+/** The role that HPI_ROLE gave a declaration, or "". */
 const char *role_of(node *declaration);
 
 /** A variable's initialiser, or NULL. */
@@ -49,11 +49,24 @@ bool is_lvalue(node *expression);
 /** Whether it is an integer that the compiler knows. One past INT64_MAX is given as that. */
 bool constant_of(node *expression, int64_t *constant);
 
+/** The same for any number, as a double. */
+bool number_of(node *expression, double *number);
+
+/** The characters of a string literal that stands as a pointer, or "". */
+const char *string_of(node *expression);
+
+/** The text of the file that spells an expression's first token, and that token's offset. */
+const char *spelled_text(node *expression, size_t *offset);
+
+/** Whether a declaration has one of the attributes, a list as for is_one_of(). */
+bool has_attribute(node *declaration, const char *names);
+
 /** The canonical type. libclang shows a parameter that was declared as an array, and its value, as that array. */
 CXType type_of(node *typed);
 bool is_array(CXType type);
 bool is_pointer(CXType type);
 bool is_integer(CXType type);
+bool is_real(CXType type);
 bool is_pointer_to_mutable(CXType type);
 
 #endif

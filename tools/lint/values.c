@@ -44,18 +44,22 @@ value joined(walk *w, value a, value b)
     if (a.identity != b.identity)
         a.identity = unknown_value(w).identity;
     a.wide = a.wide == b.wide ? a.wide : NULL;
-    a.part = a.part ? a.part : b.part;
+    a.from = either(a.from, b.from);
+    a.boolean &= b.boolean;
+    a.tests_nan |= b.tests_nan;
     return a;
 }
 
 value converted(value from, CXType type)
 {
     const bool holds_address = is_integer(type) && clang_Type_getSizeOf(type) >= 8;
+    const bool holds_int = is_integer(type) && clang_Type_getSizeOf(type) >= 4;
     if (!is_pointer(type) && type.kind != CXType_Record && !holds_address)
         from.targets = NULL;
     if (!is_integer(type) || type.kind == CXType_Bool)
         from.wide = NULL;
-    from.known &= is_integer(type) && (holds_address || from.identity <= INT8_MAX);
+    from.known &= is_integer(type) && (holds_address || from.identity <= (holds_int ? INT32_MAX : INT8_MAX));
+    from.boolean |= type.kind == CXType_Bool;
     return from;
 }
 
@@ -99,7 +103,7 @@ static value member_content(const object *holder, value place, CXType type)
     value content = holder->content;
     if (type.kind == CXType_Record && place.identity == 0)
         return content;
-    content = (value){.vague = true, .identity = mixed(content.identity, place.identity), .part = content.part};
+    content = (value){.vague = true, .identity = mixed(content.identity, place.identity), .from = content.from};
     for (const target *t = holder->content.targets; t; t = t->next)
         if (!is_pointer_to_mutable(type) || (t->object->kind != INPUT && t->object->kind != ALIASED_INPUT))
             content.targets = with_target(content.targets, t->object);
@@ -120,13 +124,14 @@ value content_at(walk *w, value place, CXType type)
         if (t->object->aggregate && !is_stable(t->object))
             one.identity = unknown_value(w).identity;
         content = t == place.targets ? one : joined(w, content, one);
-        /* A segment's result is complete, except among its entries. */
-        if (t->object->kind == PART && w->scope->kind != SEGMENTS_SCOPE && w->scope->kind != CLOSING_BODY)
-            content.part = t->object;
+        if (t->object->kind == PART && sees_running_parts(w->scope)) {
+            content.from = (lineage){.part = t->object, .relation = place.targets->next ? UNCLEAR : ITSELF};
+            t->object->reduction->read = true;
+        }
     }
     if (place.vague && place.targets && place.targets->next) {
         content.vague = true;
-        content.part = NULL;
+        content.from = (lineage){0};
     }
     return converted(content, type);
 }
@@ -140,7 +145,7 @@ void set_content(walk *w, value place, value content, bool whole)
             holder->content = content;
         } else {
             holder->content = joined(w, holder->content, content);
-            holder->content.part = NULL;
+            holder->content.from = (lineage){0};
         }
     }
 }

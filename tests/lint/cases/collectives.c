@@ -59,6 +59,8 @@ HP_KERNEL(reduce_into_local, HP_GROUP(g, 64))
 {
 #if FAULTY
     hp_local int sum;
+    hp_once(g)
+        sum = 0;
 #else
     int sum = 0;
 #endif

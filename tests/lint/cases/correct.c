@@ -271,7 +271,7 @@ HP_KERNEL(maths_that_agree, HP_RANGE(i), HP_IN(float, x), HP_IN(int, n), HP_OUT(
 
 HP_FUNCTION float larger(float a, float b)
 {
-    return a > b ? a : b;
+    return a > b || hp_isnan(a) ? a : b;
 }
 
 HP_FUNCTION void add_to(float *part, float x)
@@ -309,8 +309,7 @@ HP_KERNEL(every_collective, HP_GROUP(g, 8, 8), HP_COVERS(16, 16), HP_RESIDENT_GR
             hp_for_items_nowait(g, it) {
                 const float x = hp_at(tile, it.x, it.y), before = hp_part(high);
                 hp_part(high) = larger(before, x);
-                if (x < hp_part(low))
-                    hp_part(low) = x;
+                hp_part(low) = hp_min(x, hp_part(low));
                 hp_part(peak) = hp_argmax(hp_part(peak), hp_indexed(x, it.index));
                 hp_mine(kept)[1] = out[it.index] = x;
             }

@@ -144,7 +144,7 @@ HP_KERNEL(automatic_type, HP_RANGE(i), HP_OUT(double, out))
 }
 
 #if FAULTY
-static const float weights[] = {1, 2, 1}; /* warning: the table 'weights', which nvcc cannot reach; start its */
+static const float weights[] = {1, 2, 1}; /* error: the table 'weights', which a GPU cannot reach; start its */
 #else
 HP_TABLE float weights[] = {1, 2, 1};
 #endif
@@ -164,7 +164,7 @@ int halved(int x)
 
 #if FAULTY
 /* A GPU's compiler would refuse the call. */
-static int doubled(int x) /* warning: a kernel calls 'doubled', which a GPU cannot reach; start its definition */
+static int doubled(int x) /* error: a kernel calls 'doubled', which a GPU cannot reach; start its definition */
 #else
 HP_SHARED_FUNCTION int doubled(int x)
 #endif

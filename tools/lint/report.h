@@ -1,0 +1,17 @@
+/* Messages. One line gets one message about one subject. */
+#ifndef LINT_REPORT_H
+#define LINT_REPORT_H
+
+#include "tree.h"
+
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, at + 1)))
+
+PRINTF_LIKE(3) void refuse(node *at, const char *subject, const char *text, ...);
+
+/** Says nothing if any line has had a message about the subject. */
+PRINTF_LIKE(3) void refuse_once(node *at, const char *subject, const char *text, ...);
+PRINTF_LIKE(3) void refuse_at(CXTranslationUnit unit, CXSourceLocation location, const char *text, ...);
+
+bool anything_refused(void);
+
+#endif

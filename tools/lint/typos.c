@@ -1,0 +1,279 @@
+/* Clang's first error says where a mistake is. The forms written around that place are held to their usages, and only
+ * if they keep them is Clang's own message given. */
+#include "typos.h"
+
+#include <string.h>
+
+typedef struct token {
+    const char *text;
+    bool is_name;
+    unsigned offset;
+    CXSourceLocation location;
+} token;
+
+/* Tokens from `first` to before `end`. */
+typedef struct run {
+    const token *first, *end;
+} run;
+
+static CXTranslationUnit unit;
+
+static CXDiagnostic first_error(CXTranslationUnit in)
+{
+    for (unsigned i = 0; i < clang_getNumDiagnostics(in); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(in, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+            return diagnostic;
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return NULL;
+}
+
+bool has_mistake(CXTranslationUnit in)
+{
+    CXDiagnostic error = first_error(in);
+    clang_disposeDiagnostic(error);
+    return error != NULL;
+}
+
+/* They end with an empty one, which is not counted. */
+static run tokens_of(CXFile file)
+{
+    size_t size = 0;
+    CXToken *found = NULL;
+    unsigned count = 0;
+    if (file && clang_getFileContents(unit, file, &size))
+        clang_tokenize(unit,
+                       clang_getRange(clang_getLocationForOffset(unit, file, 0),
+                                      clang_getLocationForOffset(unit, file, (unsigned)size)),
+                       &found, &count);
+    token *const first = allocate((count + 1) * sizeof *first), *end = first;
+    for (unsigned i = 0; i < count; i++) {
+        if (clang_getTokenKind(found[i]) == CXToken_Comment)
+            continue;
+        *end = (token){text_of(clang_getTokenSpelling(unit, found[i])),
+                       clang_getTokenKind(found[i]) == CXToken_Identifier, 0, clang_getTokenLocation(unit, found[i])};
+        clang_getFileLocation(end->location, NULL, NULL, NULL, &end->offset);
+        end++;
+    }
+    clang_disposeTokens(unit, found, count);
+    *end = (token){.text = "", .offset = (unsigned)size};
+    return (run){first, end};
+}
+
+/* The first of `stops` from `t` on that is outside parentheses, or else the empty token. */
+static const token *find_outside(const token *t, const char *stops)
+{
+    for (int depth = 0; *t->text && (depth > 0 || !is_one_of(t->text, stops)); t++)
+        depth += same(t->text, "(") - same(t->text, ")");
+    return t;
+}
+
+static const char *text_in(run r)
+{
+    const char *text = "";
+    for (const token *t = r.first; t < r.end && t < r.first + 12; t++)
+        text = format("%s%s%s", text, t > r.first && t->offset > t[-1].offset + strlen(t[-1].text) ? " " : "", t->text);
+    return text;
+}
+
+static bool is_call(const token *t)
+{
+    return t->is_name && same(t[1].text, "(");
+}
+
+static bool has_token(run r, const char *texts)
+{
+    const token *t = find_outside(r.first, texts);
+    return t < r.end;
+}
+
+static const char *fault_of_item(run item, bool is_first)
+{
+    const char *name = item.first->text;
+    if (macro_kind_of(name) != NO_MACRO && !usage_of(name))
+        return NULL;
+    if (is_first && is_kernel_item(name))
+        return "the kernel's form must come after its name; write HP_RANGE(i), HP_GROUP(g, 256) or HP_SEGMENTS(row, "
+               "int)";
+    if (!is_first && is_kernel_form(name))
+        return format("a kernel has one form; remove this %s", name);
+    if (!is_kernel_form(name) && !is_kernel_item(name))
+        return format("'%s' is no item of a kernel's head%s", text_in(item),
+                      *suggestion_for(name) && is_call(item.first) ? suggestion_for(name)
+                      : is_first                                   ? "; write a form, such as HP_RANGE(i)"
+                                 : "; write such as HP_VALUE(int, n), HP_IN(float, x) or HP_OUT(float, y)");
+    if (!is_call(item.first))
+        return format("%s needs its arguments; write %s(%s)", name, name, usage_of(name)->arguments);
+    const token *after = find_outside(item.first + 2, ")") + 1;
+    return after < item.end ? format("write a comma between %s(...) and '%s'", name, after->text) : NULL;
+}
+
+static const char *fault_of_operator(run op, bool has_identity)
+{
+    const char *name = text_in(op), *meant = operator_meant(name);
+    const bool named = op.first + 1 == op.end && op.first->is_name;
+    if (named && (has_identity || knows_its_identity(name) || macro_kind_of(name) == OBJECT_MACRO))
+        return NULL;
+    if (meant)
+        return format("'%s' is no operator of hipar's; write %s", name, meant);
+    if (starts_with(name, "hp_") && macro_kind_of(name) == NO_MACRO && *suggestion_for(name))
+        return format("'%s' is no operator of hipar's%s", name, suggestion_for(name));
+    return format("the operator '%s' %s; write such as hp_sum or hp_max, or name an HP_FUNCTION and give its identity "
+                  "as the last argument",
+                  name, named ? "has no known identity" : "is no name");
+}
+
+/* What is wrong with an argument of the given kind, or NULL. */
+static const char *fault_of_argument(const char *form, char kind, run argument, bool has_optional)
+{
+    const token *t = argument.first;
+    const char *text = text_in(argument), *whole = format("write %s(%s)", form, usage_of(form)->arguments);
+    const bool is_name = t->is_name && (t + 1 == argument.end || (is_call(t) && !usage_of(t->text)));
+    const bool is_element =
+        t->is_name && same(t[1].text, "[") && same(argument.end[-1].text, "]") && !has_token(argument, ". ->");
+    if (kind == 'n' && is_element && same(form, "hp_private"))
+        return format("'%s' is no name; put the length with the type, as in hp_private(g, double[8], r)", text);
+    if (kind == 'n' && !is_name)
+        return format("'%s' stands where %s takes a name; %s", text, form, whole);
+    if (kind == 'v' && !is_name && !is_element)
+        return format(
+            "%s takes a variable or an array's element, and '%s' is neither; reduce into a variable of its own", form,
+            text);
+    if (kind == 't' && has_token(argument, "const") && !has_token(argument, "*") && !same(form, "HP_ARRAY"))
+        return format("leave const out of '%s'; HP_IN and HP_VALUE are read-only already", text);
+    return kind == 'o' ? fault_of_operator(argument, has_optional) : NULL;
+}
+
+/* Whether the form that starts at `name` breaks its usage, which is then told. */
+static bool explain_form(const token *name)
+{
+    const usage *u = usage_of(name->text);
+    const token *close = find_outside(name + 2, ")");
+    if (!*close->text) {
+        refuse_at(unit, name->location, "the parenthesis after %s is never closed", name->text);
+        return true;
+    }
+    size_t count = 0;
+    for (const token *t = name + 2; t < close; t++)
+        if (macro_kind_of(t->text) == LIST_MACRO)
+            return false;
+    for (const token *t = name + 1; t < close && close > name + 2; t = find_outside(t + 1, ", )"))
+        count++;
+    const size_t needed = strcspn(u->kinds, "|"),
+                 most = strchr(u->kinds, '*') ? SIZE_MAX : strlen(u->kinds) - !!u->kinds[needed];
+    if (count < needed || count > most) {
+        refuse_at(unit, name->location, "%s has too %s arguments; write %s(%s)", name->text,
+                  count < needed ? "few" : "many", name->text, u->arguments);
+        return true;
+    }
+    const char *kind = u->kinds;
+    run argument = {NULL, name + 1};
+    for (size_t i = 0; i < count; i++, kind += kind[1] != '*') {
+        kind += *kind == '|';
+        argument = (run){argument.end + 1, find_outside(argument.end + 1, ", )")};
+        const char *fault = argument.first == argument.end
+                                ? format("%s has an empty argument; write %s(%s)", name->text, name->text, u->arguments)
+                            : *kind == 'i' ? fault_of_item(argument, i == 1)
+                                           : fault_of_argument(name->text, *kind, argument, count > needed);
+        if (fault) {
+            refuse_at(unit, argument.first->location, "%s", fault);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Holds the outermost form around `offset`, and all inside it, to their usages. Else gives the innermost, or NULL. */
+static const token *explain_forms(run all, unsigned offset)
+{
+    const token *innermost = NULL, *end = all.first;
+    for (const token *t = all.first; t < all.end && (t < end || t->offset <= offset); t++) {
+        if (!is_call(t) || !usage_of(t->text) || (t > all.first && same(t[-1].text, "define")))
+            continue;
+        const token *close = find_outside(t + 2, ")");
+        if (t->offset <= offset && offset <= close->offset) {
+            end = innermost ? end : close;
+            innermost = t;
+        }
+        if (t < end && explain_form(t))
+            return NULL;
+    }
+    return innermost;
+}
+
+/* A form that is out of place shows as a hidden name that is not declared. */
+static const char *undeclared_message(const char *name)
+{
+    if (starts_with(name, "hpi_part_")) {
+        name += strlen("hpi_part_");
+        return format("no reduction of '%s' surrounds hp_part(%s); put hp_reduce(g, op, %s) before the phase, or pass "
+                      "a helper &hp_part(%s)",
+                      name, name, name, name);
+    }
+    if (starts_with(name, "hpi_shape_of_")) {
+        name += strlen("hpi_shape_of_");
+        return format("'%s' has no shape; declare it with hp_local_tile, HP_IN_ARRAY or their like, or write "
+                      "hp_packed(%s, nx, ny)",
+                      name, name);
+    }
+    if (same(name, "hpi_entry"))
+        return "hp_each_entry stands outside the body of an HP_SEGMENTS kernel; move it there";
+    if ((starts_with(name, "hp_") || starts_with(name, "HP_")) && macro_kind_of(name) == NO_MACRO)
+        return format("'%s' is no name of the kernel language%s", name,
+                      macro_kind_of("HP_KERNEL") == NO_MACRO ? " until <hipar/kernel.h> is included"
+                                                             : suggestion_for(name));
+    return usage_of(name) ? format("%s needs its arguments; write %s(%s)", name, name, usage_of(name)->arguments)
+                          : NULL;
+}
+
+/* Clang's message in the user's terms, or NULL if it needs the form's usage beside it. */
+static const char *plain_message(const char *message)
+{
+    const char *quoted = strchr(message, '\'');
+    if (starts_with(message, "static_assert failed") || starts_with(message, "static assertion failed")) {
+        const char *after = strstr(message, "' \""), *own = strstr(message, "': ");
+        const char *text = after ? after + 3 : own ? own + 3 : strpbrk(message, "\":");
+        text = text ? text + strspn(text, "\": ") : message;
+        return format("%.*s", (int)strcspn(text, "\""), text);
+    }
+    if (quoted && (strstr(message, "undeclared") || starts_with(message, "implicit declaration") ||
+                   starts_with(message, "unknown type name")))
+        return undeclared_message(format("%.*s", (int)strcspn(quoted + 1, "'"), quoted + 1));
+    if (strstr(message, "read-only variable is not assignable"))
+        return "this stores to something read-only; if it is an HP_IN argument, declare it HP_INOUT";
+    if (strstr(message, "is uninitialized when used"))
+        return format("%s; give it a value first", message);
+    return NULL;
+}
+
+void explain_mistake(CXTranslationUnit in)
+{
+    unit = in;
+    CXDiagnostic error = first_error(unit);
+    if (!error)
+        return;
+    const CXSourceLocation location = clang_getDiagnosticLocation(error);
+    const char *message = text_of(clang_getDiagnosticSpelling(error));
+    clang_disposeDiagnostic(error);
+    collect_macros(unit);
+
+    CXFile file;
+    unsigned offset;
+    clang_getFileLocation(location, &file, NULL, NULL, &offset);
+    const run all = tokens_of(file);
+    if (macro_kind_of("HP_KERNEL") == NO_MACRO && !strstr(message, "file not found") && has_token(all, "HP_KERNEL")) {
+        refuse_at(unit, location, "HP_KERNEL is not defined; write #include <hipar/kernel.h> before it");
+        return;
+    }
+    const token *form = explain_forms(all, offset);
+    if (anything_refused())
+        return;
+    const char *plain = plain_message(message);
+    if (plain || !form)
+        refuse_at(unit, location, "%s", plain ? plain : message);
+    else
+        refuse_at(unit, location, "%s; write %s(%s)",
+                  strstr(message, "hpi_") || strstr(message, "HPI_") ? "these arguments do not fit" : message,
+                  form->text, usage_of(form->text)->arguments);
+}
