@@ -2,6 +2,7 @@
 #include "steps.h"
 
 #include <errno.h>
+#include <langinfo.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,26 @@ void hpi_step_add_preprocessing(hpi_build *build, hpi_step *step)
     hpi_list_add(build, &step->arguments, options->macros.items);
     for (size_t i = 0; i < options->forced_includes.count; i++)
         HPI_STEP_ADD(build, step, "-include", options->forced_includes.items[i]);
+}
+
+/* SHAPE=32,8 is a list, and the lint refuses it where it stands as one number. Some texts cannot be lists. */
+const char *hpi_fault_of_macro(hpi_build *build, const char *option)
+{
+    const char *value = strchr(option, '=');
+    const char *whole = value ? value + 1 + strspn(value + 1, "(+- ") : "",
+               *comma = whole + strspn(whole, "0123456789");
+    if (comma == whole || *comma != ',')
+        return NULL;
+    const char *end = comma + 1 + strspn(comma + 1, "0123456789");
+    if (end == comma + 1 || end[strspn(end, "eE+-0123456789fF) ")])
+        return NULL;
+    const bool number = strpbrk(end, "eEfF") || (end > comma + 2 && (*whole == '0' || comma[1] == '0'));
+    if (!number && (build->options.lint || strcmp(nl_langinfo(RADIXCHAR), ",") != 0))
+        return NULL;
+    return hpi_build_format(build,
+                            "the define '%s' has a decimal comma, which C reads as two numbers; write a point, "
+                            "as printf does in the \"C\" locale",
+                            option + 2);
 }
 
 void hpi_step_add_image_dialect(hpi_build *build, hpi_step *step)

@@ -77,6 +77,7 @@ bool hpi_build_start(hpi_build *build)
     build->source_file = options->text ? hpi_build_write(build, "hipar-string.c",
                                                          hpi_build_named_text(build, options->source, options->text))
                                        : options->source;
+    build->prints = build->source_file && hpi_build_may_print(build);
     return build->source_file != NULL;
 }
 
@@ -93,54 +94,15 @@ const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *ta
     return product->path;
 }
 
-static bool add_lint(hpi_build *build)
-{
-    const char *lint = hpi_build_find_lint(build);
-    if (!lint)
-        return hpi_build_fail(build, "the lint is not in %s/lib/hipar", build->options.prefix);
-    hpi_step *step = hpi_step_create(build, "pass the lint", lint);
-    if (!step)
-        return false;
-    step->is_lint = true;
-    HPI_STEP_ADD(build, step, hpi_build_source_argument(build), "--");
-    hpi_step_add_preprocessing(build, step);
-    return true;
-}
-
-/* A mistake in plain C fails everywhere, and the C compiler describes it best. So if that fails, it alone is heard,
- * unless the lint, which is the first step, has named a broken rule. */
-static void explain_failure(hpi_build *build)
-{
-    if ((build->steps->is_lint && build->steps->state == HPI_STEP_FAILED) || !hpi_build_find_tool(build, HPI_TOOL_CC))
-        return;
-    hpi_step *failed = build->steps;
-    build->steps = NULL;
-    if (!hpi_add_host_syntax_check(build) || hpi_steps_run(build))
-        build->steps = failed;
-}
-
-/* A lint that passes says something only where it could not check, or a GPU's compiler may object. */
-static bool heed_lint_warnings(const hpi_build *build)
-{
-    hpi_step *lint = build->steps;
-    if (!lint || !lint->is_lint || !lint->output.count)
-        return true;
-    if (build->options.no_warnings)
-        lint->output = (hpi_list){0};
-    else if (build->options.warnings_are_errors)
-        lint->state = HPI_STEP_FAILED;
-    return lint->state == HPI_STEP_PASSED;
-}
-
-static bool run_stage(hpi_build *build, bool added, bool explain)
+static bool run_stage(hpi_build *build, bool added)
 {
     if (!added)
         return build->out_of_memory ? hpi_build_fail(build, "out of memory") : false;
-    bool passed = hpi_steps_run(build);
-    if (passed)
-        passed = heed_lint_warnings(build);
-    else if (explain)
-        explain_failure(build);
+    hpi_steps_run(build);
+    hpi_collect_lint(build);
+    const bool passed = hpi_steps_run(build);
+    if (!passed)
+        hpi_explain_failure(build);
     hpi_steps_finish(build);
     return passed && !build->out_of_memory;
 }
@@ -156,24 +118,30 @@ static bool add_inputs_to_dependencies(hpi_build *build)
     return true;
 }
 
+/* The object holds the figure, which only compiling it tells. */
 bool hpi_build_object(hpi_build *build)
 {
-    return run_stage(build, hpi_add_host_file(build, false), false);
+    build->stack_bytes = HPI_USUAL_STACK_BYTES;
+    if (!run_stage(build, hpi_add_host_file(build, false)) || !(build->stack_bytes = hpi_measure_stack(build)))
+        return false;
+    if (build->stack_bytes > HPI_USUAL_STACK_BYTES && !run_stage(build, hpi_add_host_file(build, false)))
+        return false;
+    return !build->options.assembly || run_stage(build, hpi_add_host_listing(build));
 }
 
 bool hpi_build_shared_object(hpi_build *build)
 {
-    const bool lint = build->options.lint;
-    return run_stage(build, (!lint || add_lint(build)) && hpi_add_host_file(build, true), lint);
+    return run_stage(build, (!build->options.lint || hpi_add_lint(build)) && hpi_add_host_file(build, true)) &&
+           (build->stack_bytes = hpi_measure_stack(build)) != 0;
 }
 
 bool hpi_build_images(hpi_build *build)
 {
     const hpi_build_options *options = &build->options;
     /* The lint, so that a refusal comes soon; then the slowest first. */
-    const bool added = (!options->lint || add_lint(build)) &&
+    const bool added = (!options->lint || hpi_add_lint(build)) &&
                        (!options->targets[HPI_FOR_NVIDIA] || hpi_add_nvidia_image(build)) &&
                        (!options->targets[HPI_FOR_AMD] || hpi_add_amd_images(build)) &&
                        (!options->targets[HPI_FOR_CHECK] || hpi_add_check_image(build));
-    return run_stage(build, added, true) && (!options->rtc || add_inputs_to_dependencies(build));
+    return run_stage(build, added) && (!options->rtc || add_inputs_to_dependencies(build));
 }

@@ -59,11 +59,7 @@ static bool add_files(hpi_build *build, hpi_list *records)
         HPI_LIST_ADD(build, &paths, input->path);
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = absolute(build, paths.items[i]);
-        const char *own = NULL;
-        for (const char *c = path; (c = strstr(c, "/hipar/")); c++)
-            own = c;
-        if (hpi_list_has(&added, path) ||
-            (own && access(hpi_build_format(build, "%s%s", hpi_build_own_headers(build), own), F_OK) == 0))
+        if (hpi_list_has(&added, path) || hpi_build_owns_header(build, path))
             continue;
         const char *text = hpi_build_read(build, path, NULL);
         if (!text)

@@ -45,9 +45,10 @@ static hpi_step *add_compile(hpi_build *build, const char *purpose)
     if (!step)
         return NULL;
     HPI_STEP_ADD(build, step, "-DHPI_TARGET_CHECK", "-O0", "-fPIC", "-fvisibility=hidden", "-fno-builtin",
-                 "-fsanitize=thread,bounds,integer-divide-by-zero,signed-integer-overflow", "-fwrapv",
-                 "-fstack-protector-strong", "-fno-exceptions", "-fno-threadsafe-statics",
-                 "-fno-asynchronous-unwind-tables", "-ffunction-sections", "-fdata-sections", "-Wno-unknown-pragmas");
+                 "-fsanitize=thread,bounds,integer-divide-by-zero,signed-integer-overflow",
+                 "-fsanitize=shift-exponent,float-cast-overflow,return", "-fstack-protector-strong", "-fno-exceptions",
+                 "-fno-threadsafe-statics", "-fno-asynchronous-unwind-tables", "-ffunction-sections", "-fdata-sections",
+                 "-Wno-unknown-pragmas");
     /* Or else it leaves out the read in x += 1, which may be of unwritten memory. */
     if (is_clang(hpi_build_find_tool(build, HPI_TOOL_CXX)))
         HPI_STEP_ADD(build, step, "-mllvm", "-tsan-instrument-read-before-write");

@@ -44,7 +44,7 @@ typedef struct hpi_build_options {
     hpi_list flags[HPI_TARGET_COUNT]; /* passed on as they are, after the defaults */
     bool debug, no_contraction, no_warnings, warnings_are_errors;
     bool lint;
-    bool lint_if_it_starts; /* go on if the lint's libraries are not on this machine */
+    bool lint_if_it_starts; /* go on, with a note in the log, if it cannot start on this machine */
     bool assembly;          /* make listings too */
     bool verbose;           /* log each command */
     int jobs;               /* compilers at a time; 0: one for each processor */
@@ -81,6 +81,11 @@ typedef struct hpi_build {
     bool out_of_memory;            /* once set, every stage fails */
     bool lacks_tool, lacks_source; /* the reason for a failure, where it is not a mistake in the source */
 
+    /* As in hpi_module. */
+    uint64_t stack_bytes;
+    bool prints;
+    const char *indirect;
+
     const char *source_file; /* what the compilers are given */
     struct hpi_allocation *allocations;
     struct hpi_step *steps;
@@ -111,6 +116,13 @@ bool hpi_build_unpack_source(hpi_build *build, const hpi_image *image);
  *  is with `rtc`. NULL, with the reason logged, if the source or the compiler is missing. */
 const char *hpi_build_identify(hpi_build *build, hpi_target target);
 
+/** A message if the value of a macro, "-DNAME=value", is a number with a decimal comma. Else NULL. */
+const char *hpi_fault_of_macro(hpi_build *build, const char *option);
+/** The text of each header of the user's that the source could include, after hpi_build_find_inputs(). */
+hpi_list hpi_build_user_headers(hpi_build *build);
+/** Fills `inputs`. False, with the reason logged, if the source cannot be read. */
+bool hpi_build_find_inputs(hpi_build *build);
+
 /** Adds a product and returns its path, for the caller to write before hpi_build_object(). */
 const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *target, const char *name);
 
@@ -119,8 +131,12 @@ const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *ta
 /** The program's path, or NULL if it is missing. It is the one in the options, else the one that HIPAR_HOST_CC,
  *  HIPAR_HOST_CXX, HIPAR_HIPCC or HIPAR_NVCC names, else the one that hipar was built with, else the one in PATH. */
 const char *hpi_build_find_tool(hpi_build *build, hpi_tool tool);
-/** The lint's path, or NULL if it is not installed. */
-const char *hpi_build_find_lint(hpi_build *build);
+/** Whether hipar was configured with the lint. */
+bool hpi_has_lint(void);
+/** Why the lint cannot start on this machine, or NULL if it can. */
+const char *hpi_build_try_lint(hpi_build *build);
+/** Notes in the log that the source goes unchecked. */
+void hpi_build_note_no_lint(hpi_build *build, const char *why);
 /** Whether hipar was built for `target`, and the compilers for it are still here. */
 bool hpi_build_finds_target(hpi_build *build, hpi_target target);
 /** Whether hipar was built with HIP's own headers for NVIDIA, and hipcc is still here. */

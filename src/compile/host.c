@@ -2,19 +2,13 @@
 #include "steps.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-/* Local memory and private memory are on the stack of whichever thread runs the group. */
-#define FRAME_LIMIT "1048576"
-
-static const char header_start[] = "#include <hipar/abi.h>\n"
-                                   "#ifdef __clang__\n"
-                                   "#pragma clang diagnostic error \"-Wframe-larger-than=\"\n"
-                                   "#else\n"
-                                   "#pragma GCC diagnostic error \"-Wframe-larger-than=" FRAME_LIMIT "\"\n"
-                                   "#endif\n"
-                                   "static void *hpi_module_state;\n";
+/* A frame's limit is 1024 items with twice the 512 KiB that a GPU gives a thread. The slack is for the C library. */
+enum { MOST_STACK_BYTES = 1 << 30, STACK_SLACK_BYTES = 64 << 10 };
 
 /* The label is local to the object. The NUL after the data ends an image that is text. */
 static const char *embed(hpi_build *build, size_t index, const char *path)
@@ -31,7 +25,7 @@ static const char *embed(hpi_build *build, size_t index, const char *path)
 static const char *write_header(hpi_build *build, const hpi_product *products)
 {
     hpi_list text = {0}, rows = {0};
-    HPI_LIST_ADD(build, &text, header_start);
+    HPI_LIST_ADD(build, &text, "#include <hipar/abi.h>\nstatic void *hpi_module_state;\n");
     for (const hpi_product *image = products; image; image = image->next) {
         struct stat status;
         if (!image->kind)
@@ -48,11 +42,12 @@ static const char *write_header(hpi_build *build, const hpi_product *products)
     if (rows.count)
         HPI_LIST_ADD(build, &text, "static const hpi_image hpi_images[] = {", hpi_list_join(build, &rows, ", "),
                      "};\n");
-    HPI_LIST_ADD(
-        build, &text, "__attribute__((__unused__)) static const hpi_module hpi_this_module = {",
-        hpi_build_quote(build, build->options.source),
-        hpi_build_format(build, ", %s, %zu, &hpi_module_state};\n", rows.count ? "hpi_images" : "0", rows.count),
-        "#define HPI_MODULE (&hpi_this_module)\n");
+    HPI_LIST_ADD(build, &text, "__attribute__((__unused__)) static const hpi_module hpi_this_module = {",
+                 hpi_build_quote(build, build->options.source),
+                 hpi_build_format(build, ", %s, %zu, &hpi_module_state, %" PRIu64 ", %d, %s, 0};\n",
+                                  rows.count ? "hpi_images" : "0", rows.count, build->stack_bytes, build->prints,
+                                  build->indirect ? hpi_build_quote(build, build->indirect) : "0"),
+                 "#define HPI_MODULE (&hpi_this_module)\n");
     return hpi_build_write(build, products ? "module.h" : "bare-module.h", hpi_list_join(build, &text, ""));
 }
 
@@ -63,8 +58,9 @@ static hpi_step *add_host_step(hpi_build *build, const hpi_product *products)
     hpi_step *step = header ? hpi_step_create_for_tool(build, "compile as C", HPI_TOOL_CC) : NULL;
     if (!step)
         return NULL;
-    HPI_STEP_ADD(build, step, "-std=gnu11", "-O3", "-fno-math-errno", "-fPIC", ("-Wframe-larger-than=" FRAME_LIMIT),
-                 "-Werror=implicit-function-declaration",
+    /* Some compilers have fast maths by default. The runtime sees to the stack, so no frame need be probed. */
+    HPI_STEP_ADD(build, step, "-std=gnu11", "-O3", "-fno-fast-math", "-fno-math-errno", "-fPIC",
+                 "-fno-stack-clash-protection", "-Werror=implicit-function-declaration",
                  options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
     if (options->debug)
         HPI_STEP_ADD(build, step, "-g", hpi_build_format(build, "-fdebug-prefix-map=%s=.", build->folder));
@@ -73,8 +69,9 @@ static hpi_step *add_host_step(hpi_build *build, const hpi_product *products)
     HPI_STEP_ADD(build, step, "-include", header);
     hpi_step_add_preprocessing(build, step);
     hpi_list_add(build, &step->arguments, options->flags[HPI_FOR_HOST].items);
-    /* Link-time optimisation would assemble the header's .incbin after its files have gone. */
-    HPI_STEP_ADD(build, step, "-fno-lto", "-x", "c", hpi_build_source_argument(build));
+    /* Link-time optimisation would assemble the header's .incbin after its files have gone. A phase's end orders memory
+     * of every type, as a barrier does. */
+    HPI_STEP_ADD(build, step, "-fno-lto", "-fno-strict-aliasing", "-x", "c", hpi_build_source_argument(build));
     return step;
 }
 
@@ -82,7 +79,15 @@ bool hpi_add_host_syntax_check(hpi_build *build)
 {
     hpi_step *step = add_host_step(build, NULL);
     if (step)
-        HPI_STEP_ADD(build, step, "-fsyntax-only");
+        HPI_STEP_ADD(build, step, "-fsyntax-only", "-Wno-error");
+    return step != NULL;
+}
+
+bool hpi_add_host_listing(hpi_build *build)
+{
+    hpi_step *step = add_host_step(build, NULL);
+    if (step)
+        HPI_STEP_ADD(build, step, "-S", "-o", hpi_build_add_product(build, 0, "", "host.s"));
     return step != NULL;
 }
 
@@ -91,14 +96,51 @@ bool hpi_add_host_file(hpi_build *build, bool shared)
     hpi_step *step = add_host_step(build, build->products);
     if (!step)
         return false;
-    build->host_file = hpi_build_format(build, "%s/host.%s", build->folder, shared ? "so" : "o");
-    HPI_STEP_ADD(build, step, "-o", build->host_file);
-    if (shared)
-        HPI_STEP_ADD(build, step, "-shared", "-Wl,-Bsymbolic,-z,defs", "-lm");
-    else
-        HPI_STEP_ADD(build, step, "-c");
+    const char *object = build->host_file = hpi_build_format(build, "%s/host.o", build->folder);
+    HPI_STEP_ADD(build, step, "-fstack-usage", "-c", "-o", object, shared ? "-DHPI_FOUND_BY_NAME" : NULL);
     hpi_step_add_dependency_file(build, step);
-    if (build->options.assembly && (step = add_host_step(build, NULL)))
-        HPI_STEP_ADD(build, step, "-S", "-o", hpi_build_add_product(build, 0, "", "host.s"));
-    return step != NULL;
+    if (!shared)
+        return true;
+    hpi_step *link = hpi_step_create_for_tool(build, "link", HPI_TOOL_CC);
+    if (!link)
+        return false;
+    link->after = step;
+    build->host_file = hpi_build_format(build, "%s/host.so", build->folder);
+    HPI_STEP_ADD(build, link, "-shared", "-fno-fast-math", "-Wl,-Bsymbolic,-z,defs", object, "-lm", "-o",
+                 build->host_file);
+    return true;
+}
+
+/* Each line is "file:line:function", a tab, the frame's bytes, a tab, and "static" or "dynamic". A thread runs one
+ * hpi_run_ function, which holds a kernel's local and private memory, and which may call any of the others. */
+uint64_t hpi_measure_stack(hpi_build *build)
+{
+    const char *text = hpi_build_read(build, hpi_build_format(build, "%s/host.su", build->folder), NULL), *largest = "";
+    hpi_list lines = {0};
+    hpi_list_add_split(build, &lines, text ? text : "", "\n");
+    uint64_t kernel = 0, others = STACK_SLACK_BYTES;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i], *kind = strrchr(line, '\t');
+        const char *size = kind ? memrchr(line, '\t', (size_t)(kind - line)) : NULL;
+        if (!size)
+            continue;
+        /* An array whose length is a const int has no known size, but fits a GPU. */
+        const uint64_t bytes =
+            strtoull(size, NULL, 10) + (strcmp(kind, "\tdynamic") == 0 ? HPI_USUAL_STACK_BYTES / 2 : 0);
+        if (!strstr(line, ":hpi_run_"))
+            others += bytes;
+        else if (bytes > kernel)
+            kernel = bytes, largest = line;
+    }
+    if (kernel + others <= MOST_STACK_BYTES)
+        return kernel + others;
+    const char *function = strstr(largest, ":hpi_run_");
+    hpi_log_append(build,
+                   hpi_build_format(build,
+                                    "%s: error: this kernel's local and private memory take %" PRIu64
+                                    " MiB, and the limit is %d; pass a buffer\n",
+                                    function ? hpi_build_format(build, "%.*s", (int)(function - largest), largest)
+                                             : build->options.source,
+                                    (kernel + others) >> 20, MOST_STACK_BYTES >> 20));
+    return 0;
 }

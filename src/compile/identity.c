@@ -54,8 +54,8 @@ const char *hpi_build_identify(hpi_build *build, hpi_target target)
         return NULL;
     hpi_list lines = {0};
     HPI_LIST_ADD(build, &lines, compiler,
-                 hpi_build_format(build, "target %d debug %d contraction %d lint %d", (int)target, options->debug,
-                                  !options->no_contraction, options->lint));
+                 hpi_build_format(build, "target %d debug %d contraction %d", (int)target, options->debug,
+                                  !options->no_contraction));
     add_lines(build, &lines, "amd", &options->amd_architectures);
     add_lines(build, &lines, "nvidia", &options->nvidia_architectures);
     add_lines(build, &lines, "folder", &options->includes);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { MAX_INPUTS = 10000 };
 
@@ -53,6 +54,19 @@ static void try_file(scanner *s, const char *path)
         build->inputs_are_partial = true;
 }
 
+/* The headers of the C library and of the vendors change only with the compiler's own. */
+static bool is_standard(const char *name)
+{
+    static const char *const starts[] = {
+        "assert.h",  "complex.h", "ctype.h",  "errno.h", "fenv.h", "features", "float.h", "inttypes.h", "limits.h",
+        "locale.h",  "math.h",    "signal.h", "std",     "string", "tgmath.h", "time.h",  "unistd.h",   "wchar.h",
+        "pthread.h", "bits/",     "gnu/",     "sys/",    "linux/", "hip/",     "hipar/",  "cuda"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strncmp(name, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
 static void try_name(scanner *s, const char *name, const char *beside)
 {
     hpi_build *build = s->build;
@@ -67,6 +81,8 @@ static void try_name(scanner *s, const char *name, const char *beside)
         try_file(s, hpi_build_format(build, "%s/%s", hpi_build_own_headers(build), name));
     for (size_t i = 0; i < s->folders.count; i++)
         try_file(s, hpi_build_format(build, "%s/%s", s->folders.items[i], name));
+    if (!is_standard(name))
+        try_file(s, hpi_build_format(build, "/usr/include/%s", name));
 }
 
 static const char *skip_blanks(const char *c)
@@ -121,8 +137,12 @@ static void list_folders(scanner *s)
     hpi_list_add(build, &s->folders, options->system_includes.items);
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
         const char *value = getenv(variables[i]);
-        if (value)
-            hpi_list_add_split(build, &s->folders, value, ":");
+        if (!value || !*value)
+            continue;
+        hpi_list_add_split(build, &s->folders, value, ":");
+        /* An empty entry is the current folder. */
+        if (strstr(hpi_build_format(build, ":%s:", value), "::"))
+            HPI_LIST_ADD(build, &s->folders, ".");
     }
     HPI_LIST_ADD(build, &s->folders, "/usr/local/include");
 }
@@ -144,4 +164,34 @@ bool hpi_build_find_inputs(hpi_build *build)
     for (const hpi_input *input = build->inputs; input; input = input->next)
         scan(&s, input, input->text == options->text ? NULL : folder_of(build, input->path));
     return !build->out_of_memory;
+}
+
+bool hpi_build_owns_header(hpi_build *build, const char *path)
+{
+    const char *own = NULL;
+    for (const char *c = path; (c = strstr(c, "/hipar/")); c++)
+        own = c;
+    return own && access(hpi_build_format(build, "%s%s", hpi_build_own_headers(build), own), F_OK) == 0;
+}
+
+hpi_list hpi_build_user_headers(hpi_build *build)
+{
+    hpi_list texts = {0};
+    for (const hpi_input *input = build->inputs ? build->inputs->next : NULL; input; input = input->next)
+        if (!hpi_build_owns_header(build, input->path))
+            HPI_LIST_ADD(build, &texts, input->text);
+    return texts;
+}
+
+bool hpi_build_may_print(hpi_build *build)
+{
+    if (!build->inputs && !hpi_build_find_inputs(build))
+        return true;
+    hpi_list texts = hpi_build_user_headers(build);
+    HPI_LIST_ADD(build, &texts, build->inputs->text);
+    hpi_list_add(build, &texts, build->options.macros.items);
+    bool found = build->inputs_are_partial;
+    for (size_t i = 0; i < texts.count; i++)
+        found |= strstr(texts.items[i], "printf") != NULL;
+    return found;
 }

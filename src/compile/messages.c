@@ -70,9 +70,17 @@ void hpi_log_step(hpi_build *build, const hpi_step *step)
 
     hpi_list lines = {0}, shown = {0}, introduction = {0}, keys = {0};
     hpi_list_add_split(build, &lines, output, "\r\n");
+    for (size_t i = 0; i < lines.count; i++)
+        lines.items[i] = in_usual_form(build, lines.items[i]);
+    const char *first = step->first_error_only ? hpi_first_error(build, &lines) : NULL;
+    if (first) {
+        hpi_log_append(build, first);
+        return;
+    }
+
     bool showing = true;
     for (size_t i = 0; i < lines.count; i++) {
-        const char *line = in_usual_form(build, lines.items[i]);
+        const char *line = lines.items[i];
         const char *key = key_of(build, line);
         if (key) {
             /* nvcc repeats itself for each architecture. */

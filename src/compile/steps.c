@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_JOBS = 32, CANCEL_MILLISECONDS = 100, LOADER_FAILED = 127 };
+enum { MAX_JOBS = 32, CANCEL_MILLISECONDS = 100, CANNOT_EXECUTE = 126, LOADER_FAILED = 127 };
 
 hpi_step *hpi_step_create(hpi_build *build, const char *purpose, const char *program)
 {
@@ -69,6 +69,12 @@ static int spawn(hpi_build *build, hpi_step *step, int output)
     return error;
 }
 
+static void end_unstarted(const hpi_build *build, hpi_step *step)
+{
+    step->never_started = true;
+    step->state = step->is_lint && build->options.lint_if_it_starts ? HPI_STEP_PASSED : HPI_STEP_FAILED;
+}
+
 static void start(hpi_build *build, hpi_step *step)
 {
     if (build->options.verbose)
@@ -86,10 +92,15 @@ static void start(hpi_build *build, hpi_step *step)
         if (error)
             close(ends[0]);
     }
-    step->state = error ? HPI_STEP_FAILED : HPI_STEP_RUNNING;
-    if (error)
-        hpi_build_fail(build, "cannot run %s: %s", step->arguments.count ? step->arguments.items[0] : "a compiler",
-                       strerror(error));
+    step->state = HPI_STEP_RUNNING;
+    if (!error)
+        return;
+    HPI_LIST_ADD(build, &step->output,
+                 hpi_build_format(build, "cannot run %s: %s\n",
+                                  step->arguments.count ? step->arguments.items[0] : "a compiler", strerror(error)));
+    step->state = HPI_STEP_FAILED;
+    if (error != EAGAIN && error != ENOMEM && error != EMFILE && error != ENFILE)
+        end_unstarted(build, step);
 }
 
 static void reap(hpi_build *build, hpi_step *step)
@@ -99,14 +110,15 @@ static void reap(hpi_build *build, hpi_step *step)
     pid_t waited;
     while ((waited = waitpid(step->process, &status, 0)) < 0 && errno == EINTR)
         continue;
-    if (step->is_lint && build->options.lint_if_it_starts && WIFEXITED(status) &&
-        WEXITSTATUS(status) == LOADER_FAILED) {
-        step->output = (hpi_list){0};
-        status = 0;
-    }
     /* A program that ignores SIGCHLD, or reaps every child, takes the status from us. */
-    const bool passed = waited < 0 ? !strstr(hpi_list_join(build, &step->output, ""), "error:") : status == 0;
+    const char *output = hpi_list_join(build, &step->output, "");
+    const bool passed = waited < 0 ? !strstr(output, "error:") : status == 0;
     step->state = passed ? HPI_STEP_PASSED : HPI_STEP_FAILED;
+    const bool loader_spoke =
+        strstr(output, "error while loading shared libraries") || strstr(output, "' not found (required by");
+    if (loader_spoke ||
+        (WIFEXITED(status) && (WEXITSTATUS(status) == CANNOT_EXECUTE || WEXITSTATUS(status) == LOADER_FAILED)))
+        end_unstarted(build, step);
     if (WIFSIGNALED(status))
         HPI_LIST_ADD(build, &step->output,
                      hpi_build_format(build, "%s ended with signal %d\n", step->arguments.items[0], WTERMSIG(status)));

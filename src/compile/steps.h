@@ -6,6 +6,9 @@
 
 #include <sys/types.h>
 
+/** What a module is first built to ask of a CPU thread's stack. Few need more. */
+enum { HPI_USUAL_STACK_BYTES = 1 << 20 };
+
 typedef enum hpi_step_state { HPI_STEP_WAITING, HPI_STEP_RUNNING, HPI_STEP_PASSED, HPI_STEP_FAILED } hpi_step_state;
 
 /** One run of one program, or of a compiler that is a library. */
@@ -16,12 +19,14 @@ typedef struct hpi_step {
     hpi_list environment;         /* NAME=value, over the process's own */
     const struct hpi_step *after; /* if given, must pass first */
     const char *dependency_file;
-    bool is_lint; /* its messages are shown as they are */
+    bool is_lint;          /* its messages are shown as they are */
+    bool first_error_only; /* the rest would only repeat it */
     /* If given, is called in place of the program, and returns whether the step passed. */
     bool (*run)(hpi_build *build, struct hpi_step *step);
     const void *context;
 
     hpi_step_state state;
+    bool never_started; /* it failed, since its program or that program's libraries are not here */
     pid_t process;
     int pipe;
     hpi_list output; /* in the pieces that were read */
@@ -57,6 +62,8 @@ void hpi_step_add_nvidia_dialect(hpi_build *build, hpi_step *step);
 const char *hpi_build_source_argument(hpi_build *build);
 
 const char *hpi_build_own_headers(hpi_build *build);
+/** Whether a header is one of hipar's, however it was reached. */
+bool hpi_build_owns_header(hpi_build *build, const char *path);
 const char *hpi_build_stand_in_headers(hpi_build *build);
 /** The library file of hipRTC or NVRTC, or NULL with the reason logged. */
 const char *hpi_build_find_rtc(hpi_build *build, hpi_target target);
@@ -64,7 +71,6 @@ const char *hpi_build_find_rtc(hpi_build *build, hpi_target target);
 /* Each returns false with the reason logged. */
 bool hpi_build_check_source(hpi_build *build);
 bool hpi_build_make_folder(hpi_build *build);
-bool hpi_build_find_inputs(hpi_build *build);
 bool hpi_build_write_bytes(hpi_build *build, const char *path, const void *bytes, size_t length);
 /** `text`, marked so that messages and __FILE__ call it `name` wherever it is written. */
 const char *hpi_build_named_text(hpi_build *build, const char *name, const char *text);
@@ -76,6 +82,8 @@ void hpi_steps_finish(hpi_build *build);
 
 /** Logs a step's messages, less those for a line that an earlier step has reported. */
 void hpi_log_step(hpi_build *build, const hpi_step *step);
+/** The first error in a compiler's lines, in a few lines, at the user's own line. NULL if all should be shown. */
+const char *hpi_first_error(hpi_build *build, const hpi_list *lines);
 void hpi_log_append(hpi_build *build, const char *text);
 void hpi_collect_dependencies(hpi_build *build, const char *dependency_file);
 void hpi_build_free_memory(hpi_build *build);
@@ -96,6 +104,16 @@ bool hpi_add_hiprtc_image(hpi_build *build, const char *processor);
 bool hpi_add_nvrtc_image(hpi_build *build, const char *architecture);
 /** Sets `host_file` too. */
 bool hpi_add_host_file(hpi_build *build, bool shared);
+/** After that step: the stack that the kernels need, or zero with the reason logged. */
+uint64_t hpi_measure_stack(hpi_build *build);
+bool hpi_add_lint(hpi_build *build);
+/** After a stage: keeps what the lint has found, or passes it over if it may and could not start. */
+void hpi_collect_lint(hpi_build *build);
+/** After a stage has failed: leaves the one step that describes the mistake best. */
+void hpi_explain_failure(hpi_build *build);
+/** Whether the source, or a header of the user's, may print. */
+bool hpi_build_may_print(hpi_build *build);
+bool hpi_add_host_listing(hpi_build *build);
 /** The C compiler, reading the source and making nothing. */
 bool hpi_add_host_syntax_check(hpi_build *build);
 

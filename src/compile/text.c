@@ -1,6 +1,8 @@
 /* The memory, strings and files that a build owns. Nothing is freed before the build is, so no path can leak. */
 #include "steps.h"
 
+#include "../process.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -52,10 +54,12 @@ __attribute__((format(printf, 2, 0))) static const char *format_list(hpi_build *
 
 const char *hpi_build_format(hpi_build *build, const char *format, ...)
 {
+    const locale_t callers = hpi_locale_begin();
     va_list arguments;
     va_start(arguments, format);
     const char *text = format_list(build, format, arguments);
     va_end(arguments);
+    hpi_locale_end(callers);
     return text;
 }
 

@@ -50,11 +50,6 @@ const char *hpi_build_find_tool(hpi_build *build, hpi_tool tool)
     return find_program(build, wanted_program(build, tool));
 }
 
-const char *hpi_build_find_lint(hpi_build *build)
-{
-    return find_program(build, hpi_build_format(build, "%s/lib/hipar/hipar-lint", build->options.prefix));
-}
-
 bool hpi_build_finds_target(hpi_build *build, hpi_target target)
 {
     static const struct {

@@ -94,7 +94,7 @@ static bool read_entry(int file, const char *key, hpi_bytes *out)
     hpi_image image;
     if (module.data && read(file, module.data, (size_t)status.st_size) == status.st_size &&
         memcmp(module.data + module.length, key, key_length) == 0 &&
-        hpi_format_read("the cache", module.data, module.length, &image) == HP_OK) {
+        hpi_format_read("the cache", module.data, module.length, &image, NULL) == HP_OK) {
         futimens(file, NULL);
         *out = module;
         return true;

@@ -2,6 +2,8 @@
  * share a file with no lock; one that is torn matches nothing. */
 #include "choices.h"
 
+#include "compiler.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -23,14 +25,17 @@ static const char *describe(hpi_build *arena, const hp_candidate *candidate)
 }
 
 /* All else that could change the choice. Numbers among the arguments are left out, since many change in each run. */
-static uint64_t hash_details(hpi_build *arena, const hp_tune_description *description, const hpi_trial *trial)
+static uint64_t hash_details(hpi_build *arena, const hp_tune_description *description, const hpi_trial *trial,
+                             const hpi_list *headers, char point)
 {
     hpi_list details = {0};
+    char *settings = (char *)hpi_build_format(arena, "%u %a %" PRId64, description->flags, description->tolerance,
+                                              trial->range.hpi_kind);
+    if (strchr(settings, '.'))
+        *strchr(settings, '.') = point;
     const char *source = description->path ? hpi_build_read(arena, description->path, NULL) : description->source;
-    HPI_LIST_ADD(
-        arena, &details, hp_queue_device(trial->queue)->info.target,
-        hpi_build_format(arena, "%u %a %" PRId64, description->flags, description->tolerance, trial->range.hpi_kind),
-        source);
+    HPI_LIST_ADD(arena, &details, hp_queue_device(trial->queue)->info.target, settings, source);
+    hpi_list_add(arena, &details, headers->items);
     hpi_list_add(arena, &details, description->module_options->defines);
     for (size_t i = 0; i < description->candidate_count; i++)
         HPI_LIST_ADD(arena, &details, describe(arena, &description->candidates[i]));
@@ -43,25 +48,50 @@ static uint64_t hash_details(hpi_build *arena, const hp_tune_description *descri
     return hpi_hash(text, strlen(text));
 }
 
-const char *hpi_choices_problem(hpi_build *arena, const hp_tune_description *description, const char *kernel_name,
-                                const hpi_trial *trial)
+static hp_status find_headers(hpi_build *arena, const hp_tune_description *description, hpi_list *out)
 {
-    const int64_t *counts = trial->range.hpi_counts;
-    return with_single_spaces(arena,
-                              hpi_build_format(arena, "%s, %s, %" PRId64 "x%" PRId64 "x%" PRId64 ", %016" PRIx64 ":",
-                                               kernel_name, hp_queue_device(trial->queue)->info.model, counts[0],
-                                               counts[1], counts[2], hash_details(arena, description, trial)));
+    hpi_build_options *options = &arena->options;
+    if (description->kernel)
+        return HP_OK;
+    HPI_TRY(hpi_find_prefix("hp_tune", arena));
+    options->text = description->source;
+    options->source = description->path ? description->path : "<string>";
+    for (const char *const *folder = description->module_options->include_paths; folder && *folder; folder++)
+        HPI_LIST_ADD(arena, &options->includes, **folder ? *folder : ".");
+    /* A source that cannot be read is for the compiler to refuse. */
+    if (hpi_build_find_inputs(arena))
+        *out = hpi_build_user_headers(arena);
+    return HP_OK;
 }
 
-const hp_candidate *hpi_choices_find(hpi_build *arena, const hp_tune_description *description, const char *problem)
+hp_status hpi_choices_problem(hpi_build *arena, const hp_tune_description *description, const char *kernel_name,
+                              const hpi_trial *trial, hpi_problem *out)
 {
+    hpi_list headers = {0};
+    HPI_TRY(find_headers(arena, description, &headers));
+    const int64_t *counts = trial->range.hpi_counts;
+    const char *head = with_single_spaces(
+        arena, hpi_build_format(arena, "%s, %s, %" PRId64 "x%" PRId64 "x%" PRId64, kernel_name,
+                                hp_queue_device(trial->queue)->info.model, counts[0], counts[1], counts[2]));
+    *out = (hpi_problem){
+        hpi_build_format(arena, "%s, %016" PRIx64 ":", head, hash_details(arena, description, trial, &headers, '.')),
+        hpi_build_format(arena, "%s, %016" PRIx64 ":", head, hash_details(arena, description, trial, &headers, ',')),
+        !arena->inputs_are_partial};
+    return arena->out_of_memory ? hpi_fail_memory("hp_tune") : HP_OK;
+}
+
+const hp_candidate *hpi_choices_find(hpi_build *arena, const hp_tune_description *description,
+                                     const hpi_problem *problem)
+{
+    const size_t length = strlen(problem->start);
     const char *text = hpi_build_read(arena, description->file, NULL);
     hpi_list lines = {0};
     hpi_list_add_split(arena, &lines, text ? hpi_skip_byte_order_mark(text) : "", "\r\n");
-    for (size_t line = lines.count; line--;) {
-        if (strncmp(lines.items[line], problem, strlen(problem)) != 0)
+    for (size_t line = problem->known ? lines.count : 0; line--;) {
+        if (strncmp(lines.items[line], problem->start, length) != 0 &&
+            strncmp(lines.items[line], problem->with_comma, length) != 0)
             continue;
-        const char *choice = with_single_spaces(arena, lines.items[line] + strlen(problem));
+        const char *choice = with_single_spaces(arena, lines.items[line] + length);
         for (size_t i = 0; i < description->candidate_count; i++)
             if (strcmp(choice, describe(arena, &description->candidates[i])) == 0)
                 return &description->candidates[i];

@@ -2,7 +2,6 @@
 #include "compiler.h"
 
 #include "cache.h"
-#include "compile/compile.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -70,7 +69,11 @@ static hp_status add_define(const request *r, const char *define)
         strpbrk(define, "\r\n"))
         return hpi_fail(HP_ERROR_INVALID, "%s: the define '%s' is not NAME or NAME=value, on one line", r->call,
                         define);
-    HPI_LIST_ADD(r->build, &r->build->options.macros, hpi_build_format(r->build, "-D%s", define));
+    const char *option = hpi_build_format(r->build, "-D%s", define);
+    const char *fault = hpi_fault_of_macro(r->build, option);
+    if (fault)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %s", r->call, fault);
+    HPI_LIST_ADD(r->build, &r->build->options.macros, option);
     return HP_OK;
 }
 
@@ -83,6 +86,8 @@ static hp_status apply_options(request *r, const hp_module_options *given)
                         r->options.flags & ~(unsigned)KNOWN_FLAGS);
     if (r->options.cache_folder && !*r->options.cache_folder)
         return hpi_fail(HP_ERROR_INVALID, "%s: the cache's folder is an empty string", r->call);
+    options->lint = !(r->options.flags & HP_MODULE_NO_LINT) && hpi_has_lint();
+    options->lint_if_it_starts = true;
     for (const char *const *define = r->options.defines; define && *define; define++)
         HPI_TRY(add_define(r, *define));
     for (const char *const *folder = r->options.include_paths; folder && *folder; folder++)
@@ -92,7 +97,7 @@ static hp_status apply_options(request *r, const hp_module_options *given)
     return HP_OK;
 }
 
-static hp_status find_prefix(const request *r)
+hp_status hpi_find_prefix(const char *call, hpi_build *build)
 {
     static const char header[] = "/include/hipar/kernel.h";
     char path[PATH_MAX];
@@ -100,11 +105,11 @@ static hp_status find_prefix(const request *r)
         return hpi_fail(HP_ERROR_UNSUPPORTED,
                         "%s: compiling needs hipar's headers, and there is no include folder beside the library's; "
                         "set HIPAR_PLUGIN_PATH to lib/hipar in a whole installation",
-                        r->call);
+                        call);
     path[strlen(path) - strlen(header)] = '\0';
-    char *prefix = hpi_build_allocate(r->build, PATH_MAX);
-    r->build->options.prefix = prefix;
-    return prefix && realpath(path, prefix) ? HP_OK : hpi_fail_memory(r->call);
+    char *prefix = hpi_build_allocate(build, PATH_MAX);
+    build->options.prefix = prefix;
+    return prefix && realpath(path, prefix) ? HP_OK : hpi_fail_memory(call);
 }
 
 static hp_status aim(request *r)
@@ -114,15 +119,13 @@ static hp_status aim(request *r)
                                          [HP_DEVICE_AMD] = HPI_FOR_AMD,
                                          [HP_DEVICE_NVIDIA] = HPI_FOR_NVIDIA};
     hpi_build_options *options = &r->build->options;
-    HPI_TRY(find_prefix(r));
+    HPI_TRY(hpi_find_prefix(r->call, r->build));
     r->target = targets[r->device->info.kind];
     options->targets[r->target] = true;
     options->rtc = r->target == HPI_FOR_AMD || r->target == HPI_FOR_NVIDIA;
     if (options->rtc)
         HPI_LIST_ADD(r->build, r->target == HPI_FOR_AMD ? &options->amd_architectures : &options->nvidia_architectures,
                      r->device->info.target);
-    options->lint = !(r->options.flags & HP_MODULE_NO_LINT) && hpi_build_find_lint(r->build);
-    options->lint_if_it_starts = true;
     return HP_OK;
 }
 
@@ -138,7 +141,9 @@ static bool run_compiler(const request *r, hpi_bytes *out)
     image.data = hpi_build_read(build, product->path, &image.length);
     if (!image.data)
         return hpi_build_fail(build, "the compiler made no code: %s", strerror(errno));
-    build->out_of_memory = !hpi_format_write(&image, out);
+    const hpi_module module = {
+        .images = &image, .stack_bytes = build->stack_bytes, .prints = build->prints, .indirect = build->indirect};
+    build->out_of_memory = !hpi_format_write(&module, out);
     return !build->out_of_memory;
 }
 
@@ -148,14 +153,29 @@ static const char *cache_key(const request *r)
     return identity ? hpi_build_format(r->build, "hipar %s\n%s\n", HPI_VERSION, identity) : NULL;
 }
 
+/* What the lint has not seen serves a caller who wants it only where it cannot start. */
+static bool read_unlinted(const request *r, const char *key, hpi_bytes *out)
+{
+    if (!hpi_cache_read(r->options.cache_folder, key, out))
+        return false;
+    const char *why = hpi_build_try_lint(r->build);
+    if (why)
+        hpi_build_note_no_lint(r->build, why);
+    else
+        free(out->data);
+    return why != NULL;
+}
+
 static hp_status obtain(request *r, hpi_bytes *out)
 {
     HPI_TRY(aim(r));
-    const char *key = cache_key(r);
-    if (!key || r->build->out_of_memory)
+    hpi_build *build = r->build;
+    const char *const key = cache_key(r), *const linted = key ? hpi_build_format(build, "%slinted\n", key) : NULL;
+    if (!key || build->out_of_memory)
         return fail_build(r);
-    const bool use_cache = !(r->options.flags & HP_MODULE_NO_CACHE) && !r->build->inputs_are_partial;
-    r->cached = use_cache && hpi_cache_read(r->options.cache_folder, key, out);
+    const bool use_cache = !(r->options.flags & HP_MODULE_NO_CACHE) && !build->inputs_are_partial;
+    r->cached = use_cache && (hpi_cache_read(r->options.cache_folder, build->options.lint ? linted : key, out) ||
+                              (build->options.lint && read_unlinted(r, key, out)));
     if (r->cached)
         return HP_OK;
     if (!run_compiler(r, out))
@@ -163,7 +183,7 @@ static hp_status obtain(request *r, hpi_bytes *out)
     /* A file that changed while the compiler ran may have been read in either state. */
     const char *key_now = use_cache ? cache_key(r) : NULL;
     if (key_now && strcmp(key_now, key) == 0)
-        hpi_cache_write(r->options.cache_folder, key, out);
+        hpi_cache_write(r->options.cache_folder, build->indirect ? linted : key, out);
     return HP_OK;
 }
 
@@ -187,13 +207,13 @@ hp_status hpi_compile(const char *call, const hp_device *device, const char *tex
 hp_status hpi_compile_embedded(const char *call, const hp_device *device, const hpi_image *source, hpi_image *out,
                                void **storage)
 {
-    request r = {.call = call, .device = device, .options.flags = HP_MODULE_NO_LINT, .build = hpi_build_create()};
+    request r = {.call = call, .device = device, .build = hpi_build_create()};
     if (!r.build)
         return hpi_fail_memory(call);
     hpi_bytes bytes = {0};
     hp_status status = hpi_build_unpack_source(r.build, source) ? obtain(&r, &bytes) : fail_build(&r);
     if (status == HP_OK)
-        status = hpi_format_read(call, bytes.data, bytes.length, out);
+        status = hpi_format_read(call, bytes.data, bytes.length, out, NULL);
     *storage = bytes.data;
     keep_log(r.build->log);
     hpi_build_destroy(r.build);

@@ -18,7 +18,7 @@ typedef struct loaded_statement {
     char source[];
 } loaded_statement;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+HPI_PROCESS_MUTEX(lock)
 static loaded_statement *latest;
 
 static void release(loaded_statement *statement)
@@ -112,9 +112,7 @@ hp_status hp_elementwise_args(hp_queue *queue, hp_index_range range, const char 
         status = hold(queue, source, &loaded);
     if (status == HP_OK)
         status = launch(queue, loaded->kernel, &range, wait, event, args, count);
-    /* A recording may replay the kernel at any later time, so it stays loaded for good. */
-    if (status != HP_OK || !hpi_queue_is_recording(queue))
-        release(loaded);
+    release(loaded);
     hpi_build_destroy(arena);
     return status;
 }

@@ -5,11 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 static const char magic[8] = {'h', 'i', 'p', 'a', 'r', 'm', 'o', 'd'};
 
-/* Then the image, and a NUL that ends one that is text. Every later version keeps the first two fields. */
+/* Then the image, and a NUL that ends one that is text. Format 1 ends there. Format 2 goes on with a trailer, and the
+ * module's `indirect` text with its NUL. Every later version keeps the first two fields. */
 typedef struct header {
     char magic[sizeof magic];
     uint32_t version;
@@ -20,15 +21,24 @@ typedef struct header {
     char target[92];
 } header;
 
+typedef struct trailer {
+    uint64_t stack_bytes;
+    uint32_t prints, linted;
+} trailer;
+
 static uint64_t checksum(const char *bytes, size_t length)
 {
     const size_t start = offsetof(header, image_length);
     return hpi_hash(bytes + start, length - start);
 }
 
-bool hpi_format_write(const hpi_image *image, hpi_bytes *out)
+bool hpi_format_write(const hpi_module *module, hpi_bytes *out)
 {
-    const size_t length = sizeof(header) + image->length + 1;
+    const hpi_image *image = module->images;
+    const char *indirect = module->indirect ? module->indirect : "";
+    const trailer tail = {module->stack_bytes, module->prints, module->indirect != NULL};
+    const size_t image_end = sizeof(header) + image->length + 1,
+                 length = image_end + sizeof tail + strlen(indirect) + 1;
     header *head = calloc(1, length);
     if (!head)
         return false;
@@ -39,26 +49,40 @@ bool hpi_format_write(const hpi_image *image, hpi_bytes *out)
     head->kind = image->kind;
     strncpy(head->target, image->target, sizeof head->target - 1);
     memcpy(head + 1, image->data, image->length);
+    memcpy((char *)head + image_end, &tail, sizeof tail);
+    memcpy((char *)head + image_end + sizeof tail, indirect, strlen(indirect) + 1);
     head->checksum = checksum((const char *)head, length);
     *out = (hpi_bytes){(char *)head, length};
     return true;
 }
 
-hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out)
+hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out, hpi_module *facts)
 {
     const char *start = bytes;
     header head;
     if (length <= sizeof head || memcmp(start, magic, sizeof magic) != 0)
         return hpi_fail(HP_ERROR_IMAGE, "%s: these %zu bytes are not an exported module", call, length);
     memcpy(&head, start, sizeof head);
-    if (head.version != FORMAT_VERSION || head.object_version != HPI_OBJECT_VERSION)
-        return hpi_fail(HP_ERROR_IMAGE, "%s: the module has format %u.%u, but hipar %s reads %d.%d; compile it again",
-                        call, head.version, head.object_version, HPI_VERSION, FORMAT_VERSION, HPI_OBJECT_VERSION);
-    if (head.image_length != length - sizeof head - 1)
+    if (head.version < 1 || head.version > FORMAT_VERSION ||
+        head.object_version != (head.version == 1 ? 1 : HPI_OBJECT_VERSION))
+        return hpi_fail(HP_ERROR_IMAGE,
+                        "%s: the module has format %u.%u, but hipar %s reads up to %d.%d; compile it again", call,
+                        head.version, head.object_version, HPI_VERSION, FORMAT_VERSION, HPI_OBJECT_VERSION);
+    const size_t room = length - sizeof head - 1;
+    if (head.version == 1 ? head.image_length != room
+                          : head.image_length >= room || room - head.image_length <= sizeof(trailer))
         return hpi_fail(HP_ERROR_IMAGE, "%s: the module is damaged: its code should have %lu bytes, and has %zu", call,
-                        head.image_length, length - sizeof head - 1);
+                        head.image_length, room);
     if (head.checksum != checksum(start, length) || head.target[sizeof head.target - 1] || start[length - 1])
         return hpi_fail(HP_ERROR_IMAGE, "%s: the module is damaged: its checksum is wrong", call);
     *out = (hpi_image){head.kind, start + offsetof(header, target), start + sizeof head, head.image_length};
+    if (facts && head.version > 1) {
+        trailer tail;
+        const char *at = start + sizeof head + head.image_length + 1;
+        memcpy(&tail, at, sizeof tail);
+        facts->stack_bytes = tail.stack_bytes;
+        facts->prints = tail.prints;
+        facts->indirect = tail.linted ? at + sizeof tail : NULL;
+    }
     return HP_OK;
 }

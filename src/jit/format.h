@@ -12,10 +12,11 @@ typedef struct hpi_bytes {
     size_t length;
 } hpi_bytes;
 
-/* False if memory ran out. */
-bool hpi_format_write(const hpi_image *image, hpi_bytes *out);
+/* False if memory ran out. `module` has one image. */
+bool hpi_format_write(const hpi_module *module, hpi_bytes *out);
 
-/* Checks that `bytes` are one whole module, and describes its image, which points into them. */
-hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out);
+/* Checks that `bytes` are one whole module. Describes its image, and fills the fields of `*facts`, unless that is NULL,
+ * that describe its kernels. Both point into the bytes. */
+hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out, hpi_module *facts);
 
 #endif

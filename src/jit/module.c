@@ -1,5 +1,5 @@
-/* Loaded modules. One for the host is a shared object that holds ordinary kernel objects. One for any other device is
- * an image alone, and its kernel objects are made here from the signatures in it. */
+/* Loaded modules. One for the host is a shared object, and one for any other device an image alone. The kernel objects
+ * that callers get are made here, from those in the shared object or from the image's signatures. */
 #define _GNU_SOURCE
 #include "compiler.h"
 #include "core/kernel.h"
@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,13 +18,13 @@
 typedef struct module_kernel {
     struct module_kernel *next;
     char *name;
-    const hp_kernel *kernel; /* `made`, or one in the shared object */
     hp_kernel made;
     hpi_kernel_body body;
     void *signature, *state;
 } module_kernel;
 
 struct hp_module {
+    atomic_size_t holders; /* the caller, and each recorded step */
     const hp_device *device;
     hpi_bytes bytes;
     bool cached;
@@ -64,7 +65,7 @@ static hp_status load(const char *call, hp_module *module)
 {
     const hp_device *device = module->device;
     const hpi_image *image = &module->image;
-    HPI_TRY(hpi_format_read(call, module->bytes.data, module->bytes.length, &module->image));
+    HPI_TRY(hpi_format_read(call, module->bytes.data, module->bytes.length, &module->image, &module->core));
     if (image->kind != device->backend->image_kind ||
         (image->kind != HPI_IMAGE_HOST && !device->backend->image_fits(device->index, image)))
         return hpi_fail(HP_ERROR_IMAGE, "%s: the module is for %s, which does not fit %s (%s)", call,
@@ -83,10 +84,11 @@ static hp_status create(const char *call, const hp_device *device, hpi_bytes byt
         free(bytes.data);
         return hpi_fail_memory(call);
     }
-    *module = (hp_module){.device = device,
+    *module = (hp_module){.holders = 1,
+                          .device = device,
                           .bytes = bytes,
                           .cached = cached,
-                          .core = {"a module", &module->image, 1, &module->state},
+                          .core = {"a module", &module->image, 1, &module->state, .owner = module},
                           .file = -1,
                           .lock = PTHREAD_MUTEX_INITIALIZER};
     const hp_status status = load(call, module);
@@ -130,7 +132,7 @@ hp_status hp_module_load(hp_queue *queue, const void *data, size_t bytes, hp_mod
 {
     hpi_image image;
     HPI_TRY(enter(__func__, queue, data, "the address of the bytes", out));
-    HPI_TRY(hpi_format_read(__func__, data, bytes, &image));
+    HPI_TRY(hpi_format_read(__func__, data, bytes, &image, NULL));
     char *copy = malloc(bytes);
     if (!copy)
         return hpi_fail_memory(__func__);
@@ -151,31 +153,33 @@ int hp_module_was_cached(const hp_module *module)
     return module && module->cached;
 }
 
-static const hp_kernel *find_in_shared_object(const hp_module *module, const char *name)
+static bool find_in_shared_object(const hp_module *module, module_kernel *made)
 {
-    const void *symbol = dlsym(module->handle, name);
+    const hp_kernel *symbol = dlsym(module->handle, made->name);
     const hpi_u32 magic = HPI_OBJECT_MAGIC;
-    return symbol && memcmp(symbol, &magic, sizeof magic) == 0 ? symbol : NULL;
+    if (!symbol || memcmp(symbol, &magic, sizeof magic) != 0)
+        return false;
+    made->body = *(const hpi_kernel_body *)symbol->hpi_body;
+    return true;
 }
 
-static const hp_kernel *make_from_image(hp_module *module, module_kernel *made)
+static bool find_in_image(const hp_module *module, module_kernel *made)
 {
     const hp_device *device = module->device;
     char *symbol;
     size_t bytes = 0;
     if (asprintf(&symbol, "hpi_signature_%s", made->name) < 0)
-        return NULL;
+        return false;
     device->backend->module_read(device->index, module->handle, symbol, &made->signature, &bytes);
     free(symbol);
-    made->body = (hpi_kernel_body){.signature = made->signature, .module = &module->core, .state = &made->state};
-    made->made = (hp_kernel){HPI_OBJECT_MAGIC, HPI_OBJECT_VERSION, &made->body};
-    return bytes > sizeof(hpi_signature) ? &made->made : NULL;
+    made->body.signature = made->signature;
+    return bytes > sizeof(hpi_signature);
 }
 
 static void free_kernel(module_kernel *kernel)
 {
-    if (kernel->kernel)
-        hpi_kernel_unload(kernel->kernel->hpi_body);
+    if (kernel->state)
+        hpi_kernel_unload(&kernel->body);
     free(kernel->signature);
     free(kernel->name);
     free(kernel);
@@ -185,7 +189,7 @@ static hp_status find_kernel(const char *call, hp_module *module, const char *na
 {
     for (const module_kernel *known = module->kernels; known; known = known->next) {
         if (strcmp(known->name, name) == 0) {
-            *out = known->kernel;
+            *out = &known->made;
             return HP_OK;
         }
     }
@@ -194,15 +198,16 @@ static hp_status find_kernel(const char *call, hp_module *module, const char *na
         free(added);
         return hpi_fail_memory(call);
     }
-    added->kernel =
-        module->image.kind == HPI_IMAGE_HOST ? find_in_shared_object(module, name) : make_from_image(module, added);
-    if (!added->kernel) {
+    if (!(module->image.kind == HPI_IMAGE_HOST ? find_in_shared_object : find_in_image)(module, added)) {
         free_kernel(added);
         return hpi_fail(HP_ERROR_INVALID, "%s: the module has no kernel called '%s'", call, name);
     }
+    added->body.module = &module->core;
+    added->body.state = &added->state;
+    added->made = (hp_kernel){HPI_OBJECT_MAGIC, HPI_OBJECT_VERSION, &added->body};
     added->next = module->kernels;
     module->kernels = added;
-    *out = added->kernel;
+    *out = &added->made;
     return HP_OK;
 }
 
@@ -219,9 +224,15 @@ hp_status hp_module_get_kernel(hp_module *module, const char *name, const hp_ker
     return status;
 }
 
+void hpi_module_hold(hp_module *module)
+{
+    if (module)
+        atomic_fetch_add(&module->holders, 1);
+}
+
 void hp_module_destroy(hp_module *module)
 {
-    if (!module)
+    if (!module || atomic_fetch_sub(&module->holders, 1) > 1)
         return;
     for (module_kernel *kernel = module->kernels, *next; kernel; kernel = next) {
         next = kernel->next;

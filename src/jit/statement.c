@@ -141,7 +141,7 @@ static hp_status check_shape(const parameter *p, const hp_arg *arg)
         return hpi_fail(HP_ERROR_INVALID,
                         "%s: %s has several subscripts, but its buffer has no shape; see hp_buffer_view_shaped()", call,
                         p->name);
-    if (buffer && !p->has_rows && hpi_region_has_gaps(&buffer->region))
+    if (buffer && !p->has_rows && !(arg->hpi_hints & HPI_ARG_RAW) && hpi_region_has_gaps(&buffer->region))
         return hpi_fail(HP_ERROR_INVALID, "%s: %s has gaps between its rows, so it needs a subscript for each axis",
                         call, p->name);
     return HP_OK;

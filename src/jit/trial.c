@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static const char call[] = "hp_tune";
 
@@ -55,11 +57,44 @@ static hp_status substitute(hpi_trial *trial, const hpi_loaded *kernel, size_t p
     return hp_buffer_copy_box_async(trial->queue, *copy, whole(original), original, whole(original), HP_NO_WAIT, NULL);
 }
 
+/* A GPU's memory is in the process's address space too. */
+static bool holds_address(const hp_arg *arg)
+{
+    const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+    for (size_t at = 0; arg->hpi_kind == HPI_ARG_BYTES && arg->hpi_value.pointer && at + sizeof page <= arg->hpi_bytes;
+         at += sizeof page) {
+        uintptr_t word;
+        memcpy(&word, (const char *)arg->hpi_value.pointer + at, sizeof word);
+        if (word > UINT32_MAX && msync((void *)(word - word % page), 1, MS_ASYNC) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The lint says which kernels store through a pointer that they load. Without it, any address in a struct may be one.
+ */
+static hp_status check_stores(const hpi_trial *trial, const hpi_loaded *kernel)
+{
+    const char *line = kernel->module ? kernel->module->indirect : NULL;
+    bool stores = false;
+    for (size_t i = 0; !line && i < trial->count; i++)
+        stores |= holds_address(&trial->args[i]);
+    for (const size_t length = strlen(kernel->name); line && *line; line += strcspn(line, "\n") + 1)
+        stores |= strncmp(line, kernel->name, length) == 0 && line[length] == '\n';
+    if (stores)
+        return hpi_fail(HP_ERROR_INVALID,
+                        "%s: %s may write through a pointer held in a struct or a buffer, and that memory cannot be "
+                        "copied; pass it as a buffer of its own",
+                        call, kernel->name);
+    return HP_OK;
+}
+
 hp_status hpi_trial_run(hpi_trial *trial, const hp_kernel *kernel, const hp_launch_options *options, double *seconds)
 {
     const hpi_loaded *loaded;
     hp_arg args[HPI_MAX_PARAMETERS];
     HPI_TRY(hpi_kernel_load(call, kernel, hp_queue_device(trial->queue), &loaded));
+    HPI_TRY(check_stores(trial, loaded));
     for (size_t i = 0; i < trial->count; i++)
         HPI_TRY(substitute(trial, loaded, i, &args[i]));
     hp_event *start = NULL, *end = NULL;

@@ -171,35 +171,34 @@ static hp_status measure(search *s)
     return choose_fastest(s);
 }
 
-static hp_status name_problem(const search *s, const char **out)
+static hp_status name_problem(const search *s, hpi_problem *out)
 {
     const hp_tune_description *d = &s->description;
     const hpi_loaded *loaded = NULL;
     if (d->kernel)
         HPI_TRY(hpi_kernel_load(call, d->kernel, hp_queue_device(s->trial.queue), &loaded));
-    *out = hpi_choices_problem(s->tuning->arena, d, loaded ? loaded->name : d->kernel_name, &s->trial);
-    return s->tuning->arena->out_of_memory ? hpi_fail_memory(call) : HP_OK;
+    return hpi_choices_problem(s->tuning->arena, d, loaded ? loaded->name : d->kernel_name, &s->trial, out);
 }
 
 static hp_status choose(search *s)
 {
     const hp_tune_description *d = &s->description;
     hp_tuning *tuning = s->tuning;
-    const char *problem = NULL;
+    hpi_problem problem = {0};
     if (d->file)
         HPI_TRY(name_problem(s, &problem));
-    const hp_candidate *stored = d->file ? hpi_choices_find(tuning->arena, d, problem) : NULL;
+    const hp_candidate *stored = d->file ? hpi_choices_find(tuning->arena, d, &problem) : NULL;
     const hp_candidate *choice = d->pinned ? d->pinned : stored;
     if (d->pinned) {
         HPI_TRY(prepare(s, d->pinned));
     } else if (!stored || prepare(s, stored) != HP_OK) {
         if (d->file)
-            HPI_TRY(hpi_choices_add(tuning->arena, d->file, problem, NULL));
+            HPI_TRY(hpi_choices_add(tuning->arena, d->file, problem.start, NULL));
         HPI_TRY(measure(s));
         choice = &d->candidates[tuning->choice];
     }
     tuning->choice = (size_t)(choice - d->candidates);
-    return d->file && choice != stored ? hpi_choices_add(tuning->arena, d->file, problem, choice) : HP_OK;
+    return d->file && choice != stored ? hpi_choices_add(tuning->arena, d->file, problem.start, choice) : HP_OK;
 }
 
 static hp_tuning *create_tuning(size_t count)

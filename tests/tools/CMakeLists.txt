@@ -1,2 +1,4 @@
-hipar_add_test(tools SOURCES cc_command.c cc_targets.c)
+hipar_add_test(tools SOURCES cc_command.c cc_programs.c cc_targets.c)
+target_compile_definitions(test-tools PRIVATE
+                           "LINKS_PLAINLY=$<AND:$<BOOL:${BUILD_SHARED_LIBS}>,$<NOT:$<BOOL:${HIPAR_SANITIZE}>>>")
 add_dependencies(test-tools hipar-cc)

@@ -1,6 +1,7 @@
 /* hipar-cc as a compiler: its options, its outputs and its failures. */
 #include "cc.h"
 
+#include <limits.h>
 #include <sys/stat.h>
 
 static const char *folder_with(const char *source)
@@ -98,25 +99,48 @@ TEST(cc, warnings_can_be_hidden_or_made_errors)
     check_refused(TEST_RUN(folder, FOR_HOST, "-Wall", "-Werror", "k.c"), "k.c:3:");
 }
 
-static void check_frame_limit(const char *compiler)
+TEST(cc, refuses_options_that_would_change_results_on_the_cpu_alone)
 {
-    test_need_program(compiler);
-    const char *folder = folder_with("void use(char *);\nvoid f(void) { char frame[BYTES]; use(frame); }\n");
-    CHECK_RUN(folder, FOR_HOST, "--cc", compiler, "-DBYTES=1000000", "k.c");
-    check_refused(TEST_RUN(folder, FOR_HOST, "--cc", compiler, "-w", "-DBYTES=1100000", "k.c"), "1048576");
+    static const char *const refused[] = {"-ffast-math",
+                                          "-Ofast",
+                                          "-ffinite-math-only",
+                                          "-fassociative-math",
+                                          "-fno-signed-zeros",
+                                          "-ffp-model=fast",
+                                          "-fp-model=fast=2",
+                                          "-mrecip",
+                                          "-mfpmath=387",
+                                          "-fshort-enums",
+                                          "-fpack-struct=2",
+                                          "-fwrapv",
+                                          "-fsingle-precision-constant",
+                                          "-Wp,-DN=3",
+                                          CHAR_MIN < 0 ? "-funsigned-char" : "-fsigned-char"};
+    const char *folder = folder_with("int x;\n");
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
+        check_refused(TEST_RUN(folder, FOR_HOST, refused[i], "k.c"), test_format("%s would change", refused[i]));
+    CHECK_RUN(folder, FOR_HOST, "-O2", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-funroll-loops",
+              "-Wp,-D_FORTIFY_SOURCE=2", CHAR_MIN < 0 ? "-fsigned-char" : "-funsigned-char", "k.c");
 }
 
-TEST(cc, gcc_refuses_a_frame_over_a_mebibyte)
+TEST(cc, undoes_a_compilers_own_fast_maths)
 {
-    check_frame_limit("gcc");
+    const char *folder =
+        folder_with("#if __FINITE_MATH_ONLY__ || defined(__FAST_MATH__)\n#error fast\n#endif\nint x;\n");
+    const char *compiler = test_write_file(folder, "fastcc", "#!/bin/sh\nexec cc -ffast-math \"$@\"\n");
+    CHECK(chmod(compiler, 0700) == 0);
+    CHECK_RUN(folder, FOR_HOST, "--cc", compiler, "k.c");
 }
 
-TEST(cc, clang_refuses_a_frame_over_a_mebibyte)
+TEST(cc, refuses_a_define_with_a_decimal_comma)
 {
-    check_frame_limit("clang");
+    const char *folder = folder_with("int x;\n");
+    check_refused(TEST_RUN(folder, FOR_HOST, "-DDT=0,25", "k.c"), "'DT=0,25' has a decimal comma");
+    check_refused(TEST_RUN(folder, FOR_HOST, "-DDT=-1,5e-07", "k.c"), "has a decimal comma");
+    CHECK_RUN(folder, FOR_HOST, "-DSHAPE=32,8", "-DORDER=0,1,2", "-DDT=0.25", "k.c");
 }
 
-TEST(cc, runs_the_lint_beside_it_or_says_once_that_there_is_none)
+TEST(cc, fails_without_the_lint_that_it_was_built_with)
 {
     const char *folder = folder_with("int x;\n"), *copy = "bin/hipar-cc";
     test_write_file(folder, "other.c", "int y;\n");
@@ -124,11 +148,16 @@ TEST(cc, runs_the_lint_beside_it_or_says_once_that_there_is_none)
     CHECK_RUN(folder, "cp", HIPAR_CC, copy);
     check_refused(TEST_RUN(folder, copy, "-c", "k.c"), "hipar's headers are not in");
     CHECK_RUN(folder, "ln", "-s", test_format("%s/include", test_prefix()));
-    CHECK_EQ(occurrences(CHECK_RUN(folder, copy, "-c", "--targets=host", "k.c", "other.c"), "the lint is off"), 1);
+    CHECK_STR_EQ(CHECK_RUN(folder, copy, "-c", "--targets=host", "--no-lint", "k.c"), "");
+    if (!TEST_HAVE_LINT) {
+        CHECK_EQ(occurrences(CHECK_RUN(folder, copy, "-c", "--targets=host", "k.c", "other.c"), "the lint is off"), 1);
+        return;
+    }
+    check_refused(TEST_RUN(folder, copy, "-c", "--targets=host", "k.c"), "the lint cannot start; --no-lint builds");
 
-    CHECK(chmod(test_write_file(folder, "lib/hipar/hipar-lint", "#!/bin/sh\necho \"given $*\"\nexit 1\n"), 0700) == 0);
+    const char *lint = test_write_file(folder, "lib/hipar/hipar-lint", "#!/bin/sh\necho \"given $*\"\nkill -9 $$\n");
+    CHECK(chmod(lint, 0700) == 0);
     const test_result result = TEST_RUN(folder, copy, "-c", "--targets=host", "-Ia", "-DB=1", "k.c");
     check_refused(result, "k.c does not pass the lint");
-    CHECK_CONTAINS(result.output, "given k.c -- ", " -Ia -DB=1");
-    CHECK_STR_EQ(CHECK_RUN(folder, copy, "-c", "--targets=host", "--no-lint", "k.c"), "");
+    CHECK_CONTAINS(result.output, " k.c -- ", " -Ia -DB=1", "ended with signal 9");
 }

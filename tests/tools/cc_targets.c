@@ -105,3 +105,33 @@ TEST(cc_gpu, odd_paths_and_macros_stay_text_with_hipcc)
         SKIP("HIP's NVIDIA headers do not work with this CUDA");
     check_odd_text("--nvidia-route=hip");
 }
+
+/* It has no launch to report to. */
+static const char own_kernel_that_asserts[] =
+    "#include <hipar/kernel.h>\n"
+    "HP_FUNCTION int checked(int i) { return hp_assert(i < 3) ? i : 0; }\n"
+    "__global__ void own(int *out) { out[threadIdx.x] = checked(threadIdx.x); }\n";
+
+TEST(cc_gpu, an_assertion_in_a_programs_own_amd_kernel_traps)
+{
+    if (!TEST_HAVE_AMD)
+        SKIP("hipar was built without AMD's tools");
+    test_need_program("hipcc");
+    const char *folder = test_folder();
+    test_write_file(folder, "own.hip", own_kernel_that_asserts);
+    CHECK_RUN(folder, "env", "HIP_PLATFORM=amd", "hipcc", "-std=c++17", "-O2", "--offload-arch=gfx90a",
+              "--cuda-device-only", "-S", test_format("-I%s/include", test_prefix()), "-x", "hip", "own.hip", "-o",
+              "own.s");
+    CHECK_CONTAINS(CHECK_RUN(folder, "cat", "own.s"), "s_trap", test_format("%#x", HPI_LAUNCH_TAG));
+}
+
+TEST(cc_gpu, an_assertion_in_a_programs_own_nvidia_kernel_does_not_build)
+{
+    test_need_program("nvcc");
+    const char *folder = test_folder();
+    test_write_file(folder, "own.cu", own_kernel_that_asserts);
+    const test_result result =
+        TEST_RUN(folder, "nvcc", "-std=c++17", "-cubin", test_format("-I%s/include", test_prefix()), "own.cu");
+    CHECK_CONTAINS(result.output, "hp_assert_and_hp_printf_work_only_in_an_HP_KERNEL");
+    CHECK(result.status != 0);
+}

@@ -19,6 +19,9 @@ extern const char cc_usage[];
 /** Fills `command` and the options of `build`. On failure the reason is in the build's log. */
 bool cc_parse(hpi_build *build, char **arguments, cc_command *command);
 
+/** Refuses an option for the C compiler that would change what a kernel computes there alone. */
+bool cc_check_host_option(hpi_build *build, const char *option);
+
 /** Refuses an output that would replace the source. */
 bool cc_check_outputs(hpi_build *build, const cc_command *command);
 /** Writes the object and what goes with it. Each file appears whole or not at all, and the object last. */

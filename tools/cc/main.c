@@ -35,10 +35,14 @@ static bool choose_defaults(hpi_build *settings, const cc_command *command)
         options->targets[target] = hpi_build_finds_target(settings, (hpi_target)target);
     if (!command->route_chosen)
         options->nvidia_hip_headers = hpi_build_finds_hip_headers(settings);
-    if (options->lint && !hpi_build_find_lint(settings)) {
-        fputs("hipar: note: the lint is off, since hipar was built without libclang; --no-lint hides this\n", stderr);
+    if (options->lint && !hpi_has_lint()) {
+        fputs("hipar: note: the lint is off, since hipar was configured with -DHIPAR_LINT=OFF; --no-lint hides this\n",
+              stderr);
         options->lint = false;
     }
+    for (size_t i = 0; i < options->macros.count; i++)
+        if (hpi_fault_of_macro(settings, options->macros.items[i]))
+            return hpi_build_fail(settings, "%s", hpi_fault_of_macro(settings, options->macros.items[i]));
     return true;
 }
 

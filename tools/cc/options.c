@@ -14,7 +14,8 @@ const char cc_usage[] =
     "  -O0 ... -O3            for the CPU's code (default -O3); GPU code is always optimised\n"
     "  -g                     debugging information for the CPU, line tables for GPUs\n"
     "  -ffp-contract=off      no fused multiply-add, on any device\n"
-    "  -w, -Werror            for every compiler; other -W, -f, -m and -std= options go to the C compiler\n"
+    "  -w, -Werror            for every compiler; other -W, -f, -m and -std= options go to the C compiler,\n"
+    "                         but one that would change results on the CPU alone, such as -ffast-math, is refused\n"
     "  -MMD, -MF FILE, -MT TARGET, -MQ TARGET, -MP\n"
     "                         write the headers that any compiler read, as a rule for make\n"
     "  --targets=LIST         of host, check, amd, nvidia (default: all that are found); the host is always built\n"
@@ -213,6 +214,7 @@ static bool parse_host_option(parser *p)
         p->build->options.debug = !is(p, "-g0");
     for (size_t i = 0; i < sizeof families / sizeof *families; i++) {
         if (starts(p, families[i])) {
+            p->failed = !cc_check_host_option(p->build, p->argument);
             HPI_LIST_ADD(p->build, &p->build->options.flags[HPI_FOR_HOST], p->argument);
             return true;
         }

@@ -1,2 +1,7 @@
 hipar_add_program(hipar-info SOURCES main.c)
+target_compile_definitions(hipar-info PRIVATE _GNU_SOURCE)
+target_include_directories(hipar-info PRIVATE "${PROJECT_SOURCE_DIR}/src/compile")
+if(BUILD_SHARED_LIBS)
+    target_link_libraries(hipar-info PRIVATE hipar-compile)
+endif()
 install(TARGETS hipar-info)

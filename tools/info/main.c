@@ -1,6 +1,11 @@
-/* hipar-info: lists the devices, and says why a backend has none. */
+/* hipar-info: lists the devices, says why a backend has none, and whether the lint runs here. */
+#include "compile.h"
+
 #include <hipar/hipar.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char usage[] = "usage: hipar-info [--names | --version | --help | DEVICE]\n"
@@ -26,8 +31,22 @@ static hp_device *find(const char *name)
 {
     hp_device *device;
     if (hp_device_find(name, &device) != HP_OK)
-        fprintf(stderr, "hipar-info: %s%s\n", name ? "" : "HIPAR_DEVICE: ", hp_last_error());
+        fprintf(stderr, "hipar-info: %s%s\n", !name && getenv("HIPAR_DEVICE") ? "HIPAR_DEVICE: " : "", hp_last_error());
     return device;
+}
+
+static void describe_lint(void)
+{
+    char program[PATH_MAX];
+    hpi_build *build = hpi_has_lint() && realpath("/proc/self/exe", program) ? hpi_build_create() : NULL;
+    if (build)
+        build->options.prefix = dirname(dirname(program));
+    const char *why = build ? hpi_build_try_lint(build) : NULL;
+    if (!hpi_has_lint())
+        puts("\nthe lint is off, since hipar was configured with -DHIPAR_LINT=OFF");
+    else if (why)
+        printf("\nthe lint cannot start here, so kernels that are compiled at run time are not checked: %s\n", why);
+    hpi_build_destroy(build);
 }
 
 static int list(void)
@@ -44,6 +63,7 @@ static int list(void)
         if (hp_device_find(optional[i], &device) != HP_OK)
             printf("\n%s\n", hp_last_error());
     }
+    describe_lint();
     return !usual;
 }
 
