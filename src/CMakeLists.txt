@@ -1,5 +1,5 @@
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.c)
-add_library(hipar ${core_sources} host/host.c)
+add_library(hipar ${core_sources} host/host.c host/stack.c)
 hipar_strict(hipar)
 # For launches. gcc would clear their small structs with a string instruction that is slow to start.
 target_compile_options(hipar PRIVATE -fno-plt)
@@ -15,6 +15,8 @@ set_source_files_properties(host/host.c PROPERTIES COMPILE_OPTIONS -Wno-unused-p
 if(HIPAR_HAVE_OPENMP)
     target_link_libraries(hipar PRIVATE OpenMP::OpenMP_C)
 endif()
+target_compile_definitions(hipar PRIVATE "HPI_BUILT_FOR_AMD=$<BOOL:${HIPAR_HAVE_AMD}>"
+                           "HPI_BUILT_FOR_NVIDIA=$<BOOL:${HIPAR_HAVE_NVIDIA}>")
 if(NOT BUILD_SHARED_LIBS)
     target_compile_definitions(hipar PRIVATE "HPI_INSTALLED_PLUGINS=\"${CMAKE_INSTALL_PREFIX}/lib/hipar\"")
 endif()

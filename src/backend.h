@@ -9,6 +9,8 @@
 #ifndef HIPAR_BACKEND_H
 #define HIPAR_BACKEND_H
 
+#include "process.h"
+
 #include <hipar/buffer.h>
 #include <stdbool.h>
 
@@ -87,6 +89,7 @@ typedef struct hpi_pass_call {
     int shape[3];
     size_t local_bytes; /* run-time-sized */
     size_t static_local_bytes;
+    size_t stack_bytes; /* of a CPU entry; zero if unknown */
     const hpi_binding *bindings;
     size_t binding_count;
     hpi_hints *hints; /* NULL: none */
@@ -105,7 +108,8 @@ typedef struct hpi_backend {
     hpi_u32 image_kind;  /* zero: kernels run their CPU entries, and the four module calls are NULL */
     bool synchronous;    /* work is done when its call returns, and the host can address all memory */
 
-    /* Called once. Describes 1 to HPI_MAX_DEVICES devices, with strings that live for good, or fails and says why.
+    /* Called once. Describes 1 to HPI_MAX_DEVICES devices, with strings that live for good, or fails and says why:
+     * with HP_ERROR_NO_DEVICE only if all is well but there is none.
      * A name is the backend's, then for all but the host a colon and a number. */
     hp_status (*open)(const hpi_services *services, hp_device_info *devices, int *count);
 

@@ -67,7 +67,7 @@ BASELINE(spmv)
     const int *const offsets = call->arrays[OFFSETS], *const columns = call->arrays[COLUMNS];
     const float *const values = call->arrays[VALUES], *const x = call->arrays[X];
     const int64_t rows = call->n;
-#pragma omp parallel for schedule(static)
+#pragma omp parallel for schedule(dynamic, 1024)
     for (int64_t row = 0; row < rows; row++) {
         float sum = 0;
         for (int k = offsets[row]; k < offsets[row + 1]; k++)

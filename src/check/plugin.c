@@ -9,6 +9,22 @@ enum { COMPUTE_UNITS = 1, RESIDENT_GROUPS = 8, RESIDENT_ITEMS = 2048, CACHE_LINE
 const hpi_services *hpi_core;
 pthread_mutex_t hpi_lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* A launch that another thread is running would be half done in the child of a fork, so a fork waits for it. */
+static void take_lock(void)
+{
+    pthread_mutex_lock(&hpi_lock);
+}
+
+static void give_lock(void)
+{
+    pthread_mutex_unlock(&hpi_lock);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(take_lock, give_lock, give_lock);
+}
+
 hp_status hpi_no_memory(void)
 {
     return hpi_core->fail(HP_ERROR_OUT_OF_MEMORY, "the check device is out of host memory");

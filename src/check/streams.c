@@ -57,9 +57,12 @@ static void run_oldest(stream *s)
     case FILL:
         hpi_fill_now(w->copy.to, w->copy.width, w->pattern, w->copy.rows);
         break;
-    case PASS:
+    case PASS: {
+        const unsigned modes = hpi_arithmetic_begin();
         hpi_pass_run(w->pass, &s->verdict);
+        hpi_arithmetic_end(modes);
         break;
+    }
     case REACH:
         w->mark->stream = NULL;
         clock_gettime(CLOCK_MONOTONIC, &w->mark->reached);

@@ -41,7 +41,8 @@ __attribute__((cold)) static hp_status refuse_type(const slot *s)
         snprintf(passed, sizeof passed, "%" PRIu64, arg->hpi_value.natural);
         break;
     case HPI_ARG_REAL:
-        snprintf(passed, sizeof passed, "%.17g", arg->hpi_value.real);
+        hpi_set_message("%.17g", arg->hpi_value.real); /* in the "C" locale */
+        snprintf(passed, sizeof passed, "%s", hp_last_error());
         break;
     case HPI_ARG_BYTES:
         snprintf(passed, sizeof passed, "a struct of %zu bytes%s", arg->hpi_bytes,
@@ -88,8 +89,11 @@ static hp_status bind_local(const slot *s)
     if (count < 0)
         return refuse(s, "is a local array, but the launch asked for %" PRId64 " elements", count);
     const size_t begin = hpi_align_up(s->job->local_bytes, HPI_MAX_ALIGNMENT);
+    /* The kernel moves an array up to its type's alignment. */
+    const size_t alignment = s->parameter->alignment,
+                 slack = count && alignment > HPI_MAX_ALIGNMENT ? alignment - HPI_MAX_ALIGNMENT : 0;
     int64_t bytes, end;
-    if (__builtin_mul_overflow(count, s->parameter->size, &bytes) || __builtin_add_overflow(begin, bytes, &end))
+    if (__builtin_mul_overflow(count, s->parameter->size, &bytes) || __builtin_add_overflow(begin + slack, bytes, &end))
         return hpi_fail(HP_ERROR_LIMIT, "%s: argument %zu (%s): %" PRId64 " elements of %u bytes overflow a size",
                         s->job->kernel->name, s->position, s->label->name, count, s->parameter->size);
     const hpi_u32 offset = (hpi_u32)begin;
@@ -143,6 +147,31 @@ static void note_hints(hpi_hints *hints, unsigned keys, const hp_buffer *buffer)
     }
 }
 
+static bool has_other_elements(const hp_buffer *buffer, const hpi_parameter *parameter)
+{
+    return buffer->shaped && buffer->element_bytes != parameter->size;
+}
+
+/* A plain pointer cannot know of a buffer's shape. bind_shape() checks an array's. */
+static hp_status check_plain_use(const slot *s, const hp_buffer *buffer)
+{
+    const hpi_loaded *kernel = s->job->kernel;
+    const hpi_parameter *next = s->parameter + 1;
+    if ((s->arg->hpi_hints & HPI_ARG_RAW) ||
+        (next < kernel->parameters + kernel->signature->parameter_count && next->kind == HPI_SHAPE))
+        return HP_OK;
+    if (has_other_elements(buffer, s->parameter))
+        return refuse(s,
+                      "holds %s, of %u bytes, but the buffer's elements have %zu; to read its bytes as that type, pass "
+                      "hp_arg_raw(buffer)",
+                      s->label->type, s->parameter->size, buffer->element_bytes);
+    if (hpi_region_has_gaps(&buffer->region))
+        return refuse(s,
+                      "is a plain pointer, but the buffer has gaps between its rows; declare it as an _ARRAY and use "
+                      "hp_at(), or pass hp_arg_raw(buffer) if the kernel indexes by the pitch itself");
+    return HP_OK;
+}
+
 static hp_status bind_buffer(const slot *s)
 {
     const hp_buffer *buffer = s->arg->hpi_value.buffer;
@@ -159,8 +188,10 @@ static hp_status bind_buffer(const slot *s)
     if (results && hpi_buffer_bytes(buffer) / s->parameter->size < (size_t)results)
         return refuse(s, "receives %" PRId64 " x %s, but the buffer has %zu bytes", results, s->label->type,
                       hpi_buffer_bytes(buffer));
-    if (s->arg->hpi_hints || buffer->storage->hints)
-        note_hints(&s->job->hints, s->arg->hpi_hints ? s->arg->hpi_hints : buffer->storage->hints, buffer);
+    HPI_TRY(check_plain_use(s, buffer));
+    const unsigned keys = s->arg->hpi_hints & ~HPI_ARG_RAW;
+    if (keys || buffer->storage->hints)
+        note_hints(&s->job->hints, keys ? keys : buffer->storage->hints, buffer);
     add_binding(s, HPI_BINDING_BUFFER, &buffer->region, &buffer->storage->history);
     return bind_address(s, buffer->address, hpi_region_has_gaps(&buffer->region) ? (size_t)buffer->shape.row_bytes : 0);
 }
@@ -174,7 +205,7 @@ static bool bind_plain_buffer(hpi_job *job, const hp_arg *arg, const hpi_paramet
         (arg->hpi_bytes | arg->hpi_hints | buffer->storage->hints | buffer->region.rows.period |
          buffer->region.slices.period | (parameter->flags & (HPI_ONE_RESULT | HPI_EACH_RESULT)) |
          ((uintptr_t)buffer->address & (parameter->alignment - 1))) ||
-        hpi_buffer_is_mapped(buffer))
+        has_other_elements(buffer, parameter) || hpi_buffer_is_mapped(buffer))
         return false;
     hpi_binding *binding = &job->bindings[job->binding_count++];
     *binding = hpi_buffer_binding(buffer, name, parameter->flags);
@@ -191,7 +222,7 @@ static hp_status bind_shape(const slot *s, void *out)
     const hp_buffer *buffer = s->arg->hpi_value.buffer;
     const size_t size = s->parameter->size;
     hp_shape shape = buffer->shape;
-    if (buffer->shaped && buffer->element_bytes != size)
+    if (has_other_elements(buffer, s->parameter))
         return refuse(s, "holds %s, of %zu bytes, but the buffer's elements have %zu", s->label->type, size,
                       buffer->element_bytes);
     if (!buffer->shaped) {

@@ -186,6 +186,8 @@ hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out)
 void hpi_view_release(hp_buffer *view)
 {
     hpi_storage *storage = view->storage;
+    if (hpi_buffer_is_mapped(view))
+        hpi_history_unmap(&storage->history, &view->mapping);
     if (atomic_fetch_sub(&storage->handles, 1) == 1) {
         hpi_history_finish(&storage->history);
         hpi_memory_release(view->device, &storage->memory);
@@ -226,6 +228,7 @@ void *hp_buffer_pointer(const hp_buffer *buffer)
     if (!buffer || !buffer->address)
         return NULL;
     const hp_device *device = buffer->device;
+    buffer->storage->pointer_given = true;
     if (buffer->storage->memory.kind == HP_MEMORY_PINNED && device->backend->expose)
         device->backend->expose(device->index, buffer->address, hpi_buffer_bytes(buffer));
     return buffer->address;

@@ -7,7 +7,8 @@
 
 typedef struct hpi_storage {
     atomic_size_t handles;
-    unsigned hints; /* the keys that the device acts on */
+    unsigned hints;            /* the keys that the device acts on */
+    atomic_bool pointer_given; /* so the program may write it unseen */
     hpi_memory memory;
     hpi_history history;
 } hpi_storage;
@@ -21,6 +22,7 @@ struct hp_buffer {
     bool shaped;
     atomic_int mapped; /* the hp_access of its mapping, or zero */
     void *mapped_copy;
+    hpi_mapping mapping; /* in its storage's list, once the host has the contents */
     hp_shape shape;
 };
 

@@ -60,6 +60,12 @@ bool hpi_find_private_file(const char *relative, char *path);
 /* Loads hipar-NAME.so, for good. */
 hp_status hpi_plugin_load(const char *name, const hpi_backend **out);
 
+/* Keeps the object that holds this code loaded, since OpenMP's threads and the plugins run it after a dlclose(). */
+void hpi_stay_loaded(void);
+
+/* Whether the vendor's driver shows this process a GPU, asked without hipar's plugin. */
+bool hpi_driver_has_gpu(hp_device_kind kind);
+
 static inline int64_t hpi_min(int64_t a, int64_t b)
 {
     return a < b ? a : b;

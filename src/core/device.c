@@ -11,23 +11,27 @@ enum { AMD, NVIDIA, HOST, CHECK, BACKENDS };
 static const char *const names[BACKENDS] = {"amd", "nvidia", "host", "check"};
 
 typedef struct opened {
-    bool tried;
+    bool tried, broken; /* broken: the driver has a GPU that the backend cannot open */
     int count;
     hp_device devices[HPI_MAX_DEVICES];
     char why_none[HPI_MESSAGE_BYTES];
 } opened;
 
 static opened backends[BACKENDS];
-static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+HPI_PROCESS_MUTEX(opening)
 
 static hp_status open_devices(int which, opened *state)
 {
     const hpi_backend *backend = &hpi_host_backend;
+    hpi_stay_loaded();
+    state->broken = which == AMD ? HPI_BUILT_FOR_AMD : which == NVIDIA && HPI_BUILT_FOR_NVIDIA;
     if (which != HOST)
         HPI_TRY(hpi_plugin_load(names[which], &backend));
     hp_device_info infos[HPI_MAX_DEVICES] = {0};
     int count = 0;
-    HPI_TRY(backend->open(&hpi_core_services, infos, &count));
+    const hp_status status = backend->open(&hpi_core_services, infos, &count);
+    state->broken = status != HP_OK && status != HP_ERROR_NO_DEVICE;
+    HPI_TRY(status);
     for (int i = 0; i < count; i++)
         state->devices[i] = (hp_device){infos[i], backend, i};
     state->count = count;
@@ -44,6 +48,8 @@ static opened *open_backend(int which)
         snprintf(before, sizeof before, "%s", hp_last_error());
         if (open_devices(which, state) != HP_OK)
             snprintf(state->why_none, sizeof state->why_none, "%s", hp_last_error());
+        state->broken =
+            state->broken && which < HOST && hpi_driver_has_gpu(which == AMD ? HP_DEVICE_AMD : HP_DEVICE_NVIDIA);
         hpi_set_message("%s", before);
         state->tried = true;
     }
@@ -143,8 +149,16 @@ hp_status hp_device_find(const char *name, hp_device **out)
         length--;
     if (length)
         return find_named(name, length, out);
-    for (int which = 0; !*out && which <= HOST; which++)
+    for (int which = 0; !*out && which < HOST; which++)
         *out = usual_device(which);
+    for (int which = 0; !*out && which < HOST; which++)
+        if (backends[which].broken)
+            return hpi_fail(HP_ERROR_NO_DEVICE,
+                            "this machine has an %s GPU, but hipar cannot use it: %s. To run on the CPU, set "
+                            "HIPAR_DEVICE=host",
+                            which == AMD ? "AMD" : "NVIDIA", backends[which].why_none);
+    if (!*out)
+        *out = usual_device(HOST);
     return HP_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "history.h"
 
-static pthread_mutex_t order_lock = PTHREAD_MUTEX_INITIALIZER;
+HPI_PROCESS_MUTEX(order_lock)
 
 static void require(hpi_precedence *precedence, const hpi_access *earlier)
 {
@@ -10,6 +10,34 @@ static void require(hpi_precedence *precedence, const hpi_access *earlier)
     if (!precedence->needed[index])
         precedence->pending[precedence->pending_count++] = earlier->lane;
     precedence->needed[index] = earlier->ticket;
+}
+
+/* Called with the lock. */
+static void inherit(hpi_lane *lane, uint64_t ticket, const hpi_lane *source)
+{
+    for (size_t i = 0; i < HP_MAX_QUEUES / 64; i++)
+        lane->sources.words[i] |= source->sources.words[i];
+    lane->sources.words[source->index / 64] |= UINT64_C(1) << source->index % 64;
+    lane->inherited_at = ticket;
+}
+
+void hpi_history_inherit(hpi_lane *lane, uint64_t ticket, const hpi_lane *source)
+{
+    pthread_mutex_lock(&order_lock);
+    inherit(lane, ticket, source);
+    pthread_mutex_unlock(&order_lock);
+}
+
+hpi_lane_set hpi_history_take_sources(hpi_lane *lane)
+{
+    pthread_mutex_lock(&order_lock);
+    const hpi_lane_set sources = lane->sources;
+    if (hpi_lane_has_done(lane, lane->inherited_at)) {
+        lane->sources = (hpi_lane_set){0};
+        lane->inherited_at = 0;
+    }
+    pthread_mutex_unlock(&order_lock);
+    return sources;
 }
 
 /* Puts `access` in a full history, widened to stand for the one that it replaces. That can order work needlessly, but
@@ -22,6 +50,8 @@ static void absorb_one(hpi_history *history, hpi_access *access, hpi_precedence 
             victim = other;
     if (victim->lane != access->lane)
         require(precedence, victim);
+    if (victim->lane != access->lane && victim->writes)
+        inherit(access->lane, access->ticket, victim->lane);
     const hpi_region a = access->region, b = victim->region;
     access->region = (hpi_region){.begin = a.begin < b.begin ? a.begin : b.begin, .end = a.end > b.end ? a.end : b.end};
     access->writes |= victim->writes;
@@ -50,15 +80,18 @@ __attribute__((noinline)) static void record(hpi_lane *lane, uint64_t ticket, co
     for (int i = history->count - 1; i >= 0; i--) {
         hpi_access *earlier = &history->accesses[i];
         const bool own = earlier->lane == lane, done = hpi_lane_has_done(earlier->lane, earlier->ticket);
+        const bool unsettled = earlier->writes && !hpi_lane_has_settled(earlier->lane, earlier->ticket);
         if (!own && (writes || earlier->writes) && hpi_regions_overlap(&binding->region, &earlier->region)) {
             history->contested = HPI_CONTESTED_ACCESSES;
             if (!done)
                 require(precedence, earlier);
+            if (unsettled)
+                inherit(lane, ticket, earlier->lane);
         }
         /* Whatever would conflict with a superseded access conflicts with the new one, which follows it. */
         const bool superseded =
             (writes || (own && !earlier->writes)) && hpi_region_covers(&binding->region, &earlier->region);
-        if ((done || superseded) && i < --history->count)
+        if (((done && !unsettled) || superseded) && i < --history->count)
             *earlier = history->accesses[history->count];
     }
     if (history->contested) {
@@ -81,9 +114,13 @@ hp_status hpi_history_order(hpi_lane *lane, uint64_t ticket, const hpi_binding *
 {
     precedence->wants_fence = false;
     pthread_mutex_lock(&order_lock);
-    for (size_t i = 0; i < count; i++)
-        if (bindings[i].history && bindings[i].region.end && !renew(lane, ticket, &bindings[i]))
+    for (size_t i = 0; i < count; i++) {
+        hpi_history *history = bindings[i].region.end ? bindings[i].history : NULL;
+        if (history && (bindings[i].flags & HPI_WRITES))
+            atomic_store_explicit(&history->writes, history->writes + 1, memory_order_relaxed);
+        if (history && !renew(lane, ticket, &bindings[i]))
             record(lane, ticket, &bindings[i], precedence);
+    }
     pthread_mutex_unlock(&order_lock);
 
     hp_status status = HP_OK;
@@ -102,6 +139,35 @@ hp_status hpi_history_order(hpi_lane *lane, uint64_t ticket, const hpi_binding *
         }
     }
     return status;
+}
+
+void hpi_history_map(hpi_history *history, hpi_mapping *mapping)
+{
+    pthread_mutex_lock(&order_lock);
+    mapping->next = history->mappings;
+    history->mappings = mapping;
+    pthread_mutex_unlock(&order_lock);
+}
+
+void hpi_history_unmap(hpi_history *history, hpi_mapping *mapping)
+{
+    pthread_mutex_lock(&order_lock);
+    if (history->mappings == mapping)
+        history->mappings = mapping->next;
+    for (hpi_mapping *other = history->mappings; other; other = other->next)
+        if (other->next == mapping)
+            other->next = mapping->next;
+    pthread_mutex_unlock(&order_lock);
+}
+
+bool hpi_history_is_mapped(const hpi_history *history, const hpi_region *region)
+{
+    pthread_mutex_lock(&order_lock);
+    const hpi_mapping *mapping = history->mappings;
+    while (mapping && !hpi_regions_overlap(&mapping->region, region))
+        mapping = mapping->next;
+    pthread_mutex_unlock(&order_lock);
+    return mapping != NULL;
 }
 
 void hpi_history_finish(const hpi_history *history)

@@ -1,4 +1,5 @@
-/* The unfinished accesses to one allocation, from which work learns what it must follow. */
+/* The unfinished accesses to one allocation, from which work learns what it must follow, and whose failures it
+ * inherits. A write counts as unfinished until a wait has told whether it failed. */
 #ifndef HIPAR_HISTORY_H
 #define HIPAR_HISTORY_H
 
@@ -14,7 +15,14 @@ typedef struct hpi_access {
     hpi_region region;
 } hpi_access;
 
+typedef struct hpi_mapping {
+    struct hpi_mapping *next;
+    hpi_region region;
+} hpi_mapping;
+
 typedef struct hpi_history {
+    hpi_mapping *_Atomic mappings;
+    _Atomic uint64_t writes; /* so far */
     int count;
     int contested; /* accesses to come that another lane is likely to follow, since one did lately */
     hpi_access accesses[HPI_HISTORY_LENGTH + 1]; /* the last only while one is added */
@@ -33,6 +41,18 @@ typedef struct hpi_precedence {
  * order for the whole process, so none can wait for later work. Allocates nothing. */
 hp_status hpi_history_order(hpi_lane *lane, uint64_t ticket, const hpi_binding *bindings, size_t count,
                             hpi_precedence *precedence);
+
+/* Makes `lane`, from `ticket` on, inherit the failures that `source` has not reported, and those that it has inherited.
+ */
+void hpi_history_inherit(hpi_lane *lane, uint64_t ticket, const hpi_lane *source);
+
+/* Gives the lanes that `lane` inherits from. It then inherits no more from them, if that work of its own is done. */
+hpi_lane_set hpi_history_take_sources(hpi_lane *lane);
+
+/* While the host has a region mapped, no work may touch it. Removing one that is not in the list does nothing. */
+void hpi_history_map(hpi_history *history, hpi_mapping *mapping);
+void hpi_history_unmap(hpi_history *history, hpi_mapping *mapping);
+bool hpi_history_is_mapped(const hpi_history *history, const hpi_region *region);
 
 /* Blocks until every access is done. For the last owner of the memory. */
 void hpi_history_finish(const hpi_history *history);

@@ -21,11 +21,13 @@ typedef struct hpi_plan {
     size_t scratch_bytes;
     bool zero_scratch;
     bool partitions; /* the passes rewrite the segments' partition */
+    uint64_t segments_stamp;
 } hpi_plan;
 
 typedef struct hpi_job {
     const hpi_loaded *kernel;
     hp_segments *segments;
+    bool unkept; /* as in hpi_launch_step */
     hpi_plan plan;
     hpi_hints hints;
     size_t local_bytes;

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_GROUP = 256 };
+/* Whether a program's own HIP code prints is not known, so it always gets a small log. */
+enum { USUAL_GROUP = 256, LOG_BYTES = 64 << 20, NATIVE_LOG_BYTES = 4 << 20 };
 
 typedef struct loaded_module {
     struct loaded_module *next;
@@ -18,7 +19,7 @@ typedef struct loaded_module {
     void *storage;      /* holds that image */
 } loaded_module;
 
-static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
+HPI_PROCESS_MUTEX(loading)
 
 static hp_status fail_no_image(const char *name, const hp_device *device, const hpi_module *module)
 {
@@ -163,9 +164,10 @@ static const hpi_loaded *find_loaded(const hpi_kernel_body *body, const hp_devic
     return known;
 }
 
-static hp_status load_and_publish(const char *call, const hpi_kernel_body *body, const hp_device *device,
+static hp_status load_and_publish(const char *call, const hp_kernel *object, const hp_device *device,
                                   const hpi_loaded **out)
 {
+    const hpi_kernel_body *body = object->hpi_body;
     const size_t count = body->signature->parameter_count;
     if (count > HPI_MAX_PARAMETERS)
         return hpi_fail(HP_ERROR_LIMIT, "%s: the kernel has %zu parameters, and the limit is %d", call, count,
@@ -174,6 +176,13 @@ static hp_status load_and_publish(const char *call, const hpi_kernel_body *body,
     if (!kernel)
         return hpi_fail_memory(call);
     kernel->device = device;
+    kernel->module = object->hpi_version >= 2 ? body->module : NULL;
+    /* Source that is embedded is compiled with today's headers, whichever version holds it. */
+    const hpi_image *image =
+        body->module && !kernel->module && hpi_device_is_gpu(device) ? choose_image(body->module, device) : NULL;
+    const bool prints = kernel->module ? kernel->module->prints : image && image->kind == HPI_IMAGE_SOURCE;
+    if (hpi_device_is_gpu(device))
+        kernel->log_bytes = body->native ? NATIVE_LOG_BYTES : prints ? LOG_BYTES : 0;
     const hp_status status = load(body, kernel);
     if (status != HP_OK) {
         free(kernel);
@@ -191,16 +200,16 @@ hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_de
         return hpi_fail_null(call, "the kernel");
     if (kernel->hpi_magic != HPI_OBJECT_MAGIC)
         return hpi_fail(HP_ERROR_INVALID, "%s: that is not the address of a kernel", call);
-    if (kernel->hpi_version != HPI_OBJECT_VERSION)
-        return hpi_fail(HP_ERROR_IMAGE, "%s: the kernel has format %u, but hipar %s reads format %d; rebuild it", call,
-                        kernel->hpi_version, HPI_VERSION, HPI_OBJECT_VERSION);
+    if (kernel->hpi_version < 1 || kernel->hpi_version > HPI_OBJECT_VERSION)
+        return hpi_fail(HP_ERROR_IMAGE, "%s: the kernel has format %u, but hipar %s reads up to format %d; rebuild it",
+                        call, kernel->hpi_version, HPI_VERSION, HPI_OBJECT_VERSION);
     const hpi_kernel_body *body = kernel->hpi_body;
     *out = find_loaded(body, device);
     if (*out)
         return HP_OK;
     pthread_mutex_lock(&loading);
     *out = find_loaded(body, device);
-    const hp_status status = *out ? HP_OK : load_and_publish(call, body, device, out);
+    const hp_status status = *out ? HP_OK : load_and_publish(call, kernel, device, out);
     pthread_mutex_unlock(&loading);
     return status;
 }

@@ -15,6 +15,8 @@ typedef struct hpi_loaded {
     const hpi_signature *signature;
     const hpi_parameter *parameters;
     const char *name;
+    const hpi_module *module; /* NULL if there is none, or it has only the fields of version 1 */
+    size_t log_bytes;         /* that a queue must have for its hp_printf */
     void *function;
     hpi_kernel_limits limits;
     int shape[3]; /* the kernel's, or the library's choice */
@@ -28,6 +30,9 @@ hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_de
 
 /* Finds the backend's handle for `module` on `device`, loading it the first time. */
 hp_status hpi_module_load(const char *call, const hpi_module *module, const hp_device *device, void **handle);
+
+/* Adds a holder, whom hp_module_destroy() removes. NULL is valid. */
+void hpi_module_hold(hp_module *module);
 
 /* For kernels made at run time: these free the runtime's state, once no work uses it. Kernels go first. */
 void hpi_kernel_unload(const hpi_kernel_body *body);

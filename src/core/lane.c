@@ -1,25 +1,61 @@
-#include "lane.h"
+#include "queue.h"
 
 #include <string.h>
 
 static hpi_lane lanes[HP_MAX_QUEUES];
 static bool taken[HP_MAX_QUEUES];
 static int initialised;
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+HPI_PROCESS_MUTEX(table_lock)
+
+hpi_lane *hpi_lane_at(int index)
+{
+    return &lanes[index];
+}
+
+static void create_locks(hpi_lane *lane)
+{
+    pthread_mutex_init(&lane->lock, NULL);
+    pthread_mutex_init(&lane->fence_lock, NULL);
+    pthread_cond_init(&lane->changed, NULL);
+}
+
+/* In the child of a fork, what other threads were submitting never comes. */
+static void forget_other_threads(void)
+{
+    for (hpi_lane *lane = lanes; lane < lanes + initialised; lane++) {
+        create_locks(lane);
+        lane->waiters = 0;
+        if (!lane->queue)
+            continue;
+        pthread_mutex_init(&lane->queue->turn, NULL);
+        if (lane->submitted < lane->queue->ticket)
+            lane->completed = lane->submitted = lane->queue->ticket;
+    }
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, forget_other_threads);
+}
+
+/* A lane whose queue left a failure behind comes last, since the readers of its work have yet to learn of that. */
+static int free_lane(bool even_failed)
+{
+    int index = 0;
+    while (index < HP_MAX_QUEUES && (taken[index] || (lanes[index].failure.held && !even_failed)))
+        index++;
+    return index == HP_MAX_QUEUES && !even_failed ? free_lane(true) : index;
+}
 
 static hpi_lane *take_lane(void)
 {
     pthread_mutex_lock(&table_lock);
-    int index = 0;
-    while (index < HP_MAX_QUEUES && taken[index])
-        index++;
+    const int index = free_lane(false);
     hpi_lane *lane = index < HP_MAX_QUEUES ? &lanes[index] : NULL;
     if (lane)
         taken[index] = true;
     if (lane && index == initialised) {
-        pthread_mutex_init(&lane->lock, NULL);
-        pthread_mutex_init(&lane->fence_lock, NULL);
-        pthread_cond_init(&lane->changed, NULL);
+        create_locks(lane);
         lane->index = initialised++;
     }
     pthread_mutex_unlock(&table_lock);
@@ -50,7 +86,8 @@ hp_status hpi_lane_open(hp_queue *queue, hp_device *device, void *stream, hpi_la
     lane->device = device;
     lane->stream = stream;
     memcpy(lane->fences, fences, sizeof fences);
-    lane->opened_at = lane->submitted;
+    lane->opened_at = lane->settled = lane->submitted;
+    lane->failure.held = false;
     pthread_mutex_unlock(&lane->lock);
     *out = lane;
     return HP_OK;
@@ -59,10 +96,12 @@ hp_status hpi_lane_open(hp_queue *queue, hp_device *device, void *stream, hpi_la
 void hpi_lane_close(hpi_lane *lane)
 {
     uint64_t last;
-    (void)hpi_lane_drain(lane, &last);
+    if (hpi_lane_drain(lane, &last) != HP_OK)
+        hpi_lane_note_done(lane, last); /* even on a lost device: nobody may use the stream again */
+    hpi_queue_leave_failures(lane->queue);
     pthread_mutex_lock(&lane->fence_lock);
     pthread_mutex_lock(&lane->lock);
-    hpi_lane_note_done(lane, last); /* even on a lost device: nobody may use the stream again */
+    hpi_lane_note_done(lane, last);
     while (lane->waiters)
         pthread_cond_wait(&lane->changed, &lane->lock);
     lane->queue = NULL;

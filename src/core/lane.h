@@ -19,6 +19,18 @@ typedef struct hpi_fence {
     uint64_t ticket;
 } hpi_fence;
 
+typedef struct hpi_lane_set {
+    uint64_t words[HP_MAX_QUEUES / 64];
+} hpi_lane_set;
+
+/* What a lane's kernels did wrong, until its own queue has reported that. */
+typedef struct hpi_failure {
+    atomic_bool held;
+    hp_status status;
+    uint64_t number; /* rises through the process */
+    char text[HPI_MESSAGE_BYTES];
+} hpi_failure;
+
 typedef struct hpi_lane {
     _Alignas(64) pthread_mutex_t lock; /* guards calls that submit to the stream, and the fields below */
     pthread_cond_t changed;
@@ -29,12 +41,18 @@ typedef struct hpi_lane {
     uint64_t submitted;
     uint64_t lent_from; /* unless zero, the caller may still be adding its own work for this ticket and those after */
     _Atomic uint64_t completed; /* a lower bound, read without the lock */
+    _Atomic uint64_t settled;   /* the same, for work that did not fail, or whose failure has been reported */
+    hpi_failure failure;
     int waiters;                /* threads that use the stream without the lock */
     pthread_mutex_t fence_lock; /* guards the next two */
     hpi_fence fences[HPI_FENCES];
     int next_fence; /* the oldest */
     int index;
+    hpi_lane_set sources;          /* the history's own, like the next */
+    _Atomic uint64_t inherited_at; /* the last ticket that added to them, or zero */
 } hpi_lane;
+
+hpi_lane *hpi_lane_at(int index);
 
 hp_status hpi_lane_open(hp_queue *queue, hp_device *device, void *stream, hpi_lane **out);
 
@@ -44,6 +62,11 @@ void hpi_lane_close(hpi_lane *lane);
 static inline bool hpi_lane_has_done(hpi_lane *lane, uint64_t ticket)
 {
     return atomic_load_explicit(&lane->completed, memory_order_acquire) >= ticket;
+}
+
+static inline bool hpi_lane_has_settled(hpi_lane *lane, uint64_t ticket)
+{
+    return atomic_load_explicit(&lane->settled, memory_order_acquire) >= ticket;
 }
 
 void hpi_lane_note_done(hpi_lane *lane, uint64_t ticket);

@@ -35,6 +35,7 @@ static hp_status run_job(hp_queue *queue, void *context)
                           .shape = {plan->shape[0], plan->shape[1], plan->shape[2]},
                           .local_bytes = job->local_bytes,
                           .static_local_bytes = kernel->limits.static_local_bytes,
+                          .stack_bytes = kernel->module ? kernel->module->stack_bytes : 0,
                           .bindings = job->bindings,
                           .binding_count = job->binding_count,
                           .hints = job->hints.wanted || job->hints.data_keys ? &job->hints : NULL};
@@ -56,8 +57,8 @@ static hp_status run_job(hp_queue *queue, void *context)
             call.grid[d] = plan->passes[i].grid[d];
         HPI_TRY(device->backend->launch(device->index, queue->stream, &call));
     }
-    if (plan->partitions && (job->segments->flags & HP_SEGMENTS_KEEP_PARTITION))
-        atomic_store(&job->segments->partition_kept, true);
+    if (plan->partitions)
+        atomic_store(&job->segments->kept_stamp, job->unkept ? 0 : plan->segments_stamp);
     return HP_OK;
 }
 
@@ -67,13 +68,15 @@ hp_status hpi_launch_prepare(const hpi_step *step, const hp_device *device, hpi_
     hpi_job *job = &out->job;
     job->block = &out->block.head;
     job->bindings = out->bindings;
+    job->unkept = launch->unkept;
     job->hints = launch->hints ? *launch->hints : (hpi_hints){0};
     HPI_TRY(hpi_kernel_load(step->call, launch->kernel, device, &job->kernel));
     HPI_TRY(hpi_plan_launch(job, &launch->range, launch->group));
     HPI_TRY(hpi_bind_arguments(job, launch->args, launch->count));
     HPI_TRY(bind_uses(job, launch));
-    out->work = (hpi_work){job->kernel->name, job->bindings,  job->binding_count,     job->plan.scratch_bytes,
-                           run_job,           .context = job, .kind = HPI_WORK_LAUNCH};
+    out->work =
+        (hpi_work){job->kernel->name, job->bindings,  job->binding_count,      job->plan.scratch_bytes,
+                   run_job,           .context = job, .kind = HPI_WORK_LAUNCH, .log_bytes = job->kernel->log_bytes};
     return HP_OK;
 }
 
@@ -99,7 +102,8 @@ hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range rang
                                       chosen.uses,
                                       chosen.use_count,
                                       args,
-                                      count}};
+                                      count,
+                                      false}};
     if (hpi_queue_is_recording(queue))
         return hpi_queue_record(queue, &step, wait, event);
     hpi_prepared prepared;

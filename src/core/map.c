@@ -36,6 +36,8 @@ static hp_status hand_off(const char *call, hp_queue *queue, hp_buffer *buffer, 
         HPI_TRY(hp_queue_wait(queue));
     if (buffer->address && (access & HP_ACCESS_WRITE) && device->backend->expose)
         device->backend->expose(device->index, buffer->address, hpi_buffer_bytes(buffer));
+    if (access & HP_ACCESS_WRITE)
+        buffer->storage->pointer_given = true;
     *out = buffer->address;
     return HP_OK;
 }
@@ -89,11 +91,16 @@ hp_status hp_buffer_map(hp_queue *queue, hp_buffer *buffer, hp_access access, vo
     if (!atomic_compare_exchange_strong(&buffer->mapped, &unmapped, (int)access))
         return hpi_fail(HP_ERROR_INVALID, "%s: another thread has mapped the buffer", __func__);
     const hp_status status = begin_mapping(__func__, queue, buffer, access);
-    if (status == HP_OK)
-        *out = buffer->mapped_copy ? buffer->mapped_copy : hp_buffer_pointer(buffer);
-    else
+    if (status != HP_OK) {
         end_mapping(buffer);
-    return status;
+        return status;
+    }
+    buffer->mapping.region = buffer->region;
+    hpi_history_map(&buffer->storage->history, &buffer->mapping);
+    *out = buffer->mapped_copy ? buffer->mapped_copy : buffer->address;
+    if (buffer->storage->memory.kind == HP_MEMORY_PINNED)
+        *out = hp_buffer_pointer(buffer);
+    return HP_OK;
 }
 
 hp_status hp_buffer_unmap(hp_queue *queue, hp_buffer *buffer)
@@ -109,6 +116,7 @@ hp_status hp_buffer_unmap(hp_queue *queue, hp_buffer *buffer)
                         buffer->device->info.name, queue->device->info.name);
     if (hpi_queue_is_recording(queue))
         return hpi_fail_recording(__func__);
+    hpi_history_unmap(&buffer->storage->history, &buffer->mapping);
     const bool changed = buffer->mapped_copy && (access & HP_ACCESS_WRITE);
     const hp_status status = changed ? move_copy(__func__, queue, buffer, true) : HP_OK;
     end_mapping(buffer);

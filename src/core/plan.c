@@ -90,7 +90,8 @@ static hp_status plan_segments(hpi_job *job, hp_segments *segments)
     job->block->extent[0] = segments->count;
     job->block->groups[0] = workers;
     plan->results = segments->segments;
-    plan->partitions = !atomic_load(&segments->partition_kept);
+    plan->segments_stamp = hpi_segments_stamp(segments);
+    plan->partitions = job->unkept || !hpi_segments_are_kept(segments, plan->segments_stamp);
     if (plan->partitions && !hpi_segments_are_plain(segments)) {
         add_pass(plan, HPI_PASS_MEASURE, hpi_segments_shares(segments));
         add_pass(plan, HPI_PASS_LINK, hpi_segments_shares(segments));
@@ -188,7 +189,8 @@ hp_status hpi_plan_launch(hpi_job *job, const hp_range *range, const int group[3
     HPI_TRY(choose_shape(kernel, group, plan->shape));
     int cover[3];
     hpi_plan_cover(kernel, plan->shape, cover);
-    *job->block = (hpi_launch){.extent = {1, 1, 1}, .groups = {1, 1, 1}, .cover = (hpi_u32)cover[0]};
+    *job->block =
+        (hpi_launch){.extent = {1, 1, 1}, .groups = {1, 1, 1}, .cover = (hpi_u32)cover[0], .tag = HPI_LAUNCH_TAG};
     job->segments = NULL;
     plan->pass_count = 0;
     plan->scratch_bytes = 0;

@@ -97,3 +97,10 @@ hp_status hpi_plugin_load(const char *name, const hpi_backend **out)
     *out = backend;
     return HP_OK;
 }
+
+void hpi_stay_loaded(void)
+{
+    Dl_info object;
+    if (dladdr(&hpi_core_services, &object) && !dlopen(object.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+        (void)dlerror(); /* it is the program itself */
+}

@@ -1,29 +1,9 @@
-/* A queue's life, waiting for it, and reporting its kernels' failures. */
+/* A queue's life, and waiting for it. */
 #include "queue.h"
 
 #include "trace/trace.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static hp_status create_fault_record(hp_queue *queue)
-{
-    const hpi_backend *backend = queue->device->backend;
-    const int index = queue->device->index;
-    void *memory;
-    HPI_TRY(backend->allocate(index, HP_MEMORY_PINNED, sizeof(hpi_fault), &memory));
-    queue->fault = memset(memory, 0, sizeof(hpi_fault));
-    if (backend->expose)
-        backend->expose(index, queue->fault, sizeof(hpi_fault));
-    HPI_TRY(backend->allocate(index, HP_MEMORY_DEVICE, sizeof(hpi_fault_gate), &memory));
-    queue->gate = memory;
-
-    const hpi_fault_gate gate = {.record = queue->fault};
-    const hp_pitch pitch = {sizeof gate, sizeof gate};
-    const hpi_copy copy = {queue->gate, &gate, sizeof gate, 1, 1, pitch, pitch};
-    HPI_TRY(backend->copy(index, queue->stream, &copy));
-    return backend->stream_wait(index, queue->stream);
-}
 
 static hp_status read_allocator(const char *call, const hp_allocator *given, hp_allocator *out)
 {
@@ -76,7 +56,7 @@ static hp_status create(const char *call, const hp_queue_options *options, void 
     pthread_mutex_init(&queue->turn, NULL);
     status = hpi_lane_open(queue, device, queue->stream, &queue->lane);
     if (status == HP_OK)
-        status = create_fault_record(queue);
+        status = hpi_queue_open_gate(queue);
     if (status == HP_OK)
         status = hpi_trace_open(call, queue);
     if (status != HP_OK) {
@@ -110,6 +90,8 @@ void hp_queue_destroy(hp_queue *queue)
         hpi_trace_close(queue);
     hp_recording_destroy(atomic_load(&queue->recording));
     hpi_memory_release(queue->device, &queue->scratch);
+    if (queue->log)
+        backend->release(index, HP_MEMORY_DEVICE, queue->log);
     if (queue->gate)
         backend->release(index, HP_MEMORY_DEVICE, queue->gate);
     if (queue->fault)
@@ -132,40 +114,6 @@ unsigned hp_queue_applied_hints(const hp_queue *queue)
 void *hp_queue_native(const hp_queue *queue)
 {
     return queue && hpi_device_is_gpu(queue->device) ? queue->device->backend->stream_native(queue->stream) : NULL;
-}
-
-static hp_status take_fault(hp_queue *queue)
-{
-    const hp_device *device = queue->device;
-    if (!__atomic_load_n(&queue->fault->raised, __ATOMIC_ACQUIRE))
-        return HP_OK;
-    hpi_set_message("%.*s", HPI_FAULT_TEXT, queue->fault->text);
-    /* No item writes the record until the gate opens again, which happens in the queue's order. */
-    memset(queue->fault, 0, sizeof *queue->fault);
-    const hpi_u32 unclaimed = 0;
-    HPI_TRY(device->backend->fill(device->index, queue->stream, queue->gate, sizeof unclaimed, &unclaimed,
-                                  sizeof unclaimed));
-    return HP_ERROR_KERNEL;
-}
-
-static hp_status report(hp_queue *queue)
-{
-    const hp_device *device = queue->device;
-    if (queue->trace)
-        hpi_trace_collect(queue);
-    const hp_status asserted = take_fault(queue);
-    /* The check device's finding is the likelier cause, so its message replaces an assertion's. */
-    if (device->backend->stream_report)
-        HPI_TRY(device->backend->stream_report(device->index, queue->stream));
-    return asserted;
-}
-
-hp_status hpi_queue_report(hpi_lane *lane, uint64_t ticket)
-{
-    pthread_mutex_lock(&lane->lock);
-    const hp_status status = lane->queue && ticket > lane->opened_at ? report(lane->queue) : HP_OK;
-    pthread_mutex_unlock(&lane->lock);
-    return status;
 }
 
 hp_status hp_queue_wait(hp_queue *queue)

@@ -34,7 +34,7 @@ static hp_status check_and_keep(const hpi_step *step, const hp_device *device, h
 {
     hpi_prepared prepared;
     HPI_TRY(hpi_step_prepare(step, device, &prepared));
-    *out = hpi_step_keep(step);
+    *out = hpi_step_keep(step, &prepared);
     return *out ? HP_OK : hpi_fail_memory(step->call);
 }
 

@@ -18,7 +18,7 @@ struct hp_recording {
     /* The summary: what all the steps need and touch. */
     bool summarised;
     hpi_binding *bindings;
-    size_t binding_count, scratch_bytes;
+    size_t binding_count, scratch_bytes, log_bytes;
     bool has_segments, capturable;
 
     /* A graph holds the addresses of one queue's gate and scratch. */

@@ -9,15 +9,10 @@
 
 static const char call[] = "hp_recording_replay";
 
-static hp_segments *segments_of(const hpi_step *step)
-{
-    return step->launches && step->launch.range.hpi_kind == HPI_RANGE_SEGMENTS ? step->launch.range.hpi_segments : NULL;
-}
-
 /* Changes whenever a launch over the segments would be planned differently. */
 static uint64_t segments_state(const hp_segments *segments)
 {
-    return segments ? 2 * segments->version + atomic_load(&segments->partition_kept) : 0;
+    return segments ? 2 * segments->version + hpi_segments_are_kept(segments, hpi_segments_stamp(segments)) : 0;
 }
 
 static bool is_summarised(const hp_recording *recording)
@@ -25,7 +20,7 @@ static bool is_summarised(const hp_recording *recording)
     if (!recording->summarised)
         return false;
     for (size_t i = 0; recording->has_segments && i < recording->count; i++)
-        if (recording->steps[i].segments_state != segments_state(segments_of(recording->steps[i].step)))
+        if (recording->steps[i].segments_state != segments_state(hpi_step_segments(recording->steps[i].step)))
             return false;
     return true;
 }
@@ -79,25 +74,51 @@ static hp_status add_bindings(hp_recording *recording, const hpi_work *work, siz
     return HP_OK;
 }
 
-static hp_status summarise(hp_recording *recording)
+static hp_status summarise_steps(hp_recording *recording)
 {
     recording->summarised = recording->has_segments = false;
     recording->capturable = recording->device->backend->graph_begin && recording->count;
-    recording->binding_count = recording->scratch_bytes = 0;
+    recording->binding_count = recording->scratch_bytes = recording->log_bytes = 0;
     recording->graph_gate = NULL;
     size_t capacity = 0;
     for (size_t i = 0; i < recording->count; i++) {
         hpi_recorded *r = &recording->steps[i];
         hpi_prepared prepared;
-        r->segments_state = segments_state(segments_of(r->step));
+        r->segments_state = segments_state(hpi_step_segments(r->step));
         HPI_TRY(hpi_step_prepare(r->step, recording->device, &prepared));
         HPI_TRY(add_bindings(recording, &prepared.work, &capacity));
         if (prepared.work.scratch_bytes > recording->scratch_bytes)
             recording->scratch_bytes = prepared.work.scratch_bytes;
-        recording->has_segments |= segments_of(r->step) != NULL;
+        if (prepared.work.log_bytes > recording->log_bytes)
+            recording->log_bytes = prepared.work.log_bytes;
+        recording->has_segments |= hpi_step_segments(r->step) != NULL;
         recording->capturable &= is_capturable(r->step, recording->device);
     }
     merge_bindings(recording);
+    return HP_OK;
+}
+
+/* A replay is one piece of work, so a write by one of its steps is not seen between the others. Whether any changed. */
+static bool mark_unkept(hp_recording *recording)
+{
+    bool changed = false;
+    for (size_t i = 0; recording->has_segments && i < recording->count; i++) {
+        hpi_step *step = recording->steps[i].step;
+        const hp_segments *segments = hpi_step_segments(step);
+        bool written = false;
+        for (size_t j = 0; segments && j < recording->binding_count; j++)
+            written |= hpi_segments_are_written(segments, &recording->bindings[j]);
+        if (segments && step->launch.unkept != written)
+            step->launch.unkept = written, changed = true;
+    }
+    return changed;
+}
+
+static hp_status summarise(hp_recording *recording)
+{
+    HPI_TRY(summarise_steps(recording));
+    if (mark_unkept(recording))
+        HPI_TRY(summarise_steps(recording));
     recording->summarised = true;
     return HP_OK;
 }
@@ -118,7 +139,7 @@ static void forget_partitions(const hp_recording *recording)
 {
     for (size_t i = 0; i < recording->count; i++)
         if (!(recording->steps[i].segments_state & 1))
-            hp_segments_invalidate(segments_of(recording->steps[i].step));
+            hp_segments_invalidate(hpi_step_segments(recording->steps[i].step));
 }
 
 static hp_status capture(hp_queue *queue, hp_recording *recording)
@@ -171,8 +192,8 @@ hp_status hp_recording_replay(hp_queue *queue, hp_recording *recording, hp_wait_
                         recording->device->info.name, queue->device->info.name);
     pthread_mutex_lock(&recording->lock);
     hp_status status = is_summarised(recording) ? HP_OK : summarise(recording);
-    const hpi_work work = {call,       recording->bindings, recording->binding_count, recording->scratch_bytes,
-                           run_replay, .context = recording};
+    const hpi_work work = {call,       recording->bindings,  recording->binding_count,         recording->scratch_bytes,
+                           run_replay, .context = recording, .log_bytes = recording->log_bytes};
     if (status == HP_OK)
         status = hpi_queue_submit(queue, &work, wait, event);
     pthread_mutex_unlock(&recording->lock);

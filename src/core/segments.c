@@ -24,6 +24,9 @@ static hp_status check_array(const char *call, const hp_segments *segments, cons
 {
     const size_t size = segments->index_bytes;
     HPI_TRY(hpi_buffer_check(call, buffer, segments->device));
+    if (buffer->shaped && buffer->element_bytes != size)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %s has elements of %zu bytes, but index_bytes is %zu", call, what,
+                        buffer->element_bytes, size);
     if (hpi_buffer_bytes(buffer) / size < (size_t)count)
         return hpi_fail(HP_ERROR_INVALID, "%s: %s must hold %" PRId64 " indices of %zu bytes, but has %zu bytes", call,
                         what, count, size, hpi_buffer_bytes(buffer));
@@ -135,6 +138,7 @@ hp_status hp_segments_create(hp_queue *queue, const hp_segments_description *des
     hp_segments *segments = calloc(1, sizeof *segments);
     if (!segments)
         return hpi_fail_memory(__func__);
+    segments->holders = 1;
     segments->device = queue->device;
     segments->allocator = queue->allocator;
     const hp_status status = describe(__func__, segments, &chosen);
@@ -147,7 +151,7 @@ hp_status hp_segments_create(hp_queue *queue, const hp_segments_description *des
 
 void hp_segments_destroy(hp_segments *segments)
 {
-    if (!segments)
+    if (!segments || atomic_fetch_sub(&segments->holders, 1) > 1)
         return;
     replace_view(&segments->active_view, &(hpi_span){0});
     replace_view(&segments->active_count_view, &(hpi_span){0});
@@ -166,7 +170,38 @@ hp_status hp_segments_set_active(hp_segments *segments, hp_buffer *active, int64
 void hp_segments_invalidate(hp_segments *segments)
 {
     if (segments)
-        atomic_store(&segments->partition_kept, false);
+        atomic_store(&segments->kept_stamp, 0);
+}
+
+#define ARRAYS_OF(segments) \
+    { \
+        (segments)->starts, (segments)->ends, (segments)->active, (segments)->active_count \
+    }
+
+/* A launch over plain offsets holds its partition to them, so a write through a pointer cannot pass unseen there. */
+uint64_t hpi_segments_stamp(const hp_segments *segments)
+{
+    if (!(segments->flags & HP_SEGMENTS_KEEP_PARTITION))
+        return 0;
+    const hp_buffer *const arrays[] = ARRAYS_OF(segments);
+    uint64_t stamp = 1 + hpi_failures_so_far();
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
+        const hpi_storage *storage = arrays[i] && arrays[i]->address ? arrays[i]->storage : NULL;
+        if (storage && (storage->memory.kind == HP_MEMORY_PINNED || !storage->memory.allocation ||
+                        (storage->pointer_given && !hpi_segments_are_plain(segments))))
+            return 0;
+        stamp += storage ? storage->history.writes : 0;
+    }
+    return stamp;
+}
+
+bool hpi_segments_are_written(const hp_segments *segments, const hpi_binding *binding)
+{
+    const hp_buffer *const arrays[] = ARRAYS_OF(segments);
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        if (arrays[i] && binding->history == &arrays[i]->storage->history && (binding->flags & HPI_WRITES))
+            return true;
+    return false;
 }
 
 static void *bind_array(hpi_job *job, const hp_buffer *array, const char *name)

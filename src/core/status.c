@@ -12,7 +12,9 @@ static _Thread_local char message[HPI_MESSAGE_BYTES];
 __attribute__((format(printf, 1, 0))) static void keep_message(const char *format, va_list arguments)
 {
     char text[HPI_MESSAGE_BYTES];
+    const locale_t callers = hpi_locale_begin();
     vsnprintf(text, sizeof text, format, arguments);
+    hpi_locale_end(callers);
     memcpy(message, text, strlen(text) + 1);
 }
 

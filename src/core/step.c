@@ -1,6 +1,8 @@
 /* Keeping a step beyond the call that made it. */
 #include "step.h"
 
+#include "segments.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +10,7 @@
 typedef struct kept_step {
     hpi_step step;
     hpi_hints hints;
+    hp_module *module;
     char *unused;
     size_t view_count;
     hp_buffer views[];
@@ -58,7 +61,7 @@ static void keep_transfer(kept_step *kept, hpi_transfer_step *transfer)
     transfer->pattern = keep_bytes(kept, transfer->pattern, transfer->pattern_bytes);
 }
 
-hpi_step *hpi_step_keep(const hpi_step *step)
+hpi_step *hpi_step_keep(const hpi_step *step, const hpi_prepared *prepared)
 {
     size_t views = 2, bytes = HP_MAX_PATTERN_BYTES;
     if (step->launches) {
@@ -79,6 +82,10 @@ hpi_step *hpi_step_keep(const hpi_step *step)
         keep_launch(kept, &kept->step.launch);
     else
         keep_transfer(kept, &kept->step.transfer);
+    kept->module = step->launches && prepared->job.kernel->module ? prepared->job.kernel->module->owner : NULL;
+    hpi_module_hold(kept->module);
+    if (hpi_step_segments(step))
+        atomic_fetch_add(&hpi_step_segments(step)->holders, 1);
     return &kept->step;
 }
 
@@ -87,5 +94,7 @@ void hpi_step_destroy(hpi_step *step)
     kept_step *kept = (kept_step *)step;
     for (size_t i = 0; i < kept->view_count; i++)
         hpi_view_release(&kept->views[i]);
+    hp_segments_destroy(hpi_step_segments(step));
+    hp_module_destroy(kept->module);
     free(kept);
 }

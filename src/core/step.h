@@ -16,6 +16,7 @@ typedef struct hpi_launch_step {
     size_t use_count;
     const hp_arg *args;
     size_t count;
+    bool unkept; /* it is in a recording that writes its segments' arrays, so no partition outlasts it */
 } hpi_launch_step;
 
 /* A copy, or with a `pattern` a fill, between checked spans. */
@@ -56,8 +57,14 @@ static inline hp_status hpi_step_prepare(const hpi_step *step, const hp_device *
 /* Submits a copy or fill. A queue that is recording refuses it. */
 hp_status hpi_transfer_submit(hp_queue *queue, const hpi_step *step, hp_wait_list wait, hp_event **event);
 
-/* A copy of a checked step that owns its arguments and keeps its buffers alive. NULL if memory ran out. */
-hpi_step *hpi_step_keep(const hpi_step *step);
+static inline hp_segments *hpi_step_segments(const hpi_step *step)
+{
+    return step->launches && step->launch.range.hpi_kind == HPI_RANGE_SEGMENTS ? step->launch.range.hpi_segments : NULL;
+}
+
+/* A copy of a checked step that owns its arguments, and keeps its buffers, segments and module alive. NULL if memory
+ * ran out. */
+hpi_step *hpi_step_keep(const hpi_step *step, const hpi_prepared *prepared);
 void hpi_step_destroy(hpi_step *step);
 
 /* Checks `step`, and adds it to what `queue` is recording. */

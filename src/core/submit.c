@@ -30,12 +30,33 @@ static hp_status grow_scratch(hp_queue *queue, const char *name, size_t bytes)
     return hpi_memory_allocate(name, queue->device, &queue->allocator, HP_MEMORY_DEVICE, bytes, 0, &queue->scratch);
 }
 
+static hp_status grow_log(hp_queue *queue, size_t bytes)
+{
+    pthread_mutex_lock(&queue->lane->lock);
+    const hp_status status = hpi_queue_grow_log(queue, bytes);
+    pthread_mutex_unlock(&queue->lane->lock);
+    return status;
+}
+
+/* Through whichever handle. */
+static hp_status check_unmapped(const hpi_work *work)
+{
+    for (const hpi_binding *b = work->bindings; b && b < work->bindings + work->binding_count; b++)
+        if (b->history && atomic_load_explicit(&b->history->mappings, memory_order_relaxed) &&
+            hpi_history_is_mapped(b->history, &b->region))
+            return hpi_fail(HP_ERROR_INVALID, "%s: the memory of %s is mapped; call hp_buffer_unmap() first",
+                            work->name, b->name ? b->name : "a buffer");
+    return HP_OK;
+}
+
 /* What an event covers needs no fence, which might cover more. */
 static hp_status follow_events(hp_queue *queue, hp_wait_list wait)
 {
     const hp_device *device = queue->device;
     for (size_t i = 0; i < wait.count; i++) {
         const hp_event *earlier = wait.events[i];
+        if (earlier && earlier->lane != queue->lane && !hpi_lane_has_settled(earlier->lane, earlier->ticket))
+            hpi_history_inherit(queue->lane, queue->ticket + 1, earlier->lane);
         if (!earlier || !can_follow(queue, earlier) || earlier->lane == queue->lane)
             continue;
         pthread_mutex_lock(&queue->lane->lock);
@@ -65,6 +86,8 @@ static hp_status submit_in_turn(hp_queue *queue, const hpi_work *work, hp_wait_l
 {
     if (work->scratch_bytes > queue->scratch.bytes)
         HPI_TRY(grow_scratch(queue, work->name, work->scratch_bytes));
+    if (work->log_bytes > queue->log_bytes)
+        HPI_TRY(grow_log(queue, work->log_bytes));
     HPI_TRY(follow_events(queue, wait));
 
     /* From here others may be waiting for the ticket, so it is submitted whatever fails. */
@@ -92,6 +115,7 @@ hp_status hpi_queue_submit(hp_queue *queue, const hpi_work *work, hp_wait_list w
 {
     if (hpi_queue_is_recording(queue))
         return hpi_fail_recording(work->name);
+    HPI_TRY(check_unmapped(work));
     if (wait.count)
         HPI_TRY(finish_foreign_events(queue, work->name, wait));
     hp_event *made = NULL;

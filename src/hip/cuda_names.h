@@ -21,6 +21,8 @@ typedef CUmodule hipModule_t;
 #define hipErrorInvalidKernelFile cudaErrorInvalidPtx
 #define hipErrorNoBinaryForGpu cudaErrorNoKernelImageForDevice
 #define hipErrorNotFound cudaErrorSymbolNotFound
+#define hipErrorNoDevice cudaErrorNoDevice
+#define hipErrorInvalidValue cudaErrorInvalidValue
 #define hipErrorOutOfMemory cudaErrorMemoryAllocation
 #define hipErrorInvalidDeviceFunction cudaErrorInvalidDeviceFunction
 #define hipErrorLaunchOutOfResources cudaErrorLaunchOutOfResources

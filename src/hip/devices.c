@@ -93,7 +93,8 @@ static hp_status open_gpus(const hpi_services *services, hp_device_info *devices
     for (int device = 0; error == hipSuccess && device < found; device++)
         error = describe(device, &devices[device]);
     if (error != hipSuccess)
-        return services->fail(HP_ERROR_NO_DEVICE, "the runtime says: %s", hipGetErrorString(error));
+        return services->fail(error == hipErrorNoDevice ? HP_ERROR_NO_DEVICE : HP_ERROR_DEVICE, "the runtime says: %s",
+                              hipGetErrorString(error));
     if (!found)
         return services->fail(HP_ERROR_NO_DEVICE, "the runtime finds no GPU");
     /* Registered after the runtime's own clean-up, this comes before it. A handler of the program's that comes later

@@ -49,9 +49,31 @@ static hipError_t copy_box(const hpi_copy *copy, hipStream_t stream)
     return hipSuccess;
 }
 
+/* A runtime refuses host memory of which only a part is page-locked. Halves find the pieces that it takes. */
+static hipError_t copy_in_parts(const hpi_copy *copy, hipStream_t stream)
+{
+    const hipError_t error = copy_box(copy, stream);
+    if (error != hipErrorInvalidValue || (copy->slices == 1 && copy->rows == 1 && copy->width == 1))
+        return error;
+    (void)hipGetLastError();
+    hpi_copy half = *copy;
+    size_t *const count = half.slices > 1 ? &half.slices : half.rows > 1 ? &half.rows : &half.width;
+    const size_t to_step = half.slices > 1 ? half.to_pitch.slice_bytes : half.rows > 1 ? half.to_pitch.row_bytes : 1;
+    const size_t from_step = half.slices > 1 ? half.from_pitch.slice_bytes
+                             : half.rows > 1 ? half.from_pitch.row_bytes
+                                             : 1;
+    const size_t whole = *count;
+    *count = whole / 2;
+    HPI_HIP_TRY(copy_in_parts(&half, stream));
+    half.to = (char *)half.to + *count * to_step;
+    half.from = (const char *)half.from + *count * from_step;
+    *count = whole - *count;
+    return copy_in_parts(&half, stream);
+}
+
 static hp_status copy_bytes(int device, void *stream, const hpi_copy *copy)
 {
-    return HPI_ON_DEVICE(device, "copying", copy_box(copy, ((hpi_stream *)stream)->target));
+    return HPI_ON_DEVICE(device, "copying", copy_in_parts(copy, ((hpi_stream *)stream)->target));
 }
 
 /* The length of the shortest piece that the pattern repeats. */

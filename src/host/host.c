@@ -1,9 +1,12 @@
 /* The host backend: work runs inside the call that submits it, on the caller's OpenMP team. */
 #define _GNU_SOURCE
 #include "backend.h"
+#include "stack.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef _OPENMP
@@ -11,6 +14,7 @@
 #endif
 
 enum { LOCAL_BYTES = 256 * 1024, CACHE_LINE = 64, PARALLEL_BYTES = 1 << 20, FILL_BLOCK = 16 * 1024 };
+enum { UNKNOWN_STACK_BYTES = 1 << 20 };
 
 static const hpi_services *core;
 
@@ -29,10 +33,30 @@ static enum hpi_cpu_level cpu_level(void)
 #endif
 }
 
+/* OpenMP's threads do not survive a fork, and the child would wait for them. So it runs on one. */
+static atomic_bool forking_with_threads;
+static bool lost_threads;
+
+static void before_fork(void)
+{
+    struct stat tasks;
+    forking_with_threads = stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink > 3;
+}
+
+static void in_child(void)
+{
+    lost_threads |= forking_with_threads;
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(before_fork, NULL, in_child);
+}
+
 static int thread_count(void)
 {
 #ifdef _OPENMP
-    return omp_get_max_threads();
+    return lost_threads ? 1 : omp_get_max_threads();
 #else
     return 1;
 #endif
@@ -44,7 +68,7 @@ typedef void share_function(const void *context, size_t first, size_t last);
 static void share_out(size_t count, bool worthwhile, share_function *run, const void *context)
 {
 #ifdef _OPENMP
-    if (worthwhile && count > 1 && omp_get_max_threads() > 1) {
+    if (worthwhile && count > 1 && thread_count() > 1) {
 #pragma omp parallel
         {
             const size_t threads = (size_t)omp_get_num_threads(), thread = (size_t)omp_get_thread_num();
@@ -192,45 +216,86 @@ static hp_status fill(int device, void *stream, void *to, size_t bytes, const vo
     return HP_OK;
 }
 
-static void run_groups(const void *context, size_t first, size_t last)
+typedef struct running {
+    const hpi_pass_call *call;
+    atomic_bool *lacks_stack;
+} running;
+
+typedef struct share {
+    const hpi_pass_call *call;
+    size_t first, last;
+} share;
+
+static void run_share(const void *context)
 {
-    const hpi_pass_call *call = context;
+    const share *own = context;
+    const hpi_pass_call *call = own->call;
     /* On the thread's stack, like the kernel's static local arrays: a launch must not allocate. */
     void *local = __builtin_alloca_with_align(call->local_bytes + 1, (size_t)8 * CACHE_LINE);
-    const hpi_cpu_work work = {call->block,    local,         {call->grid[0], call->grid[1], call->grid[2]},
-                               (hpi_i64)first, (hpi_i64)last, {call->shape[0], call->shape[1], call->shape[2]}};
+    const hpi_cpu_work work = {call->block,
+                               local,
+                               {call->grid[0], call->grid[1], call->grid[2]},
+                               (hpi_i64)own->first,
+                               (hpi_i64)own->last,
+                               {call->shape[0], call->shape[1], call->shape[2]}};
+    const unsigned modes = hpi_arithmetic_begin();
     (*(const hpi_cpu_entry *)call->function)(&work);
+    hpi_arithmetic_end(modes);
+}
+
+static size_t stack_needed(const hpi_pass_call *call)
+{
+    return (call->stack_bytes ? call->stack_bytes : UNKNOWN_STACK_BYTES) + call->local_bytes;
+}
+
+static void run_groups(const void *context, size_t first, size_t last)
+{
+    const running *pass = context;
+    if (!hpi_run_with_stack(stack_needed(pass->call), run_share, &(share){pass->call, first, last}))
+        *pass->lacks_stack = true;
 }
 
 #ifdef _OPENMP
 /* Equal numbers of entries take unequal times, since short segments cost more. So a thread keeps the first half of its
  * share, and the other halves go in pieces to whichever threads are free. */
-static void share_out_segments(const hpi_pass_call *call)
+static void share_out_segments(const running *pass)
 {
     enum { PIECES = 16, KEPT = PIECES / 2 };
 #pragma omp parallel
     {
-        const size_t count = (size_t)call->grid[0], threads = (size_t)omp_get_num_threads(), all = threads * PIECES;
+        const size_t count = (size_t)pass->call->grid[0], threads = (size_t)omp_get_num_threads(),
+                     all = threads * PIECES;
         const size_t own = (size_t)omp_get_thread_num() * PIECES;
-        run_groups(call, count * own / all, count * (own + KEPT) / all);
+        run_groups(pass, count * own / all, count * (own + KEPT) / all);
 #pragma omp for schedule(dynamic) nowait
         for (size_t i = 0; i < threads * (PIECES - KEPT); i++) {
             const size_t piece = i % threads * PIECES + KEPT + i / threads;
-            run_groups(call, count * piece / all, count * (piece + 1) / all);
+            run_groups(pass, count * piece / all, count * (piece + 1) / all);
         }
     }
 }
 #endif
 
-static hp_status launch(int device, void *stream, const hpi_pass_call *call)
+static void run_pass(const running *pass)
 {
+    const hpi_pass_call *call = pass->call;
 #ifdef _OPENMP
-    if (call->signature->form == HPI_FORM_SEGMENTS && call->block->pass == HPI_PASS_RUN && call->grid[0] > 1) {
-        share_out_segments(call);
-        return HP_OK;
+    if (call->signature->form == HPI_FORM_SEGMENTS && call->block->pass == HPI_PASS_RUN && call->grid[0] > 1 &&
+        thread_count() > 1) {
+        share_out_segments(pass);
+        return;
     }
 #endif
-    share_out((size_t)(call->grid[0] * call->grid[1] * call->grid[2]), true, run_groups, call);
+    share_out((size_t)(call->grid[0] * call->grid[1] * call->grid[2]), true, run_groups, pass);
+}
+
+static hp_status launch(int device, void *stream, const hpi_pass_call *call)
+{
+    atomic_bool lacks_stack = false;
+    run_pass(&(running){call, &lacks_stack});
+    if (lacks_stack)
+        return core->fail(HP_ERROR_OUT_OF_MEMORY, "%s: a host thread cannot have the %zu bytes of stack that it needs",
+                          call->name, stack_needed(call));
     return HP_OK;
 }
 

@@ -118,10 +118,12 @@ static int slowest_first(const void *first, const void *second)
 
 static void print_cell(FILE *out, int width, int decimals, bool known, double value, const char *unit)
 {
+    const locale_t callers = hpi_locale_begin();
     if (known)
         fprintf(out, " %*.*f%s", width - (int)strlen(unit), decimals, value, unit);
     else
         fprintf(out, " %*s", width, "-");
+    hpi_locale_end(callers);
 }
 
 static void print_row(FILE *out, int name_width, const hpi_row *row, double total_seconds)

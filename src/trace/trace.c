@@ -25,7 +25,7 @@ typedef struct hpi_trace {
 } hpi_trace;
 
 /* Guards what follows, the table and the timeline. Taken after a lane's lock. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+HPI_PROCESS_MUTEX(lock)
 static hpi_trace_settings settings; /* constant once `started` */
 static bool started;
 static int open_queues, tracks;

@@ -47,7 +47,7 @@ CHECK_TEST(arguments, box_view)
     CHECK_OK(hp_buffer_view_box(field, hp_box_of(2, 2, 0, 4, 3, 1), &box));
     destroy_at_end(box);
 
-    CHECK_OK(hp_launch(queue, &add_one, hp_elements(5), in, box));
+    CHECK_OK(hp_launch(queue, &add_one, hp_elements(5), in, hp_arg_raw(box)));
     check_report(queue, "add_one", "out[i]",
                  "out of bounds: item 4 writes element 4 of 'out', which lies between the view's rows of 4");
     CHECK_OK(hp_launch(queue, &number_cells, hp_elements(4, 4), box));

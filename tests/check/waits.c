@@ -87,12 +87,14 @@ CHECK_TEST(waits, a_read_or_an_event_gets_the_first_report)
     CHECK_OK(hp_queue_wait(queue));
 }
 
-CHECK_TEST(waits, a_report_stays_with_its_queue)
+CHECK_TEST(waits, a_report_reaches_its_queue_and_those_that_use_its_results)
 {
     hp_queue *other = queue_on(device);
     hp_buffer *in = counting_buffer(queue), *out = test_buffer(queue, sizeof(int), NULL);
     CHECK_OK(hp_launch(other, &add_one, hp_elements(2), in, out));
-    CHECK_OK(hp_launch(queue, &add_one, hp_elements(1), in, out));
+    CHECK_OK(hp_launch(queue, &add_one, hp_elements(1), in, test_buffer(queue, sizeof(int), NULL)));
     CHECK_OK(hp_queue_wait(queue));
+    CHECK_OK(hp_launch(queue, &add_one, hp_elements(1), in, out));
+    CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "out of bounds", "on another queue");
     check_report(other, "add_one", "out[i]", "out of bounds: item 1 writes element 1 of 'out', which has 1");
 }

@@ -1,8 +1,8 @@
 hipar_add_test(language
-    SOURCES support.c atomics.c collectives.c definitions.c local.c maths.c phases.c ranges.c refusals.c segments.c
-            teams.c tiles.c
-    KERNELS kernels/collectives.c kernels/everyday.c kernels/instances.c kernels/phases.c kernels/ranges.c
-            kernels/segments.c kernels/tiles.c)
+    SOURCES support.c atomics.c collectives.c definitions.c local.c maths.c numbers.c phases.c printing.c ranges.c
+            refusals.c segments.c teams.c tiles.c
+    KERNELS kernels/collectives.c kernels/everyday.c kernels/instances.c kernels/numbers.c kernels/phases.c
+            kernels/printing.c kernels/ranges.c kernels/segments.c kernels/tiles.c)
 
 # -O only changes the host's code, so no other device runs these again.
 hipar_add_test(language-O0 SOURCES support.c collectives.c local.c phases.c)

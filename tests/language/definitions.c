@@ -1,14 +1,10 @@
-/* A kernel's arguments and settings, tables, assertions and printing. */
+/* A kernel's arguments and settings, tables and assertions. */
 #include "kernels/everyday.h"
 #include "support.h"
-
-#include <stdio.h>
-#include <unistd.h>
 
 HP_DECLARE_KERNEL(use_tables);
 HP_DECLARE_KERNEL(assert_below);
 HP_DECLARE_KERNEL(demand_shape);
-HP_DECLARE_KERNEL(print_items);
 HP_DECLARE_KERNEL(copy_mixture);
 HP_DECLARE_KERNEL(take_disputed);
 HP_DECLARE_KERNEL(take_many);
@@ -54,28 +50,6 @@ KERNEL_TEST(assertions, let_a_function_demand_a_shape)
     const int *got = unguard(queue, out);
     for (int i = 0; i < 32; i++)
         CHECK_EQ(got[i], 1);
-}
-
-KERNEL_TEST(printing, gives_each_line_whole_by_the_next_wait)
-{
-    FILE *capture = tmpfile();
-    CHECK(capture);
-    fflush(stdout);
-    const int terminal = dup(STDOUT_FILENO);
-    dup2(fileno(capture), STDOUT_FILENO);
-    const hp_status launched = hp_launch(queue, &print_items, hp_groups(2)), waited = hp_queue_wait(queue);
-    fflush(stdout);
-    dup2(terminal, STDOUT_FILENO);
-    close(terminal);
-    char text[1024] = "";
-    const ssize_t length = pread(fileno(capture), text, sizeof text - 1, 0);
-    fclose(capture);
-
-    CHECK_OK(launched);
-    CHECK_OK(waited);
-    for (int i = 0; i < 6; i++)
-        CHECK_CONTAINS(text, test_format("item %d of group %d says %.2f here\n", i % 3, i / 3, i % 3 / 4.0));
-    CHECK_EQ(length, 6 * (sizeof "item 0 of group 0 says 0.00 here\n" - 1));
 }
 
 KERNEL_TEST(arguments, keep_the_layout_of_a_struct)

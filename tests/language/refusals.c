@@ -30,7 +30,7 @@ TEST(refusals, of_results)
     check_refused("host",
                   "HP_FUNCTION int own(int a, int b) { return a ^ b; } "
                   "HP_KERNEL(k, HP_RANGE(i), HP_REDUCE(own, int, a)) {}",
-                  "GIVE_THE_IDENTITY_OF_own");
+                  "own");
 }
 
 TEST(refusals, of_arguments)

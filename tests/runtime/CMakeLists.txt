@@ -1,5 +1,5 @@
 hipar_add_test(runtime KERNELS kernels.c SOURCES support.c devices.c buffers.c boxes.c launches.c queues.c hints.c
-               borrowing.c recordings.c segments.c programs.c processes.c)
+               borrowing.c recordings.c segments.c failures.c programs.c processes.c)
 add_dependencies(test-runtime hipar-info)
 
 # With a copy of the library inside it, so that the linker can divert the library's allocations.

@@ -131,3 +131,28 @@ TEST_ON("host,check", borrowing, only_gpus_have_native_handles)
     CHECK(!hp_queue_native(queue) && !hp_event_native(keep_event(event)));
     CHECK_EQ(hp_device_native(hp_queue_device(queue)), -1);
 }
+
+TEST_ON_DEVICES(borrowing, a_part_of_an_array_leaves_copies_of_the_whole_working)
+{
+    enum { COUNT = 1 << 18, BYTES = COUNT * sizeof(int), ROW = 1 << 10 };
+    static const size_t starts[] = {0, 5000, COUNT - 3001};
+    hp_buffer *whole;
+    CHECK_OK(hp_buffer_create_shaped(queue, sizeof(int), hp_shape_of(ROW, COUNT / ROW, 1), NULL, &whole));
+    keep_buffer(whole);
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
+        int *array = counting(COUNT);
+        hp_buffer *part;
+        CHECK_OK(hp_buffer_borrow(queue, 3001 * sizeof(int), array + starts[i],
+                                  OPTIONS(hp_buffer_options, .memory = HP_MEMORY_PINNED), &part));
+        keep_buffer(part);
+        CHECK_OK(hp_buffer_write(queue, whole, 0, BYTES, array));
+        CHECK_OK(hp_launch(queue, &add, hp_elements(ROW), whole, 7));
+        memset(array, 0, BYTES);
+        CHECK_OK(hp_buffer_read_box(queue, whole, hp_box_of(0, 0, 0, ROW - 1, COUNT / ROW, 1), array,
+                                    (hp_pitch){ROW * sizeof(int), 0}));
+        for (int k = 0; k < COUNT; k++)
+            CHECK_EQ(array[k], k % ROW == ROW - 1 ? 0 : k + 7 * (k < ROW));
+        CHECK_OK(hp_buffer_read(queue, whole, 0, BYTES, array));
+        CHECK_EQ(array[COUNT - 1], COUNT - 1);
+    }
+}

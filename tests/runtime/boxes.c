@@ -200,3 +200,36 @@ TEST_ON("host", boxes, bad_boxes_are_refused)
     CHECK_OK(hp_buffer_view_shaped(test_buffer(queue, 64, NULL), 0, sizeof(double), hp_shape_of(2, 2, 2), &view));
     CHECK_STATUS(hp_launch(queue, &add_to_box, hp_elements(2, 2, 2), keep_buffer(view), 1), HP_ERROR_INVALID, "have 8");
 }
+
+static hp_buffer *zeros_shaped(hp_queue *queue, size_t element_bytes, hp_shape shape)
+{
+    hp_buffer *buffer;
+    CHECK_OK(hp_buffer_create_shaped(queue, element_bytes, shape, NULL, &buffer));
+    CHECK_OK(hp_buffer_fill(queue, keep_buffer(buffer), 0, hp_buffer_bytes(buffer), "", 1));
+    return buffer;
+}
+
+TEST_ON_DEVICES(boxes, with_gaps_reach_a_plain_pointer_only_raw)
+{
+    hp_buffer *whole = zeros_shaped(queue, sizeof(int), hp_shape_of(10, 10, 1)), *inner, *rows;
+    CHECK_OK(hp_buffer_view_box(whole, hp_box_of(1, 1, 0, 8, 8, 1), &inner));
+    CHECK_STATUS(hp_launch(queue, &add, hp_elements(64), keep_buffer(inner), 1), HP_ERROR_INVALID, "(data)", "gaps",
+                 "hp_arg_raw(buffer)");
+    CHECK_STATUS(hp_launch(queue, &add, hp_elements(64), hp_arg_hinted(inner, ~0U), 1), HP_ERROR_INVALID, "gaps");
+    CHECK_OK(hp_launch(queue_on(device), &add, hp_elements(8), hp_arg_raw(inner), 1));
+    CHECK_OK(hp_buffer_view_box(whole, hp_box_of(0, 1, 0, 10, 2, 1), &rows));
+    CHECK_OK(hp_launch(queue, &add, hp_elements(20), keep_buffer(rows), 10));
+    const int *got = test_read(queue, whole, 100 * sizeof(int));
+    for (int i = 0; i < 100; i++)
+        CHECK_EQ(got[i], (i > 10 && i < 19) + (i >= 10 && i < 30 ? 10 : 0));
+}
+
+TEST_ON_DEVICES(boxes, of_other_elements_reach_a_plain_pointer_only_raw)
+{
+    hp_buffer *pairs = zeros_shaped(queue, sizeof(int64_t), hp_shape_of(4, 1, 1));
+    CHECK_STATUS(hp_launch(queue, &add, hp_elements(8), pairs, 1), HP_ERROR_INVALID,
+                 "holds int, of 4 bytes, but the buffer's elements have 8", "hp_arg_raw(buffer)");
+    CHECK_STATUS(hp_launch(queue, &total, hp_elements(0), view_of(pairs, 0, 0), pairs), HP_ERROR_INVALID, "(sum)");
+    CHECK_OK(hp_launch(queue, &add, hp_elements(8), hp_arg_raw(pairs), 1));
+    CHECK_EQ(int_at(queue, pairs, 7), 1);
+}

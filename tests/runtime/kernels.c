@@ -94,3 +94,15 @@ HP_KERNEL(row_sums, HP_SEGMENTS(row, int), HP_IN(int, values), HP_OUT(int, sums)
     hp_each_segment()
         sums[row] = hp_part(sum);
 }
+
+HP_KERNEL(fill_first_five, HP_RANGE(i), HP_OUT(int, out))
+{
+    if (hp_assert(i < 5))
+        out[i] = 1;
+}
+
+HP_KERNEL(mark_entries, HP_SEGMENTS(row, int), HP_OUT(int, marks))
+{
+    hp_each_entry(k)
+        marks[k] = 1;
+}

@@ -150,7 +150,8 @@ TEST_ON("check,amd,nvidia", launches, missing_and_mismatched_images)
     const hpi_kernel_body *real = add.hpi_body;
     const hpi_image images[] = {{HPI_IMAGE_AMD, "gfx803", "", 1}, {HPI_IMAGE_NVIDIA, "sm_35,compute_9990", "", 1}};
     void *state = NULL;
-    const hpi_module foreign = {"foreign.c", images, COUNT(images), &state};
+    const hpi_module foreign = {
+        .source_name = "foreign.c", .images = images, .image_count = COUNT(images), .state = &state};
     CHECK_STATUS(load_altered(queue, (hpi_kernel_body){.signature = real->signature, .module = &foreign}),
                  HP_ERROR_IMAGE, "add", "gfx803", "sm_35", info_of(queue)->target);
 

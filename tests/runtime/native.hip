@@ -24,6 +24,14 @@ HP_KERNEL(twice, HP_RANGE(i), HP_INOUT(int, data))
     data[i] *= 2;
 }
 
+HP_KERNEL(demand_below, HP_RANGE(i), HP_VALUE(int, limit), HP_REDUCE(hp_sum, int, passed))
+{
+    if (hp_assert(i < limit))
+        hp_part(passed) += 1;
+    else
+        hp_printf("%zu of item %d is past %s\n", sizeof i, i, "the limit");
+}
+
 HP_KERNEL(sum_tile, HP_GROUP(g, 128), HP_OUT(int, out), HP_LOCAL(double, tile))
 {
     hp_for_each(g, i, TILE)
@@ -155,4 +163,12 @@ TEST_ON(VENDOR, native, kernels_get_large_local_memory_and_leave_the_device_alon
     hp_kernel_info info = {sizeof info};
     CHECK_OK(hp_device_find("host", &host));
     CHECK_STATUS(hp_kernel_get_info(&sum_tile, host, &info), HP_ERROR_IMAGE, "sum_tile", "host");
+}
+
+TEST_ON(VENDOR, native, kernels_reduce_assert_and_print)
+{
+    hp_buffer *passed = test_buffer(queue, sizeof(int), nullptr);
+    CHECK_OK(hp_launch(queue, &demand_below, hp_elements(4), 3, passed));
+    CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "i < limit");
+    CHECK_EQ(*static_cast<int *>(test_read(queue, passed, sizeof(int))), 3);
 }

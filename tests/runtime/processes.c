@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "support.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -83,6 +84,23 @@ static void use_in_a_child(void)
     require(hp_queue_wait(own_queue) == HP_OK);
 }
 
+static void work_in_a_child(void)
+{
+    require(hp_launch(own_queue, &slow_fill, hp_elements(1 << 14), own_buffer, 1, 0) == HP_OK);
+    require(hp_queue_wait(own_queue) == HP_OK);
+    const pid_t child = fork();
+    if (child == 0) {
+        int value = 0;
+        alarm(60);
+        require(hp_launch(own_queue, &add, hp_elements(1 << 14), own_buffer, 2) == HP_OK);
+        require(hp_buffer_read(own_queue, own_buffer, 4000, sizeof value, &value) == HP_OK && value == 3);
+        require(hp_buffer_fill(own_queue, own_buffer, 0, 1 << 20, "", 1) == HP_OK);
+        _exit(0);
+    }
+    int status;
+    require(child > 0 && waitpid(child, &status, 0) == child && status == 0);
+}
+
 __attribute__((constructor)) static void run_scenario(void)
 {
     const char *scenario = getenv("HIPAR_TEST_SCENARIO");
@@ -96,6 +114,8 @@ __attribute__((constructor)) static void run_scenario(void)
         lose_the_device();
     if (strcmp(scenario, "fork") == 0)
         use_in_a_child();
+    if (strcmp(scenario, "child") == 0)
+        work_in_a_child();
     exit(0);
 }
 
@@ -106,7 +126,8 @@ static void check_scenario(const char *scenario, const char *copies)
     const char *script = "for i in $(seq \"$1\"); do \"$0\" & pids=\"$pids $!\"; done\n"
                          "for pid in $pids; do wait \"$pid\" || failed=1; done; exit \"${failed:-0}\"";
     const test_result result =
-        TEST_RUN(NULL, "env", test_format("HIPAR_TEST_SCENARIO=%s", scenario), "sh", "-c", script, self, copies);
+        TEST_RUN(NULL, "env", "OMP_NUM_THREADS=2", test_format("HIPAR_TEST_SCENARIO=%s", scenario), "sh", "-c", script,
+                 self, copies);
     test_context("%s", result.output);
     CHECK_EQ(result.status, 0);
     CHECK_CONTAINS(result.output, "destroyed");
@@ -125,6 +146,34 @@ TEST_ON("host,amd,nvidia", processes, sixteen_ranks_share_a_device)
 TEST_ON("amd,nvidia", processes, a_forked_child_is_refused_the_gpu)
 {
     check_scenario("fork", "1");
+}
+
+TEST_ON("host,check", processes, a_forked_child_gets_its_results)
+{
+    check_scenario("child", "1");
+}
+
+static void *sum_on_a_small_stack(void *queue)
+{
+    hp_buffer *out;
+    int count = 0;
+    const int failed = hp_buffer_create(queue, sizeof count, NULL, &out) ||
+                       hp_launch(queue, &count_ones, hp_groups(1), out, hp_arg_local(250000), 250000) ||
+                       hp_buffer_read(queue, out, 0, sizeof count, &count);
+    hp_buffer_destroy(out);
+    return !failed && count == 250000 ? queue : NULL;
+}
+
+TEST_ON("host", processes, a_thread_with_a_small_stack_runs_any_kernel)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    void *result = NULL;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 128 << 10);
+    CHECK(pthread_create(&thread, &attributes, sum_on_a_small_stack, queue) == 0 && pthread_join(thread, &result) == 0);
+    pthread_attr_destroy(&attributes);
+    CHECK(result == queue);
 }
 
 /* AMD's runtime ends the process instead. */

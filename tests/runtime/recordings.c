@@ -154,3 +154,30 @@ TEST_ON("host", recordings, have_a_stated_limit)
     replay(queue, end_recording(queue));
     CHECK_EQ(int_at(queue, data, 0), HP_MAX_STEPS);
 }
+
+TEST_ON_DEVICES(recordings, and_other_handles_leave_mapped_memory_alone)
+{
+    hp_buffer *data = test_buffer(queue, 8 * sizeof(int), NULL), *low = view_of(data, 0, 16),
+              *high = view_of(data, 16, 16);
+    hp_recording *recording;
+    CHECK_OK(hp_queue_begin_recording(queue));
+    CHECK_OK(hp_launch(queue, &add, hp_elements(8), data, 1));
+    CHECK_OK(hp_queue_end_recording(queue, &recording));
+    CHECK_OK(hp_recording_replay(queue, keep_recording(recording), HP_NO_WAIT, NULL));
+
+    void *mapped;
+    CHECK_OK(hp_buffer_map(queue, low, HP_ACCESS_READ_WRITE, &mapped));
+    CHECK_STATUS(hp_recording_replay(queue, recording, HP_NO_WAIT, NULL), HP_ERROR_INVALID, "is mapped");
+    CHECK_STATUS(hp_launch(queue, &add, hp_elements(8), data, 1), HP_ERROR_INVALID, "data is mapped");
+    CHECK_STATUS(hp_buffer_fill(queue, data, 0, 4, "", 1), HP_ERROR_INVALID, "is mapped");
+    CHECK_OK(hp_launch(queue, &add, hp_elements(4), high, 10));
+    *(int *)mapped = 5;
+    CHECK_OK(hp_buffer_unmap(queue, low));
+    CHECK_OK(hp_recording_replay(queue, recording, HP_NO_WAIT, NULL));
+    CHECK(int_at(queue, data, 0) == 6 && int_at(queue, data, 7) == 12);
+
+    CHECK_OK(hp_buffer_view(data, 0, 4, &low));
+    CHECK_OK(hp_buffer_map(queue, low, HP_ACCESS_READ, &mapped));
+    hp_buffer_destroy(low);
+    CHECK_OK(hp_recording_replay(queue, recording, HP_NO_WAIT, NULL));
+}

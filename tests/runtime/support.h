@@ -19,6 +19,8 @@ HP_DECLARE_KERNEL(report_groups);
 HP_DECLARE_KERNEL(slow_fill);
 HP_DECLARE_KERNEL(demand_positive);
 HP_DECLARE_KERNEL(row_sums);
+HP_DECLARE_KERNEL(fill_first_five);
+HP_DECLARE_KERNEL(mark_entries);
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define OPTIONS(type, ...) (&(const type){.size = sizeof(type), __VA_ARGS__})

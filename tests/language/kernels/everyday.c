@@ -85,12 +85,6 @@ HP_KERNEL(demand_shape, HP_GROUP(g), HP_OUT(int, out))
     mark_eight_by_four(g, out);
 }
 
-HP_KERNEL(print_items, HP_GROUP(g, 3))
-{
-    hp_for_items(g, it)
-        hp_printf("item %d of group %ld says %.2f %s\n", it.x, (long)hp_group_id(g, 0), it.x / 4.0, "here");
-}
-
 HP_KERNEL(copy_mixture, HP_GROUP(g, 1), HP_VALUE(char, before), HP_VALUE(mixture, value), HP_VALUE(int16_t, after),
           HP_OUT(mixture, out))
 {

@@ -30,7 +30,9 @@ enum { REAL_RESULTS = 31, COMPLEX_RESULTS = 8 };
     fact(hp_min(zero + 1, 0.5) == 0.5 && hp_max(zero - 1, -0.5f) == -0.5f) \
     fact(hp_max(zero + 9007199254740993, 9007199254740992) == 9007199254740993) \
     fact(hp_min(zero + 4000000000u, 1u) == 1) \
-    fact(hp_min(zero + 1.0f, NAN) == 1 && hp_max(zero + 1.0, NAN) == 1) \
+    fact(hp_isnan(hp_min(zero + 1.0f, NAN)) && hp_isnan(hp_max(zero + 1.0, NAN))) \
+    fact(hp_nanmin(zero + 1.0f, NAN) == 1 && hp_nanmax(NAN, zero + 1.0) == 1 && hp_isnan(hp_nanmax(zero + NAN, NAN))) \
+    fact(hp_nanmin(zero + 1, 2) == 1 && hp_nanmax(zero + 1.0f, 2) == 2 && hp_isnan(hp_clamp(zero + NAN, 0, 1))) \
     fact(hp_isnan(hp_min(zero + NAN, 1.0f)) && hp_isnan(hp_max(zero + NAN, 1.0))) \
     fact(hp_clamp(zero - 3, 1, 5) == 1 && hp_clamp(zero + 3, 1, 5) == 3 && hp_clamp(zero + 9.5, 1, 5) == 5) \
     fact(hp_fma(zero + 1 + 0x1p-20f, 1 - 0x1p-20f, -1.0f) == -0x1p-40f) \
@@ -44,7 +46,10 @@ enum { REAL_RESULTS = 31, COMPLEX_RESULTS = 8 };
     fact(hp_bit_highest(zero) == -1 && hp_bit_highest(zero + 1) == 0 && hp_bit_highest(zero - 1) == 63) \
     fact(hp_bit_lowest(zero) == -1 && hp_bit_lowest(zero + 0x600000000) == 33) \
     fact(hp_argmin(hp_indexed(zero + 1.0f, 7), hp_indexed(1.0f, 3)).index == 3) \
-    fact(hp_argmax(hp_indexed(zero + 1.0, 7), hp_indexed((double)NAN, 3)).index == 7) \
+    fact(hp_argmax(hp_indexed(zero + 1.0, 3), hp_indexed((double)NAN, 7)).index == 7) \
+    fact(hp_argmin(hp_indexed(zero + NAN, 7), hp_indexed(NAN, 3)).index == 3) \
+    fact(hp_nanargmax(hp_indexed((double)NAN, 3), hp_indexed(zero + 1.0, 7)).index == 7) \
+    fact(hp_cexp(hp_complex(zero + INFINITY, 0)).im == 0) \
     fact(hp_argmax(hp_indexed(zero + (int64_t)1, 7), hp_indexed((int64_t)5000000000, 9)).index == 9) \
     fact(hp_cdiv(hp_complex(zero + 1e30f, 1e30f), hp_complex(1e30f, 1e30f)).re == 1) \
     fact(hp_isfinite(hp_cabs(hp_complex(zero + 3e200, 4e200))))
