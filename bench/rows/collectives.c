@@ -103,7 +103,9 @@ static hp_status launch_histogram(bench_job *job, const hp_kernel *kernel)
     hp_buffer *const counts = job->buffers[0];
     const hp_status status =
         hp_buffer_fill_async(job->queue, counts, 0, BINS * sizeof zero, &zero, sizeof zero, HP_NO_WAIT, NULL);
-    return status ? status : hp_launch(job->queue, kernel, hp_elements(job->n / CHUNK_BYTES), counts, job->buffers[1]);
+    return status
+               ? status
+               : hp_launch(job->queue, kernel, hp_elements(job->n / CHUNK_BYTES), counts, hp_arg_raw(job->buffers[1]));
 }
 
 static bool is_histogram(const bench_job *job, const void *output, int64_t i)

@@ -49,6 +49,12 @@ static hp_status launch_product(bench_job *job, const hp_kernel *kernel)
     return hp_launch(job->queue, kernel, whole_output(job), job->buffers[0], job->buffers[1], job->buffers[2], job->n);
 }
 
+static hp_status launch_product_of_quads(bench_job *job, const hp_kernel *kernel)
+{
+    return hp_launch(job->queue, kernel, whole_output(job), job->buffers[0], hp_arg_raw(job->buffers[1]),
+                     hp_arg_raw(job->buffers[2]), job->n);
+}
+
 static void prepare_ints(bench_job *job)
 {
     add_arrays(job, &random_ints, hp_shape_of(job_size(job, 1 << 28, 1 << 26, 1 << 14), 1, 1), 1);
@@ -145,6 +151,7 @@ static const bench_workload plain_square = {prepare_square, launch_over_square, 
 const bench_workload cube = {prepare_cube, launch_unary, is_stencil, 0, NULL};
 static const bench_workload plain_cube = {prepare_cube, launch_over_square, is_stencil, 0, NULL};
 static const bench_workload product = {prepare_product, launch_product, is_product, 0, NULL};
+static const bench_workload quad_product = {prepare_product, launch_product_of_quads, is_product, 0, NULL};
 
 const bench_row dense_rows[] = {
     {"stage", 1.02, &ints, WITH(stage), TWIN(stage)},
@@ -156,7 +163,7 @@ const bench_row dense_rows[] = {
     {"stage_tiles", 1.02, &ints, WITH(stage_tiles), DEVICE_COPY},
     {"transpose_tiles", 1.05, &square, WITH(transpose_tiles), DEVICE_COPY},
     {"stencil_tiles", 1.15, &cube, WITH(stencil_tiles), DEVICE_COPY},
-    {"sgemm", 1.25, &product, WITH(sgemm), AGAINST("cuBLAS", LIBRARIES, sgemm)},
+    {"sgemm", 1.25, &quad_product, WITH(sgemm), AGAINST("cuBLAS", LIBRARIES, sgemm)},
     {"cpu_map", 1.03, &ints, WITH(map), LOOP(add_one)},
     {"cpu_stage_tiles", 1.20, &ints, WITH(stage_tiles), LOOP(add_one)},
     {"cpu_transpose_tiles", 1.00, &square, WITH(transpose_tiles), LOOP(transpose)},

@@ -25,13 +25,13 @@ typedef struct hp_kernel {
 #if defined(__PIC__) && !defined(__PIE__)
 #define HPI_KERNEL_LABEL HPI_OWN_LABEL
 #define HPI_TWIN_LABEL(name) __asm__(#name)
-#define HPI_KERNEL_VISIBILITY __attribute__((visibility("protected")))
+#define HPI_KERNEL_VISIBILITY HPI_PROTECTED
 #define HPI_TWIN_VISIBILITY
 #else
 #define HPI_KERNEL_LABEL(name)
 #define HPI_TWIN_LABEL HPI_OWN_LABEL
 #define HPI_KERNEL_VISIBILITY
-#define HPI_TWIN_VISIBILITY __attribute__((visibility("protected")))
+#define HPI_TWIN_VISIBILITY HPI_PROTECTED
 #endif
 
 /** The extent of an array in elements, x varying fastest, and the bytes from one row, and one slice, to the next. */

@@ -165,7 +165,7 @@ HP_API hp_status hp_buffer_fill_box_async(hp_queue *queue, hp_buffer *buffer, hp
 
 /** Waits for `queue` and for conflicting work, and gives the buffer's contents to the host, with the buffer's pitch.
  *  Pinned and host memory is mapped in place; other memory is copied. Until hp_buffer_unmap(), calls refuse this
- *  handle, and no other may be used on the same bytes. An empty buffer maps to NULL. */
+ *  handle, and work on the same bytes through any other. An empty buffer maps to NULL. */
 HP_API hp_status hp_buffer_map(hp_queue *queue, hp_buffer *buffer, hp_access access, void **out);
 
 /** Ends the mapping. If the access included writing, blocks until the device has the new bytes; the mapping ends even

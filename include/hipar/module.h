@@ -37,7 +37,8 @@ HP_API hp_status hp_module_compile_file(hp_queue *queue, const char *path, const
                                         hp_module **out);
 
 /** All the messages of the calling thread's latest compilation, with the source's own line numbers; hp_last_error()
- *  has room only for their start. "" if there were none, or the cache had the result. The next one replaces it. */
+ *  has room only for their start. It also says if the lint could not start. Otherwise it is "" if there were
+ *  none, or the cache had the result. The next one replaces it. */
 HP_API const char *hp_module_log(void);
 
 /** The kernel that HP_KERNEL defines as `name`, to use like any other until the module is destroyed. */
@@ -54,7 +55,7 @@ HP_API hp_status hp_module_export(const hp_module *module, const void **data, si
  *  owns `*out` until hp_module_destroy(). */
 HP_API hp_status hp_module_load(hp_queue *queue, const void *data, size_t bytes, hp_module **out);
 
-/** Waits for the launches of the module's kernels, and frees it. */
+/** Waits for the launches of the module's kernels, and frees it once no recording holds it. */
 HP_API void hp_module_destroy(hp_module *module);
 
 /* ---- One line of elementwise work ----

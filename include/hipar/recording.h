@@ -6,8 +6,8 @@
 
 #include <hipar/dispatch.h>
 
-/** Keeps its buffers alive, and has its own copy of values and patterns. Kernels, segments, plain pointers and the
- *  host memory of copies stay the caller's: each replay uses them as they are then. */
+/** Keeps its buffers, segments and modules alive, and has its own copy of values and patterns. Plain pointers and the
+ *  host memory of copies stay the caller's. Each replay uses memory and segments as they are then. */
 typedef struct hp_recording hp_recording;
 
 enum { HP_MAX_STEPS = 65536 };

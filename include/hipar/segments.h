@@ -8,7 +8,8 @@
 typedef struct hp_segments hp_segments;
 
 enum hp_segments_flag {
-    /** Partition at the first launch only, and again after hp_segments_invalidate() or hp_segments_set_active(). */
+    /** Partition at the first launch, and again only after hipar has seen the arrays change. Arrays that are pinned or
+     *  borrowed can change unseen, so their partition is never kept. */
     HP_SEGMENTS_KEEP_PARTITION = 1
 };
 
@@ -37,7 +38,7 @@ HP_API void hp_segments_destroy(hp_segments *segments);
 HP_API hp_status hp_segments_set_active(hp_segments *segments, hp_buffer *active, int64_t count,
                                         hp_buffer *count_buffer);
 
-/** Drops a kept partition. Call it when any of the arrays has changed. */
+/** Drops a kept partition. Call it after writing the offsets through a plain pointer, or the next launch may fail. */
 HP_API void hp_segments_invalidate(hp_segments *segments);
 
 /** Reads the arrays back, blocking, and returns HP_ERROR_INVALID with the first index that falls or is out of range. */

@@ -12,7 +12,7 @@ class Hipar(CMakePackage, CudaPackage, ROCmPackage):
     variant("shared", default=True, description="Build a shared library")
     variant("openmp", default=True, description="Run host groups in parallel")
     variant("check", default=True, description="Build the check device")
-    variant("lint", default=False, description="Build the kernel lint")
+    variant("lint", default=True, description="Build the kernel lint")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")

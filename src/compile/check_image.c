@@ -31,14 +31,6 @@ static void add_line_tables(hpi_build *build, hpi_step *step)
     HPI_STEP_ADD(build, step, hpi_build_format(build, "-fdebug-prefix-map=%s=.", build->folder));
 }
 
-static bool is_clang(const char *program)
-{
-    char *target = realpath(program, NULL);
-    const bool found = strstr(basename(program), "clang") || (target && strstr(basename(target), "clang"));
-    free(target);
-    return found;
-}
-
 static hpi_step *add_compile(hpi_build *build, const char *purpose)
 {
     hpi_step *step = hpi_step_create_for_tool(build, purpose, HPI_TOOL_CXX);
@@ -50,7 +42,7 @@ static hpi_step *add_compile(hpi_build *build, const char *purpose)
                  "-fno-threadsafe-statics", "-fno-asynchronous-unwind-tables", "-ffunction-sections", "-fdata-sections",
                  "-Wno-unknown-pragmas");
     /* Or else it leaves out the read in x += 1, which may be of unwritten memory. */
-    if (is_clang(hpi_build_find_tool(build, HPI_TOOL_CXX)))
+    if (hpi_step_runs_clang(step))
         HPI_STEP_ADD(build, step, "-mllvm", "-tsan-instrument-read-before-write");
     add_line_tables(build, step);
     hpi_step_add_image_dialect(build, step);

@@ -62,6 +62,10 @@ static hpi_step *add_host_step(hpi_build *build, const hpi_product *products)
     HPI_STEP_ADD(build, step, "-std=gnu11", "-O3", "-fno-fast-math", "-fno-math-errno", "-fPIC",
                  "-fno-stack-clash-protection", "-Werror=implicit-function-declaration",
                  options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
+    /* When gcc 12 packs neighbouring statements into vectors, it drops the rounding in (double)(float)x. Loops are
+     * still vectorised. */
+    if (!hpi_step_runs_clang(step))
+        HPI_STEP_ADD(build, step, "-fno-tree-slp-vectorize");
     if (options->debug)
         HPI_STEP_ADD(build, step, "-g", hpi_build_format(build, "-fdebug-prefix-map=%s=.", build->folder));
     if (options->warnings_are_errors && !options->no_warnings)

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -215,4 +216,13 @@ void hpi_steps_finish(hpi_build *build)
     else if (is_cancelled(build) || build->out_of_memory)
         hpi_build_fail(build, "the build of %s was interrupted", build->options.source);
     build->steps = NULL;
+}
+
+bool hpi_step_runs_clang(const hpi_step *step)
+{
+    const char *program = step->arguments.items[0];
+    char *target = realpath(program, NULL);
+    const bool found = strstr(basename(program), "clang") || (target && strstr(basename(target), "clang"));
+    free(target);
+    return found;
 }

@@ -41,6 +41,8 @@ hpi_step *hpi_step_create(hpi_build *build, const char *purpose, const char *pro
 hpi_step *hpi_step_create_for_tool(hpi_build *build, const char *purpose, hpi_tool tool);
 #define HPI_STEP_ADD(build, step, ...) HPI_LIST_ADD(build, &(step)->arguments, __VA_ARGS__)
 
+bool hpi_step_runs_clang(const hpi_step *step);
+
 /** Adds the include folders, forced includes and macros, as gcc and clang take them. */
 void hpi_step_add_preprocessing(hpi_build *build, hpi_step *step);
 /** The same and the source, for hipcc and nvcc, which hand their arguments to a shell: none of the user's text is in

@@ -20,7 +20,7 @@ const slip slips[] = {
     REFUSED("s[0] += a[0];", "hp_uniform"),
     REPORTED("hp_local uint32_t c[N]; hp_for_each(g, i, N - 1) c[i] = 1; hp_for_each(g, i, N) a[i] += c[i];", "unwritten"),
     REFUSED("a[0] = s[0];", "only computes"),
-    REPORTED("hp_for_each(g, i, N) a[i] += (uint32_t)((int)(b[i] % 9 + 2) * INT_MAX);", "overflows"),
+    REPORTED("hp_for_each(g, i, N) { const int big = INT_MAX - i, more = big + N; a[i] += (uint32_t)more; }", "overflows"),
     REFUSED("hp_for_each(g, i, N) { if (a[i] == 3) break; b[i] = 0; }", "leaves"),
     REPORTED("hp_for_each(g, i, N) a[i] <<= b[i] % 9 + 32;", "shifts"),
     REFUSED("hp_for_teams(g, team, 1, row, 2) hp_for_each(g, i, N) a[i] = 0;", "stands inside"),

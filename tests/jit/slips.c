@@ -190,7 +190,7 @@ TEST_ON("host", slips, a_decimal_comma_is_refused_and_never_written)
 {
     const char *folder = test_folder();
     test_need_program("localedef");
-    if (TEST_RUN(folder, "localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./german").status != 0)
+    if (TEST_RUN(folder, "localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./comma").status != 0)
         SKIP("localedef cannot make a German locale; install locales");
     hp_tune_description description =
         tuning_of("#include <hipar/kernel.h>\nHP_KERNEL(k, HP_GROUP(g), HP_OUT(int, out)) {}\n", QUICK());
@@ -200,7 +200,7 @@ TEST_ON("host", slips, a_decimal_comma_is_refused_and_never_written)
 
     set_variable("LOCPATH", folder);
     test_defer(restore_locale, NULL);
-    CHECK(setlocale(LC_ALL, "german"));
+    CHECK(setlocale(LC_ALL, "comma"));
     hp_module *module;
     static const double steps[] = {0.25, 1.5, 2.5e-7};
     for (int i = 0; i < 3; i++)

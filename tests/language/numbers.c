@@ -147,7 +147,12 @@ static void check_quotient(double complex a, double complex b, double re, double
                  least = narrow ? FLT_TRUE_MIN : DBL_TRUE_MIN;
     test_context("(%a, %a) / (%a, %a) is (%a, %a) in %s", creal(a), cimag(a), creal(b), cimag(b), re, im,
                  narrow ? "float" : "double");
+    /* C asks only that one part of an infinity is infinite. The other may be a NaN. */
+    const bool is_infinity = isinf(wanted[0]) || isinf(wanted[1]);
+    CHECK_EQ(isinf(re) || isinf(im), is_infinity);
     for (int i = 0; i < 2; i++) {
+        if (is_infinity && (isnan(wanted[i]) || isnan(got[i])))
+            continue;
         if (isfinite(wanted[i]))
             CHECK_NEAR(got[i], wanted[i],
                        4 * epsilon * fabs(wanted[i]) + 4 * LDBL_EPSILON * cabsl(exact) * (wanted[i] != 0) + least);
@@ -175,7 +180,8 @@ KERNEL_TEST(complex_division, is_that_of_c_at_every_size)
     const hp_complex_float *floats = test_read(queue, narrow, N * sizeof *floats);
     for (int i = 0; i < count; i++) {
         check_quotient(a[i], b[i], doubles[i].re, doubles[i].im, false);
-        check_quotient((float complex)a[i], (float complex)b[i], floats[i].re, floats[i].im, true);
+        const volatile float complex rounded[] = {(float complex)a[i], (float complex)b[i]};
+        check_quotient(rounded[0], rounded[1], floats[i].re, floats[i].im, true);
     }
 }
 

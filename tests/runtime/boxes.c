@@ -211,15 +211,15 @@ static hp_buffer *zeros_shaped(hp_queue *queue, size_t element_bytes, hp_shape s
 
 TEST_ON_DEVICES(boxes, with_gaps_reach_a_plain_pointer_only_raw)
 {
-    hp_buffer *whole = zeros_shaped(queue, sizeof(int), hp_shape_of(10, 10, 1)), *inner, *rows;
-    CHECK_OK(hp_buffer_view_box(whole, hp_box_of(1, 1, 0, 8, 8, 1), &inner));
+    hp_buffer *grid = zeros_shaped(queue, sizeof(int), hp_shape_of(10, 10, 1)), *inner, *rows;
+    CHECK_OK(hp_buffer_view_box(grid, hp_box_of(1, 1, 0, 8, 8, 1), &inner));
     CHECK_STATUS(hp_launch(queue, &add, hp_elements(64), keep_buffer(inner), 1), HP_ERROR_INVALID, "(data)", "gaps",
                  "hp_arg_raw(buffer)");
     CHECK_STATUS(hp_launch(queue, &add, hp_elements(64), hp_arg_hinted(inner, ~0U), 1), HP_ERROR_INVALID, "gaps");
     CHECK_OK(hp_launch(queue_on(device), &add, hp_elements(8), hp_arg_raw(inner), 1));
-    CHECK_OK(hp_buffer_view_box(whole, hp_box_of(0, 1, 0, 10, 2, 1), &rows));
+    CHECK_OK(hp_buffer_view_box(grid, hp_box_of(0, 1, 0, 10, 2, 1), &rows));
     CHECK_OK(hp_launch(queue, &add, hp_elements(20), keep_buffer(rows), 10));
-    const int *got = test_read(queue, whole, 100 * sizeof(int));
+    const int *got = test_read(queue, grid, 100 * sizeof(int));
     for (int i = 0; i < 100; i++)
         CHECK_EQ(got[i], (i > 10 && i < 19) + (i >= 10 && i < 30 ? 10 : 0));
 }

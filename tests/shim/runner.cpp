@@ -38,7 +38,7 @@ std::vector<Case> &cases()
 thread_local std::jmp_buf *way_out;
 std::vector<std::pair<void (*)(void *), void *>> cleanups;
 std::mt19937_64 generator;
-char context[512];
+char context[8192];
 
 const char *setting(const char *name, const char *otherwise)
 {

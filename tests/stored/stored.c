@@ -72,10 +72,11 @@ static void destroy_module(void *module)
     hp_module_destroy(module);
 }
 
-TEST_ON("host,check", format_1, an_exported_module_runs)
+static void check_module(hp_queue *queue, const char *device, int format)
 {
     char *bytes = test_alloc(MAX_FILE);
-    FILE *file = fopen(stored(strcmp(device, "host") == 0 ? "host-1.module" : "check-1.module"), "rb");
+    FILE *file =
+        fopen(stored(test_format("%s-%d.module", strcmp(device, "host") == 0 ? "host" : "check", format)), "rb");
     CHECK(file);
     const size_t length = fread(bytes, 1, MAX_FILE, file);
     fclose(file);
@@ -86,6 +87,16 @@ TEST_ON("host,check", format_1, an_exported_module_runs)
     test_defer(destroy_module, module);
     CHECK_OK(hp_module_get_kernel(module, "reverse_rows", &kernel));
     check_reverse_rows(queue, kernel);
+}
+
+TEST_ON("host,check", format_1, an_exported_module_runs)
+{
+    check_module(queue, device, 1);
+}
+
+TEST_ON("host,check", format_2, an_exported_module_runs)
+{
+    check_module(queue, device, 2);
 }
 
 /* Only this device is the same on every machine. */

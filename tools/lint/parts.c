@@ -54,7 +54,8 @@ reduction *walk_operator(walk *w, node *marker)
         result.relation >= SUM && result.relation <= BIT_XOR && !(own && r->is_struct) ? result.relation : UNCLEAR;
     r->refused = result.hides_nan && !r->is_struct;
     if (r->refused)
-        refuse(last_child(probe), "operator", "the operator %s hides NaNs by %s; %s", r->operator, result.hides_nan, both_forms);
+        refuse(last_child(probe), "operator", "the operator %s hides NaNs by %s; %s", r->operator, result.hides_nan,
+               both_forms);
     check_identity(marker, r);
     return r;
 }

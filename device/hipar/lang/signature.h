@@ -218,14 +218,24 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #endif
 
 /* The kernel's two objects, which abi.h explains, and what they point to. */
-#define HPI_DECLARE_OBJECTS(k) \
-    const hp_kernel k HPI_KERNEL_LABEL(k), hpi_twin_of_##k HPI_TWIN_LABEL(k) __attribute__((unused));
+#define HPI_DECLARE_OBJECTS(k) const hp_kernel k HPI_KERNEL_LABEL(k), hpi_twin_of_##k HPI_TWIN_LABEL(k) HPI_MAYBE_IDLE;
+/* nvcc writes an attribute before a label, where the host's compiler refuses it. */
+#if defined(__NVCC__) && !defined(__CUDA_ARCH__)
+#define HPI_PROTECTED
+#define HPI_MAYBE_IDLE
+#define HPI_PROTECT(k) __asm__(".protected " #k "__hpi_if_missing_rebuild");
+#else
+#define HPI_PROTECTED __attribute__((visibility("protected")))
+#define HPI_MAYBE_IDLE __attribute__((unused))
+#define HPI_PROTECT(k)
+#endif
 #define HPI_DEFINE_OBJECTS(k, signature, module, cpu, native) \
     static void *hpi_state_##k; \
     static const hpi_kernel_body hpi_kernel_##k = { \
         (const hpi_signature *)(const void *)&(signature), module, {HPI_OPEN cpu}, native, &hpi_state_##k}; \
     extern const hp_kernel k HPI_KERNEL_VISIBILITY = {HPI_OBJECT_MAGIC, HPI_OBJECT_VERSION, &hpi_kernel_##k}; \
     extern const hp_kernel hpi_twin_of_##k HPI_TWIN_VISIBILITY = {HPI_OBJECT_MAGIC, HPI_OBJECT_VERSION, \
-                                                                  &hpi_kernel_##k};
+                                                                  &hpi_kernel_##k}; \
+    HPI_PROTECT(k)
 
 #endif

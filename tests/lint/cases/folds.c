@@ -116,8 +116,8 @@ HP_FUNCTION double product(double a, double b)
     return a * b;
 }
 
-HP_KERNEL(bad_operators, HP_GROUP(g, 64), HP_INOUT(double, x),
-          HP_REDUCE(WRONG(fmax, hp_max), double, m, -INFINITY)) /* error: the operator fmax hides NaNs */
+HP_KERNEL(bad_operators, HP_GROUP(g, 64), HP_INOUT(double, x), /* error: the operator fmax hides NaNs */
+          HP_REDUCE(WRONG(fmax, hp_max), double, m, -INFINITY))
 {
     double all = 1, sum = 0;
     hp_reduce(g, product, all, WRONG(0, 1)) /* error: the identity of product is 1, not 0 */
