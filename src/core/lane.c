@@ -86,7 +86,8 @@ hp_status hpi_lane_open(hp_queue *queue, hp_device *device, void *stream, hpi_la
     lane->device = device;
     lane->stream = stream;
     memcpy(lane->fences, fences, sizeof fences);
-    lane->opened_at = lane->settled = lane->submitted;
+    lane->opened_at = lane->submitted;
+    lane->settled = lane->submitted;
     lane->failure.held = false;
     pthread_mutex_unlock(&lane->lock);
     *out = lane;

@@ -83,7 +83,7 @@ uint64_t hpi_failures_so_far(void);
 /* ---- print.c ---- */
 
 /* The gate's `print`, where kernels run on the host's processors. */
-void hpi_print_now(hpi_fault_gate *gate, const char *format, const hpi_printed *values);
+void hpi_print_now(hpi_fault_gate *gate, const char *format, const hpi_printed *printed);
 
 /* Each is called with the lane's lock. Printing fails with HP_ERROR_KERNEL if lines were lost. */
 hp_status hpi_queue_print_log(hp_queue *queue);

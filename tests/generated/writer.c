@@ -20,7 +20,7 @@ int pick(writer *w, int low, int high)
     uint64_t bits = w->random += 0x9e3779b97f4a7c15;
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return low + (int)((bits ^ bits >> 31) % (uint64_t)(high - low + 1));
+    return high > low ? low + (int)((bits ^ bits >> 31) % ((uint64_t)(high - low) + 1)) : low;
 }
 
 const char *pick_text(writer *w, const char *const *texts)

@@ -9,7 +9,7 @@
 bool has_mistake(CXTranslationUnit unit);
 
 /** The unit must have its preprocessing record. */
-void explain_mistake(CXTranslationUnit unit);
+void explain_mistake(CXTranslationUnit in);
 
 /* ---- usages.c ---- */
 
