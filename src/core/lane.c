@@ -89,8 +89,8 @@ hp_status hpi_lane_open(hp_queue *queue, hp_device *device, void *stream, hpi_la
     lane->opened_at = lane->submitted;
     lane->settled = lane->submitted;
     lane->failure.held = false;
-    pthread_mutex_unlock(&lane->lock);
     *out = lane;
+    pthread_mutex_unlock(&lane->lock);
     return HP_OK;
 }
 

@@ -54,9 +54,9 @@ static hp_status create(const char *call, const hp_queue_options *options, void 
         return status;
     }
     pthread_mutex_init(&queue->turn, NULL);
-    status = hpi_lane_open(queue, device, queue->stream, &queue->lane);
-    if (status == HP_OK)
-        status = hpi_queue_open_gate(queue);
+    status = hpi_queue_open_gate(queue);
+    if (status == HP_OK) /* from here on, other queues may ask for this one's failures */
+        status = hpi_lane_open(queue, device, queue->stream, &queue->lane);
     if (status == HP_OK)
         status = hpi_trace_open(call, queue);
     if (status != HP_OK) {
