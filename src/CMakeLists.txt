@@ -1,5 +1,9 @@
-file(GLOB core_sources CONFIGURE_DEPENDS core/*.c)
-add_library(hipar ${core_sources} host/host.c host/stack.c)
+# The layers, from the bottom up. scripts/check-layers holds which may call which.
+set(layers base backends/host devices order queue memory loader segments launch replay trace jit tune)
+list(TRANSFORM layers APPEND /*.c)
+file(GLOB sources CONFIGURE_DEPENDS ${layers})
+add_library(hipar ${sources} hooks.c $<TARGET_OBJECTS:hipar-compile>)
+add_dependencies(hipar hipar-headers)
 hipar_strict(hipar)
 # For launches. gcc would clear their small structs with a string instruction that is slow to start.
 target_compile_options(hipar PRIVATE -fno-plt)
@@ -11,7 +15,7 @@ target_include_directories(hipar PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
                            "$<INSTALL_INTERFACE:include>" PRIVATE .)
 target_link_libraries(hipar PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # A backend's functions have the table's parameters, whether or not they need them.
-set_source_files_properties(host/host.c PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
+set_source_files_properties(backends/host/host.c PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
 if(HIPAR_HAVE_OPENMP)
     target_link_libraries(hipar PRIVATE OpenMP::OpenMP_C)
 endif()
@@ -21,4 +25,4 @@ if(NOT BUILD_SHARED_LIBS)
     target_compile_definitions(hipar PRIVATE "HPI_INSTALLED_PLUGINS=\"${CMAKE_INSTALL_PREFIX}/lib/hipar\"")
 endif()
 
-hipar_add_folders(hip trace jit)
+hipar_add_folders(backends/hip)

@@ -43,4 +43,4 @@ function(hipar_add_test name)
     endif()
 endfunction()
 
-hipar_add_folders(*)
+hipar_add_folders(* backends/* tools/*)

@@ -147,29 +147,11 @@ typedef struct hpi_fault_gate {
     hpi_u64 log_bytes, log_used;
 } hpi_fault_gate;
 
-/* One hp_launch is one or more passes: runs of the same entry point, in order, that differ in `pass` and their grid.
+/* The start of every argument block. Parameters follow at their offsets; passes.h explains the passes and scratch.
  *
- * Groups. HPI_FORM_GROUP has `groups` groups over `extent` elements. The range forms flatten: groups[0] is the product
- * of `extent` over `cover`, rounded up, and groups[1] and [2] are 1. A scan's `cover` is its signature's; a range's
- * may be any multiple of its shape up to the signature's, which spreads small ranges over more groups.
- *
- *   kernel                 passes (grid)                                      scratch
- *   partial_bytes zero     RUN (groups)                                       none
- *   reduces                RUN (workers), FINISH (1)                          workers * partial_bytes
- *   scans, on a CPU        RUN (workers), LINK (1), FINISH (workers)          workers * partial_bytes
- *   scans, elsewhere       RUN (workers), with workers = groups[0]            16 + workers * partial_bytes, zeroed
- *   segments               MEASURE (shares) and LINK (shares) unless plain    workers * partial_bytes
- *                          CSR, CUT (workers / shape[0] + 1); these three
- *                          only if no partition is kept; RUN (workers); if
- *                          it reduces, FINISH (workers / shape[0] + 1)
- *
- * Those grids are 1-D. Workers share out the work by a fixed rule, so results repeat as long as `workers` depends only
- * on the device, the kernel and the range. A reduction of an empty range has no workers, and still runs FINISH.
- *
- * In NVIDIA code for sm_90 and later, each pass begins by waiting for the one before, so it may be started early. */
-enum hpi_pass { HPI_PASS_RUN = 0, HPI_PASS_FINISH = 1, HPI_PASS_LINK = 2, HPI_PASS_MEASURE = 3, HPI_PASS_CUT = 4 };
-
-/* The start of every argument block. Parameters follow at their offsets. */
+ * HPI_FORM_GROUP has `groups` groups over `extent` elements. The range forms flatten: groups[0] is the product of
+ * `extent` over `cover`, rounded up, and groups[1] and [2] are 1. A scan's `cover` is its signature's; a range's may be
+ * any multiple of its shape up to the signature's, which spreads small ranges over more groups. */
 typedef struct hpi_launch {
     hpi_fault_gate *fault;
     void *scratch; /* aligned to 16 */
@@ -189,8 +171,8 @@ typedef struct hpi_segments {
     hpi_i64 segments;         /* the length of `starts` and `ends` */
     hpi_i64 entries;          /* no end lies past this */
     hpi_i64 shares;           /* 1..HPI_SEGMENT_SHARES */
-    hpi_i64 *offsets;         /* scratch: count + 1 running lengths, then `shares` sums */
-    hpi_i64 *cuts;            /* scratch: workers + 3 */
+    hpi_i64 *offsets;         /* scratch, like the next */
+    hpi_i64 *cuts;
 } hpi_segments;
 
 /* What one CPU thread runs: groups first to last - 1 of `grid`, counted with x fastest. */
@@ -231,7 +213,7 @@ typedef struct hpi_module {
     hpi_u32 prints;      /* its kernels may call hp_printf */
     /* The kernels that may store through a pointer that is no argument, each on a line. NULL: the lint did not run. */
     const char *indirect;
-    void *owner; /* the hp_module of kernels that were made at run time, else NULL */
+    void *owner; /* the runtime's own, for kernels that were made at run time; else NULL */
 } hpi_module;
 
 /* AVX2 needs avx2, fma, bmi and bmi2; AVX-512 also avx512f, vl, bw and dq. */

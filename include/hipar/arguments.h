@@ -3,6 +3,7 @@
 #define HIPAR_ARGUMENTS_H
 
 #include <hipar/buffer.h>
+#include <hipar/numbers.h>
 
 enum hpi_arg_kind {
     HPI_ARG_SIGNED = 1,
@@ -44,10 +45,19 @@ HPI_ARG_MAKER(hpi_arg_real, double, HPI_ARG_REAL, real)
 HPI_ARG_MAKER(hpi_arg_buffer, hp_buffer *, HPI_ARG_BUFFER, buffer)
 HPI_ARG_MAKER(hpi_arg_local, int64_t, HPI_ARG_LOCAL, integer)
 
-static inline hp_arg hpi_arg_float(float value)
-{
-    return hpi_arg_real(HPI_CAST(double, value));
-}
+#define HPI_ARG_OF_REAL(T, suffix, kind, name) \
+    static inline hp_arg name##_##suffix(T value) \
+    { \
+        return hpi_arg_real(HPI_CAST(double, value)); \
+    }
+HPI_EACH_REAL(HPI_ARG_OF_REAL, hpi_arg_real)
+
+/* The function that makes the hp_arg of a number. */
+#define HPI_ARG_OF_HPI_BOOLEAN(real) hpi_arg_unsigned
+#define HPI_ARG_OF_HPI_CHARACTER(real) hpi_arg_signed
+#define HPI_ARG_OF_HPI_SIGNED(real) hpi_arg_signed
+#define HPI_ARG_OF_HPI_UNSIGNED(real) hpi_arg_unsigned
+#define HPI_ARG_OF_HPI_REAL(real) real
 
 /** hp_arg_pointer(p): a plain device pointer, or NULL. Its length is unknown, and its accesses order nothing. */
 HPI_ARG_MAKER(hp_arg_pointer, const void *, HPI_ARG_POINTER, pointer)
@@ -103,14 +113,8 @@ extern "C++" {
     { \
         return make(value); \
     }
-HPI_ARG_OVERLOAD(int, hpi_arg_signed)
-HPI_ARG_OVERLOAD(long, hpi_arg_signed)
-HPI_ARG_OVERLOAD(long long, hpi_arg_signed)
-HPI_ARG_OVERLOAD(unsigned, hpi_arg_unsigned)
-HPI_ARG_OVERLOAD(unsigned long, hpi_arg_unsigned)
-HPI_ARG_OVERLOAD(unsigned long long, hpi_arg_unsigned)
-HPI_ARG_OVERLOAD(float, hpi_arg_float)
-HPI_ARG_OVERLOAD(double, hpi_arg_real)
+#define HPI_ARG_NUMBER(T, suffix, kind, name) HPI_ARG_OVERLOAD(T, HPI_ARG_OF_##kind(name##_##suffix))
+HPI_EACH_NUMBER(HPI_ARG_NUMBER, hpi_arg_real)
 HPI_ARG_OVERLOAD(hp_buffer *, hpi_arg_buffer)
 HPI_ARG_OVERLOAD(hp_arg, hp_arg)
 }
@@ -127,13 +131,10 @@ struct hpi_not_an_argument {
 hp_arg hpi_wrap_this_in_hp_arg_struct_or_hp_arg_pointer(struct hpi_not_an_argument argument);
 
 /* clang-format off */
+#define HPI_ARG_CASE(T, suffix, kind, name) T: HPI_ARG_OF_##kind(name##_##suffix),
 #define hp_arg_of(x) \
-    (__extension__ _Generic((x), \
-        _Bool: hpi_arg_unsigned, char: hpi_arg_signed, signed char: hpi_arg_signed, short: hpi_arg_signed, \
-        int: hpi_arg_signed, long: hpi_arg_signed, long long: hpi_arg_signed, \
-        unsigned char: hpi_arg_unsigned, unsigned short: hpi_arg_unsigned, unsigned: hpi_arg_unsigned, \
-        unsigned long: hpi_arg_unsigned, unsigned long long: hpi_arg_unsigned, \
-        float: hpi_arg_float, double: hpi_arg_real, hp_buffer *: hpi_arg_buffer, hp_arg: hpi_arg_same, \
+    (__extension__ _Generic((x), HPI_EACH_NARROW(HPI_ARG_CASE, hpi_arg_real) HPI_EACH_NUMBER(HPI_ARG_CASE, hpi_arg_real) \
+        hp_buffer *: hpi_arg_buffer, hp_arg: hpi_arg_same, \
         default: hpi_wrap_this_in_hp_arg_struct_or_hp_arg_pointer))(x)
 
 /* ISO C wants at least one argument for "...", so each list starts with a head that is not a kernel argument.

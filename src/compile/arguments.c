@@ -1,5 +1,5 @@
 /* Hands the user's source, folders and macros to a compiler. */
-#include "steps.h"
+#include "commands.h"
 
 #include <errno.h>
 #include <langinfo.h>
@@ -28,17 +28,18 @@ const char *hpi_build_source_argument(hpi_build *build)
     return as_argument(build, build->source_file);
 }
 
-void hpi_step_add_preprocessing(hpi_build *build, hpi_step *step)
+void hpi_command_add_preprocessing(hpi_build *build, hpi_command *command)
 {
     const hpi_build_options *options = &build->options;
-    HPI_STEP_ADD(build, step, hpi_build_format(build, "-I%s", hpi_build_own_headers(build)));
+    HPI_COMMAND_ADD(build, command, hpi_build_format(build, "-I%s", hpi_build_own_headers(build)));
     for (size_t i = 0; i < options->includes.count; i++)
-        HPI_STEP_ADD(build, step, hpi_build_format(build, "-I%s", as_argument(build, options->includes.items[i])));
+        HPI_COMMAND_ADD(build, command,
+                        hpi_build_format(build, "-I%s", as_argument(build, options->includes.items[i])));
     for (size_t i = 0; i < options->system_includes.count; i++)
-        HPI_STEP_ADD(build, step, "-isystem", options->system_includes.items[i]);
-    hpi_list_add(build, &step->arguments, options->macros.items);
+        HPI_COMMAND_ADD(build, command, "-isystem", options->system_includes.items[i]);
+    hpi_list_add(build, &command->arguments, options->macros.items);
     for (size_t i = 0; i < options->forced_includes.count; i++)
-        HPI_STEP_ADD(build, step, "-include", options->forced_includes.items[i]);
+        HPI_COMMAND_ADD(build, command, "-include", options->forced_includes.items[i]);
 }
 
 /* SHAPE=32,8 is a list, and the lint refuses it where it stands as one number. Some texts cannot be lists. */
@@ -61,13 +62,13 @@ const char *hpi_fault_of_macro(hpi_build *build, const char *option)
                             option + 2);
 }
 
-void hpi_step_add_image_dialect(hpi_build *build, hpi_step *step)
+void hpi_command_add_image_dialect(hpi_build *build, hpi_command *command)
 {
     const hpi_build_options *options = &build->options;
-    HPI_STEP_ADD(build, step, "-std=gnu++17", "-DHPI_IMAGE", "-Wno-narrowing", "-Wno-write-strings",
-                 options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
+    HPI_COMMAND_ADD(build, command, "-std=gnu++17", "-DHPI_IMAGE", "-Wno-narrowing", "-Wno-write-strings",
+                    options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
     if (options->warnings_are_errors && !options->no_warnings)
-        HPI_STEP_ADD(build, step, "-Werror");
+        HPI_COMMAND_ADD(build, command, "-Werror");
 }
 
 bool hpi_path_is_plain(const char *path)
@@ -117,13 +118,13 @@ const char *hpi_build_restore_paths(hpi_build *build, const char *text)
     return text;
 }
 
-static bool add_folder(hpi_build *build, hpi_step *step, const char *option, const char *folder)
+static bool add_folder(hpi_build *build, hpi_command *command, const char *option, const char *folder)
 {
     const char *plain = plain_folder(build, folder);
-    if (plain && step->run)
-        HPI_STEP_ADD(build, step, hpi_build_format(build, "-I%s", plain));
+    if (plain && command->run)
+        HPI_COMMAND_ADD(build, command, hpi_build_format(build, "-I%s", plain));
     else if (plain)
-        HPI_STEP_ADD(build, step, option, plain);
+        HPI_COMMAND_ADD(build, command, option, plain);
     return plain != NULL;
 }
 
@@ -159,15 +160,15 @@ static const char *macro_lines(hpi_build *build, const char *option)
     return hpi_build_format(build, "%s#define %.*s %.*s\n\n", undefine, head, name, (int)strcspn(value, "\r\n"), value);
 }
 
-/* Adds the folders to the step, and the macros and forced includes to `prelude`. */
-static bool add_guarded_options(hpi_build *build, hpi_step *step, hpi_list *prelude)
+/* Adds the folders to the command, and the macros and forced includes to `prelude`. */
+static bool add_guarded_options(hpi_build *build, hpi_command *command, hpi_list *prelude)
 {
     const hpi_build_options *options = &build->options;
-    bool ok = add_folder(build, step, "-I", hpi_build_own_headers(build));
+    bool ok = add_folder(build, command, "-I", hpi_build_own_headers(build));
     for (size_t i = 0; ok && i < options->includes.count; i++)
-        ok = add_folder(build, step, "-I", options->includes.items[i]);
+        ok = add_folder(build, command, "-I", options->includes.items[i]);
     for (size_t i = 0; ok && i < options->system_includes.count; i++)
-        ok = add_folder(build, step, "-isystem", options->system_includes.items[i]);
+        ok = add_folder(build, command, "-isystem", options->system_includes.items[i]);
     for (size_t i = 0; i < options->macros.count; i++)
         HPI_LIST_ADD(build, prelude, macro_lines(build, options->macros.items[i]));
     for (size_t i = 0; ok && i < options->forced_includes.count; i++)
@@ -175,19 +176,20 @@ static bool add_guarded_options(hpi_build *build, hpi_step *step, hpi_list *prel
     return ok;
 }
 
-const char *hpi_step_add_unit(hpi_build *build, hpi_step *step)
+const char *hpi_command_add_unit(hpi_build *build, hpi_command *command)
 {
     hpi_list unit = {0};
-    const bool ok = add_folder(build, step, "-I", hpi_build_stand_in_headers(build)) &&
-                    add_guarded_options(build, step, &unit) && add_include_line(build, &unit, build->source_file);
+    const bool ok = add_folder(build, command, "-I", hpi_build_stand_in_headers(build)) &&
+                    add_guarded_options(build, command, &unit) && add_include_line(build, &unit, build->source_file);
     return ok ? hpi_list_join(build, &unit, "") : NULL;
 }
 
-bool hpi_step_add_guarded_source(hpi_build *build, hpi_step *step, const char *vendor, const char *vendor_header)
+bool hpi_command_add_guarded_source(hpi_build *build, hpi_command *command, const char *vendor,
+                                    const char *vendor_header)
 {
     hpi_list prelude = {0}, unit = {0};
     HPI_LIST_ADD(build, &prelude, "#include <", vendor_header, ">\n");
-    bool ok = add_guarded_options(build, step, &prelude);
+    bool ok = add_guarded_options(build, command, &prelude);
     const char *source = hpi_build_source_argument(build);
     if (ok && !is_plain_source(source)) {
         ok = add_include_line(build, &unit, source);
@@ -197,6 +199,6 @@ bool hpi_step_add_guarded_source(hpi_build *build, hpi_step *step, const char *v
         hpi_build_write(build, hpi_build_format(build, "%s.h", vendor), hpi_list_join(build, &prelude, ""));
     if (!ok || !source || !header)
         return false;
-    HPI_STEP_ADD(build, step, "-include", header, source);
+    HPI_COMMAND_ADD(build, command, "-include", header, source);
     return true;
 }

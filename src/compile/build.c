@@ -1,5 +1,5 @@
 /* A build's life: its folder, its products, and the stage that makes the images. */
-#include "steps.h"
+#include "commands.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -98,12 +98,12 @@ static bool run_stage(hpi_build *build, bool added)
 {
     if (!added)
         return build->out_of_memory ? hpi_build_fail(build, "out of memory") : false;
-    hpi_steps_run(build);
+    hpi_commands_run(build);
     hpi_collect_lint(build);
-    const bool passed = hpi_steps_run(build);
+    const bool passed = hpi_commands_run(build);
     if (!passed)
         hpi_explain_failure(build);
-    hpi_steps_finish(build);
+    hpi_commands_finish(build);
     return passed && !build->out_of_memory;
 }
 

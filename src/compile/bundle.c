@@ -2,7 +2,7 @@
  *
  * It is a run of strings that each end in NUL and start with a letter that says what they are. Stored objects hold
  * these letters, so they are fixed. Paths are absolute, and are unpacked below one folder. */
-#include "steps.h"
+#include "commands.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -114,7 +114,7 @@ static hpi_list with_copies_first(hpi_build *build, const char *root, hpi_list f
     return both;
 }
 
-const char *hpi_step_add_copied_unit(hpi_build *build, hpi_step *step)
+const char *hpi_command_add_copied_unit(hpi_build *build, hpi_command *command)
 {
     const hpi_build_options given = build->options;
     const char *const source_file = build->source_file, *root = hpi_build_format(build, "%s/copies", build->folder);
@@ -133,7 +133,7 @@ const char *hpi_step_add_copied_unit(hpi_build *build, hpi_step *step)
     }
     if (!given.text)
         build->source_file = unpacked_path(build, root, absolute(build, source_file));
-    const char *unit = hpi_step_add_unit(build, step);
+    const char *unit = hpi_command_add_unit(build, command);
     build->options = given;
     build->source_file = source_file;
     return unit;

@@ -1,6 +1,6 @@
 /* The commands that make the check device's image: the HIP side of the kernel language, instrumented, as a shared
  * object that holds its own hooks in place of a sanitizer's runtime. */
-#include "steps.h"
+#include "commands.h"
 #include "toolchain.h"
 
 #include <stdlib.h>
@@ -12,63 +12,63 @@ static const char *object_path(hpi_build *build)
     return hpi_build_format(build, "%s/check.o", build->folder);
 }
 
-static bool write_hooks(hpi_build *build, hpi_step *step)
+static bool write_hooks(hpi_build *build, hpi_command *command)
 {
-    (void)step;
+    (void)command;
     const char *sizes = hpi_define_local_bytes(build, object_path(build));
     return sizes && hpi_build_write(build, "check-hooks.cpp",
                                     hpi_build_format(build, "#include <hipar/target/check_hooks.h>\n%s", sizes));
 }
 
 /* Reports then name a file as the compiler was given it, and the image does not depend on where it was built. */
-static void add_line_tables(hpi_build *build, hpi_step *step)
+static void add_line_tables(hpi_build *build, hpi_command *command)
 {
-    HPI_STEP_ADD(build, step, "-gdwarf-4", build->options.debug ? "-g2" : "-g1", "-fno-omit-frame-pointer");
+    HPI_COMMAND_ADD(build, command, "-gdwarf-4", build->options.debug ? "-g2" : "-g1", "-fno-omit-frame-pointer");
     char *folder = get_current_dir_name();
     if (folder && strcmp(folder, "/") != 0 && !strchr(folder, '='))
-        HPI_STEP_ADD(build, step, hpi_build_format(build, "-fdebug-prefix-map=%s=.", folder));
+        HPI_COMMAND_ADD(build, command, hpi_build_format(build, "-fdebug-prefix-map=%s=.", folder));
     free(folder);
-    HPI_STEP_ADD(build, step, hpi_build_format(build, "-fdebug-prefix-map=%s=.", build->folder));
+    HPI_COMMAND_ADD(build, command, hpi_build_format(build, "-fdebug-prefix-map=%s=.", build->folder));
 }
 
-static hpi_step *add_compile(hpi_build *build, const char *purpose)
+static hpi_command *add_compile(hpi_build *build, const char *purpose)
 {
-    hpi_step *step = hpi_step_create_for_tool(build, purpose, HPI_TOOL_CXX);
-    if (!step)
+    hpi_command *command = hpi_command_create_for_tool(build, purpose, HPI_TOOL_CXX);
+    if (!command)
         return NULL;
-    HPI_STEP_ADD(build, step, "-DHPI_TARGET_CHECK", "-O0", "-fPIC", "-fvisibility=hidden", "-fno-builtin",
-                 "-fsanitize=thread,bounds,integer-divide-by-zero,signed-integer-overflow",
-                 "-fsanitize=shift-exponent,float-cast-overflow,return", "-fstack-protector-strong", "-fno-exceptions",
-                 "-fno-threadsafe-statics", "-fno-asynchronous-unwind-tables", "-ffunction-sections", "-fdata-sections",
-                 "-Wno-unknown-pragmas");
+    HPI_COMMAND_ADD(build, command, "-DHPI_TARGET_CHECK", "-O0", "-fPIC", "-fvisibility=hidden", "-fno-builtin",
+                    "-fsanitize=thread,bounds,integer-divide-by-zero,signed-integer-overflow",
+                    "-fsanitize=shift-exponent,float-cast-overflow,return", "-fstack-protector-strong",
+                    "-fno-exceptions", "-fno-threadsafe-statics", "-fno-asynchronous-unwind-tables",
+                    "-ffunction-sections", "-fdata-sections", "-Wno-unknown-pragmas");
     /* Or else it leaves out the read in x += 1, which may be of unwritten memory. */
-    if (hpi_step_runs_clang(step))
-        HPI_STEP_ADD(build, step, "-mllvm", "-tsan-instrument-read-before-write");
-    add_line_tables(build, step);
-    hpi_step_add_image_dialect(build, step);
-    hpi_step_add_preprocessing(build, step);
-    hpi_step_add_dependency_file(build, step);
-    hpi_list_add(build, &step->arguments, build->options.flags[HPI_FOR_CHECK].items);
-    HPI_STEP_ADD(build, step, "-x", "c++", "-c", hpi_build_source_argument(build), "-o", object_path(build));
-    return step;
+    if (hpi_command_runs_clang(command))
+        HPI_COMMAND_ADD(build, command, "-mllvm", "-tsan-instrument-read-before-write");
+    add_line_tables(build, command);
+    hpi_command_add_image_dialect(build, command);
+    hpi_command_add_preprocessing(build, command);
+    hpi_command_add_dependency_file(build, command);
+    hpi_list_add(build, &command->arguments, build->options.flags[HPI_FOR_CHECK].items);
+    HPI_COMMAND_ADD(build, command, "-x", "c++", "-c", hpi_build_source_argument(build), "-o", object_path(build));
+    return command;
 }
 
 bool hpi_add_check_image(hpi_build *build)
 {
     static const char purpose[] = "compile for the check device";
-    const hpi_step *compile = add_compile(build, purpose);
-    hpi_step *measure = compile ? hpi_step_create(build, purpose, "(measure local memory)") : NULL;
-    hpi_step *link = measure ? hpi_step_create_for_tool(build, purpose, HPI_TOOL_CXX) : NULL;
+    const hpi_command *compile = add_compile(build, purpose);
+    hpi_command *measure = compile ? hpi_command_create(build, purpose, "(measure local memory)") : NULL;
+    hpi_command *link = measure ? hpi_command_create_for_tool(build, purpose, HPI_TOOL_CXX) : NULL;
     if (!link)
         return false;
     measure->run = write_hooks;
     measure->after = compile;
     link->after = measure;
-    HPI_STEP_ADD(build, link, "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-exceptions",
-                 "-fno-stack-protector", "-shared", hpi_build_format(build, "-I%s", hpi_build_own_headers(build)),
-                 hpi_build_format(build, "%s/check-hooks.cpp", build->folder), object_path(build),
-                 "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=__stack_chk_fail",
-                 "-Wl,--gc-sections,--as-needed,-Bsymbolic,-z,defs", "-Wl,--compress-debug-sections=zlib", "-lm", "-o",
-                 hpi_build_add_product(build, HPI_IMAGE_CHECK, HPI_HOST_PROCESSOR, "check.so"));
+    HPI_COMMAND_ADD(build, link, "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-exceptions",
+                    "-fno-stack-protector", "-shared", hpi_build_format(build, "-I%s", hpi_build_own_headers(build)),
+                    hpi_build_format(build, "%s/check-hooks.cpp", build->folder), object_path(build),
+                    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=__stack_chk_fail",
+                    "-Wl,--gc-sections,--as-needed,-Bsymbolic,-z,defs", "-Wl,--compress-debug-sections=zlib", "-lm",
+                    "-o", hpi_build_add_product(build, HPI_IMAGE_CHECK, HPI_HOST_PROCESSOR, "check.so"));
     return true;
 }

@@ -1,6 +1,6 @@
 /* Adds up the local memory of each kernel in a check image's object, as a GPU's linker would. Every function and
  * variable has a section of its own, so the relocations say what an entry point reaches. */
-#include "steps.h"
+#include "commands.h"
 
 #include <elf.h>
 #include <hipar/target/check_abi.h>

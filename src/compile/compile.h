@@ -88,9 +88,9 @@ typedef struct hpi_build {
 
     const char *source_file; /* what the compilers are given */
     struct hpi_allocation *allocations;
-    struct hpi_step *steps;
+    struct hpi_command *commands;
     hpi_list links, link_targets; /* see hpi_build_restore_paths() */
-    hpi_list reported;            /* see hpi_log_step() */
+    hpi_list reported;            /* see hpi_log_command() */
 } hpi_build;
 
 /** NULL if memory ran out. */

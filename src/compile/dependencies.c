@@ -1,16 +1,16 @@
 /* Gathers the headers that the compilers read. Each reads its own side of the kernel language, so none lists all. */
-#include "steps.h"
+#include "commands.h"
 
 #include <string.h>
 #include <unistd.h>
 
-void hpi_step_add_dependency_file(hpi_build *build, hpi_step *step)
+void hpi_command_add_dependency_file(hpi_build *build, hpi_command *command)
 {
     int number = 0;
-    for (const hpi_step *other = build->steps; other != step; other = other->next)
+    for (const hpi_command *other = build->commands; other != command; other = other->next)
         number++;
-    step->dependency_file = hpi_build_format(build, "%s/%d.d", build->folder, number);
-    HPI_STEP_ADD(build, step, "-MMD", "-MF", step->dependency_file);
+    command->dependency_file = hpi_build_format(build, "%s/%d.d", build->folder, number);
+    HPI_COMMAND_ADD(build, command, "-MMD", "-MF", command->dependency_file);
 }
 
 /* Undoes make's escapes in place, ends the word, and returns what follows it. */

@@ -1,5 +1,5 @@
 /* Cuts a compiler's messages down to its first error, and moves that from hipar's headers to the user's line. */
-#include "steps.h"
+#include "commands.h"
 
 #include <ctype.h>
 #include <string.h>

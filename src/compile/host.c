@@ -1,5 +1,5 @@
 /* Compiles the source as C for the CPU, behind a generated header that embeds the images and defines HPI_MODULE. */
-#include "steps.h"
+#include "commands.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -51,67 +51,67 @@ static const char *write_header(hpi_build *build, const hpi_product *products)
     return hpi_build_write(build, products ? "module.h" : "bare-module.h", hpi_list_join(build, &text, ""));
 }
 
-static hpi_step *add_host_step(hpi_build *build, const hpi_product *products)
+static hpi_command *add_host_command(hpi_build *build, const hpi_product *products)
 {
     const hpi_build_options *options = &build->options;
     const char *header = write_header(build, products);
-    hpi_step *step = header ? hpi_step_create_for_tool(build, "compile as C", HPI_TOOL_CC) : NULL;
-    if (!step)
+    hpi_command *command = header ? hpi_command_create_for_tool(build, "compile as C", HPI_TOOL_CC) : NULL;
+    if (!command)
         return NULL;
     /* Some compilers have fast maths by default. The runtime sees to the stack, so no frame need be probed. */
-    HPI_STEP_ADD(build, step, "-std=gnu11", "-O3", "-fno-fast-math", "-fno-math-errno", "-fPIC",
-                 "-fno-stack-clash-protection", "-Werror=implicit-function-declaration",
-                 options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
+    HPI_COMMAND_ADD(build, command, "-std=gnu11", "-O3", "-fno-fast-math", "-fno-math-errno", "-fPIC",
+                    "-fno-stack-clash-protection", "-Werror=implicit-function-declaration",
+                    options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
     /* When gcc 12 packs neighbouring statements into vectors, it drops the rounding in (double)(float)x. Loops are
      * still vectorised. */
-    if (!hpi_step_runs_clang(step))
-        HPI_STEP_ADD(build, step, "-fno-tree-slp-vectorize");
+    if (!hpi_command_runs_clang(command))
+        HPI_COMMAND_ADD(build, command, "-fno-tree-slp-vectorize");
     if (options->debug)
-        HPI_STEP_ADD(build, step, "-g", hpi_build_format(build, "-fdebug-prefix-map=%s=.", build->folder));
+        HPI_COMMAND_ADD(build, command, "-g", hpi_build_format(build, "-fdebug-prefix-map=%s=.", build->folder));
     if (options->warnings_are_errors && !options->no_warnings)
-        HPI_STEP_ADD(build, step, "-Werror");
-    HPI_STEP_ADD(build, step, "-include", header);
-    hpi_step_add_preprocessing(build, step);
-    hpi_list_add(build, &step->arguments, options->flags[HPI_FOR_HOST].items);
+        HPI_COMMAND_ADD(build, command, "-Werror");
+    HPI_COMMAND_ADD(build, command, "-include", header);
+    hpi_command_add_preprocessing(build, command);
+    hpi_list_add(build, &command->arguments, options->flags[HPI_FOR_HOST].items);
     /* Link-time optimisation would assemble the header's .incbin after its files have gone. A phase's end orders memory
      * of every type, as a barrier does. */
-    HPI_STEP_ADD(build, step, "-fno-lto", "-fno-strict-aliasing", "-x", "c", hpi_build_source_argument(build));
-    return step;
+    HPI_COMMAND_ADD(build, command, "-fno-lto", "-fno-strict-aliasing", "-x", "c", hpi_build_source_argument(build));
+    return command;
 }
 
 bool hpi_add_host_syntax_check(hpi_build *build)
 {
-    hpi_step *step = add_host_step(build, NULL);
-    if (step)
-        HPI_STEP_ADD(build, step, "-fsyntax-only", "-Wno-error");
-    return step != NULL;
+    hpi_command *command = add_host_command(build, NULL);
+    if (command)
+        HPI_COMMAND_ADD(build, command, "-fsyntax-only", "-Wno-error");
+    return command != NULL;
 }
 
 bool hpi_add_host_listing(hpi_build *build)
 {
-    hpi_step *step = add_host_step(build, NULL);
-    if (step)
-        HPI_STEP_ADD(build, step, "-S", "-o", hpi_build_add_product(build, 0, "", "host.s"));
-    return step != NULL;
+    hpi_command *command = add_host_command(build, NULL);
+    if (command)
+        HPI_COMMAND_ADD(build, command, "-S", "-o", hpi_build_add_product(build, 0, "", "host.s"));
+    return command != NULL;
 }
 
 bool hpi_add_host_file(hpi_build *build, bool shared)
 {
-    hpi_step *step = add_host_step(build, build->products);
-    if (!step)
+    hpi_command *command = add_host_command(build, build->products);
+    if (!command)
         return false;
     const char *object = build->host_file = hpi_build_format(build, "%s/host.o", build->folder);
-    HPI_STEP_ADD(build, step, "-fstack-usage", "-c", "-o", object, shared ? "-DHPI_FOUND_BY_NAME" : NULL);
-    hpi_step_add_dependency_file(build, step);
+    HPI_COMMAND_ADD(build, command, "-fstack-usage", "-c", "-o", object, shared ? "-DHPI_FOUND_BY_NAME" : NULL);
+    hpi_command_add_dependency_file(build, command);
     if (!shared)
         return true;
-    hpi_step *link = hpi_step_create_for_tool(build, "link", HPI_TOOL_CC);
+    hpi_command *link = hpi_command_create_for_tool(build, "link", HPI_TOOL_CC);
     if (!link)
         return false;
-    link->after = step;
+    link->after = command;
     build->host_file = hpi_build_format(build, "%s/host.so", build->folder);
-    HPI_STEP_ADD(build, link, "-shared", "-fno-fast-math", "-Wl,-Bsymbolic,-z,defs", object, "-lm", "-o",
-                 build->host_file);
+    HPI_COMMAND_ADD(build, link, "-shared", "-fno-fast-math", "-Wl,-Bsymbolic,-z,defs", object, "-lm", "-o",
+                    build->host_file);
     return true;
 }
 

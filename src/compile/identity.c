@@ -1,5 +1,5 @@
 /* A text that differs between any two builds whose results could. */
-#include "steps.h"
+#include "commands.h"
 
 #include <inttypes.h>
 #include <limits.h>

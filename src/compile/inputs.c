@@ -1,6 +1,6 @@
 /* Finds every file that a source could include, without running a compiler. It errs towards too many: it follows each
  * branch of an #if, and takes a name from every folder that has it. */
-#include "steps.h"
+#include "commands.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Merges the compilers' messages: each starts "file:line:", and a line that several compilers report is shown once. */
-#include "steps.h"
+#include "commands.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -60,10 +60,10 @@ static bool is_summary(const char *line)
            starts_with(line, "Remark: The warnings can be suppressed");
 }
 
-void hpi_log_step(hpi_build *build, const hpi_step *step)
+void hpi_log_command(hpi_build *build, const hpi_command *command)
 {
-    const char *output = hpi_build_restore_paths(build, hpi_list_join(build, &step->output, ""));
-    if (step->is_lint) {
+    const char *output = hpi_build_restore_paths(build, hpi_list_join(build, &command->output, ""));
+    if (command->is_lint) {
         hpi_log_append(build, output);
         return;
     }
@@ -72,7 +72,7 @@ void hpi_log_step(hpi_build *build, const hpi_step *step)
     hpi_list_add_split(build, &lines, output, "\r\n");
     for (size_t i = 0; i < lines.count; i++)
         lines.items[i] = in_usual_form(build, lines.items[i]);
-    const char *first = step->first_error_only ? hpi_first_error(build, &lines) : NULL;
+    const char *first = command->first_error_only ? hpi_first_error(build, &lines) : NULL;
     if (first) {
         hpi_log_append(build, first);
         return;

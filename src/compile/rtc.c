@@ -1,6 +1,6 @@
 /* GPU images from hipRTC and NVRTC. The two have the same calls, and are loaded only when something must be compiled.
  */
-#include "steps.h"
+#include "commands.h"
 #include "toolchain.h"
 
 #include <dlfcn.h>
@@ -74,17 +74,17 @@ static char *fetch(hpi_build *build, const rtc_job *job, void *program, const ch
     return bytes && (!*length || CALL(build, job, call, "", void *, char *)(program, bytes) == 0) ? bytes : NULL;
 }
 
-static bool compile(hpi_build *build, hpi_step *step)
+static bool compile(hpi_build *build, hpi_command *command)
 {
-    const rtc_job *job = step->context;
+    const rtc_job *job = command->context;
     void *program = NULL;
     if (CALL(build, job, "CreateProgram", "", void **, const char *, const char *, int, void *,
              void *)(&program, job->text, "hipar-unit", 0, NULL, NULL) != 0)
         return false;
     const int status = CALL(build, job, "CompileProgram", "", void *, int,
-                            const char **)(program, (int)step->arguments.count - 1, step->arguments.items + 1);
+                            const char **)(program, (int)command->arguments.count - 1, command->arguments.items + 1);
     size_t length = 0;
-    HPI_LIST_ADD(build, &step->output, fetch(build, job, program, "ProgramLog", &length));
+    HPI_LIST_ADD(build, &command->output, fetch(build, job, program, "ProgramLog", &length));
     const char *code = status == 0 ? fetch(build, job, program, job->result, &length) : NULL;
     CALL(build, job, "DestroyProgram", "", void **)(&program);
     return code && length && hpi_build_write_bytes(build, job->path, code, length);
@@ -101,20 +101,21 @@ static bool needs_copies(hpi_build *build, hpi_target target)
     return false;
 }
 
-static hpi_step *add_step(hpi_build *build, rtc_job *job, hpi_u32 kind, const char *architecture, const char *extension)
+static hpi_command *add_command(hpi_build *build, rtc_job *job, hpi_u32 kind, const char *architecture,
+                                const char *extension)
 {
     const hpi_build_options *options = &build->options;
-    hpi_step *step =
-        hpi_step_create(build, hpi_build_format(build, "compile for %s", architecture), libraries[job->target].name);
-    if (!step)
+    hpi_command *command =
+        hpi_command_create(build, hpi_build_format(build, "compile for %s", architecture), libraries[job->target].name);
+    if (!command)
         return NULL;
-    step->run = compile;
-    step->context = job;
-    job->text = (needs_copies(build, job->target) ? hpi_step_add_copied_unit : hpi_step_add_unit)(build, step);
+    command->run = compile;
+    command->context = job;
+    job->text = (needs_copies(build, job->target) ? hpi_command_add_copied_unit : hpi_command_add_unit)(build, command);
     job->path =
         hpi_build_add_product(build, kind, architecture, hpi_build_format(build, "%s.%s", architecture, extension));
-    hpi_list_add(build, &step->arguments, options->flags[job->target].items);
-    return job->text ? step : NULL;
+    hpi_list_add(build, &command->arguments, options->flags[job->target].items);
+    return job->text ? command : NULL;
 }
 
 static rtc_job *create_job(hpi_build *build, hpi_target target)
@@ -128,12 +129,12 @@ static rtc_job *create_job(hpi_build *build, hpi_target target)
 bool hpi_add_hiprtc_image(hpi_build *build, const char *processor)
 {
     rtc_job *job = create_job(build, HPI_FOR_AMD);
-    hpi_step *step = job ? add_step(build, job, HPI_IMAGE_AMD, processor, "hsaco") : NULL;
-    if (!step)
+    hpi_command *command = job ? add_command(build, job, HPI_IMAGE_AMD, processor, "hsaco") : NULL;
+    if (!command)
         return false;
     job->result = "Code";
-    HPI_STEP_ADD(build, step, hpi_build_format(build, "--gpu-architecture=%s", processor));
-    hpi_step_add_amd_dialect(build, step);
+    HPI_COMMAND_ADD(build, command, hpi_build_format(build, "--gpu-architecture=%s", processor));
+    hpi_command_add_amd_dialect(build, command);
     return true;
 }
 
@@ -159,18 +160,18 @@ bool hpi_add_nvrtc_image(hpi_build *build, const char *architecture)
         return false;
     architecture = nearest_architecture(build, job, architecture);
     const bool is_ptx = *architecture == 'c';
-    hpi_step *step = add_step(build, job, HPI_IMAGE_NVIDIA, architecture, is_ptx ? "ptx" : "cubin");
-    if (!step)
+    hpi_command *command = add_command(build, job, HPI_IMAGE_NVIDIA, architecture, is_ptx ? "ptx" : "cubin");
+    if (!command)
         return false;
     job->result = is_ptx ? "PTX" : "CUBIN";
-    HPI_STEP_ADD(build, step, hpi_build_format(build, "--gpu-architecture=%s", architecture), "-default-device");
-    hpi_step_add_nvidia_dialect(build, step);
+    HPI_COMMAND_ADD(build, command, hpi_build_format(build, "--gpu-architecture=%s", architecture), "-default-device");
+    hpi_command_add_nvidia_dialect(build, command);
 
     int major = 0, minor = 0;
     CALL(build, job, "Version", "", int *, int *)(&major, &minor);
     if (100 * major + minor >= 1204) /* leaves out textures and the device runtime, which take time to read */
-        HPI_STEP_ADD(build, step, "--minimal");
+        HPI_COMMAND_ADD(build, command, "--minimal");
     if (100 * major + minor >= 1209) /* its own cache would start the driver, and keep a second copy */
-        HPI_STEP_ADD(build, step, "--no-cache");
+        HPI_COMMAND_ADD(build, command, "--no-cache");
     return true;
 }

@@ -1,5 +1,5 @@
 /* Finds the compilers. */
-#include "steps.h"
+#include "commands.h"
 #include "toolchain.h"
 
 #include <stdlib.h>
@@ -79,8 +79,8 @@ const char *hpi_build_need_tool(hpi_build *build, const char *purpose, hpi_tool 
     return program;
 }
 
-hpi_step *hpi_step_create_for_tool(hpi_build *build, const char *purpose, hpi_tool tool)
+hpi_command *hpi_command_create_for_tool(hpi_build *build, const char *purpose, hpi_tool tool)
 {
     const char *program = hpi_build_need_tool(build, purpose, tool);
-    return program ? hpi_step_create(build, purpose, program) : NULL;
+    return program ? hpi_command_create(build, purpose, program) : NULL;
 }

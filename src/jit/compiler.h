@@ -12,7 +12,7 @@ hp_status hpi_find_prefix(const char *call, hpi_build *build);
 hp_status hpi_compile(const char *call, const hp_device *device, const char *text, const char *path,
                       const hp_module_options *options, hpi_bytes *out, bool *cached);
 
-/* Compiles an HPI_IMAGE_SOURCE. `*out` points into `*storage`, which the caller passes to free(). */
+/* The hook `compile_source`. */
 hp_status hpi_compile_embedded(const char *call, const hp_device *device, const hpi_image *source, hpi_image *out,
                                void **storage);
 

@@ -1,5 +1,5 @@
 /* The one-line form. The statements used most lately stay loaded. */
-#include "core/queue.h"
+#include "queue/queue.h"
 #include "statement.h"
 
 #include <stdlib.h>

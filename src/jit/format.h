@@ -2,7 +2,7 @@
 #ifndef HIPAR_JIT_FORMAT_H
 #define HIPAR_JIT_FORMAT_H
 
-#include "core/core.h"
+#include "devices/device.h"
 
 enum { HPI_IMAGE_HOST = 0 }; /* a shared object of CPU code; a backend's image_kind is zero for it too */
 

@@ -2,7 +2,7 @@
  * that callers get are made here, from those in the shared object or from the image's signatures. */
 #define _GNU_SOURCE
 #include "compiler.h"
-#include "core/kernel.h"
+#include "loader/kernel.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -24,7 +24,7 @@ typedef struct module_kernel {
 } module_kernel;
 
 struct hp_module {
-    atomic_size_t holders; /* the caller, and each recorded step */
+    hpi_owner owner; /* held by the caller, and by each recorded step */
     const hp_device *device;
     hpi_bytes bytes;
     bool cached;
@@ -76,6 +76,33 @@ static hp_status load(const char *call, hp_module *module)
     return hpi_module_load(call, &module->core, device, &module->handle);
 }
 
+static void free_kernel(module_kernel *kernel)
+{
+    if (kernel->state)
+        hpi_kernel_unload(&kernel->body);
+    free(kernel->signature);
+    free(kernel->name);
+    free(kernel);
+}
+
+static void destroy(hpi_owner *owner)
+{
+    hp_module *module = (hp_module *)owner;
+    for (module_kernel *kernel = module->kernels, *next; kernel; kernel = next) {
+        next = kernel->next;
+        free_kernel(kernel);
+    }
+    hpi_module_unload(&module->core);
+    if (module->file >= 0) {
+        if (module->handle)
+            dlclose(module->handle);
+        close(module->file);
+    }
+    pthread_mutex_destroy(&module->lock);
+    free(module->bytes.data);
+    free(module);
+}
+
 /* Takes `bytes`, even if it fails. */
 static hp_status create(const char *call, const hp_device *device, hpi_bytes bytes, bool cached, hp_module **out)
 {
@@ -84,11 +111,11 @@ static hp_status create(const char *call, const hp_device *device, hpi_bytes byt
         free(bytes.data);
         return hpi_fail_memory(call);
     }
-    *module = (hp_module){.holders = 1,
+    *module = (hp_module){.owner = {1, destroy},
                           .device = device,
                           .bytes = bytes,
                           .cached = cached,
-                          .core = {"a module", &module->image, 1, &module->state, .owner = module},
+                          .core = {"a module", &module->image, 1, &module->state, .owner = &module->owner},
                           .file = -1,
                           .lock = PTHREAD_MUTEX_INITIALIZER};
     const hp_status status = load(call, module);
@@ -176,15 +203,6 @@ static bool find_in_image(const hp_module *module, module_kernel *made)
     return bytes > sizeof(hpi_signature);
 }
 
-static void free_kernel(module_kernel *kernel)
-{
-    if (kernel->state)
-        hpi_kernel_unload(&kernel->body);
-    free(kernel->signature);
-    free(kernel->name);
-    free(kernel);
-}
-
 static hp_status find_kernel(const char *call, hp_module *module, const char *name, const hp_kernel **out)
 {
     for (const module_kernel *known = module->kernels; known; known = known->next) {
@@ -224,27 +242,7 @@ hp_status hp_module_get_kernel(hp_module *module, const char *name, const hp_ker
     return status;
 }
 
-void hpi_module_hold(hp_module *module)
-{
-    if (module)
-        atomic_fetch_add(&module->holders, 1);
-}
-
 void hp_module_destroy(hp_module *module)
 {
-    if (!module || atomic_fetch_sub(&module->holders, 1) > 1)
-        return;
-    for (module_kernel *kernel = module->kernels, *next; kernel; kernel = next) {
-        next = kernel->next;
-        free_kernel(kernel);
-    }
-    hpi_module_unload(&module->core);
-    if (module->file >= 0) {
-        if (module->handle)
-            dlclose(module->handle);
-        close(module->file);
-    }
-    pthread_mutex_destroy(&module->lock);
-    free(module->bytes.data);
-    free(module);
+    hpi_owner_release(module ? &module->owner : NULL);
 }

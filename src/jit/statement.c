@@ -1,6 +1,6 @@
 #include "statement.h"
 
-#include "core/buffer.h"
+#include "memory/buffer.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define HIPAR_JIT_STATEMENT_H
 
 #include "compile/compile.h"
-#include "core/core.h"
+#include "devices/device.h"
 
 #define HPI_STATEMENT_KERNEL "hp_elementwise"
 

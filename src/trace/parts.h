@@ -2,7 +2,7 @@
 #ifndef HIPAR_TRACE_PARTS_H
 #define HIPAR_TRACE_PARTS_H
 
-#include "core/queue.h"
+#include "queue/queue.h"
 
 #include <limits.h>
 
@@ -31,24 +31,24 @@ typedef struct hpi_row {
 } hpi_row;
 
 /* The row of a launch or a transfer, which lasts until hpi_table_clear(). NULL if memory ran out. */
-hpi_row *hpi_table_find(const hp_device *device, const hpi_work *work);
+hpi_row *hpi_table_find(const hp_device *device, const hpi_deed *deed);
 
 /* The bytes of a transfer, or of a launch's buffers with those that are read and written counted twice. NaN if the
  * launch has a plain pointer. */
-double hpi_work_bytes(const hpi_work *work);
+double hpi_deed_bytes(const hpi_deed *deed);
 
 /* To standard error, unless there is nothing to say. */
 void hpi_table_print(long rank, uint64_t untimed);
 void hpi_table_clear(void);
 
-/* ---- timeline.c. Without an open file, each of these does nothing. ---- */
+/* ---- file.c. Without an open file, each of these does nothing. ---- */
 
 /* Opens the process's file, for good. */
-hp_status hpi_timeline_open(const char *call, const hpi_trace_settings *settings);
-void hpi_timeline_add_track(int track, const hp_device *device);
+hp_status hpi_trace_file_open(const char *call, const hpi_trace_settings *settings);
+void hpi_trace_file_add_track(int track, const hp_device *device);
 /* Times are nanoseconds, and `start` is by the monotonic clock. */
-void hpi_timeline_add_slice(int track, const hpi_row *row, int64_t start, int64_t duration, double bytes);
+void hpi_trace_file_add_slice(int track, const hpi_row *row, int64_t start, int64_t duration, double bytes);
 /* Leaves a complete file. */
-void hpi_timeline_flush(void);
+void hpi_trace_file_flush(void);
 
 #endif

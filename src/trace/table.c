@@ -1,6 +1,6 @@
 /* The table of time by kernel. */
 #define _GNU_SOURCE
-#include "core/job.h"
+#include "loader/kernel.h"
 #include "parts.h"
 
 #include <inttypes.h>
@@ -24,14 +24,14 @@ static int compare_keys(const void *first, const void *second)
 }
 
 /* The share of a compute unit's waves that the launch's groups can fill. */
-static double occupancy_of(const hpi_job *job, const hpi_row *row)
+static double occupancy_of(const hpi_dispatch *dispatch, const hpi_row *row)
 {
     const hp_device *device = row->device;
     const int items = (int)row->uses.items, width = device->info.wave_width;
     const int capacity = device->backend->unit_items ? device->backend->unit_items(device->index) : 0;
     int groups;
-    if (!capacity ||
-        device->backend->kernel_residency(device->index, job->kernel->function, items, job->local_bytes, &groups))
+    if (!capacity || device->backend->kernel_residency(device->index, dispatch->kernel->function, items,
+                                                       dispatch->local_bytes, &groups))
         return 0;
     if (row->uses.most_groups)
         groups = (int)hpi_min(groups, (int64_t)row->uses.most_groups);
@@ -61,45 +61,45 @@ static hpi_row *add_row(const hpi_row *key)
     return rows[row_count++] = row;
 }
 
-hpi_row *hpi_table_find(const hp_device *device, const hpi_work *work)
+hpi_row *hpi_table_find(const hp_device *device, const hpi_deed *deed)
 {
-    const hpi_job *job = work->kind == HPI_WORK_LAUNCH ? work->context : NULL;
-    hpi_row key = {.name = work->name, .device = device};
-    if (job) {
-        const hpi_kernel_limits *limits = &job->kernel->limits;
-        const int *shape = job->plan.shape;
+    const hpi_dispatch *dispatch = deed->dispatch;
+    hpi_row key = {.name = deed->name, .device = device};
+    if (dispatch) {
+        const hpi_kernel_limits *limits = &dispatch->kernel->limits;
+        const int *shape = dispatch->shape;
         key.uses.items = (size_t)shape[0] * shape[1] * shape[2];
         key.uses.registers = (size_t)limits->registers;
-        key.uses.local_bytes = limits->static_local_bytes + job->local_bytes;
+        key.uses.local_bytes = limits->static_local_bytes + dispatch->local_bytes;
         key.uses.spill_bytes = limits->spill_bytes;
-        key.uses.most_groups = job->hints.applied & HP_HINT_OCCUPANCY ? (size_t)job->hints.occupancy : 0;
+        key.uses.most_groups = dispatch->hints.applied & HP_HINT_OCCUPANCY ? (size_t)dispatch->hints.occupancy : 0;
     }
     hpi_row **known = tfind(&key, &tree, compare_keys);
     if (known)
         return *known;
-    key.occupancy = job ? occupancy_of(job, &key) : 0;
+    key.occupancy = dispatch ? occupancy_of(dispatch, &key) : 0;
     return add_row(&key);
 }
 
 /* A region ends where a stripe does, so only its last period lacks a gap. */
-static size_t stripe_count(hpi_stripe stripe, size_t span)
+static size_t stripe_count(hpi_stripe stripe, size_t extent)
 {
-    return (span - stripe.length) / stripe.period + 1;
+    return (extent - stripe.length) / stripe.period + 1;
 }
 
 static size_t region_bytes(const hpi_region *region)
 {
-    const size_t span = region->end - region->begin, slice = region->slices.period ? region->slices.length : span;
+    const size_t extent = region->end - region->begin, slice = region->slices.period ? region->slices.length : extent;
     const size_t in_slice = region->rows.period ? stripe_count(region->rows, slice) * region->rows.length : slice;
-    return region->slices.period ? stripe_count(region->slices, span) * in_slice : in_slice;
+    return region->slices.period ? stripe_count(region->slices, extent) * in_slice : in_slice;
 }
 
-double hpi_work_bytes(const hpi_work *work)
+double hpi_deed_bytes(const hpi_deed *deed)
 {
-    if (work->kind == HPI_WORK_TRANSFER)
-        return (double)region_bytes(&work->bindings[0].region);
+    if (!deed->dispatch)
+        return (double)region_bytes(&deed->bindings[0].region);
     double bytes = 0;
-    for (const hpi_binding *b = work->bindings; b < work->bindings + work->binding_count; b++) {
+    for (const hpi_binding *b = deed->bindings; b < deed->bindings + deed->binding_count; b++) {
         if (b->flags & HPI_ONE_RESULT)
             bytes += (double)b->element_bytes;
         else if (b->kind == HPI_BINDING_POINTER)

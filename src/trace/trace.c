@@ -7,38 +7,29 @@
 #include <stdlib.h>
 #include <time.h>
 
-typedef struct span {
-    struct span *next;
+typedef struct interval {
+    struct interval *next;
     void *start, *end;
     hpi_row *row;
     int64_t submitted;
     double bytes;
-} span;
+} interval;
 
 typedef struct hpi_trace {
     const hp_device *device;
     bool times, labels;
     int track;
-    span *oldest, **after_newest, *spare;
+    interval *oldest, **after_newest, *spare;
     void *anchor; /* the latest event that was read, which happened at `anchor_time` */
     int64_t anchor_time;
 } hpi_trace;
 
-/* Guards what follows, the table and the timeline. Taken after a lane's lock. */
+/* Guards what follows, the table and the file. Taken after a timeline's lock. */
 HPI_PROCESS_MUTEX(lock)
 static hpi_trace_settings settings; /* constant once `started` */
 static bool started;
 static int open_queues, tracks;
-static _Atomic uint64_t untimed;
-
-/* A failure to time work is counted, and is not the caller's failure. */
-#define KEEPING_MESSAGE(statement) \
-    do { \
-        char before[HPI_MESSAGE_BYTES]; \
-        snprintf(before, sizeof before, "%s", hp_last_error()); \
-        statement; \
-        hpi_set_message("%s", before); \
-    } while (0)
+static _Atomic uint64_t untimed; /* a failure to time work is counted, and is not the caller's */
 
 static int64_t now(void)
 {
@@ -58,7 +49,7 @@ static hp_status start_once(const char *call)
         return HP_OK;
     HPI_TRY(hpi_trace_settings_read(&settings));
     if (settings.path[0])
-        HPI_TRY(hpi_timeline_open(call, &settings));
+        HPI_TRY(hpi_trace_file_open(call, &settings));
     started = true;
     return HP_OK;
 }
@@ -86,26 +77,27 @@ hp_status hpi_trace_open(const char *call, hp_queue *queue)
         return HP_OK;
     if (labels && backend->ranges_open)
         HPI_TRY(backend->ranges_open());
-    hpi_trace *trace = queue->trace = malloc(sizeof *trace);
+    hpi_trace *trace = queue->observation = malloc(sizeof *trace);
     if (!trace)
         return hpi_fail_memory(call);
     *trace = (hpi_trace){.device = queue->device, .times = times, .labels = labels, .after_newest = &trace->oldest};
     pthread_mutex_lock(&lock);
     open_queues++;
     trace->track = ++tracks;
-    hpi_timeline_add_track(trace->track, trace->device);
+    hpi_trace_file_add_track(trace->track, trace->device);
     pthread_mutex_unlock(&lock);
     return settings.path[0] ? drop_anchor(trace, queue->stream) : HP_OK;
 }
 
 bool hpi_trace_is_timing(const hp_queue *queue)
 {
-    return queue->trace && queue->trace->times;
+    const hpi_trace *trace = queue->observation;
+    return trace->times;
 }
 
-/* A device gives only intervals, in single precision, so each span is placed from the one before it. The two clocks
+/* A device gives only intervals, in single precision, so each interval is placed from the one before it. The two clocks
  * drift apart; work is held between its submission and now, which bounds that. */
-static hp_status place(hpi_trace *trace, span *done, int64_t duration, int64_t *start)
+static hp_status place(hpi_trace *trace, interval *done, int64_t duration, int64_t *start)
 {
     double gap;
     HPI_TRY(trace->device->backend->event_elapsed(trace->device->index, trace->anchor, done->start, &gap));
@@ -118,7 +110,7 @@ static hp_status place(hpi_trace *trace, span *done, int64_t duration, int64_t *
     return HP_OK;
 }
 
-static hp_status take_in(hpi_trace *trace, span *done)
+static hp_status take_in(hpi_trace *trace, interval *done)
 {
     double seconds;
     int64_t start = 0;
@@ -129,12 +121,12 @@ static hp_status take_in(hpi_trace *trace, span *done)
     done->row->calls++;
     done->row->seconds += seconds;
     done->row->bytes += done->bytes;
-    hpi_timeline_add_slice(trace->track, done->row, start, nanoseconds(seconds), done->bytes);
+    hpi_trace_file_add_slice(trace->track, done->row, start, nanoseconds(seconds), done->bytes);
     pthread_mutex_unlock(&lock);
     return HP_OK;
 }
 
-static void put_back(hpi_trace *trace, span *unused)
+static void put_back(hpi_trace *trace, interval *unused)
 {
     unused->next = trace->spare;
     trace->spare = unused;
@@ -142,7 +134,7 @@ static void put_back(hpi_trace *trace, span *unused)
 
 static void take_in_finished(hpi_trace *trace)
 {
-    for (span *oldest; (oldest = trace->oldest);) {
+    for (interval *oldest; (oldest = trace->oldest);) {
         bool done = false;
         const hp_status status = trace->device->backend->event_query(trace->device->index, oldest->end, &done);
         if (status == HP_OK && !done)
@@ -156,15 +148,15 @@ static void take_in_finished(hpi_trace *trace)
 
 void hpi_trace_collect(hp_queue *queue)
 {
-    KEEPING_MESSAGE(take_in_finished(queue->trace));
+    HPI_KEEPING_MESSAGE(take_in_finished(queue->observation));
     pthread_mutex_lock(&lock);
-    hpi_timeline_flush();
+    hpi_trace_file_flush();
     pthread_mutex_unlock(&lock);
 }
 
-static void destroy_spans(const hp_device *device, span *first)
+static void destroy_intervals(const hp_device *device, interval *first)
 {
-    for (span *next; first; first = next) {
+    for (interval *next; first; first = next) {
         next = first->next;
         if (first->start)
             device->backend->event_destroy(device->index, first->start);
@@ -174,12 +166,12 @@ static void destroy_spans(const hp_device *device, span *first)
     }
 }
 
-static span *take_span(hpi_trace *trace)
+static interval *take_interval(hpi_trace *trace)
 {
     const hp_device *device = trace->device;
     if (!trace->spare)
         take_in_finished(trace);
-    span *taken = trace->spare;
+    interval *taken = trace->spare;
     if (taken) {
         trace->spare = taken->next;
         taken->next = NULL;
@@ -189,13 +181,13 @@ static span *take_span(hpi_trace *trace)
     if (taken && device->backend->event_create(device->index, true, &taken->start) == HP_OK &&
         device->backend->event_create(device->index, true, &taken->end) == HP_OK)
         return taken;
-    destroy_spans(device, taken);
+    destroy_intervals(device, taken);
     return NULL;
 }
 
-static span *begin_span(hpi_trace *trace, void *stream)
+static interval *begin_interval(hpi_trace *trace, void *stream)
 {
-    span *begun = take_span(trace);
+    interval *begun = take_interval(trace);
     if (!begun)
         return NULL;
     begun->submitted = now();
@@ -205,56 +197,53 @@ static span *begin_span(hpi_trace *trace, void *stream)
     return NULL;
 }
 
-static bool end_span(hpi_trace *trace, void *stream, const hpi_work *work, span *begun)
+static bool end_interval(hpi_trace *trace, void *stream, const hpi_deed *deed, interval *begun)
 {
     if (trace->device->backend->event_record(trace->device->index, stream, begun->end) != HP_OK)
         return false;
     pthread_mutex_lock(&lock);
-    begun->row = hpi_table_find(trace->device, work);
+    begun->row = hpi_table_find(trace->device, deed);
     pthread_mutex_unlock(&lock);
     if (!begun->row)
         return false;
-    begun->bytes = hpi_work_bytes(work);
+    begun->bytes = hpi_deed_bytes(deed);
     *trace->after_newest = begun;
     trace->after_newest = &begun->next;
     return true;
 }
 
-static hp_status run_timed(hp_queue *queue, const hpi_work *work)
+void *hpi_trace_begin(hp_queue *queue, const char *name, bool is_deed)
 {
-    hpi_trace *trace = queue->trace;
-    span *begun;
-    bool timed = false;
-    KEEPING_MESSAGE(begun = begin_span(trace, queue->stream));
-    const hp_status status = work->run(queue, work->context);
-    if (begun && status == HP_OK)
-        KEEPING_MESSAGE(timed = end_span(trace, queue->stream, work, begun));
-    if (begun && !timed)
-        put_back(trace, begun);
-    untimed += status == HP_OK && !timed;
-    return status;
+    hpi_trace *trace = queue->observation;
+    interval *begun = NULL;
+    if (trace->labels)
+        trace->device->backend->range_begin(name);
+    if (trace->times && is_deed)
+        HPI_KEEPING_MESSAGE(begun = begin_interval(trace, queue->stream));
+    return begun;
 }
 
-hp_status hpi_trace_run(hp_queue *queue, const hpi_work *work)
+void hpi_trace_end(hp_queue *queue, void *begun, const hpi_deed *deed)
 {
-    const hpi_trace *trace = queue->trace;
-    if (trace->labels)
-        trace->device->backend->range_begin(work->name);
-    const bool timed = trace->times && work->kind != HPI_WORK_OTHER;
-    const hp_status status = timed ? run_timed(queue, work) : work->run(queue, work->context);
+    hpi_trace *trace = queue->observation;
+    bool timed = false;
+    if (begun && deed)
+        HPI_KEEPING_MESSAGE(timed = end_interval(trace, queue->stream, deed, begun));
+    if (begun && !timed)
+        put_back(trace, begun);
+    untimed += trace->times && deed && !timed;
     if (trace->labels)
         trace->device->backend->range_end();
-    return status;
 }
 
 void hpi_trace_close(hp_queue *queue)
 {
-    hpi_trace *trace = queue->trace;
+    hpi_trace *trace = queue->observation;
     hpi_trace_collect(queue);
-    for (const span *lost = trace->oldest; lost; lost = lost->next)
+    for (const interval *lost = trace->oldest; lost; lost = lost->next)
         untimed++;
-    destroy_spans(trace->device, trace->oldest);
-    destroy_spans(trace->device, trace->spare);
+    destroy_intervals(trace->device, trace->oldest);
+    destroy_intervals(trace->device, trace->spare);
     if (trace->anchor)
         trace->device->backend->event_destroy(trace->device->index, trace->anchor);
     free(trace);

@@ -60,3 +60,9 @@ int answer_of(hp_queue *queue, hp_module *module)
     CHECK_OK(hp_launch(queue, kernel_of(module, "answer"), hp_groups(1), out));
     return *(int *)test_read(queue, out, sizeof(int));
 }
+
+void need_lint(void)
+{
+    if (!TEST_HAVE_LINT || TEST_RUN(NULL, test_format("%s/lib/hipar/hipar-lint", test_prefix()), "--version").status)
+        SKIP("the lint does not run here");
+}

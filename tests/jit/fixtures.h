@@ -15,8 +15,11 @@
 
 /** The options for a test of something other than the lint. */
 #define QUICK(...) (&(hp_module_options){.size = sizeof(hp_module_options), .flags = HP_MODULE_NO_LINT, __VA_ARGS__})
+#define WITH_LINT(...) (&(hp_module_options){.size = sizeof(hp_module_options), __VA_ARGS__})
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/** Skips the test unless the lint runs here. */
+void need_lint(void);
 /** Sets a variable until the test ends. */
 void set_variable(const char *name, const char *value);
 /** Gives the test an empty cache, and returns the folder that will hold its entries. */

@@ -1,5 +1,5 @@
 hipar_add_test(language
-    SOURCES support.c atomics.c collectives.c definitions.c local.c maths.c numbers.c phases.c printing.c ranges.c
+    SOURCES support.c atomics.c collectives.c definition.c local.c maths.c numbers.c phases.c print.c ranges.c
             refusals.c segments.c teams.c tiles.c
     KERNELS kernels/collectives.c kernels/everyday.c kernels/instances.c kernels/numbers.c kernels/phases.c
             kernels/printing.c kernels/ranges.c kernels/segments.c kernels/tiles.c)

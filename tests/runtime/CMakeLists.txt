@@ -1,9 +1,14 @@
-hipar_add_test(runtime KERNELS kernels.c SOURCES support.c devices.c buffers.c boxes.c launches.c queues.c hints.c
-               borrowing.c recordings.c segments.c failures.c programs.c processes.c)
+# The tests of the runtime's layers, each in the folder that has its layer's name, share one program and these fixtures.
+set(layers base devices order queue memory segments launch replay)
+list(TRANSFORM layers REPLACE .+ "../\\0/*.c")
+file(GLOB sources CONFIGURE_DEPENDS ${layers})
+list(FILTER sources EXCLUDE REGEX "/allocations\\.c$")
+include_directories(.)
+hipar_add_test(runtime KERNELS kernels.c SOURCES support.c ${sources})
 add_dependencies(test-runtime hipar-info)
 
 # With a copy of the library inside it, so that the linker can divert the library's allocations.
-hipar_add_test(allocations SOURCES allocations.c $<TARGET_OBJECTS:hipar> $<TARGET_OBJECTS:hipar-compile>
+hipar_add_test(allocations SOURCES ../launch/allocations.c $<TARGET_OBJECTS:hipar> $<TARGET_OBJECTS:hipar-compile>
                LIBRARIES $<TARGET_PROPERTY:hipar,LINK_LIBRARIES>)
 set(cpu_targets ${HIPAR_TARGETS})
 list(REMOVE_ITEM cpu_targets amd nvidia)
@@ -15,9 +20,9 @@ endforeach()
 # native.hip, built as a user would: by the vendor's compiler, and with a GPU runtime of its own.
 function(hipar_add_native_test vendor library)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/native-${vendor}.o)
-    add_custom_command(OUTPUT ${object} DEPENDS native.hip hipar-headers DEPFILE ${object}.d VERBATIM
+    add_custom_command(OUTPUT ${object} DEPENDS ../loader/native.hip hipar-headers DEPFILE ${object}.d VERBATIM
                        COMMAND ${ARGN} -std=c++17 -I${PROJECT_BINARY_DIR}/include -I${PROJECT_SOURCE_DIR}/tests/shim
-                               -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/native.hip -o ${object})
+                               -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/../loader/native.hip -o ${object})
     hipar_add_program(test-native-${vendor} SOURCES ${object} LIBRARIES hipar-test-shim ${library})
     set_target_properties(test-native-${vendor} PROPERTIES LINKER_LANGUAGE CXX)
     hipar_add_gpu_run(native.${vendor} test-native-${vendor} ${vendor})

@@ -39,7 +39,7 @@ static value walk_into(walk *w, node *call, function *inner, const value *argume
     frame *const caller = w->frame;
     frame callee = {
         caller, inner, call, w->visible_count, w->guards, .exits = state_unreached(w), .result = unknown_value(w)};
-    const size_t first_access = w->access_count, first_object = w->objects, jumps = w->jumps;
+    const size_t first_touch = w->touch_count, first_object = w->objects, jumps = w->jumps;
     const bool reached = w->reached, impossible = w->impossible;
     w->frame = &callee;
     w->impossible = is_dead(w);
@@ -58,7 +58,7 @@ static value walk_into(walk *w, node *call, function *inner, const value *argume
     w->jumps = jumps;
     w->reached = reached;
     w->impossible = impossible;
-    forget_accesses(w, first_access, first_object);
+    forget_touches(w, first_touch, first_object);
 
     /* Last, since a store through the pointer makes the better message. */
     for (int i = 0; i < count; i++)
@@ -90,11 +90,11 @@ static value walk_past(walk *w, node *call, const value *arguments, int count)
         result.vague = arguments[i].vague;
         if (touches && is_pointer_to_mutable(type_of(argument))) {
             check_store(w, argument, arguments[i], unknown_value(w), name);
-            note_access(w, arguments[i], WRITE);
+            note_touch(w, arguments[i], WRITE);
             set_content(w, arguments[i], unknown_value(w), false);
         } else if (touches) {
             check_read(w, argument, arguments[i]);
-            note_access(w, arguments[i], READ);
+            note_touch(w, arguments[i], READ);
         }
     }
     return converted(result, type_of(call));
@@ -109,9 +109,9 @@ value walk_call(walk *w, node *call)
     value_of(w, child(call, 0));
     const int count = child_count(call) - 1;
     value *arguments = allocate_briefly((size_t)(count + 1) * sizeof *arguments);
-    const size_t first = w->access_count;
+    const size_t first = w->touch_count;
     for (int i = 0; i < count; i++) {
-        const size_t second = w->access_count;
+        const size_t second = w->touch_count;
         arguments[i] = folded_value_of(w, child(call, i + 1));
         check_order(w, call, first, second);
     }

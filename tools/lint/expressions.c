@@ -22,9 +22,9 @@ static value element_place(walk *w, node *subscript)
 {
     const bool reversed = is_pointer(type_of(child(subscript, 1)));
     node *base = child(subscript, reversed);
-    const size_t first = w->access_count;
+    const size_t first = w->touch_count;
     value place = !is_pointer(type_of(base)) && is_lvalue(base) ? place_of(w, base) : value_of(w, base);
-    const size_t second = w->access_count;
+    const size_t second = w->touch_count;
     const value index = folded_value_of(w, child(subscript, !reversed));
     check_order(w, subscript, first, second);
     place.from = place.from.part ? place.from : index.from;
@@ -76,7 +76,7 @@ static value load(walk *w, node *lvalue)
     if (is_array(type_of(lvalue)) && !is_parameter)
         return place;
     check_read(w, lvalue, place);
-    note_access(w, place, READ);
+    note_touch(w, place, READ);
     return content_at(w, place, type_of(lvalue));
 }
 
@@ -85,15 +85,15 @@ static value assign(walk *w, node *assignment, node *lvalue, node *source)
 {
     const CXType type = type_of(lvalue);
     const bool discarded = assignment == w->discarded;
-    const size_t first = w->access_count;
+    const size_t first = w->touch_count;
     const value place = place_of(w, lvalue);
-    const size_t second = w->access_count;
+    const size_t second = w->touch_count;
     value stored = source ? value_of(w, source) : unknown_value(w);
     check_order(w, assignment, first, second);
     const bool replaces = assignment->kind == CXCursor_BinaryOperator;
     if (replaces) {
         check_kept(w, assignment, stored, type);
-        note_access(w, place, WRITE);
+        note_touch(w, place, WRITE);
     } else {
         note_change(w, place, discarded);
         const value old = content_at(w, place, type);
@@ -158,9 +158,9 @@ static value binary_value(walk *w, node *binary)
     if (same(callee_of(left), "hpi_lint_uniform"))
         return walk_uniform(w, left, right);
 
-    const size_t first = w->access_count;
+    const size_t first = w->touch_count;
     const value a = value_of(w, left);
-    const size_t second = w->access_count;
+    const size_t second = w->touch_count;
     const value b = value_of(w, right);
     if (type_of(left).kind == CXType_Void)
         return b;
@@ -185,12 +185,12 @@ static value binary_value(walk *w, node *binary)
 static value list_value(walk *w, node *list)
 {
     value all = unknown_value(w);
-    const size_t first = w->access_count;
+    const size_t first = w->touch_count;
     for (int i = 0; i < child_count(list); i++) {
         node *element = child(list, i);
         const bool designated = element->kind == CXCursor_UnexposedExpr && type_of(element).kind == CXType_Void;
         element = designated ? last_child(element) : element;
-        const size_t second = w->access_count;
+        const size_t second = w->touch_count;
         const value one = value_of(w, element);
         check_order(w, list, first, second);
         if (element->kind != CXCursor_InitListExpr)
@@ -236,14 +236,14 @@ static value block_value(walk *w, node *body)
     node *declared = last_child(child(body, 0));
     if (declared->kind != CXCursor_VarDecl || !same(name_of(declared), "hpi_1"))
         return walk_statement(w, body);
-    const size_t visible = w->visible_count, first = w->access_count, first_object = w->objects;
+    const size_t visible = w->visible_count, first = w->touch_count, first_object = w->objects;
     for (int i = 0; i < child_count(body) - 1; i++) {
-        const size_t second = w->access_count;
+        const size_t second = w->touch_count;
         walk_statement(w, child(body, i));
         check_order(w, body, first, second);
     }
     const value result = value_of(w, last_child(body));
-    forget_accesses(w, first, first_object);
+    forget_touches(w, first, first_object);
     w->visible_count = visible;
     return result;
 }
@@ -251,7 +251,7 @@ static value block_value(walk *w, node *body)
 value value_of(walk *w, node *expression)
 {
     int64_t constant;
-    if (++w->steps > STEP_LIMIT)
+    if (++w->visits > VISIT_LIMIT)
         return unknown_value(w);
     expression = unwrapped(expression);
     if (is_lvalue(expression))

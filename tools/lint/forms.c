@@ -173,8 +173,8 @@ static void walk_collective(walk *w, node *marker)
         return;
     written.identity = read.identity = EVERYWHERE;
     const scope *outer = open_scope(w, PHASE)->outer;
-    note_access(w, read, READ);
-    note_access(w, written, WRITE);
+    note_touch(w, read, READ);
+    note_touch(w, written, WRITE);
     check_store(w, marker, written, unknown_value(w), form_name(marker));
     w->scope = outer;
 }
@@ -187,7 +187,7 @@ static void walk_atomic(walk *w, node *marker)
     const value operand = value_of(w, child(marker, OPERAND + 1));
     walk_arguments(w, marker, OPERAND + 2);
     if (loads)
-        note_access(w, place, READ);
+        note_touch(w, place, READ);
     else
         note_change(w, place, discarded);
     const object *only = place.targets && !place.targets->next ? place.targets->object : NULL;

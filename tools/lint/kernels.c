@@ -96,11 +96,11 @@ static void walk_from(function *functions, function *root)
             declare_parameter(&w, child(definition, i), has_aliased_output);
     walk_body(&w, &first);
     state_free(&first.exits);
-    if (w.steps > STEP_LIMIT)
+    if (w.visits > VISIT_LIMIT)
         refuse(definition, "limit",
                "this kernel and the calls in it have more than the %d expressions that the lint checks; split it, or "
                "build it with --no-lint",
-               STEP_LIMIT);
+               VISIT_LIMIT);
 }
 
 typedef struct finder {

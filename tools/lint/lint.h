@@ -166,13 +166,13 @@ typedef struct frame {
 } frame;
 
 /** An UPDATE, like `n += 1;`, changes a place and does nothing else with its value. */
-typedef enum access_kind { READ, WRITE, UPDATE } access_kind;
+typedef enum touch_kind { READ, WRITE, UPDATE } touch_kind;
 
-typedef struct access {
+typedef struct touch {
     object *object;
     uint64_t identity;
-    access_kind kind;
-} access;
+    touch_kind kind;
+} touch;
 
 typedef struct walk {
     function *functions;
@@ -185,14 +185,14 @@ typedef struct walk {
     node *discarded; /* the latest expression that stood as a statement */
     object **visible;
     size_t visible_count, visible_capacity;
-    access *accesses; /* in the order of the walk */
-    size_t access_count, access_capacity;
-    size_t objects, steps, jumps;
+    touch *touches; /* in the order of the walk */
+    size_t touch_count, touch_capacity;
+    size_t objects, visits, jumps;
     uint64_t identities;
 } walk;
 
 /** A kernel's walk ends after this many expressions, which bounds time and memory. */
-enum { STEP_LIMIT = 2000000 };
+enum { VISIT_LIMIT = 2000000 };
 
 /* ---- values.c ---- */
 
@@ -348,13 +348,13 @@ void check_format(node *call, int first, const char *name);
 
 /* ---- order.c ---- */
 
-void note_access(walk *w, value place, access_kind kind);
+void note_touch(walk *w, value place, touch_kind kind);
 
 /** Notes an operation such as ++ or an atomic, whose result may be discarded. */
 void note_change(walk *w, value place, bool discarded);
 
 /** Drops the accesses since `first` to the objects made since `first_object`. */
-void forget_accesses(walk *w, size_t first, size_t first_object);
+void forget_touches(walk *w, size_t first, size_t first_object);
 
 /** Checks two operands that have no order: the accesses from `first` to before `second`, and those since. */
 void check_order(walk *w, node *expression, size_t first, size_t second);

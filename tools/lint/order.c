@@ -1,31 +1,31 @@
 /* Operands that C and C++ compilers evaluate in different orders, where one surely depends on what the other does. */
 #include "lint.h"
 
-void note_access(walk *w, value place, access_kind kind)
+void note_touch(walk *w, value place, touch_kind kind)
 {
     if (!place.targets || place.targets->next || is_dead(w))
         return;
-    w->accesses = with_room(w->accesses, w->access_count, &w->access_capacity, sizeof *w->accesses);
-    w->accesses[w->access_count++] = (access){place.targets->object, place.identity, kind};
+    w->touches = with_room(w->touches, w->touch_count, &w->touch_capacity, sizeof *w->touches);
+    w->touches[w->touch_count++] = (touch){place.targets->object, place.identity, kind};
 }
 
 void note_change(walk *w, value place, bool discarded)
 {
     if (!discarded)
-        note_access(w, place, READ);
-    note_access(w, place, UPDATE);
+        note_touch(w, place, READ);
+    note_touch(w, place, UPDATE);
 }
 
-void forget_accesses(walk *w, size_t first, size_t first_object)
+void forget_touches(walk *w, size_t first, size_t first_object)
 {
     size_t kept = first;
-    for (size_t i = first; i < w->access_count; i++)
-        if (w->accesses[i].object->serial < first_object)
-            w->accesses[kept++] = w->accesses[i];
-    w->access_count = kept;
+    for (size_t i = first; i < w->touch_count; i++)
+        if (w->touches[i].object->serial < first_object)
+            w->touches[kept++] = w->touches[i];
+    w->touch_count = kept;
 }
 
-static bool overlap(const access *a, const access *b)
+static bool overlap(const touch *a, const touch *b)
 {
     const bool is_struct = a->object->declaration && type_of(a->object->declaration).kind == CXType_Record;
     return a->identity == b->identity || a->identity == EVERYWHERE || b->identity == EVERYWHERE ||
@@ -33,11 +33,11 @@ static bool overlap(const access *a, const access *b)
 }
 
 /* An object that one operand changes and the other reads. Once the reader has written to it, it may be scratch. */
-static const object *disputed(const access *writer, const access *writer_end, const access *reader,
-                              const access *reader_end)
+static const object *disputed(const touch *writer, const touch *writer_end, const touch *reader,
+                              const touch *reader_end)
 {
-    for (const access *a = writer; a < writer_end; a++) {
-        for (const access *b = reader; b < reader_end && a->kind != READ; b++) {
+    for (const touch *a = writer; a < writer_end; a++) {
+        for (const touch *b = reader; b < reader_end && a->kind != READ; b++) {
             if (b->object == a->object && b->kind == WRITE)
                 break;
             if (b->object == a->object && b->kind == READ && overlap(a, b))
@@ -49,9 +49,9 @@ static const object *disputed(const access *writer, const access *writer_end, co
 
 void check_order(walk *w, node *expression, size_t first, size_t second)
 {
-    if (first == second || second == w->access_count)
+    if (first == second || second == w->touch_count)
         return;
-    const access *left = w->accesses + first, *right = w->accesses + second, *end = w->accesses + w->access_count;
+    const touch *left = w->touches + first, *right = w->touches + second, *end = w->touches + w->touch_count;
     const object *o = disputed(left, right, right, end);
     o = o ? o : disputed(right, end, left, right);
     if (!o)

@@ -103,7 +103,7 @@ static bool is_wrong_to_store(const walk *w, const object *o)
 {
     switch (o->kind) {
     case VARIABLE:
-        /* A segment's closing step is the last that sees its variables. */
+        /* A segment's closing is the last that sees its variables. */
         return o->scope != w->scope && w->scope->kind != CLOSING_BODY;
     case LOCAL:
     case PART:

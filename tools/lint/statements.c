@@ -167,7 +167,7 @@ static void refuse_entering(node *jump, const char *keyword, const char *form)
     refuse(jump, keyword, "'%s' jumps into %s; move the label before it", keyword, form);
 }
 
-/* hp_each_entry and hp_each_segment are conditions in a body that runs for one step, so it may be left. */
+/* hp_each_entry and hp_each_segment are conditions in a body that runs for one tick, so it may be left. */
 static block *enclosing_phase(const walk *w)
 {
     block *b = w->frame->block;
@@ -262,7 +262,7 @@ value walk_statement(walk *w, node *statement)
 
     value result = unknown_value(w);
     const size_t visible = w->visible_count;
-    switch (w->steps > STEP_LIMIT ? CXCursor_NullStmt : statement->kind) {
+    switch (w->visits > VISIT_LIMIT ? CXCursor_NullStmt : statement->kind) {
     case CXCursor_DeclStmt:
         for (int i = 0; i < child_count(statement); i++)
             walk_declaration(w, child(statement, i));

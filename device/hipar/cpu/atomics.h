@@ -84,6 +84,6 @@ HPI_FOR_INTEGERS(HPI_DEFINE_INTEGER_ATOMICS)
 HPI_FOR_REALS(HPI_DEFINE_REAL_ATOMICS)
 
 #define HPI_ATOMIC(name, ...) HPI_FOR_NUMBER(hpi_atomic_##name, *(HPI_1ST(__VA_ARGS__)))(__VA_ARGS__)
-#define HPI_ATOMIC_BITS(name, ...) _Generic(*(HPI_1ST(__VA_ARGS__)), HPI_INTEGER_CASES(hpi_atomic_##name))(__VA_ARGS__)
+#define HPI_ATOMIC_BITS(name, ...) HPI_FOR_INTEGER(hpi_atomic_##name, *(HPI_1ST(__VA_ARGS__)))(__VA_ARGS__)
 
 #endif

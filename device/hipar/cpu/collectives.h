@@ -3,8 +3,6 @@
 #define HIPAR_CPU_COLLECTIVES_H
 #pragma GCC system_header
 
-#include <hipar/cpu/parts.h>
-
 /* The elements of a private variable or an array, and how many there is room for. */
 static const struct {
     int hpi_room;
@@ -23,7 +21,7 @@ static const struct {
         int hpi_left = hpi_holds(hpi_asked <= HPI_AS_PRIVATE(values).hpi_room, HPI_SCAN_TOO_LONG) ? hpi_asked : 0; \
         HPI_ELEMENT_OF(values) *hpi_next = HPI_CELLS(values), hpi_none = identity, hpi_running = hpi_none; \
         while (hpi_left > 0) { \
-            const int hpi_count = hp_min(hpi_left, HPI_MOST_LANES); \
+            const int hpi_count = hp_min(hpi_left, HPI_MOST_STRANDS); \
             HPI_TYPE_OF(hpi_none) hpi_before = hpi_running, hpi_within = hpi_none; \
             for (int hpi_i = 0; hpi_i < hpi_count; ++hpi_i) { \
                 const HPI_TYPE_OF(hpi_none) hpi_earlier = hpi_running; \
@@ -50,11 +48,5 @@ HPI_INLINE int hpi_item_within(int64_t item, int room, const char *no_item)
         HPI_FOR_EACH(g, 1, i, box) hpi_found |= (bool)(condition); \
         (bool)hpi_found; \
     })
-
-#define HPI_FOR_SPANS(g, owner, k, box, first, end) \
-    HPI_FOR_EACH(g, 1, owner, box) \
-    HPI_WITH(int64_t, hpi_from, (int64_t)(first), hpi_end = (int64_t)(end)) \
-    HPI_LONG_WALK(hpi_k, hpi_end > hpi_from ? hpi_end - hpi_from : 0, (unsigned)owner) \
-    HPI_WITH(int64_t, k, hpi_from + hpi_k)
 
 #endif

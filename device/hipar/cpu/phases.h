@@ -5,7 +5,7 @@
 
 typedef struct hp_group {
     hpi_place hpi_where;
-    int hpi_lanes;     /* of its reductions: a power of two, up to HPI_MOST_LANES */
+    int hpi_strands;   /* of its reductions: a power of two, up to HPI_MOST_STRANDS */
     unsigned hpi_turn; /* of a team, among the rows of its group's reduction */
 } hp_group;
 
@@ -13,15 +13,15 @@ typedef hp_group hp_team;
 
 #define HPI_MAY_HAVE_SHAPE(g, x, y, z) true
 
-/* Inside a reduction, `hpi_spread` is redeclared as its number of lanes, each of which has a part of its own. A phase
- * then runs in strips of at most HPI_LANES neighbouring lanes, from `hpi_start`, which vectorise with no reassociation.
- * Strips, and short rows, take the lanes in turn, as items take a GPU's threads. */
-enum { hpi_spread = 0, hpi_start = 0, HPI_LANES = 32, HPI_MOST_LANES = 256 };
+/* Inside a reduction, `hpi_spread` is redeclared as its number of strands, each of which has a part of its own. A phase
+ * then runs in strips of at most HPI_STRANDS neighbouring strands, from `hpi_start`, which vectorise with no
+ * reassociation. Strips, and short rows, take the strands in turn, as items take a GPU's threads. */
+enum { hpi_spread = 0, hpi_start = 0 };
 
-/* Of the strip that starts at `base` in the `turn`th row of `length`. A short row has lanes up to a power of two. */
-HPI_INLINE int hpi_first_lane(int spread, unsigned turn, int64_t length, int64_t base)
+/* Of the strip that starts at `base` in the `turn`th row of `length`. A short row has strands up to a power of two. */
+HPI_INLINE int hpi_first_strand(int spread, unsigned turn, int64_t length, int64_t base)
 {
-    const int shift = length > HPI_LANES / 2 ? 5 : length > 1 ? hp_bit_highest((uint64_t)length - 1) + 1 : 0;
+    const int shift = length > HPI_STRANDS / 2 ? 5 : length > 1 ? hp_bit_highest((uint64_t)length - 1) + 1 : 0;
     return spread ? (int)(((turn << shift) + (unsigned)base) & (unsigned)(spread - 1)) : 0;
 }
 
@@ -31,18 +31,22 @@ typedef struct hpi_walk {
 } hpi_walk;
 
 #define HPI_WITH(T, name, ...) for (T const name HPI_UNUSED = __VA_ARGS__, *hpi_due = &name; hpi_due; hpi_due = NULL)
-#define HPI_STRIP (hpi_spread < HPI_LANES ? hpi_spread : HPI_LANES)
+#define HPI_STRIP (!hpi_spread ? 1 : hpi_spread < HPI_STRANDS ? hpi_spread : HPI_STRANDS)
 #define HPI_STRIPS(I, n, turn) \
-    for (I hpi_base = 0, hpi_start HPI_UNUSED = 0, hpi_length = 0; \
-         hpi_base < (n) && (hpi_start = hpi_first_lane(hpi_spread, turn, n, hpi_base), \
-                           hpi_length = hpi_spread && HPI_STRIP < (n)-hpi_base ? HPI_STRIP : (n)-hpi_base, true); \
-         hpi_base = hpi_spread ? hpi_base + hpi_length : (n)) \
-        for (I hpi_lane = 0; hpi_lane < hpi_length; ++hpi_lane)
+    for (I hpi_strip = 0, hpi_base = 0, hpi_start HPI_UNUSED = 0, hpi_length = 0; \
+         hpi_strip < ((n) <= 0     ? 0 \
+                      : hpi_spread ? ((n)-1) / HPI_STRIP + 1 \
+                                   : 1) && \
+         (hpi_base = hpi_strip * HPI_STRIP, hpi_start = hpi_first_strand(hpi_spread, turn, n, hpi_base), \
+         hpi_length = hpi_spread && ((n) % HPI_STRIP == 0 || HPI_STRIP < (n)-hpi_base) ? HPI_STRIP : (n)-hpi_base, \
+         true); \
+         ++hpi_strip) \
+        for (I hpi_strand = 0; hpi_strand < hpi_length; ++hpi_strand)
 #define HPI_WALK(g, range) \
     for (hpi_walk hpi_phase = {range, 0, 0}; hpi_phase.box.count > 0 && hpi_phase.z < hpi_phase.box.nz; ++hpi_phase.z) \
         for (hpi_phase.y = 0; hpi_phase.y < hpi_phase.box.ny; ++hpi_phase.y) \
     HPI_STRIPS(int, hpi_phase.box.nx, (g).hpi_turn + (unsigned)HPI_ROW_OF_BOX)
-#define HPI_X (hpi_base + hpi_lane)
+#define HPI_X (hpi_base + hpi_strand)
 #define HPI_ROW_OF_BOX (hpi_phase.z * hpi_phase.box.ny + hpi_phase.y)
 #define HPI_FLAT (HPI_ROW_OF_BOX * hpi_phase.box.nx + HPI_X)
 
@@ -52,7 +56,9 @@ HPI_INLINE hpi_box hpi_items_of(hp_group g)
     return box;
 }
 
-#define HPI_OF(g, value) ((void)(g).hpi_lanes, value)
+#define HPI_OF(g, value) ((void)(g).hpi_strands, value)
+#define HPI_BOX HPI_COUNTED_BOX
+#define HPI_UPTO HPI_COUNTED_UPTO
 #define HPI_FOR_ITEMS(g, wait, it) \
     HPI_WALK(g, hpi_items_of(g)) HPI_WITH(hp_item, it, {HPI_X, hpi_phase.y, hpi_phase.z, HPI_FLAT})
 #define HPI_FOR_EACH(g, wait, i, box) HPI_WALK(g, box) HPI_WITH(int, i, HPI_X)

@@ -3,21 +3,22 @@
 #define HIPAR_CPU_PRINT_H
 #pragma GCC system_header
 
-#define HPI_DEFINE_PRINTED(name, T, kind, member) \
-    HPI_INLINE hpi_printed hpi_printed_##name(T value) \
+#define HPI_DEFINE_PRINTED(T, suffix, kind, name) \
+    HPI_INLINE hpi_printed name##_##suffix(T value) \
     { \
-        return (hpi_printed){kind, {.member = value}}; \
+        if ((kind) == HPI_REAL) \
+            return (hpi_printed){HPI_PRINTED_REAL, {.real = (double)value}}; \
+        return (hpi_printed){sizeof(T) == 8 ? HPI_PRINTED_WIDE : HPI_PRINTED_NARROW, {.integer = (hpi_i64)value}}; \
     }
-HPI_DEFINE_PRINTED(narrow, int64_t, HPI_PRINTED_NARROW, integer)
-HPI_DEFINE_PRINTED(wide, int64_t, HPI_PRINTED_WIDE, integer)
-HPI_DEFINE_PRINTED(real, double, HPI_PRINTED_REAL, real)
-HPI_DEFINE_PRINTED(pointer, const volatile void *, HPI_PRINTED_POINTER, pointer)
+HPI_EACH_NUMBER(HPI_DEFINE_PRINTED, hpi_printed)
+
+HPI_INLINE hpi_printed hpi_printed_pointer(const volatile void *value)
+{
+    return (hpi_printed){HPI_PRINTED_POINTER, {.pointer = value}};
+}
 
 /* clang-format off */
-#define HPI_PRINTED(x) \
-    _Generic(1 ? (x) : 0, int: hpi_printed_narrow, unsigned: hpi_printed_narrow, long: hpi_printed_wide, \
-             unsigned long: hpi_printed_wide, long long: hpi_printed_wide, unsigned long long: hpi_printed_wide, \
-             float: hpi_printed_real, double: hpi_printed_real, default: hpi_printed_pointer)(x),
+#define HPI_PRINTED(x) _Generic(1 ? (x) : 0 HPI_EACH_NUMBER(HPI_SUFFIXED, hpi_printed), default: hpi_printed_pointer)(x),
 
 #define HPI_PRINTED_8(a, b, c, d, e, f, g, h, ...) \
     HPI_PRINTED_IF(a) HPI_PRINTED_IF(b) HPI_PRINTED_IF(c) HPI_PRINTED_IF(d) \

@@ -5,7 +5,7 @@
 
 HPI_INLINE hp_team hpi_team_of(int width, int index, int count)
 {
-    const hp_team team = {hpi_team_place(width, index, count), hp_min(width, HPI_LANES), (unsigned)index};
+    const hp_team team = {hpi_team_place(width, index, count), hp_min(width, HPI_STRANDS), (unsigned)index};
     return team;
 }
 

@@ -24,7 +24,7 @@ typedef uint64_t hpi_two_longs __attribute__((vector_size(16), aligned(1), may_a
 /* Where one call in the source last moved a box on this thread. Boxes come in runs, a stride apart, and a jump leads
  * to the next run. */
 typedef struct hpi_trail {
-    uintptr_t corner, stride, jump, steps, last_steps;
+    uintptr_t corner, stride, jump, moves, last_moves;
 } hpi_trail;
 
 /* A processor cannot foresee a box's short rows, nor overlap their misses with the phases between. So where boxes
@@ -37,12 +37,12 @@ HPI_INLINE uintptr_t hpi_follow(hpi_trail *trail, const void *array, hp_shape sh
     const uintptr_t moved = corner - trail->corner;
     trail->corner = corner;
     if (moved == trail->stride)
-        return ++trail->steps == trail->last_steps ? trail->jump : moved;
-    if (trail->steps == 0) {
+        return ++trail->moves == trail->last_moves ? trail->jump : moved;
+    if (trail->moves == 0) {
         trail->stride = moved;
         return 0;
     }
-    *trail = (hpi_trail){corner, trail->stride, moved, 0, trail->steps};
+    *trail = (hpi_trail){corner, trail->stride, moved, 0, trail->moves};
     return trail->stride;
 }
 

@@ -40,13 +40,4 @@
 
 #define HPI_SCAN_TOO_LONG "a scan has more items than its private variable has room for"
 
-#if HPI_SIMT
-#include <hipar/simt/collectives.h>
-#include <hipar/simt/spans.h>
-#elif defined(HPI_LINT)
-#include <hipar/lint/collectives.h>
-#else
-#include <hipar/cpu/collectives.h>
-#endif
-
 #endif

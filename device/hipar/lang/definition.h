@@ -42,7 +42,7 @@
 /** A number or struct, read-only. */
 #define HP_VALUE(T, name) \
     (_PARAMETER, T, HPI_NOTHING, name, (HPI_VALUE, 0, HPI_NUMBER_KIND(T), T), #name, \
-     (, HPI_ROLE(value) HPI_BY_VALUE(T) name), (, name))
+     (, HPI_ROLE(value) HPI_BY_VALUE(T) name), (, HPI_GIVEN(name)))
 
 /** HP_IN(T, name[, hint]) and its like: a pointer to T that no other argument overlaps if either is written.
  *  HP_OUT keeps what the kernel does not write. */
@@ -71,7 +71,7 @@
  *  HP_GROUP. */
 #define HP_LOCAL(T, name) \
     (_PARAMETER, hpi_u32, HPI_NOTHING, name, (HPI_LOCAL, HPI_READS | HPI_WRITES, HPI_NUMBER_KIND(T), T), #name, \
-     (, HPI_ROLE(local) T * name), (, (T *)hpi_aligned_up(HPI_DYNAMIC_LOCAL(name), HPI_ALIGN_OF(T)))), \
+     (, HPI_ROLE(local) T * name), (, (T *)hpi_aligned_up(HPI_DYNAMIC_LOCAL(HPI_GIVEN(name)), HPI_ALIGN_OF(T)))), \
         (_LOCAL, ~)
 
 /* ---- Results: each is (op, T, name[, identity]), and the body folds into hp_part(name) ---- */
@@ -101,25 +101,25 @@
 
 /* A parameter is (_PARAMETER, stored type, its qualifier, name, (kind, flags, number kind, element type), name in
  * messages, (, the body's parameter), (, the body's argument)[, hint]). The qualifier is a macro, given the target's
- * restrict for a written pointer. */
+ * restrict for a written pointer. HPI_GIVEN is how a driver finds a parameter. */
 #define HPI_RESTRICT_READ(written) __restrict__
 #define HPI_RESTRICT_WRITTEN(written) written
 #define HPI_POINTER_ITEM(role, T, constness, flags, qualifier, ...) \
     HPI_POINTER_ITEM_(role, T, constness, flags, qualifier, HPI_1ST(__VA_ARGS__), (HPI_OPTIONAL(0, __VA_ARGS__)))
 #define HPI_POINTER_ITEM_(role, T, constness, flags, qualifier, name, hint) \
     (_PARAMETER, T constness *, qualifier, name, (HPI_POINTER, (flags) | hint, HPI_NUMBER_KIND(T), T), \
-     HPI_QUOTE(name), (, HPI_ROLE(role) T constness * name), (, HPI_HINTED(name, hint)), hint)
+     HPI_QUOTE(name), (, HPI_ROLE(role) T constness * name), (, HPI_HINTED(HPI_GIVEN(name), hint)), hint)
 #define HPI_SHAPE_ITEM(name) HPI_SHAPE_ITEM_(HPI_SHAPE_BY_NAME(name), HPI_QUOTE(name))
 #define HPI_SHAPE_ITEM_(shape, text) \
     (_PARAMETER, hp_shape, HPI_NOTHING, shape, (HPI_SHAPE, 0, 0, hp_shape), text, (, HPI_UNUSED const hp_shape shape), \
-     (, shape))
+     (, HPI_GIVEN(shape)))
 #define HPI_RESULT_ITEM(T, name, flags, parameter, argument) \
     (_PARAMETER, T *, HPI_RESTRICT_WRITTEN, name, (HPI_POINTER, flags, HPI_NUMBER_KIND(T), T), HPI_QUOTE(name), \
      parameter, argument)
 #define HPI_PART_ITEM(op, T, ...) (_PART, op, T, HPI_1ST(__VA_ARGS__), HPI_OPTIONAL(HPI_IDENTITY(op, T), __VA_ARGS__))
 #define HPI_SCAN_ITEM(op, T, stored, ...) \
     HPI_RESULT_ITEM(T, HPI_1ST(__VA_ARGS__), HPI_READS | HPI_WRITES | HPI_EACH_RESULT, \
-                    (, HPI_ROLE(in) T const *HPI_1ST(__VA_ARGS__)), (, HPI_1ST(__VA_ARGS__))), \
+                    (, HPI_ROLE(in) T const *HPI_1ST(__VA_ARGS__)), (, HPI_GIVEN(HPI_1ST(__VA_ARGS__)))), \
         HPI_PART_ITEM(op, T, __VA_ARGS__), (_SCAN, op, HPI_1ST(__VA_ARGS__), stored)
 
 /* The launch leaves room for this. */

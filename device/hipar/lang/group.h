@@ -4,12 +4,6 @@
 
 #include <hipar/lang/maths.h>
 
-#ifdef HPI_LINT
-#include <hipar/target/lint.h>
-#elif !HPI_SIMT
-#include <hipar/target/cpu.h>
-#endif
-
 /** An item of a group's shape. `index` counts items with x fastest. */
 typedef struct hp_item {
     int x, y, z, index;

@@ -2,9 +2,9 @@
 #ifndef HIPAR_LANG_MATHS_H
 #define HIPAR_LANG_MATHS_H
 
-#include <hipar/lang/generic.h>
+#include <hipar/detail/generic.h>
 
-#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__ && !HPI_SIMT
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__ && !defined(__CUDACC__) && !defined(__HIP__)
 /* Host code may be built with -ffast-math, under which a comparison never finds a NaN or an infinity. */
 HPI_SHARED uint64_t hpi_magnitude_bits(double x)
 {
@@ -124,7 +124,7 @@ HPI_SHARED auto hpi_fma_mixed(Left a, Right b, Added c)
 #define hp_copysign(x, y) HPI_REAL_2(copysign, x, y)
 #define hp_fma(a, b, c) HPI_MIX_3(HPI_FOR_REAL, hpi_fma, a, b, c)
 
-#if HPI_SIMT && (defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__))
+#if HPI_GPU_PASS
 #define HPI_RSQRT(x) HPI_REAL_1(rsqrt, x)
 #define HPI_BIT_COUNT(x) __popcll(x)
 #define HPI_LEADING_ZEROS(x) __clzll((long long)(x))

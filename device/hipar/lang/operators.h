@@ -34,7 +34,7 @@
         return HPI_OVERLOAD(hpi_indexed, s)(second ? b.value : a.value, second ? b.index : a.index); \
     }
 
-#define HPI_DEFINE_INDEXED(P, T, s) \
+#define HPI_DEFINE_INDEXED(P, T, s, unused) \
     typedef struct P { \
         T value; \
         int64_t index; \
@@ -49,10 +49,12 @@
     HPI_DEFINE_ARG(hpi_nanargmin, <, false, P, T, s) \
     HPI_DEFINE_ARG(hpi_nanargmax, >, false, P, T, s)
 
-HPI_DEFINE_INDEXED(hp_indexed_int, int, i)
-HPI_DEFINE_INDEXED(hp_indexed_int64, int64_t, l)
-HPI_DEFINE_INDEXED(hp_indexed_float, float, f)
-HPI_DEFINE_INDEXED(hp_indexed_double, double, d)
+/* clang-format off */
+#define HPI_EACH_INDEXED(each, extra) \
+    each(hp_indexed_int, int, i, extra) each(hp_indexed_int64, int64_t, l, extra) \
+    each(hp_indexed_float, float, f, extra) each(hp_indexed_double, double, d, extra)
+/* clang-format on */
+HPI_EACH_INDEXED(HPI_DEFINE_INDEXED, ~)
 
 #define HPI_SIGN_BIT(T) (1ull << (8 * sizeof(T) - 1))
 #define HPI_HIGHEST_INTEGER(T) ((T)-1 > 0 ? (T)-1 : (T)(HPI_SIGN_BIT(T) - 1))
@@ -72,12 +74,13 @@ HPI_SHARED Type hpi_extreme(bool highest)
 #define HPI_LOWEST(T) hpi_extreme<T>(false)
 #else
 /* clang-format off */
-#define HPI_HIGHEST(T) ((T)_Generic((T)0, float: INFINITY, double: INFINITY, default: HPI_HIGHEST_INTEGER(T)))
-#define HPI_LOWEST(T) ((T)_Generic((T)0, float: -INFINITY, double: -INFINITY, default: HPI_LOWEST_INTEGER(T)))
-#define HPI_FOR_VALUE(name, value) _Generic((value), int: name##_i, int64_t: name##_l, float: name##_f, double: name##_d)
-#define HPI_FOR_INDEXED(name, pair) \
-    _Generic((pair), hp_indexed_int: name##_i, hp_indexed_int64: name##_l, hp_indexed_float: name##_f, \
-             hp_indexed_double: name##_d)
+#define HPI_REAL_CASE(T, suffix, kind, value) T: value,
+#define HPI_HIGHEST(T) ((T)_Generic((T)0, HPI_EACH_REAL(HPI_REAL_CASE, INFINITY) default: HPI_HIGHEST_INTEGER(T)))
+#define HPI_LOWEST(T) ((T)_Generic((T)0, HPI_EACH_REAL(HPI_REAL_CASE, -INFINITY) default: HPI_LOWEST_INTEGER(T)))
+#define HPI_VALUE_CASE(P, T, s, name) , T: name##_##s
+#define HPI_PAIR_CASE(P, T, s, name) , P: name##_##s
+#define HPI_FOR_VALUE(name, value) _Generic((value) HPI_EACH_INDEXED(HPI_VALUE_CASE, name))
+#define HPI_FOR_INDEXED(name, pair) _Generic((pair) HPI_EACH_INDEXED(HPI_PAIR_CASE, name))
 /* clang-format on */
 #endif
 

@@ -67,19 +67,12 @@ HPI_INLINE int64_t hpi_saturate(uint64_t n)
 
 /* A count of any integer type as int64_t. A huge unsigned one stays huge. */
 #define HPI_COUNT(n) (sizeof(n) == 8 && (HPI_TYPE_OF(n)) - 1 > 0 ? hpi_saturate((uint64_t)(n)) : (int64_t)(n))
-#define HPI_BOX(nx, ny, nz) \
+#define HPI_COUNTED_BOX(nx, ny, nz) \
     hpi_box_of(HPI_COUNT(nx), HPI_COUNT(ny), HPI_COUNT(nz), INT_MAX, \
                HPI_SITE ": the phase has more items than an int can count; use hp_for_each_64")
-#define HPI_UPTO(n, limit) hpi_box_of(HPI_COUNT(n), 1, 1, limit, HPI_SITE ": the phase has more items than " #limit)
+#define HPI_COUNTED_UPTO(n, limit) \
+    hpi_box_of(HPI_COUNT(n), 1, 1, limit, HPI_SITE ": the phase has more items than " #limit)
 
 #define HPI_BAD_CAPACITY "a private variable's capacity is a constant that is not negative"
-
-#if HPI_SIMT
-#include <hipar/simt/phases.h>
-#elif defined(HPI_LINT)
-#include <hipar/lint/phases.h>
-#else
-#include <hipar/cpu/phases.h>
-#endif
 
 #endif

@@ -9,10 +9,4 @@
  *  any width whole. Lines from different items come in any order, by the end of the next wait. */
 #define hp_printf(...) ((void)HPI_PRINT(__VA_ARGS__))
 
-#if HPI_SIMT
-#include <hipar/simt/print.h>
-#elif !defined(HPI_LINT)
-#include <hipar/cpu/print.h>
-#endif
-
 #endif

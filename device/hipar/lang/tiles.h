@@ -38,7 +38,7 @@
 
 /** A hint that hp_tile_load() will soon be called with these arguments. It has no barrier and changes nothing. */
 #define hp_tile_prefetch(g, tile, array, origin) \
-    hpi_tile_prefetch(g, hp_array_shape(tile), (const char *)hp_array_data(array), hp_array_shape(array), origin, \
+    HPI_TILE_PREFETCH(g, hp_array_shape(tile), (const char *)hp_array_data(array), hp_array_shape(array), origin, \
                       sizeof(*hp_array_data(array)))
 
 #define HPI_EDGES (HP_EDGE_CLAMP | HP_EDGE_WRAP)
@@ -93,19 +93,6 @@ HPI_INLINE int64_t hpi_edge(int64_t at, int64_t n, int flags)
         return (at % n + n) % n;
     }
     return -1;
-}
-
-HP_FUNCTION void hpi_tile_prefetch(hp_group g, hp_shape tile, const char *array, hp_shape shape, hp_point origin,
-                                   int64_t element_bytes)
-{
-    const int64_t first = hp_max(origin.x, 0) * element_bytes;
-    const int64_t bytes = hp_min(origin.x + tile.nx, shape.nx) * element_bytes - first;
-    const int64_t lines = bytes > 0 ? (bytes + HPI_PREFETCH_BYTES - 1) / HPI_PREFETCH_BYTES : 0;
-    hp_for_each_3d_nowait(g, line, y, z, lines, tile.ny, tile.nz) {
-        const hp_point at = {first + (int64_t)line * HPI_PREFETCH_BYTES, origin.y + y, origin.z + z};
-        if ((uint64_t)at.y < (uint64_t)shape.ny && (uint64_t)at.z < (uint64_t)shape.nz)
-            hpi_prefetch(array + hpi_offset(shape, at, 1));
-    }
 }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef HIPAR_LINT_ENTRY_H
 #define HIPAR_LINT_ENTRY_H
 
-#include <hipar/lang/signature.h>
+#include <hipar/detail/signature.h>
 
 /* clang-format off */
 #define HPI_HEAD_GROUP(g, ...) HPI_ROLE(group) hp_group g

@@ -1,4 +1,4 @@
-/* Phases, teams and private memory, as markers for the lint. */
+/* Phases and private memory, as markers for the lint. */
 #ifndef HIPAR_LINT_PHASES_H
 #define HIPAR_LINT_PHASES_H
 
@@ -11,8 +11,6 @@ typedef hp_group hp_team;
 #define HPI_MAY_HAVE_SHAPE(g, x, y, z) true
 
 /* A range is the list of its bounds, as they were written. */
-#undef HPI_BOX
-#undef HPI_UPTO
 #define HPI_BOX(nx, ny, nz) (+(nx), +(ny), +(nz))
 #define HPI_UPTO(n, limit) (+(n), (HPI_DEMAND((limit) >= 0, "the limit of hp_for_each_upto is a constant"), 1))
 
@@ -31,9 +29,6 @@ typedef hp_group hp_team;
     HPI_ROLE(private) __typeof__(T) name[1]
 #define HPI_MINE(name, no_room) ((name)[hpi_lint_mine("hp_mine", name)])
 
-#define HPI_FOR_TEAMS(g, wait, own, width, i, n) \
-    HPI_MARK(teams, "hp_for_teams", g, (+(n), (HPI_DEMAND(HPI_IS_TEAM_WIDTH(width), HPI_BAD_TEAM_WIDTH), 1)), int i = 0) \
-    HPI_DECLARING(team, hp_team own = {0})
 /* clang-format on */
 
 #endif

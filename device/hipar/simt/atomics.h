@@ -16,14 +16,14 @@ HPI_INLINE To hpi_same_bits(From from)
 }
 
 template <hpi_operation Op, class As, class Type>
-HPI_INLINE Type hpi_relaxed_as(Type *pointer, Type value, Type expected, hpi_scope scope)
+HPI_INLINE Type hpi_relaxed_as(Type *pointer, Type value, Type expected, hpi_atomic_scope scope)
 {
     return hpi_same_bits<Type>(
         hpi_relaxed<Op>((As *)pointer, hpi_same_bits<As>(value), hpi_same_bits<As>(expected), scope));
 }
 
 template <hpi_operation Op, bool SkipsNan, class Type>
-HPI_INLINE Type hpi_real_extreme(Type *pointer, Type value, hpi_scope scope)
+HPI_INLINE Type hpi_real_extreme(Type *pointer, Type value, hpi_atomic_scope scope)
 {
     using bits = hpi_unsigned_like<Type>;
     Type old = hpi_relaxed_as<HPI_OP_LOAD, bits>(pointer, value, value, scope);
@@ -42,7 +42,9 @@ HPI_INLINE Type hpi_atomic(Type *pointer, Type value, Type expected, int how)
 {
     static_assert(sizeof(Type) == 4 || sizeof(Type) == 8, "an atomic takes a 32- or 64-bit number");
     constexpr bool orders = Op == HPI_OP_MIN || Op == HPI_OP_MAX;
-    const hpi_scope scope = how & HP_SCOPE_GROUP ? HPI_AT_GROUP : how & HP_SCOPE_SYSTEM ? HPI_AT_SYSTEM : HPI_AT_DEVICE;
+    const hpi_atomic_scope scope = how & HP_SCOPE_GROUP    ? HPI_AT_GROUP
+                                   : how & HP_SCOPE_SYSTEM ? HPI_AT_SYSTEM
+                                                           : HPI_AT_DEVICE;
     if (how & HP_RELEASE)
         hpi_fence(scope);
     Type old;

@@ -1,26 +1,6 @@
-/* Reductions, scans, broadcast and votes, where an item is a thread. */
+/* Scans, broadcast and votes, where an item is a thread. */
 #ifndef HIPAR_SIMT_COLLECTIVES_H
 #define HIPAR_SIMT_COLLECTIVES_H
-
-#include <hipar/simt/folds.h>
-#include <hipar/simt/parts.h>
-
-#define HPI_REDUCE(g, op, variable, identity) \
-    for (HPI_TYPE_OF(variable) hpi_cell = hpi_as<HPI_TYPE_OF(variable)>(identity), *hpi_due = &hpi_cell; hpi_due; \
-         hpi_reduce_into(g, variable, hpi_cell, HPI_OPERATOR(op), HPI_SITE), hpi_due = nullptr) \
-    HPI_WITH(const auto hpi_longer = hpi_links HPI_LINK(variable, &hpi_cell), hpi_links = hpi_longer)
-
-template <class Type>
-HPI_INLINE Type hpi_as(hpi_plain_t<Type> value)
-{
-    return value;
-}
-
-template <class Group, class Type, class Op>
-HPI_INLINE void hpi_reduce_into(const Group &g, Type &variable, const Type &part, Op op, const char *site)
-{
-    variable = op(variable, hpi_reduce_threads(g, part, op, site));
-}
 
 template <class Type>
 HPI_METHOD Type hpi_element_of(Type *);

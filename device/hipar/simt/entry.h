@@ -3,12 +3,13 @@
 #ifndef HIPAR_SIMT_ENTRY_H
 #define HIPAR_SIMT_ENTRY_H
 
-#include <hipar/lang/signature.h>
-#include <hipar/simt/drive_groups.h>
-#include <hipar/simt/drive_range.h>
-#include <hipar/simt/drive_scan.h>
-#include <hipar/simt/drive_segments.h>
+#include <hipar/detail/signature.h>
+#include <hipar/simt/drive/groups.h>
+#include <hipar/simt/drive/range.h>
+#include <hipar/simt/drive/scan.h>
+#include <hipar/simt/drive/segments.h>
 
+#define HPI_GIVEN(name) name
 #define HPI_DYNAMIC_LOCAL(offset) (hpi_dynamic_local() + (offset))
 #define HPI_HEAD_GROUP(g, ...) HPI_UNUSED const hp_group g
 #define HPI_PARTS(k, ...) , HPI_UNUSED const decltype(hpi_links_##k(*(hpi_partial_##k *)16)) hpi_links
@@ -36,12 +37,11 @@ HPI_INLINE void hpi_drive(const hpi_launch &launch, const Rest &...rest)
         hpi_drive_segments<Facts>(launch, rest...);
 }
 
-/* Segments and scans wait for memory, so unless the kernel says otherwise they trade registers for resident groups. */
-constexpr HPI_DEVICE int hpi_resident_groups(int asked, int form, int partial_bytes)
+constexpr HPI_DEVICE int hpi_groups_to_keep(int asked, int form, int partial_bytes)
 {
     if (asked || partial_bytes > 8 || (form != HPI_FORM_SEGMENTS && form != HPI_FORM_SCAN))
         return asked;
-    return form == HPI_FORM_SEGMENTS && partial_bytes <= 4 ? 8 : 6;
+    return form == HPI_FORM_SEGMENTS && partial_bytes <= 4 ? HPI_NARROW_RESIDENT_GROUPS : HPI_WIDE_RESIDENT_GROUPS;
 }
 
 /* An image holds no kernel objects. It takes a `static` that stands before the kernel, and declares the name for host
@@ -87,7 +87,7 @@ using namespace hpi_kernels;
     }; \
     HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__); \
     HPI_ENTRY(k, hpi_x_##k *hpi_y_##k *hpi_z_##k, \
-              hpi_resident_groups(hpi_resident_##k, hpi_form_##k, sizeof(hpi_partial_##k))) \
+              hpi_groups_to_keep(hpi_resident_##k, hpi_form_##k, sizeof(hpi_partial_##k))) \
     (const hpi_launch hpi_head HPI_EACH(HPI_DECLARED, HPI_BY_FORM(HPI_WRITTEN, __VA_ARGS__), __VA_ARGS__)) \
     { \
         HPI_OPEN_GATE(hpi_head); \

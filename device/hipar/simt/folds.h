@@ -30,21 +30,21 @@ HPI_INLINE Type hpi_from_lane(const hpi_wave &wave, const Type &value, int rank,
     return result;
 }
 
-/* The wave's first lane gets the result. No lane past `span`, a power of two, takes part. */
+/* The wave's first lane gets the result. No lane past `width`, a power of two, takes part. */
 template <class Type, class Op>
-HPI_INLINE Type hpi_wave_reduce(const hpi_wave &wave, int span, Type value, Op op, const char *site)
+HPI_INLINE Type hpi_wave_reduce(const hpi_wave &wave, int width, Type value, Op op, const char *site)
 {
     HPI_UNROLL
-    for (int distance = span / 2; distance > 0; distance /= 2) {
+    for (int distance = width / 2; distance > 0; distance /= 2) {
         const Type other = hpi_from_lane(wave, value, wave.rank ^ distance, site);
-        if (wave.count == span || (wave.rank ^ distance) < wave.count)
+        if (wave.count == width || (wave.rank ^ distance) < wave.count)
             value = op(value, other);
     }
     return value;
 }
 
 template <class Group>
-HPI_INLINE int hpi_span_of(const Group &g)
+HPI_INLINE int hpi_lanes_in_fold(const Group &g)
 {
     return Group::hpi_is_team ? g.hpi_threads : hpi_wave_width();
 }
@@ -65,7 +65,7 @@ HPI_INLINE int hpi_wave_index(const Group &g)
 template <class Group, class Type, class Op>
 HPI_INLINE Type hpi_reduce_threads(const Group &g, Type value, Op op, const char *site)
 {
-    value = hpi_wave_reduce(g.hpi_lanes, hpi_span_of(g), value, op, site);
+    value = hpi_wave_reduce(g.hpi_lanes, hpi_lanes_in_fold(g), value, op, site);
     if constexpr (Group::hpi_in_one_wave) {
         return hpi_from_lane(g.hpi_lanes, value, 0, site);
     } else {
@@ -88,7 +88,7 @@ HPI_INLINE Type hpi_scan_threads(const Group &g, Type value, Type &running, Op o
 {
     const hpi_wave &lanes = g.hpi_lanes;
     HPI_UNROLL
-    for (int distance = 1; distance < hpi_span_of(g); distance *= 2) {
+    for (int distance = 1; distance < hpi_lanes_in_fold(g); distance *= 2) {
         const Type lower = hpi_from_lane(lanes, value, hp_max(lanes.rank - distance, 0), site);
         if (lanes.rank >= distance)
             value = op(lower, value);

@@ -200,6 +200,8 @@ struct hpi_long_phase : hpi_phase_end<Group, Wait> {
     switch ([[maybe_unused]] __VA_ARGS__; 0) \
     default:
 
+#define HPI_BOX HPI_COUNTED_BOX
+#define HPI_UPTO HPI_COUNTED_UPTO
 #define HPI_FOR_ITEMS(g, wait, it) \
     for (hpi_items_phase<HPI_TYPE_OF(g), wait> hpi_phase(g, HPI_SITE); hpi_phase.more(); hpi_phase.next()) \
     HPI_WITH(const hp_item it = hpi_phase.enter())
@@ -256,7 +258,7 @@ struct hpi_private {
         HPI_NOTE(private_begin, slot, sizeof slot, name);
     }
 
-#ifdef HPI_TARGET_CHECK
+#if HPI_CHECKS
     ~hpi_private()
     {
         HPI_NOTE(private_end, slot);

@@ -15,7 +15,8 @@ struct hpi_laid_span {
 template <class Group>
 struct hpi_spans_phase {
     static_assert(!Group::hpi_is_team, "hp_for_spans takes a group, not a team");
-    static constexpr int most_owners = Group::hpi_items && Group::hpi_items < 256 ? Group::hpi_items : 256;
+    static constexpr int most_owners =
+        Group::hpi_items && Group::hpi_items < HPI_MOST_OWNERS ? Group::hpi_items : (int)HPI_MOST_OWNERS;
     const Group g;
     const char *const site;
     const int owners;

@@ -1,6 +1,8 @@
-/* AMD's spelling of the primitives listed in hip.h. */
+/* AMD's spelling of the primitives listed in simt/primitives.h. */
 #ifndef HIPAR_TARGET_AMD_H
 #define HIPAR_TARGET_AMD_H
+
+#include <hipar/target/hip.h>
 
 #if defined(__GFX8__) || defined(__GFX9__)
 #define HPI_MIN_WAVE 64
@@ -9,7 +11,6 @@
 #endif
 
 #define HPI_VENDOR HPI_IMAGE_AMD
-#define HPI_RESTRICT __restrict__
 #define HPI_COPIES_AHEAD false
 #define HPI_COPY_BYTES __builtin_memcpy
 #define HPI_HINTED(pointer, hint) pointer
@@ -48,7 +49,7 @@ HPI_INLINE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char *)
     return __ballot(condition) & mask;
 }
 
-HPI_INLINE void hpi_fence(hpi_scope scope)
+HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
 {
     if (scope == HPI_AT_GROUP)
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
@@ -78,7 +79,7 @@ HPI_INLINE Type hpi_add_by_exchange(Type *pointer, Type value, int scope)
 }
 
 template <hpi_operation Op, class Type>
-HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_scope at)
+HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_atomic_scope at)
 {
     const int scope = at == HPI_AT_GROUP    ? __HIP_MEMORY_SCOPE_WORKGROUP
                       : at == HPI_AT_DEVICE ? __HIP_MEMORY_SCOPE_AGENT
@@ -112,11 +113,11 @@ HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_scope 
     }
 }
 
-/* Early gfx908 hangs in a spin that never sleeps. */
 HPI_INLINE void hpi_await_pass()
 {
 }
 
+/* Early gfx908 hangs in a spin that never sleeps. */
 HPI_INLINE void hpi_pause()
 {
     __builtin_amdgcn_s_sleep(1);
@@ -161,5 +162,7 @@ HPI_INLINE hpi_fault_gate *hpi_gate()
 #endif
     return launch->fault;
 }
+
+#include <hipar/target/hip_reports.h>
 
 #endif

@@ -1,10 +1,10 @@
-/* The primitives of hip.h for the check device, where a thread is a fiber of the plugin. The compiler reports each
+/* The primitives of simt/ for the check device, where a thread is a fiber of the plugin. The compiler reports each
  * access to check_hooks.h; HPI_NOTE tells the plugin what simt/ is doing. */
 #ifndef HIPAR_TARGET_CHECK_H
 #define HIPAR_TARGET_CHECK_H
 
+#include <hipar/simt/primitives.h>
 #include <hipar/target/check_abi.h>
-#include <hipar/target/codes.h>
 
 /* A fiber's stack has room for one such frame past its limit. */
 #ifndef __clang__
@@ -17,17 +17,12 @@
 #define HPI_FOR_USERS __attribute__((always_inline))
 #define HPI_METHOD inline
 #define HPI_INLINE [[maybe_unused]] static inline
-#define HPI_SHARED HPI_INLINE HPI_FOR_USERS
 #define HPI_DEVICE
-#define HPI_TABLE [[maybe_unused]] static const
-#define HPI_UNROLL
-#define HPI_NO_UNROLL
 #define HPI_LOCAL_STORAGE static __attribute__((aligned(HPI_CHECK_SLOT_BYTES)))
+#define HPI_CHECKS 1
 #define HPI_NOTE(hook, ...) hpi_note_##hook(__VA_ARGS__)
 #define HPI_ASSUME(condition) ((void)0)
-#define HPI_PREFETCH_BYTES 128
 #define HPI_MIN_WAVE 32
-#define HPI_RESTRICT __restrict__
 #define HPI_COPIES_AHEAD true
 #define HPI_COPY_BYTES __builtin_memcpy
 #define HPI_HINTED(pointer, hint) pointer
@@ -111,14 +106,14 @@ HPI_PRIMITIVE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char
     return hpi_check->ballot(mask, condition, site);
 }
 
-HPI_PRIMITIVE void hpi_fence(hpi_scope scope)
+HPI_PRIMITIVE void hpi_fence(hpi_atomic_scope scope)
 {
     hpi_check->fence(scope != HPI_AT_GROUP);
 }
 
 /* One fiber runs at a time, and none gives way here. */
 template <hpi_operation Op, class Type>
-HPI_PRIMITIVE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_scope scope)
+HPI_PRIMITIVE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_atomic_scope scope)
 {
     hpi_check->touch(HPI_FRAME, pointer, sizeof(Type),
                      HPI_TOUCH_ATOMIC | HPI_TOUCH_ALIGNED | (scope == HPI_AT_GROUP ? HPI_TOUCH_GROUP_SCOPE : 0) |

@@ -16,7 +16,7 @@
 /* The name of the variable that stands before those of each hp_local declaration. */
 #define HPI_CHECK_MARKER "hpi_entered"
 
-enum hpi_touch {
+enum hpi_touch_flag {
     HPI_TOUCH_READS = 1,
     HPI_TOUCH_WRITES = 2,
     HPI_TOUCH_ATOMIC = 4,

@@ -1,6 +1,8 @@
-/* NVIDIA's spelling of the primitives listed in hip.h. */
+/* NVIDIA's spelling of the primitives listed in simt/primitives.h. */
 #ifndef HIPAR_TARGET_NVIDIA_H
 #define HIPAR_TARGET_NVIDIA_H
+
+#include <hipar/target/hip.h>
 
 /* HP_FUNCTION's second parameter pack is empty, as meant, where no parameter is a team. */
 #pragma nv_diag_suppress 2097
@@ -8,9 +10,6 @@
 #define HPI_VENDOR HPI_IMAGE_NVIDIA
 #define HPI_MIN_WAVE 32
 
-/* nvcc forwards a store through a restrict pointer across a barrier, and so misses another thread's store. Only
- * pointers that nothing writes, and kernels with no phases, are restrict here. */
-#define HPI_RESTRICT
 #define HPI_COPY_BYTES memcpy
 #define HPI_HINTED(pointer, hint) hpi_hinted<hint>(pointer)
 #define HPI_BOUNDS(items, resident) __launch_bounds__(items, hpi_groups_that_fit(items, resident))
@@ -76,7 +75,7 @@ HPI_INLINE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char *)
     return __ballot_sync((unsigned)mask, condition) & mask;
 }
 
-HPI_INLINE void hpi_fence(hpi_scope scope)
+HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
 {
     if (scope == HPI_AT_GROUP)
         __threadfence_block();
@@ -93,7 +92,7 @@ HPI_INLINE void hpi_fence(hpi_scope scope)
 
 /* Local memory has no atomic load or store that racecheck can tell from a plain one. */
 template <hpi_operation Op, class Type>
-HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_scope scope)
+HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_atomic_scope scope)
 {
     if constexpr (Op == HPI_OP_LOAD)
         return __isShared(pointer) ? atomicOr(pointer, Type(0)) : *(volatile Type *)pointer;
@@ -180,5 +179,7 @@ HPI_INLINE void hpi_copy_wait()
     asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
 #endif
 }
+
+#include <hipar/target/hip_reports.h>
 
 #endif

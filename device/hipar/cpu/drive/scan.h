@@ -1,0 +1,61 @@
+/* Runs a whole-launch scan on a CPU. Each worker stores its own running folds, and the fold of all that came before is
+ * put into them afterwards.
+ * Invariant: the body runs once for each element, with a fresh part, as it does on a GPU. */
+#ifndef HIPAR_CPU_DRIVE_SCAN_H
+#define HIPAR_CPU_DRIVE_SCAN_H
+#pragma GCC system_header
+
+#include <hipar/cpu/drive/range.h>
+
+/* Small terms add up within a block before they meet the running total. */
+HPI_INLINE void hpi_scan_block(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_runs *cells)
+{
+    kernel->copy(run.earlier, run.total);
+    kernel->reset(run.within);
+    for (int64_t terms = 0; cells->index < cells->end && terms < HPI_MOST_TERMS;) {
+        const int64_t length = hp_min(hpi_row_left(cells, kernel->dimensions), HPI_MOST_TERMS);
+        for (int64_t i = 0; i < length; ++i) {
+            kernel->reset(run.own);
+            kernel->body(run.work, run.block, run.own, false, 0, cells->at.x + i, cells->at.y, cells->at.z);
+            kernel->fold(run.within, run.within, run.own);
+            kernel->copy(run.before, run.total);
+            kernel->fold(run.total, run.earlier, run.within);
+            kernel->store(run.block, cells->index + i, run.before, run.total);
+        }
+        terms += length;
+        hpi_runs_advance(cells, length, kernel->dimensions);
+    }
+}
+
+HPI_INLINE void hpi_link_workers(const hpi_cpu_kernel *kernel, hpi_cpu_run run)
+{
+    kernel->reset(run.total);
+    for (int64_t worker = 0; worker < run.launch->workers; ++worker) {
+        kernel->copy(run.own, hpi_worker_partial(kernel, run, worker));
+        kernel->copy(hpi_worker_partial(kernel, run, worker), run.total);
+        kernel->fold(run.total, run.total, run.own);
+    }
+}
+
+HPI_INLINE void hpi_drive_scan(const hpi_cpu_kernel *kernel, hpi_cpu_run run)
+{
+    if (run.launch->pass == HPI_PASS_LINK) {
+        hpi_link_workers(kernel, run);
+        return;
+    }
+    for (int64_t worker = run.work->first; worker < run.work->last; ++worker) {
+        hpi_runs cells = hpi_elements_of(kernel, run, worker);
+        if (run.launch->pass == HPI_PASS_FINISH) {
+            kernel->copy(run.before, hpi_worker_partial(kernel, run, worker));
+            for (int64_t index = cells.index; index < cells.end; ++index)
+                kernel->offset(run.block, index, run.before);
+            continue;
+        }
+        kernel->reset(run.total);
+        while (cells.index < cells.end)
+            hpi_scan_block(kernel, run, &cells);
+        kernel->copy(hpi_worker_partial(kernel, run, worker), run.total);
+    }
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* The kernel language as plain C, in which a phase is a loop. */
+#ifndef HIPAR_CPU_LANGUAGE_H
+#define HIPAR_CPU_LANGUAGE_H
+
+/* Each needs those before it. */
+/* clang-format off */
+#include <hipar/cpu/primitives.h>
+#include <hipar/lang/language.h>
+#include <hipar/cpu/phases.h>
+#include <hipar/cpu/folds.h>
+#include <hipar/cpu/parts.h>
+#include <hipar/cpu/collectives.h>
+#include <hipar/cpu/spans.h>
+#include <hipar/cpu/teams.h>
+#include <hipar/cpu/tiles.h>
+#include <hipar/cpu/atomics.h>
+#include <hipar/cpu/print.h>
+#include <hipar/algorithms/partition.h>
+#include <hipar/algorithms/prefetch.h>
+#include <hipar/cpu/entry.h>
+/* clang-format on */
+
+#endif

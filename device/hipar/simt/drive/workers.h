@@ -1,0 +1,87 @@
+/* What every driver shares, where an item is a thread: its group, and the workers of a reduction. */
+#ifndef HIPAR_SIMT_DRIVE_WORKERS_H
+#define HIPAR_SIMT_DRIVE_WORKERS_H
+
+#define HPI_UNROLL_4 _Pragma("unroll 4")
+
+HPI_INLINE int64_t hpi_grid_index(const hpi_launch &launch, int axis)
+{
+    const int64_t index = launch.base[axis] + hpi_group_index(axis);
+    HPI_ASSUME(index >= 0);
+    return index;
+}
+
+/* A bound on an axis of a wider shape makes nvcc turn tests for its edges into a slow switch. */
+HPI_INLINE int hpi_thread_along(int axis, int size, bool only_axis = true)
+{
+    const int index = size == 1 ? 0 : hpi_thread_index(axis);
+    if (only_axis)
+        HPI_ASSUME((unsigned)index < (unsigned)(size ? size : HPI_MAX_GROUP));
+    return index;
+}
+
+template <class Facts>
+HPI_INLINE hpi_group<Facts::x, Facts::y, Facts::z, false> hpi_this_group(const hpi_launch &launch, hp_point id)
+{
+    const int nx = Facts::x ? Facts::x : hpi_thread_count(0), ny = Facts::x ? Facts::y : hpi_thread_count(1);
+    const int nz = Facts::x ? Facts::z : hpi_thread_count(2), threads = nx * ny * nz;
+    const int x = hpi_thread_along(0, Facts::x, Facts::y * Facts::z <= 1), y = hpi_thread_along(1, Facts::y, false);
+    const int z = hpi_thread_along(2, Facts::z, false);
+    const int rank = (z * ny + y) * nx + x, width = hpi_wave_width(), lane = (int)((unsigned)rank % width);
+    const int lanes = Facts::x && threads % width == 0 ? width : hp_min(width, threads - (rank - lane));
+    return {hpi_place_of(&launch, id, hpi_point(nx, ny, nz), hpi_point(Facts::cover_x, Facts::cover_y, Facts::cover_z)),
+            {x, y, z, rank},
+            threads,
+            hpi_wave_of(0, lanes, lane)};
+}
+
+/* The group of a pass, whose grid has one dimension. */
+template <class Facts>
+HPI_INLINE auto hpi_this_worker(const hpi_launch &launch)
+{
+    return hpi_this_group<Facts>(launch, hpi_point(hpi_grid_index(launch, 0), 0, 0));
+}
+
+/* The loads of a batch overlap. */
+template <class Facts, int Batch = 1, class Group>
+HPI_INLINE typename Facts::partial hpi_total_of_partials(const Group &g, const typename Facts::partial *partials,
+                                                         int64_t count)
+{
+    typename Facts::partial total = Facts::identity();
+    int64_t i = g.hpi_self.index;
+    HPI_NO_UNROLL
+    for (; Batch > 1 && i + (Batch - 1) * g.hpi_threads < count; i += Batch * g.hpi_threads) {
+        HPI_UNROLL
+        for (int j = 0; j < Batch; ++j)
+            total = Facts()(total, partials[i + j * g.hpi_threads]);
+    }
+    HPI_UNROLL_4
+    for (; i < count; i += g.hpi_threads)
+        total = Facts()(total, partials[i]);
+    return hpi_reduce_threads(g, total, Facts(), Facts::site);
+}
+
+/* Each worker calls run(parts, group) for every `workers`th group, and keeps one partial; the last pass folds those. */
+template <class Facts, class Run, class Store>
+HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, const Store &store)
+{
+    hpi_await_pass();
+    const auto g = hpi_this_worker<Facts>(launch);
+    auto *const partials = (typename Facts::partial *)launch.scratch;
+    if (launch.pass == HPI_PASS_FINISH) {
+        constexpr int batch = sizeof *partials <= 4 ? 16 : sizeof *partials <= 8 ? 8 : 1;
+        const auto total = hpi_total_of_partials<Facts, batch>(g, partials, launch.workers);
+        if (g.hpi_self.index == 0)
+            store(0, total, total);
+        return;
+    }
+    auto parts = Facts::identity();
+    const int64_t groups = hpi_volume(hpi_point_of(launch.groups));
+    for (int64_t group = hp_group_id(g, 0); group < groups; group += launch.workers)
+        run(parts, group);
+    parts = hpi_reduce_threads(g, parts, Facts(), Facts::site);
+    if (g.hpi_self.index == 0)
+        partials[hp_group_id(g, 0)] = parts;
+}
+
+#endif

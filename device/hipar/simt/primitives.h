@@ -1,0 +1,41 @@
+/* What simt/ is written over. A file of target/ gives these:
+ *
+ *   HPI_INLINE, HPI_METHOD and their like      what starts a function
+ *   hpi_thread_index, _count, hpi_group_index  where a thread is
+ *   HPI_LOCAL_STORAGE, hpi_dynamic_local       a group's memory
+ *   hpi_barrier                                for the whole group
+ *   HPI_MIN_WAVE, hpi_wave_width               a constant lower bound on the lanes of a wave, and their number
+ *   hpi_wave_barrier, _shuffle, _ballot        for the lanes in `mask`, which all call; others give arbitrary bits
+ *   hpi_fence, hpi_relaxed<HPI_OP>             a sequentially consistent fence, and an atomic with no order
+ *   hpi_copy_start, _commit, _wait             copies of 4, 8 or 16 aligned bytes that end at this thread's later wait
+ *   hpi_await_pass                             what a kernel of several passes does first, as passes.h lays down
+ *   HPI_OPEN_GATE, hpi_raise, hpi_print_now    faults and printed lines, from any function
+ *   HPI_CHECKS, HPI_NOTE                       whether this is the check device, and what it is told
+ *   HPI_ENTRY, HPI_EXPORT                      what stands before an entry point's parameters, and after its body
+ *
+ * `site` is the user's file and line, for the check device. */
+#ifndef HIPAR_SIMT_PRIMITIVES_H
+#define HIPAR_SIMT_PRIMITIVES_H
+
+#include <hipar/tuning/gpu.h>
+
+#define HPI_PREFETCH_BYTES HPI_GPU_LINE_BYTES
+#define HPI_LEAST_STRETCH HPI_SEGMENT_TILE
+
+/* Only add takes a real type, and only min and max a signed one. */
+enum hpi_operation {
+    HPI_OP_LOAD,
+    HPI_OP_STORE,
+    HPI_OP_EXCHANGE,
+    HPI_OP_COMPARE_EXCHANGE,
+    HPI_OP_ADD,
+    HPI_OP_MIN,
+    HPI_OP_MAX,
+    HPI_OP_AND,
+    HPI_OP_OR,
+    HPI_OP_XOR
+};
+
+enum hpi_atomic_scope { HPI_AT_GROUP, HPI_AT_DEVICE, HPI_AT_SYSTEM };
+
+#endif

@@ -1,0 +1,32 @@
+/* What is tuned for CPUs, for the runtime and for cpu/ alike. None of it depends on the number of threads, so neither
+ * does a sum. Measurements are from x86-64 with AVX2 and AVX-512, and gcc 12. */
+#ifndef HIPAR_TUNING_CPU_H
+#define HIPAR_TUNING_CPU_H
+
+enum {
+    /* The most workers of a reduction or scan: several for each thread of a large node, and few enough that one thread
+     * soon folds their partials. */
+    HPI_CPU_WORKERS = 1024,
+    /* The same for segments, which threads take unevenly. Each costs a binary search. */
+    HPI_CPU_SEGMENT_WORKERS = 2048,
+    /* A small range still gets this many groups, so that it reaches the threads of a socket. */
+    HPI_CPU_SPREAD = 64,
+    /* The shortest stretch of segments. Threads own runs of workers, so few entries must still reach them all. */
+    HPI_CPU_LEAST_STRETCH = 64,
+
+    /* The strands of a reduction that run side by side: four AVX2 vectors of floats, which hide an addition's latency.
+     */
+    HPI_STRANDS = 32,
+    /* A group's sum that rounds gets as many strands as a GPU's group has threads, and so is as accurate. */
+    HPI_MOST_STRANDS = 256,
+    /* A strand takes this many terms before it is gathered, which keeps five digits in a float sum of 2^28. */
+    HPI_MOST_TERMS = 256,
+    /* From this length on, a segment's entries go to this many strands, whose folds do not wait for each other. */
+    HPI_LONG_ROW = 32,
+    HPI_ROW_STRANDS = 4,
+
+    /* A cache line, which is what one prefetch brings. */
+    HPI_CPU_LINE_BYTES = 64
+};
+
+#endif

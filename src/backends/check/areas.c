@@ -1,0 +1,226 @@
+/* Which memory an address belongs to, and what a report calls it. */
+#include "run.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static hpi_region region_of(const hpi_block *block)
+{
+    return (hpi_region){.begin = (uintptr_t)block->begin, .end = (uintptr_t)block->begin + block->bytes};
+}
+
+/* All that is known of the program's own memory is how far it can be read and written without a crash. */
+static void find_mapping(hpi_binding *binding)
+{
+    const uintptr_t address = binding->region.begin;
+    hpi_region run = {0};
+    FILE *maps = fopen("/proc/self/maps", "re");
+    uintptr_t begin, end;
+    char rights[5];
+    while (maps && fscanf(maps, "%" SCNxPTR "-%" SCNxPTR " %4s%*[^\n]", &begin, &end, rights) == 3) {
+        if (rights[0] != 'r' || (rights[1] != 'w' && (binding->flags & HPI_WRITES)))
+            continue;
+        if (begin != run.end && begin > address)
+            break;
+        run = (hpi_region){.begin = begin == run.end ? run.begin : begin, .end = end};
+    }
+    if (maps)
+        fclose(maps);
+    binding->region = address < run.end ? run : (hpi_region){.begin = address, .end = address};
+}
+
+static hpi_area *add_area(const hpi_binding *binding)
+{
+    hpi_area *area = HPI_PUSH(hpi_now.areas);
+    const uintptr_t origin = binding->region.begin;
+    *area = (hpi_area){*binding, origin, hpi_block_at((const void *)origin), binding->flags & HPI_WRITES};
+    if (binding->kind == HPI_BINDING_POINTER && area->block)
+        area->binding.region = region_of(area->block);
+    else if (binding->kind == HPI_BINDING_POINTER)
+        find_mapping(&area->binding);
+    return area;
+}
+
+static void open_sized_locals(const hpi_dispatch *dispatch)
+{
+    hpi_slots *slots = &hpi_now.sized;
+    size_t count = 0;
+    for (size_t i = 0; i < dispatch->binding_count; i++)
+        count += dispatch->bindings[i].kind == HPI_BINDING_LOCAL;
+    if (!count)
+        return;
+    /* The first slot stays empty, for indices below zero. */
+    slots->locals = hpi_need(calloc(count + 1, sizeof *slots->locals));
+    slots->begin = hpi_need(malloc((count + 1) * HPI_CHECK_SLOT_BYTES));
+    slots->count = 1;
+    hpi_link.sized_local = (char *)slots->begin + HPI_CHECK_SLOT_BYTES;
+    for (const hpi_binding *b = dispatch->bindings; b < dispatch->bindings + dispatch->binding_count; b++) {
+        if (b->kind != HPI_BINDING_LOCAL)
+            continue;
+        const size_t bytes = b->region.end - b->region.begin;
+        const hpi_block block = {slots->begin + slots->count * HPI_CHECK_SLOT_BYTES, bytes,
+                                 hpi_need(malloc(bytes / 8 + 1))};
+        hpi_block_forget(&block);
+        slots->locals[slots->count++] = (hpi_local){
+            .block = block, .name = b->name, .name_length = (int)strlen(b->name), .element_bytes = b->element_bytes};
+    }
+}
+
+void hpi_areas_open(void)
+{
+    const hpi_dispatch *dispatch = &hpi_now.pass->dispatch;
+    open_sized_locals(dispatch);
+    for (size_t i = 0; i < dispatch->binding_count; i++)
+        if (dispatch->bindings[i].kind != HPI_BINDING_LOCAL)
+            add_area(&dispatch->bindings[i]);
+    hpi_area *const areas = hpi_now.areas.items, *const end = areas + hpi_now.areas.count;
+    for (hpi_area *a = areas; a < end; a++)
+        for (const hpi_area *b = areas; b < end; b++)
+            a->may_race |= (b->binding.flags & HPI_WRITES) && a->binding.region.begin < b->binding.region.end &&
+                           b->binding.region.begin < a->binding.region.end;
+}
+
+static hpi_local *slot_in(const hpi_slots *slots, uintptr_t address)
+{
+    const size_t index = (address - (uintptr_t)slots->begin) / HPI_CHECK_SLOT_BYTES;
+    return index < slots->count && slots->locals[index].block.begin ? &slots->locals[index] : NULL;
+}
+
+hpi_local *hpi_slot_at(uintptr_t address)
+{
+    hpi_local *local = slot_in(&hpi_now.pass->kernel.module->slots, address);
+    return local ? local : slot_in(&hpi_now.sized, address);
+}
+
+static bool in_stripe(hpi_stripe stripe, size_t offset, size_t bytes)
+{
+    return !stripe.period || offset % stripe.period + bytes <= stripe.length;
+}
+
+static bool holds(const hpi_region *region, uintptr_t address, size_t bytes)
+{
+    const size_t offset = address - region->begin, length = region->end - region->begin;
+    return offset < length && bytes <= length - offset && in_stripe(region->rows, offset, bytes) &&
+           in_stripe(region->slices, offset, bytes);
+}
+
+static bool block_holds(const hpi_block *block, uintptr_t address, size_t bytes)
+{
+    const hpi_region region = region_of(block);
+    return holds(&region, address, bytes);
+}
+
+/* A kernel may follow a pointer in a struct to a buffer that its launch does not name. */
+static const hpi_area *add_unnamed(uintptr_t address, size_t bytes)
+{
+    const hpi_block *block = hpi_block_at((const void *)address);
+    if (!block || !block_holds(block, address, bytes))
+        return NULL;
+    for (size_t i = 0; i < hpi_now.areas.count; i++)
+        if (hpi_now.areas.items[i].block == block)
+            return NULL;
+    return add_area(&(hpi_binding){.name = "a buffer that the launch does not name",
+                                   .kind = HPI_BINDING_BUFFER,
+                                   .flags = HPI_READS | HPI_WRITES,
+                                   .region = region_of(block)});
+}
+
+hpi_owner hpi_owner_of(uintptr_t address, size_t bytes)
+{
+    const hpi_fiber *me = hpi_me();
+    if (address - me->seen.stack < me->seen.stack_bytes) {
+        for (size_t i = 0; i < me->privates.count; i++)
+            if (block_holds(&me->privates.items[i].block, address, bytes))
+                return (hpi_owner){.private = &me->privates.items[i]};
+        return (hpi_owner){0};
+    }
+    hpi_local *local = hpi_slot_at(address);
+    if (local)
+        return (hpi_owner){.local = block_holds(&local->block, address, bytes) && !local->is_marker ? local : NULL};
+    const hpi_area *found = NULL;
+    for (const hpi_area *area = hpi_now.areas.items; area < hpi_now.areas.items + hpi_now.areas.count; area++) {
+        if (!holds(&area->binding.region, address, bytes))
+            continue;
+        found = area;
+        if (!area->may_race || (area->binding.flags & HPI_WRITES))
+            break;
+    }
+    return (hpi_owner){.area = found ? found : add_unnamed(address, bytes)};
+}
+
+hpi_owner hpi_owner_near(uintptr_t address)
+{
+    const hpi_owner exact = hpi_owner_of(address, 1);
+    if (exact.area || exact.local || exact.private)
+        return exact;
+    /* A slot's last quarter is nearer to the next variable. */
+    hpi_local *local = hpi_slot_at(address + HPI_CHECK_SLOT_BYTES / 4);
+    if (local && !local->is_marker)
+        return (hpi_owner){.local = local};
+    hpi_owner nearest = {0};
+    uintptr_t least = UINTPTR_MAX;
+    for (const hpi_area *area = hpi_now.areas.items; area < hpi_now.areas.items + hpi_now.areas.count; area++) {
+        const hpi_region *region = &area->binding.region;
+        const uintptr_t distance = address < region->begin  ? region->begin - address
+                                   : address >= region->end ? address - region->end
+                                                            : 0;
+        if (distance < least && distance < HPI_FAR_MARGIN + (region->end - region->begin) / 2) {
+            least = distance;
+            nearest.area = area;
+        }
+    }
+    return nearest;
+}
+
+size_t hpi_element_bytes(hpi_owner owner)
+{
+    if (hpi_me()->tile_element_bytes)
+        return hpi_me()->tile_element_bytes;
+    return owner.area ? owner.area->binding.element_bytes : owner.local ? owner.local->element_bytes : 0;
+}
+
+const char *hpi_say_name(char phrase[HPI_PHRASE], hpi_owner owner)
+{
+    if (owner.area)
+        snprintf(phrase, HPI_PHRASE, strchr(owner.area->binding.name, ' ') ? "%s" : "'%s'", owner.area->binding.name);
+    else if (owner.local)
+        snprintf(phrase, HPI_PHRASE, "local '%.*s'", owner.local->name_length, owner.local->name);
+    else if (owner.private)
+        snprintf(phrase, HPI_PHRASE, "private '%s'", owner.private->name);
+    else
+        snprintf(phrase, HPI_PHRASE, "memory that is no argument's");
+    return phrase;
+}
+
+static int64_t divide_down(int64_t a, int64_t b)
+{
+    return a / b - (a % b < 0);
+}
+
+const char *hpi_say_element(char phrase[HPI_PHRASE], hpi_owner owner, uintptr_t address, size_t bytes)
+{
+    char name[HPI_PHRASE], length[HPI_PHRASE / 4] = "";
+    hpi_say_name(name, owner);
+    if (!owner.area && !owner.local) {
+        snprintf(phrase, HPI_PHRASE, owner.private ? "%.400s" : "%.400s, at %#" PRIxPTR, name, address);
+        return phrase;
+    }
+    const hpi_region region = owner.area ? owner.area->binding.region : region_of(&owner.local->block);
+    const uintptr_t origin = owner.area ? owner.area->origin : region.begin;
+    /* Where the type is not known, the access is taken to be of one element. */
+    const size_t known = hpi_element_bytes(owner);
+    const int64_t size = (int64_t)(known ? known : bytes), offset = (int64_t)(address - origin);
+    if (!holds(&region, address, bytes) && address - region.begin < region.end - region.begin && region.rows.period)
+        snprintf(length, sizeof length, ", which lies between the view's rows of %zu", region.rows.length / size);
+    else if (!holds(&region, address, bytes) && address - region.begin < region.end - region.begin &&
+             region.slices.period)
+        snprintf(length, sizeof length, ", which lies between the view's slices");
+    else if (!holds(&region, address, bytes))
+        snprintf(length, sizeof length, ", which has %zu", (region.end - origin) / size);
+    /* A wide access is blamed on the first of its elements that lies past the end. */
+    const bool straddles = address < region.end && bytes > region.end - address;
+    snprintf(phrase, HPI_PHRASE, "element %" PRId64 " of %.300s%s",
+             divide_down(straddles ? (int64_t)(region.end - origin) : offset, size), name, length);
+    return phrase;
+}

@@ -1,0 +1,44 @@
+/* All that a layer knows of the layers above it. src/hooks.c fills the table. */
+#ifndef HIPAR_HOOKS_H
+#define HIPAR_HOOKS_H
+
+#include "base.h"
+
+struct hpi_deed;
+struct hpi_launch_request;
+struct hpi_transfer;
+
+typedef struct hpi_hook_table {
+    /* ---- Observing a queue. The rest are called only if `open` has set its `observation`. ---- */
+
+    /* For a new queue, whose stream is idle. If it fails, the observation may still need closing. */
+    hp_status (*observe_open)(const char *call, hp_queue *queue);
+    /* For a queue whose work is done. */
+    void (*observe_close)(hp_queue *queue);
+    /* Whether the steps of a replay must be submitted one by one. */
+    bool (*observes_steps)(const hp_queue *queue);
+    /* The next three are called with the timeline's lock, and never change the thread's message. `end` gets what
+     * `begin` gave, and a deed unless the work failed or `is_deed` was false. Pairs may nest. */
+    void *(*observe_begin)(hp_queue *queue, const char *name, bool is_deed);
+    void (*observe_end)(hp_queue *queue, void *begun, const struct hpi_deed *deed);
+    /* After a wait. */
+    void (*observe_finished)(hp_queue *queue);
+
+    /* ---- A queue that is recording. Each checks the call, and keeps it as a step. ---- */
+
+    hp_status (*record_launch)(hp_queue *queue, const struct hpi_launch_request *request, hp_wait_list wait,
+                               hp_event **event);
+    hp_status (*record_transfer)(hp_queue *queue, const struct hpi_transfer *transfer, hp_wait_list wait,
+                                 hp_event **event);
+    void (*discard_recording)(hp_recording *recording);
+
+    /* ---- A kernel that has no image for its device ---- */
+
+    /* Compiles an HPI_IMAGE_SOURCE. `*out` points into `*storage`, which the caller passes to free(). */
+    hp_status (*compile_source)(const char *call, const hp_device *device, const hpi_image *source, hpi_image *out,
+                                void **storage);
+} hpi_hook_table;
+
+extern const hpi_hook_table hpi_hooks;
+
+#endif

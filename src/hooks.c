@@ -1,0 +1,19 @@
+/* Joins the layers: the one place where the upper ones are named for the lower ones. */
+#include "base/hooks.h"
+
+#include "jit/compiler.h"
+#include "replay/recording.h"
+#include "trace/trace.h"
+
+const hpi_hook_table hpi_hooks = {
+    .observe_open = hpi_trace_open,
+    .observe_close = hpi_trace_close,
+    .observes_steps = hpi_trace_is_timing,
+    .observe_begin = hpi_trace_begin,
+    .observe_end = hpi_trace_end,
+    .observe_finished = hpi_trace_collect,
+    .record_launch = hpi_record_launch,
+    .record_transfer = hpi_record_transfer,
+    .discard_recording = hp_recording_destroy,
+    .compile_source = hpi_compile_embedded,
+};

@@ -1,0 +1,105 @@
+/* A launch, from top to bottom: checked, planned, ordered and submitted. */
+#include "launch.h"
+
+#include "segments/segments.h"
+
+static const char call[] = "hp_launch";
+
+hp_status hpi_launch_prepare(const hpi_launch_request *request, const hp_device *device, hpi_dispatch_room *room,
+                             hpi_dispatch *out)
+{
+    const hpi_loaded *kernel;
+    HPI_TRY(hpi_kernel_load(call, request->kernel, device, &kernel));
+    out->kernel = kernel;
+    out->function = kernel->function;
+    out->name = kernel->name;
+    out->signature = kernel->signature;
+    out->block = &room->block.head;
+    out->block_bytes = kernel->block_bytes;
+    out->static_local_bytes = kernel->limits.static_local_bytes;
+    out->stack_bytes = kernel->module ? kernel->module->stack_bytes : 0;
+    out->bindings = room->bindings;
+    out->hints = request->hints ? *request->hints : (hpi_hints){0};
+    HPI_TRY(hpi_plan_launch(out, request));
+    HPI_TRY(hpi_bind_arguments(out, request->args, request->count));
+    return request->use_count ? hpi_bind_uses(out, request->uses, request->use_count) : HP_OK;
+}
+
+/* The scratch is known only in the turn, since it may have grown for it. */
+static hp_status bind_scratch(const hp_queue *queue, hpi_dispatch *dispatch)
+{
+    const hp_device *device = queue->device;
+    char *const scratch = queue->scratch.address;
+    dispatch->bindings[dispatch->binding_count++] = (hpi_binding){"scratch",
+                                                                  HPI_BINDING_SCRATCH,
+                                                                  HPI_READS | HPI_WRITES,
+                                                                  1,
+                                                                  hpi_region_of_bytes(scratch, dispatch->scratch_bytes),
+                                                                  NULL};
+    return dispatch->zero_scratch
+               ? device->backend->fill(device->index, queue->stream, scratch, dispatch->scratch_bytes, "", 1)
+               : HP_OK;
+}
+
+static hp_status submit_passes(hp_queue *queue, hpi_dispatch *dispatch)
+{
+    const hp_device *device = queue->device;
+    dispatch->block->fault = queue->gate;
+    dispatch->block->scratch = queue->scratch.address;
+    if (dispatch->scratch_bytes)
+        HPI_TRY(bind_scratch(queue, dispatch));
+    for (const hpi_pass *pass = dispatch->passes; pass < dispatch->passes + dispatch->pass_count; pass++) {
+        dispatch->block->pass = pass->kind;
+        HPI_TRY(device->backend->launch(device->index, queue->stream, dispatch, pass));
+    }
+    if (dispatch->partitions)
+        atomic_store(&dispatch->segments->kept_stamp, dispatch->kept_stamp);
+    return HP_OK;
+}
+
+hp_status hpi_launch_submit(hp_queue *queue, hpi_dispatch *dispatch)
+{
+    void *begun = hpi_observe_begin(queue, dispatch->name, true);
+    const hp_status status = submit_passes(queue, dispatch);
+    const hpi_deed deed = {dispatch->name, dispatch->bindings, dispatch->binding_count, dispatch};
+    hpi_observe_end(queue, begun, status == HP_OK ? &deed : NULL);
+    return status;
+}
+
+hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range range, const hp_launch_options *options,
+                         hp_wait_list wait, hp_event **event, const hp_arg *args, size_t count)
+{
+    HPI_TRY(hpi_queue_enter(call, queue, event));
+    hp_launch_options chosen = {0};
+    hpi_hints hints;
+    if (options) {
+        HPI_TRY(hpi_options_read(call, options, &chosen, sizeof chosen));
+        if (chosen.applied_hints)
+            *chosen.applied_hints = 0;
+        HPI_TRY(hpi_device_check_wave(call, queue->device, chosen.wave_width));
+        hints = hpi_hints_read(chosen.hints, chosen.hint_count);
+    }
+    const hpi_launch_request request = {.kernel = kernel,
+                                        .range = range,
+                                        .group = {chosen.group[0], chosen.group[1], chosen.group[2]},
+                                        .hints = options ? &hints : NULL,
+                                        .uses = chosen.uses,
+                                        .use_count = chosen.use_count,
+                                        .args = args,
+                                        .count = count};
+    if (hpi_queue_is_recording(queue))
+        return hpi_hooks.record_launch(queue, &request, wait, event);
+
+    hpi_dispatch_room room;
+    hpi_dispatch dispatch;
+    HPI_TRY(hpi_launch_prepare(&request, queue->device, &room, &dispatch));
+
+    hpi_turn turn;
+    const hpi_needs needs = hpi_launch_needs(&dispatch);
+    HPI_TRY(hpi_turn_begin(queue, &needs, wait, event, &turn));
+    HPI_TRY(hpi_turn_end(queue, &turn, hpi_launch_submit(queue, &dispatch)));
+
+    if (chosen.applied_hints)
+        *chosen.applied_hints = dispatch.hints.applied;
+    return HP_OK;
+}

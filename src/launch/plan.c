@@ -1,0 +1,200 @@
+/* Turning a range into groups and passes, as passes.h lays down. */
+#include "launch.h"
+#include "segments/segments.h"
+
+#include <hipar/tuning/cpu.h>
+#include <hipar/tuning/gpu.h>
+#include <inttypes.h>
+
+static bool on_host(const hpi_loaded *kernel)
+{
+    return kernel->device->info.kind == HP_DEVICE_HOST;
+}
+
+static int64_t groups_at_once(const hpi_loaded *kernel)
+{
+    return (int64_t)kernel->device->info.compute_units * hpi_max(kernel->resident_groups, 1);
+}
+
+static hp_status choose_shape(const hpi_loaded *kernel, const int group[3], int shape[3])
+{
+    const bool given = group[0] || group[1] || group[2];
+    for (int d = 0; d < 3; d++)
+        shape[d] = !given ? kernel->shape[d] : group[d] ? group[d] : 1;
+    if (!given)
+        return HP_OK;
+    const int x = shape[0], y = shape[1], z = shape[2], *own = kernel->shape;
+    if (kernel->signature->shape[0] && (x != own[0] || y != own[1] || z != own[2]))
+        return hpi_fail(HP_ERROR_INVALID, "%s: its group is %d x %d x %d, but the launch asked for %d x %d x %d",
+                        kernel->name, own[0], own[1], own[2], x, y, z);
+    if (x < 0 || y < 0 || z < 0 || (kernel->signature->form != HPI_FORM_GROUP && (y > 1 || z > 1)))
+        return hpi_fail(HP_ERROR_INVALID, "%s: cannot have a group of %d x %d x %d", kernel->name, x, y, z);
+    if (z > HPI_MAX_GROUP_Z || (double)x * y * z > HPI_MAX_GROUP)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: a group of %d x %d x %d is too large; the limit is %d items, %d in z",
+                        kernel->name, x, y, z, HPI_MAX_GROUP, HPI_MAX_GROUP_Z);
+    if (x * y * z > kernel->limits.max_group)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: the launch asked for groups of %d items, but on %s it can have %d",
+                        kernel->name, x * y * z, kernel->device->info.name, kernel->limits.max_group);
+    return HP_OK;
+}
+
+void hpi_plan_cover(const hpi_loaded *kernel, const int shape[3], int cover[3])
+{
+    const hpi_signature *signature = kernel->signature;
+    for (int d = 0; d < 3; d++)
+        cover[d] = signature->cover[d] ? (int)signature->cover[d] : shape[d];
+    if (signature->form == HPI_FORM_RANGE && !signature->shape[0])
+        cover[0] = (int)hpi_max(cover[0] / shape[0], 1) * shape[0];
+}
+
+static void add_pass(hpi_dispatch *dispatch, enum hpi_pass_kind kind, int64_t x, int64_t y, int64_t z)
+{
+    if (x && y && z)
+        dispatch->passes[dispatch->pass_count++] = (hpi_pass){kind, {x, y, z}};
+}
+
+/* The rows of the protocols in passes.h. */
+#define ADD_PASS(kind, groups) add_pass(dispatch, HPI_PASS_##kind, GROUPS_OF_##groups);
+#define GROUPS_OF_RANGE dispatch->block->groups[0], dispatch->block->groups[1], dispatch->block->groups[2]
+#define GROUPS_OF_WORKERS dispatch->block->workers, 1, 1
+#define GROUPS_OF_ONE 1, 1, 1
+#define GROUPS_OF_SHARES hpi_segments_shares(dispatch->segments), 1, 1
+#define GROUPS_OF_TIDYING (int64_t) dispatch->block->workers / dispatch->shape[0] + 1, 1, 1
+
+static hp_status set_workers(hpi_dispatch *dispatch, int64_t workers)
+{
+    if (workers > INT32_MAX)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: the range needs %" PRId64 " groups, and this form can have %d",
+                        dispatch->name, workers, INT32_MAX);
+    dispatch->block->workers = (hpi_u32)workers;
+    dispatch->scratch_bytes = (size_t)workers * dispatch->kernel->signature->partial_bytes;
+    return HP_OK;
+}
+
+static hp_status plan_segments(hpi_dispatch *dispatch, hp_segments *segments, bool unkept)
+{
+    if (!segments)
+        return hpi_fail_null(dispatch->name, "the range's hp_segments");
+    dispatch->segments = segments;
+    HPI_TRY(set_workers(dispatch, hpi_segments_workers(segments, segments->count)));
+    dispatch->block->extent[0] = segments->count;
+    dispatch->block->groups[0] = dispatch->block->workers;
+    dispatch->results = segments->segments;
+    dispatch->kept_stamp = unkept ? 0 : hpi_segments_stamp(segments);
+    dispatch->partitions = !hpi_segments_are_kept(segments, dispatch->kept_stamp);
+    if (dispatch->partitions && !hpi_segments_are_plain(segments)) {
+        HPI_MEASURING_PASSES(ADD_PASS)
+    }
+    if (dispatch->partitions) {
+        HPI_CUTTING_PASSES(ADD_PASS)
+    }
+    HPI_SEGMENT_PASSES(ADD_PASS)
+    if (dispatch->scratch_bytes) {
+        HPI_CLOSING_PASSES(ADD_PASS)
+    }
+    return HP_OK;
+}
+
+static hp_status plan_passes(hpi_dispatch *dispatch)
+{
+    const hpi_loaded *kernel = dispatch->kernel;
+    const hpi_i64 *groups = dispatch->block->groups;
+    if (!kernel->signature->partial_bytes) {
+        HPI_PLAIN_PASSES(ADD_PASS)
+        return HP_OK;
+    }
+    const bool scans = kernel->signature->form == HPI_FORM_SCAN;
+    int64_t workers = groups[0] && groups[1] && groups[2] ? groups[0] * groups[1] * groups[2] : 0;
+    if (on_host(kernel) || !scans)
+        workers = hpi_min(workers, on_host(kernel) ? HPI_CPU_WORKERS : groups_at_once(kernel) * HPI_WORKER_ROUNDS);
+    HPI_TRY(set_workers(dispatch, workers));
+    if (!scans) {
+        HPI_REDUCTION_PASSES(ADD_PASS)
+    } else if (on_host(kernel)) {
+        HPI_CPU_SCAN_PASSES(ADD_PASS)
+    } else {
+        HPI_GPU_SCAN_PASSES(ADD_PASS)
+        dispatch->scratch_bytes += HPI_SCAN_BOARD_AT;
+        dispatch->zero_scratch = true;
+    }
+    return HP_OK;
+}
+
+static hp_status refuse_counts(const hpi_dispatch *dispatch, const hp_range *range, hp_status status, const char *why)
+{
+    const int64_t *counts = range->hpi_counts;
+    return hpi_fail(status, "%s: the range %" PRId64 " x %" PRId64 " x %" PRId64 " %s", dispatch->name, counts[0],
+                    counts[1], counts[2], why);
+}
+
+static hp_status plan_groups(hpi_dispatch *dispatch, const hp_range *range, const int cover[3])
+{
+    hpi_launch *block = dispatch->block;
+    for (int d = 0; d < 3; d++) {
+        const int64_t count = range->hpi_counts[d];
+        block->groups[d] = block->extent[d] = count;
+        if (range->hpi_kind == HPI_RANGE_ELEMENTS)
+            block->groups[d] = cover[d] == 1 ? count : hpi_divide_up(count, cover[d]);
+        else if (__builtin_mul_overflow(count, cover[d], &block->extent[d]))
+            return refuse_counts(dispatch, range, HP_ERROR_LIMIT, "covers more than INT64_MAX elements");
+    }
+    return HP_OK;
+}
+
+static hp_status plan_elements(hpi_dispatch *dispatch, const hp_range *range, int64_t cover)
+{
+    const hpi_loaded *kernel = dispatch->kernel;
+    for (hpi_u32 d = 0; d < 3; d++) {
+        if (d >= kernel->signature->dimensions && range->hpi_counts[d] != 1)
+            return refuse_counts(dispatch, range, HP_ERROR_INVALID, "has more dimensions than the kernel has indices");
+        dispatch->block->extent[d] = range->hpi_counts[d];
+    }
+    const int64_t total = dispatch->results, items = dispatch->shape[0];
+    const int64_t spread = on_host(kernel) ? HPI_CPU_SPREAD : groups_at_once(kernel);
+    if (kernel->signature->form == HPI_FORM_RANGE && total < spread * cover)
+        cover = total <= spread * items ? items : hpi_min(hpi_divide_up(total, spread * items) * items, cover);
+    dispatch->block->cover = (hpi_u32)cover;
+    dispatch->block->groups[0] = hpi_divide_up(total, cover);
+    return HP_OK;
+}
+
+static hp_status check_range_kind(const hpi_loaded *kernel, int64_t kind)
+{
+    const hpi_u32 form = kernel->signature->form;
+    if (form == HPI_FORM_SEGMENTS ? kind == HPI_RANGE_SEGMENTS
+                                  : kind == HPI_RANGE_ELEMENTS || (kind == HPI_RANGE_GROUPS && form == HPI_FORM_GROUP))
+        return HP_OK;
+    return hpi_fail(HP_ERROR_INVALID, "%s: its range must come from %s", kernel->name,
+                    form == HPI_FORM_SEGMENTS ? "hp_segments_range()"
+                    : form == HPI_FORM_GROUP  ? "hp_groups() or hp_elements()"
+                                              : "hp_elements()");
+}
+
+hp_status hpi_plan_launch(hpi_dispatch *dispatch, const hpi_launch_request *request)
+{
+    const hpi_loaded *kernel = dispatch->kernel;
+    const hp_range *range = &request->range;
+    HPI_TRY(check_range_kind(kernel, range->hpi_kind));
+    HPI_TRY(choose_shape(kernel, request->group, dispatch->shape));
+    int cover[3];
+    hpi_plan_cover(kernel, dispatch->shape, cover);
+    *dispatch->block =
+        (hpi_launch){.extent = {1, 1, 1}, .groups = {1, 1, 1}, .cover = (hpi_u32)cover[0], .tag = HPI_LAUNCH_TAG};
+    dispatch->segments = NULL;
+    dispatch->pass_count = 0;
+    dispatch->scratch_bytes = 0;
+    dispatch->zero_scratch = dispatch->partitions = false;
+    if (range->hpi_kind == HPI_RANGE_SEGMENTS)
+        return plan_segments(dispatch, range->hpi_segments, request->unkept);
+
+    const int64_t *counts = range->hpi_counts;
+    if (counts[0] < 0 || counts[1] < 0 || counts[2] < 0)
+        return refuse_counts(dispatch, range, HP_ERROR_INVALID, "has a negative count");
+    dispatch->results = 0;
+    if (counts[2] && (__builtin_mul_overflow(counts[0], counts[1], &dispatch->results) ||
+                      __builtin_mul_overflow(dispatch->results, counts[2], &dispatch->results)))
+        return refuse_counts(dispatch, range, HP_ERROR_LIMIT, "has a product past INT64_MAX");
+    HPI_TRY(kernel->signature->form == HPI_FORM_GROUP ? plan_groups(dispatch, range, cover)
+                                                      : plan_elements(dispatch, range, cover[0]));
+    return plan_passes(dispatch);
+}

@@ -1,0 +1,139 @@
+/* Loading kernels, once for each device. */
+#include "kernel.h"
+
+#include <hipar/tuning/gpu.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Whether a program's own HIP code prints is not known, so it always gets a small log. */
+enum { LOG_BYTES = 64 << 20, NATIVE_LOG_BYTES = 4 << 20 };
+
+HPI_PROCESS_MUTEX(loading)
+
+static char *symbol_of(const char *prefix, const hpi_loaded *kernel)
+{
+    const size_t bytes = strlen(prefix) + strlen(kernel->name) + 1;
+    char *symbol = malloc(bytes);
+    if (symbol)
+        snprintf(symbol, bytes, "%s%s", prefix, kernel->name);
+    return symbol;
+}
+
+static hp_status check_signature(const hpi_loaded *kernel, void *module)
+{
+    const hp_device *device = kernel->device;
+    char *symbol = symbol_of("hpi_signature_", kernel);
+    void *theirs = NULL;
+    size_t bytes = 0;
+    hp_status status = symbol ? device->backend->module_read(device->index, module, symbol, &theirs, &bytes)
+                              : hpi_fail_memory(kernel->name);
+    if (status == HP_OK)
+        status = hpi_signature_compare(kernel, theirs, bytes);
+    free(theirs);
+    free(symbol);
+    return status;
+}
+
+static hp_status choose_shape(hpi_loaded *kernel)
+{
+    const hp_device *device = kernel->device;
+    const hpi_u32 *fixed = kernel->signature->shape;
+    int items = (int)hpi_min(HPI_USUAL_ITEMS, kernel->limits.max_group);
+    if (items > device->info.wave_width)
+        items -= items % device->info.wave_width;
+    for (int d = 0; d < 3; d++)
+        kernel->shape[d] = fixed[0] ? (int)hpi_max(fixed[d], 1) : d ? 1 : items;
+    items = kernel->shape[0] * kernel->shape[1] * kernel->shape[2];
+    if (items > kernel->limits.max_group)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: its group has %d items, but on %s it can have %d", kernel->name, items,
+                        device->info.name, kernel->limits.max_group);
+    return device->backend->kernel_residency(device->index, kernel->function, items, 0, &kernel->resident_groups);
+}
+
+static hp_status load(const hpi_kernel_body *body, hpi_loaded *kernel)
+{
+    const hp_device *device = kernel->device;
+    HPI_TRY(hpi_signature_read(body->signature, kernel));
+    void *module = NULL;
+    if (device->backend->image_kind && !(body->native && hpi_device_is_gpu(device))) {
+        HPI_TRY(hpi_module_load(kernel->name, body->module, device, &module));
+        HPI_TRY(check_signature(kernel, module));
+    }
+    char *symbol = symbol_of("hpi_entry_", kernel);
+    if (!symbol)
+        return hpi_fail_memory(kernel->name);
+    const hp_status status =
+        device->backend->kernel_load(device->index, module, symbol, body, &kernel->function, &kernel->limits);
+    free(symbol);
+    return status == HP_OK ? choose_shape(kernel) : hpi_fail(status, "%s: %s", kernel->name, hp_last_error());
+}
+
+static const hpi_loaded *find_loaded(const hpi_kernel_body *body, const hp_device *device)
+{
+    const hpi_loaded *known = __atomic_load_n(body->state, __ATOMIC_ACQUIRE);
+    while (known && known->device != device)
+        known = known->next;
+    return known;
+}
+
+static hp_status load_and_publish(const char *call, const hp_kernel *object, const hp_device *device,
+                                  const hpi_loaded **out)
+{
+    const hpi_kernel_body *body = object->hpi_body;
+    const size_t count = body->signature->parameter_count;
+    if (count > HPI_MAX_PARAMETERS)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: the kernel has %zu parameters, and the limit is %d", call, count,
+                        HPI_MAX_PARAMETERS);
+    hpi_loaded *kernel = calloc(1, sizeof *kernel + count * sizeof *kernel->labels);
+    if (!kernel)
+        return hpi_fail_memory(call);
+    kernel->device = device;
+    kernel->module = object->hpi_version >= 2 ? body->module : NULL;
+    /* Source that is embedded is compiled with today's headers, whichever version holds it. */
+    const hpi_image *image = body->module && !kernel->module && hpi_device_is_gpu(device)
+                                 ? hpi_module_choose_image(body->module, device)
+                                 : NULL;
+    const bool prints = kernel->module ? kernel->module->prints : image && image->kind == HPI_IMAGE_SOURCE;
+    if (hpi_device_is_gpu(device))
+        kernel->log_bytes = body->native ? NATIVE_LOG_BYTES : prints ? LOG_BYTES : 0;
+    const hp_status status = load(body, kernel);
+    if (status != HP_OK) {
+        free(kernel);
+        return status;
+    }
+    kernel->next = *body->state;
+    __atomic_store_n(body->state, kernel, __ATOMIC_RELEASE);
+    *out = kernel;
+    return HP_OK;
+}
+
+hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_device *device, const hpi_loaded **out)
+{
+    if (!kernel)
+        return hpi_fail_null(call, "the kernel");
+    if (kernel->hpi_magic != HPI_OBJECT_MAGIC)
+        return hpi_fail(HP_ERROR_INVALID, "%s: that is not the address of a kernel", call);
+    if (kernel->hpi_version < 1 || kernel->hpi_version > HPI_OBJECT_VERSION)
+        return hpi_fail(HP_ERROR_IMAGE, "%s: the kernel has format %u, but hipar %s reads up to format %d; rebuild it",
+                        call, kernel->hpi_version, HPI_VERSION, HPI_OBJECT_VERSION);
+    const hpi_kernel_body *body = kernel->hpi_body;
+    *out = find_loaded(body, device);
+    if (*out)
+        return HP_OK;
+    pthread_mutex_lock(&loading);
+    *out = find_loaded(body, device);
+    const hp_status status = *out ? HP_OK : load_and_publish(call, kernel, device, out);
+    pthread_mutex_unlock(&loading);
+    return status;
+}
+
+void hpi_kernel_unload(const hpi_kernel_body *body)
+{
+    for (hpi_loaded *kernel = *body->state, *next; kernel; kernel = next) {
+        next = kernel->next;
+        free(kernel);
+    }
+    *body->state = NULL;
+}

@@ -1,0 +1,59 @@
+/* Kernels as loaded on a device. */
+#ifndef HIPAR_LOADER_KERNEL_H
+#define HIPAR_LOADER_KERNEL_H
+
+#include "devices/device.h"
+
+#include <stdatomic.h>
+
+typedef struct hpi_label {
+    const char *type, *name;
+} hpi_label;
+
+/* Constant once published in its kernel's state. */
+typedef struct hpi_loaded {
+    struct hpi_loaded *next;
+    const hp_device *device;
+    const hpi_signature *signature;
+    const hpi_parameter *parameters;
+    const char *name;
+    const hpi_module *module; /* NULL if there is none, or it has only the fields of version 1 */
+    size_t log_bytes;         /* that a queue must have for its hp_printf */
+    void *function;
+    hpi_kernel_limits limits;
+    int shape[3]; /* the kernel's, or the library's choice */
+    int resident_groups;
+    size_t argument_count, block_bytes;
+    hpi_label labels[]; /* one for each parameter */
+} hpi_loaded;
+
+/* Finds `kernel` as loaded on `device`, loading it the first time. */
+hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_device *device, const hpi_loaded **out);
+
+/* Finds the backend's handle for `module` on `device`, loading it the first time. */
+hp_status hpi_module_load(const char *call, const hpi_module *module, const hp_device *device, void **handle);
+
+/* The first image that fits, else the source, else NULL. */
+const hpi_image *hpi_module_choose_image(const hpi_module *module, const hp_device *device);
+
+/* What an hpi_module's `owner` points to. It lives until its last holder lets go. */
+typedef struct hpi_owner {
+    atomic_size_t holders;
+    void (*destroy)(struct hpi_owner *owner);
+} hpi_owner;
+
+/* NULL is valid for both. */
+void hpi_owner_hold(hpi_owner *owner);
+void hpi_owner_release(hpi_owner *owner);
+
+/* For kernels made at run time: these free the runtime's state, once no work uses it. Kernels go first. */
+void hpi_kernel_unload(const hpi_kernel_body *body);
+void hpi_module_unload(const hpi_module *module);
+
+/* Fills the fields of `loaded` that come from `signature` alone. */
+hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded);
+
+/* Fails unless the `bytes` at `theirs`, an image's signature, lay out the same arguments as the host's. */
+hp_status hpi_signature_compare(const hpi_loaded *loaded, const void *theirs, size_t bytes);
+
+#endif

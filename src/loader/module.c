@@ -1,0 +1,116 @@
+/* Loading a module's image, once for each device. */
+#include "base/hooks.h"
+#include "kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct loaded_module {
+    struct loaded_module *next;
+    const hp_device *device;
+    void *handle;
+    hpi_image compiled; /* from the module's source, if no other image fits */
+    void *storage;      /* holds that image */
+} loaded_module;
+
+/* Taken after the kernels' lock. */
+HPI_PROCESS_MUTEX(loading)
+
+static hp_status fail_no_image(const char *name, const hp_device *device, const hpi_module *module)
+{
+    char built[HPI_MESSAGE_BYTES / 2] = "the host";
+    for (hpi_u32 i = 0; module && i < module->image_count; i++) {
+        const hpi_image *image = &module->images[i];
+        const size_t used = strlen(built);
+        if (image->kind != HPI_IMAGE_SOURCE)
+            snprintf(built + used, sizeof built - used, ", %s",
+                     image->kind == HPI_IMAGE_CHECK ? "check" : image->target);
+    }
+    const hp_device_info *info = &device->info;
+    return hpi_fail(HP_ERROR_IMAGE, "%s: has no code for %s (%s); it was built for %s. Build it with hipar-cc for both",
+                    name, info->name, info->target, built);
+}
+
+const hpi_image *hpi_module_choose_image(const hpi_module *module, const hp_device *device)
+{
+    const hpi_image *source = NULL;
+    for (hpi_u32 i = 0; i < module->image_count; i++) {
+        const hpi_image *image = &module->images[i];
+        if (image->kind == device->backend->image_kind && device->backend->image_fits(device->index, image))
+            return image;
+        if (image->kind == HPI_IMAGE_SOURCE)
+            source = image;
+    }
+    return source;
+}
+
+static hp_status load_image(const char *name, const hpi_image *image, loaded_module *loaded)
+{
+    const hp_device *device = loaded->device;
+    if (image->kind == HPI_IMAGE_SOURCE) {
+        HPI_TRY(hpi_hooks.compile_source(name, device, image, &loaded->compiled, &loaded->storage));
+        image = &loaded->compiled;
+    }
+    const hp_status status = device->backend->module_load(device->index, image, &loaded->handle);
+    return status == HP_OK ? HP_OK : hpi_fail(status, "%s: %s", name, hp_last_error());
+}
+
+static hp_status find_module(const char *name, const hpi_module *module, const hp_device *device, void **out)
+{
+    if (!module)
+        return fail_no_image(name, device, module);
+    for (const loaded_module *known = *module->state; known; known = known->next) {
+        if (known->device == device) {
+            *out = known->handle;
+            return HP_OK;
+        }
+    }
+    const hpi_image *image = hpi_module_choose_image(module, device);
+    if (!image)
+        return fail_no_image(name, device, module);
+
+    loaded_module *loaded = malloc(sizeof *loaded);
+    if (!loaded)
+        return hpi_fail_memory(name);
+    *loaded = (loaded_module){.next = *module->state, .device = device};
+    const hp_status status = load_image(name, image, loaded);
+    if (status != HP_OK) {
+        free(loaded->storage);
+        free(loaded);
+        return status;
+    }
+    *out = loaded->handle;
+    *module->state = loaded;
+    return HP_OK;
+}
+
+hp_status hpi_module_load(const char *call, const hpi_module *module, const hp_device *device, void **handle)
+{
+    pthread_mutex_lock(&loading);
+    const hp_status status = find_module(call, module, device, handle);
+    pthread_mutex_unlock(&loading);
+    return status;
+}
+
+void hpi_module_unload(const hpi_module *module)
+{
+    for (loaded_module *loaded = *module->state, *next; loaded; loaded = next) {
+        next = loaded->next;
+        loaded->device->backend->module_unload(loaded->device->index, loaded->handle);
+        free(loaded->storage);
+        free(loaded);
+    }
+    *module->state = NULL;
+}
+
+void hpi_owner_hold(hpi_owner *owner)
+{
+    if (owner)
+        atomic_fetch_add(&owner->holders, 1);
+}
+
+void hpi_owner_release(hpi_owner *owner)
+{
+    if (owner && atomic_fetch_sub(&owner->holders, 1) == 1)
+        owner->destroy(owner);
+}

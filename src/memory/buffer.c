@@ -1,0 +1,248 @@
+/* Making, viewing and destroying buffers. */
+#include "buffer.h"
+#include "queue/queue.h"
+
+#include <stdlib.h>
+
+/* Makes `buffer` see `patch`: as an array of such elements or, if `element_bytes` is zero, with no shape. */
+static void set_extent(hp_buffer *buffer, const hpi_patch *patch, size_t element_bytes)
+{
+    buffer->region = hpi_patch_region(patch);
+    buffer->address = buffer->region.end ? patch->address : NULL;
+    buffer->shaped = element_bytes;
+    buffer->element_bytes = element_bytes ? element_bytes : 1;
+    buffer->shape =
+        (hp_shape){(int64_t)(patch->width / buffer->element_bytes), (int64_t)patch->rows, (int64_t)patch->slices,
+                   (int64_t)patch->pitch.row_bytes, (int64_t)patch->pitch.slice_bytes};
+}
+
+static hp_status read_options(const char *call, const hp_buffer_options *options, hp_buffer_options *out)
+{
+    HPI_TRY(hpi_options_read(call, options, out, sizeof *out));
+    if (out->memory != HP_MEMORY_DEVICE && out->memory != HP_MEMORY_PINNED)
+        return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: unknown memory kind %d", call, (int)out->memory);
+    if (out->alignment & (out->alignment - 1))
+        return hpi_fail(HP_ERROR_INVALID, "%s: the alignment %zu is not a power of two", call, out->alignment);
+    return HP_OK;
+}
+
+/* Takes over `memory`, even if it fails. */
+static hp_status wrap(const char *call, hp_device *device, hpi_memory *memory, const hp_buffer_options *options,
+                      hp_buffer **out)
+{
+    hp_buffer *buffer = calloc(1, sizeof *buffer);
+    hpi_storage *storage = calloc(1, sizeof *storage);
+    if (!buffer || !storage) {
+        free(storage);
+        free(buffer);
+        hpi_memory_release(device, memory);
+        return hpi_fail_memory(call);
+    }
+    atomic_init(&storage->handles, 1);
+    storage->memory = *memory;
+    if (options->hint_count && device->backend->data_hints && memory->kind == HP_MEMORY_DEVICE)
+        storage->hints =
+            hpi_hints_read(options->hints, options->hint_count).wanted & device->backend->data_hints(device->index);
+    buffer->device = device;
+    buffer->storage = storage;
+    const size_t bytes = memory->bytes;
+    set_extent(buffer, &(hpi_patch){NULL, memory->address, bytes, 1, 1, {bytes, bytes}}, 0);
+    *out = buffer;
+    return HP_OK;
+}
+
+hp_status hpi_buffer_create(const char *call, hp_device *device, const hp_allocator *allocator, size_t bytes,
+                            const hp_buffer_options *options, hp_buffer **out)
+{
+    hp_buffer_options chosen;
+    hpi_memory memory;
+    HPI_TRY(read_options(call, options, &chosen));
+    HPI_TRY(hpi_memory_allocate(call, device, allocator, chosen.memory, bytes, chosen.alignment, &memory));
+    return wrap(call, device, &memory, &chosen, out);
+}
+
+static hp_status begin_create(const char *call, const hp_queue *queue, hp_buffer **out)
+{
+    if (!out)
+        return hpi_fail_null(call, "out");
+    *out = NULL;
+    return hpi_queue_enter(call, queue, NULL);
+}
+
+hp_status hp_buffer_create(hp_queue *queue, size_t bytes, const hp_buffer_options *options, hp_buffer **out)
+{
+    HPI_TRY(begin_create(__func__, queue, out));
+    return hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, out);
+}
+
+hp_status hp_buffer_borrow(hp_queue *queue, size_t bytes, void *pointer, const hp_buffer_options *options,
+                           hp_buffer **out)
+{
+    HPI_TRY(begin_create(__func__, queue, out));
+    hp_buffer_options chosen;
+    hpi_memory memory;
+    HPI_TRY(read_options(__func__, options, &chosen));
+    HPI_TRY(hpi_memory_borrow(__func__, queue->device, chosen.memory, pointer, bytes, chosen.alignment, &memory));
+    return wrap(__func__, queue->device, &memory, &chosen, out);
+}
+
+hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void *source, const hp_buffer_options *options,
+                                hp_buffer **out)
+{
+    HPI_TRY(begin_create(__func__, queue, out));
+    if (bytes && !source)
+        return hpi_fail_null(__func__, "the source");
+    hp_buffer *buffer;
+    HPI_TRY(hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, &buffer));
+    const hp_status status = hp_buffer_write(queue, buffer, 0, bytes, source);
+    if (status == HP_OK)
+        *out = buffer;
+    else
+        hp_buffer_destroy(buffer);
+    return status;
+}
+
+/* Gives the patch of an array, but for its address, and the bytes that it takes. */
+static hp_status measure(const char *call, size_t element_bytes, hp_shape shape, hpi_patch *patch, size_t *bytes)
+{
+    if (!element_bytes || shape.nx < 0 || shape.ny < 0 || shape.nz < 0 || shape.row_bytes < 0 || shape.slice_bytes < 0)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %ld x %ld x %ld elements of %zu bytes, pitches %ld and %ld, is no shape",
+                        call, shape.nx, shape.ny, shape.nz, element_bytes, shape.row_bytes, shape.slice_bytes);
+    int64_t width;
+    if (__builtin_mul_overflow(shape.nx, element_bytes, &width))
+        return hpi_fail(HP_ERROR_LIMIT, "%s: %ld elements of %zu bytes overflow a size", call, shape.nx, element_bytes);
+    *patch = (hpi_patch){.width = (size_t)width,
+                         .rows = (size_t)shape.ny,
+                         .slices = (size_t)shape.nz,
+                         .pitch = {(size_t)shape.row_bytes, (size_t)shape.slice_bytes}};
+    return hpi_pitch_resolve(call, patch->width, patch->rows, patch->slices, &patch->pitch, bytes);
+}
+
+hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, hp_shape shape,
+                                  const hp_buffer_options *options, hp_buffer **out)
+{
+    HPI_TRY(begin_create(__func__, queue, out));
+    hpi_patch patch;
+    size_t bytes;
+    HPI_TRY(measure(__func__, element_bytes, shape, &patch, &bytes));
+    HPI_TRY(hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, out));
+    patch.address = (*out)->address;
+    set_extent(*out, &patch, element_bytes);
+    return HP_OK;
+}
+
+void hpi_view_init(hp_buffer *view, const hpi_patch *patch, size_t element_bytes)
+{
+    view->device = patch->buffer->device;
+    view->storage = patch->buffer->storage;
+    atomic_fetch_add(&view->storage->handles, 1);
+    set_extent(view, patch, element_bytes);
+}
+
+static hp_status make_view(const char *call, const hpi_patch *patch, size_t element_bytes, hp_buffer **out)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return hpi_fail_memory(call);
+    hpi_view_init(*out, patch, element_bytes);
+    return HP_OK;
+}
+
+hp_status hpi_buffer_check(const char *call, const hp_buffer *buffer, const hp_device *device)
+{
+    if (!buffer)
+        return hpi_fail_null(call, "a buffer");
+    if (hpi_buffer_is_mapped(buffer))
+        return hpi_fail(HP_ERROR_INVALID, "%s: the buffer is mapped; call hp_buffer_unmap() first", call);
+    if (device && buffer->device != device)
+        return hpi_fail(HP_ERROR_INVALID, "%s: the buffer is on %s, but the queue is on %s; use hp_buffer_copy()", call,
+                        buffer->device->info.name, device->info.name);
+    return HP_OK;
+}
+
+static hp_status begin_view(const char *call, const hp_buffer *buffer, hp_buffer **out)
+{
+    if (!out)
+        return hpi_fail_null(call, "out");
+    *out = NULL;
+    return hpi_buffer_check(call, buffer, NULL);
+}
+
+hp_status hp_buffer_view(hp_buffer *buffer, size_t offset, size_t bytes, hp_buffer **out)
+{
+    HPI_TRY(begin_view(__func__, buffer, out));
+    hpi_patch patch;
+    HPI_TRY(hpi_patch_of_bytes(__func__, buffer, offset, bytes, &patch));
+    return make_view(__func__, &patch, 0, out);
+}
+
+hp_status hp_buffer_view_shaped(hp_buffer *buffer, size_t offset, size_t element_bytes, hp_shape shape, hp_buffer **out)
+{
+    HPI_TRY(begin_view(__func__, buffer, out));
+    hpi_patch patch, range;
+    size_t bytes;
+    HPI_TRY(measure(__func__, element_bytes, shape, &patch, &bytes));
+    HPI_TRY(hpi_patch_of_bytes(__func__, buffer, offset, bytes, &range));
+    patch.buffer = buffer;
+    patch.address = range.address;
+    return make_view(__func__, &patch, element_bytes, out);
+}
+
+hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out)
+{
+    HPI_TRY(begin_view(__func__, buffer, out));
+    hpi_patch patch;
+    HPI_TRY(hpi_patch_of_box(__func__, buffer, box, &patch));
+    return make_view(__func__, &patch, buffer->shaped ? buffer->element_bytes : 0, out);
+}
+
+void hpi_view_release(hp_buffer *view)
+{
+    hpi_storage *storage = view->storage;
+    if (hpi_buffer_is_mapped(view))
+        hpi_history_unmap(&storage->history, &view->mapping);
+    if (atomic_fetch_sub(&storage->handles, 1) == 1) {
+        hpi_history_finish(&storage->history);
+        hpi_memory_release(view->device, &storage->memory);
+        free(storage);
+    }
+    free(view->mapped_copy);
+}
+
+void hp_buffer_destroy(hp_buffer *buffer)
+{
+    if (buffer)
+        hpi_view_release(buffer);
+    free(buffer);
+}
+
+size_t hp_buffer_bytes(const hp_buffer *buffer)
+{
+    return buffer ? hpi_buffer_bytes(buffer) : 0;
+}
+
+hp_shape hp_buffer_shape(const hp_buffer *buffer)
+{
+    return buffer ? buffer->shape : (hp_shape){0};
+}
+
+hp_device *hp_buffer_device(const hp_buffer *buffer)
+{
+    return buffer ? buffer->device : NULL;
+}
+
+unsigned hp_buffer_applied_hints(const hp_buffer *buffer)
+{
+    return buffer ? buffer->storage->hints : 0;
+}
+
+void *hp_buffer_pointer(const hp_buffer *buffer)
+{
+    if (!buffer || !buffer->address)
+        return NULL;
+    const hp_device *device = buffer->device;
+    buffer->storage->pointer_given = true;
+    if (buffer->storage->memory.kind == HP_MEMORY_PINNED && device->backend->expose)
+        device->backend->expose(device->index, buffer->address, hpi_buffer_bytes(buffer));
+    return buffer->address;
+}

@@ -1,0 +1,85 @@
+/* Buffers: handles that each see a part of a shared allocation. */
+#ifndef HIPAR_MEMORY_BUFFER_H
+#define HIPAR_MEMORY_BUFFER_H
+
+#include "devices/allocation.h"
+#include "order/history.h"
+
+typedef struct hpi_storage {
+    atomic_size_t handles;
+    unsigned hints;            /* the keys that the device acts on */
+    atomic_bool pointer_given; /* so the program may write it unseen */
+    hpi_memory memory;
+    hpi_history history;
+} hpi_storage;
+
+struct hp_buffer {
+    hp_device *device;
+    hpi_storage *storage;
+    char *address; /* NULL if empty */
+    hpi_region region;
+    size_t element_bytes; /* 1 unless shaped */
+    bool shaped;
+    atomic_int mapped; /* the hp_access of its mapping, or zero */
+    void *mapped_copy;
+    hpi_mapping mapping; /* in its storage's list, once the host has the contents */
+    hp_shape shape;
+};
+
+/* A box of bytes, such as one side of a transfer: in a buffer, or in the host's memory if `buffer` is NULL. */
+typedef struct hpi_patch {
+    const hp_buffer *buffer;
+    char *address;
+    size_t width, rows, slices;
+    hp_pitch pitch;
+} hpi_patch;
+
+static inline size_t hpi_buffer_bytes(const hp_buffer *buffer)
+{
+    return buffer->region.end - buffer->region.begin;
+}
+
+static inline bool hpi_buffer_is_mapped(const hp_buffer *buffer)
+{
+    return atomic_load_explicit(&buffer->mapped, memory_order_relaxed);
+}
+
+static inline hpi_binding hpi_buffer_binding(const hp_buffer *buffer, const char *name, unsigned flags)
+{
+    return (hpi_binding){name,           HPI_BINDING_BUFFER,       flags, buffer->element_bytes,
+                         buffer->region, &buffer->storage->history};
+}
+
+/* hp_buffer_create() for the runtime's own callers, whom messages name as `call`. */
+hp_status hpi_buffer_create(const char *call, hp_device *device, const hp_allocator *allocator, size_t bytes,
+                            const hp_buffer_options *options, hp_buffer **out);
+
+/* Makes a zeroed handle, wherever it lives, a view of `patch`; with no shape if `element_bytes` is zero. */
+void hpi_view_init(hp_buffer *view, const hpi_patch *patch, size_t element_bytes);
+
+/* hp_buffer_destroy(), but for the handle's own memory. */
+void hpi_view_release(hp_buffer *view);
+
+/* Checks that there is a buffer, not mapped, and of `device` unless that is NULL. */
+hp_status hpi_buffer_check(const char *call, const hp_buffer *buffer, const hp_device *device);
+
+static inline hp_status hpi_access_check(const char *call, hp_access access)
+{
+    if (access < HP_ACCESS_READ || access > HP_ACCESS_READ_WRITE)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %d is not an hp_access", call, (int)access);
+    return HP_OK;
+}
+
+hp_status hpi_patch_of_bytes(const char *call, const hp_buffer *buffer, size_t offset, size_t bytes, hpi_patch *out);
+hp_status hpi_patch_of_box(const char *call, const hp_buffer *buffer, hp_box box, hpi_patch *out);
+hpi_patch hpi_patch_of_buffer(const hp_buffer *buffer);
+
+/* Checks `*pitch` against a box, fills in its zeros, and gives the bytes from the box's first to its last. */
+hp_status hpi_pitch_resolve(const char *call, size_t width, size_t rows, size_t slices, hp_pitch *pitch, size_t *bytes);
+
+static inline hpi_region hpi_patch_region(const hpi_patch *patch)
+{
+    return hpi_region_of_box(patch->address, patch->width, patch->rows, patch->slices, patch->pitch);
+}
+
+#endif

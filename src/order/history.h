@@ -1,0 +1,62 @@
+/* The unfinished uses to one allocation, from which work learns what it must follow, and whose failures it
+ * inherits. A write counts as unfinished until a wait has told whether it failed. */
+#ifndef HIPAR_HISTORY_H
+#define HIPAR_HISTORY_H
+
+#include "region.h"
+#include "timeline.h"
+
+enum { HPI_HISTORY_LENGTH = 32, HPI_CONTESTED_USES = 64 };
+
+typedef struct hpi_use {
+    hpi_timeline *timeline;
+    uint64_t ticket;
+    bool writes;
+    hpi_region region;
+} hpi_use;
+
+typedef struct hpi_mapping {
+    struct hpi_mapping *next;
+    hpi_region region;
+} hpi_mapping;
+
+typedef struct hpi_history {
+    hpi_mapping *_Atomic mappings;
+    _Atomic uint64_t writes; /* so far */
+    int count;
+    int contested; /* uses to come that another timeline is likely to follow, since one did lately */
+    hpi_use uses[HPI_HISTORY_LENGTH + 1]; /* the last only while one is added */
+} hpi_history;
+
+/* What one queue has followed and must follow of each other timeline, by the timeline's index. */
+typedef struct hpi_precedence {
+    bool wants_milestone; /* the latest work touched contested memory */
+    int pending_count;
+    hpi_timeline *pending[HP_MAX_QUEUES];
+    uint64_t needed[HP_MAX_QUEUES]; /* zero unless pending */
+    uint64_t followed[HP_MAX_QUEUES];
+} hpi_precedence;
+
+/* Records the uses of `ticket`, and makes `timeline` follow the work that they conflict with. Work is recorded in one
+ * order for the whole process, so none can wait for later work. Allocates nothing. */
+hp_status hpi_history_order(hpi_timeline *timeline, uint64_t ticket, const hpi_binding *bindings, size_t count,
+                            hpi_precedence *precedence);
+
+/* Makes `timeline`, from `ticket` on, inherit the failures that `source` has not reported, and those that it has
+ * inherited.
+ */
+void hpi_history_inherit(hpi_timeline *timeline, uint64_t ticket, const hpi_timeline *source);
+
+/* Gives the timelines that `timeline` inherits from. It then inherits no more from them, if that work of its own is
+ * done. */
+hpi_timeline_set hpi_history_take_sources(hpi_timeline *timeline);
+
+/* While the host has a region mapped, no work may touch it. Removing one that is not in the list does nothing. */
+void hpi_history_map(hpi_history *history, hpi_mapping *mapping);
+void hpi_history_unmap(hpi_history *history, hpi_mapping *mapping);
+bool hpi_history_is_mapped(const hpi_history *history, const hpi_region *region);
+
+/* Blocks until every use is done. For the last owner of the memory. */
+void hpi_history_finish(const hpi_history *history);
+
+#endif

@@ -1,0 +1,137 @@
+/* A queue's life, and waiting for it. */
+#include "queue.h"
+
+#include <stdlib.h>
+
+static hp_status read_allocator(const char *call, const hp_allocator *given, hp_allocator *out)
+{
+    HPI_TRY(hpi_options_read(call, given, out, sizeof *out));
+    if (given && (!out->allocate || !out->release))
+        return hpi_fail_null(call, "a function of the allocator");
+    return HP_OK;
+}
+
+/* `borrowed` is NULL, or points at the caller's stream. */
+static hp_status open_stream(hp_queue *queue, const hp_queue_options *options, void *const *borrowed)
+{
+    const hp_device *device = queue->device;
+    if (borrowed)
+        return device->backend->stream_borrow(device->index, *borrowed, &queue->stream);
+    if (!device->backend->stream_create_hinted)
+        return device->backend->stream_create(device->index, &queue->stream);
+    hpi_hints hints = hpi_hints_read(options->hints, options->hint_count);
+    HPI_TRY(device->backend->stream_create_hinted(device->index, &hints, &queue->stream));
+    queue->applied_hints = hints.applied;
+    return HP_OK;
+}
+
+static hp_status create(const char *call, const hp_queue_options *options, void *const *borrowed, hp_queue **out)
+{
+    if (!out)
+        return hpi_fail_null(call, "out");
+    *out = NULL;
+    hp_queue_options chosen;
+    hp_allocator allocator;
+    HPI_TRY(hpi_options_read(call, options, &chosen, sizeof chosen));
+    HPI_TRY(read_allocator(call, chosen.allocator, &allocator));
+    if (!chosen.device)
+        HPI_TRY(borrowed ? hpi_device_current_gpu(call, &chosen.device) : hp_device_find(NULL, &chosen.device));
+    hp_device *device = chosen.device;
+    HPI_TRY(hpi_device_check_wave(call, device, chosen.wave_width));
+    if (borrowed && !device->backend->stream_borrow)
+        return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: %s is not a GPU, so it has no streams", call, device->info.name);
+
+    hp_queue *queue = calloc(1, sizeof *queue);
+    if (!queue)
+        return hpi_fail_memory(call);
+    queue->device = device;
+    queue->allocator = allocator;
+    hp_status status = open_stream(queue, &chosen, borrowed);
+    if (status != HP_OK) {
+        free(queue);
+        return status;
+    }
+    status = hpi_queue_open_gate(queue);
+    if (status == HP_OK) /* from here on, other queues may ask for this one's failures */
+        status = hpi_timeline_open(queue, device, queue->stream, &queue->timeline);
+    if (status == HP_OK)
+        status = hpi_hooks.observe_open(call, queue);
+    if (status != HP_OK) {
+        hp_queue_destroy(queue);
+        return status;
+    }
+    *out = queue;
+    return HP_OK;
+}
+
+hp_status hp_queue_create(const hp_queue_options *options, hp_queue **out)
+{
+    return create(__func__, options, NULL, out);
+}
+
+hp_status hp_queue_borrow(void *stream, const hp_queue_options *options, hp_queue **out)
+{
+    return create(__func__, options, &stream, out);
+}
+
+static void finish(hp_queue *queue)
+{
+    uint64_t last;
+    (void)hpi_timeline_drain(queue->timeline, &last);
+    hpi_timeline_note_done(queue->timeline, last); /* even on a lost device: nobody may use the stream again */
+    HPI_KEEPING_MESSAGE(hpi_queue_leave_failures(queue));
+    hpi_timeline_close(queue->timeline);
+}
+
+void hp_queue_destroy(hp_queue *queue)
+{
+    if (!queue)
+        return;
+    const hpi_backend *backend = queue->device->backend;
+    const int index = queue->device->index;
+    if (queue->timeline)
+        finish(queue);
+    if (queue->observation)
+        hpi_hooks.observe_close(queue);
+    hpi_hooks.discard_recording(atomic_load(&queue->recording));
+    hpi_memory_release(queue->device, &queue->scratch);
+    if (queue->log)
+        backend->release(index, HP_MEMORY_DEVICE, queue->log);
+    if (queue->gate)
+        backend->release(index, HP_MEMORY_DEVICE, queue->gate);
+    if (queue->fault)
+        backend->release(index, HP_MEMORY_PINNED, queue->fault);
+    backend->stream_destroy(index, queue->stream);
+    free(queue);
+}
+
+hp_device *hp_queue_device(const hp_queue *queue)
+{
+    return queue ? queue->device : NULL;
+}
+
+unsigned hp_queue_applied_hints(const hp_queue *queue)
+{
+    return queue ? queue->applied_hints : 0;
+}
+
+void *hp_queue_native(const hp_queue *queue)
+{
+    return queue && hpi_device_is_gpu(queue->device) ? queue->device->backend->stream_native(queue->stream) : NULL;
+}
+
+hp_status hp_queue_wait(hp_queue *queue)
+{
+    HPI_TRY(hpi_queue_enter(__func__, queue, NULL));
+    if (hpi_queue_is_recording(queue))
+        return hpi_fail_recording(__func__);
+    uint64_t last;
+    HPI_TRY(hpi_timeline_drain(queue->timeline, &last));
+    return hpi_queue_report(queue->timeline, last);
+}
+
+hp_status hp_queue_mark(hp_queue *queue, hp_wait_list wait, hp_event **event)
+{
+    HPI_TRY(hpi_queue_enter(__func__, queue, event));
+    return hpi_turn_pass(queue, &(hpi_needs){.name = __func__}, wait, event);
+}

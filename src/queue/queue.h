@@ -1,0 +1,134 @@
+/* Queues and events, and the turn in which work reaches a backend. */
+#ifndef HIPAR_QUEUE_QUEUE_H
+#define HIPAR_QUEUE_QUEUE_H
+
+#include "base/hooks.h"
+#include "devices/allocation.h"
+#include "order/history.h"
+
+struct hp_queue {
+    hp_device *device;
+    hpi_timeline *timeline;
+    void *stream;
+    hp_allocator allocator;
+    unsigned applied_hints;
+    hpi_fault *fault;     /* pinned */
+    hpi_fault_gate *gate; /* on the device */
+    void *log;            /* the gate's, which changes under both of the timeline's locks */
+    size_t log_bytes;
+    hp_recording *_Atomic recording; /* its steps are guarded by the timeline's turn */
+
+    /* Guarded by the timeline's lock. */
+    void *observation;         /* NULL unless the environment asks for one */
+    uint64_t latest_inherited; /* the number of the last failure of another queue's that it reported */
+
+    /* Guarded by the timeline's turn. */
+    hpi_memory scratch;
+    hpi_precedence precedence;
+};
+
+struct hp_event {
+    hp_device *device;
+    void *native;
+    hpi_timeline *timeline;
+    uint64_t ticket;
+};
+
+/* ---- turn.c ---- */
+
+/* What a piece of work needs of its queue. */
+typedef struct hpi_needs {
+    const char *name; /* of the call or the kernel, for messages */
+    const hpi_binding *bindings;
+    size_t binding_count;
+    size_t scratch_bytes, log_bytes;
+    bool lends; /* the caller adds the work to the stream itself, before the next that does not lend */
+} hpi_needs;
+
+typedef struct hpi_turn {
+    hp_event *made, **wanted;
+    bool lends;
+} hpi_turn;
+
+/* Puts the queue's stream after `wait`, and after conflicting work on other queues. On success the caller has the
+ * stream to itself, submits to it, and must end the turn. */
+hp_status hpi_turn_begin(hp_queue *queue, const hpi_needs *needs, hp_wait_list wait, hp_event **event, hpi_turn *out);
+
+/* Gives `submitted`, unless something else fails. The event, if one was wanted, is set only on success. */
+hp_status hpi_turn_end(hp_queue *queue, const hpi_turn *turn, hp_status submitted);
+
+/* A turn in which nothing is submitted. */
+hp_status hpi_turn_pass(hp_queue *queue, const hpi_needs *needs, hp_wait_list wait, hp_event **event);
+
+/* A launch, or a transfer, whose first binding is its destination, as an observer sees it. */
+typedef struct hpi_deed {
+    const char *name;
+    const hpi_binding *bindings;
+    size_t binding_count;
+    const hpi_dispatch *dispatch; /* NULL for a transfer */
+} hpi_deed;
+
+static inline void *hpi_observe_begin(hp_queue *queue, const char *name, bool is_deed)
+{
+    return __builtin_expect(queue->observation != NULL, 0) ? hpi_hooks.observe_begin(queue, name, is_deed) : NULL;
+}
+
+static inline void hpi_observe_end(hp_queue *queue, void *begun, const hpi_deed *deed)
+{
+    if (__builtin_expect(queue->observation != NULL, 0))
+        hpi_hooks.observe_end(queue, begun, deed);
+}
+
+/* ---- queue.c ---- */
+
+/* Clears the caller's `*event`, and checks that there is a queue: the first step of each call that submits. */
+static inline hp_status hpi_queue_enter(const char *call, const hp_queue *queue, hp_event **event)
+{
+    if (event)
+        *event = NULL;
+    return queue ? HP_OK : hpi_fail_null(call, "the queue");
+}
+
+static inline bool hpi_queue_is_recording(const hp_queue *queue)
+{
+    return atomic_load_explicit(&queue->recording, memory_order_relaxed);
+}
+
+#define hpi_fail_recording(call) \
+    hpi_fail(HP_ERROR_INVALID, "%s: the queue is recording, and takes only launches and _async copies and fills", call)
+
+/* ---- failures.c ---- */
+
+/* Makes the gate and the record through which kernels report. */
+hp_status hpi_queue_open_gate(hp_queue *queue);
+
+/* Fails, once, if finished work went wrong on the queue that gave out `ticket`, unless that queue is gone; or on
+ * another queue, which has not reported that, and whose results this one has used. */
+hp_status hpi_queue_report(hpi_timeline *timeline, uint64_t ticket);
+
+/* For a queue that has finished for good: leaves what it has not reported with its timeline. */
+void hpi_queue_leave_failures(hp_queue *queue);
+uint64_t hpi_failures_so_far(void);
+
+/* ---- print.c ---- */
+
+/* The gate's `print`, where kernels run on the host's processors. */
+void hpi_print_now(hpi_fault_gate *gate, const char *format, const hpi_printed *printed);
+
+/* Prints a GPU's record. Fails with HP_ERROR_KERNEL if its format does not match its values. */
+hp_status hpi_print_record(const char *format, const hpi_printed *printed, const char *texts);
+
+/* ---- log.c ---- */
+
+/* Each is called with the timeline's lock. Printing fails with HP_ERROR_KERNEL if lines were lost. */
+hp_status hpi_queue_print_log(hp_queue *queue);
+hp_status hpi_queue_grow_log(hp_queue *queue, size_t bytes);
+
+/* ---- event.c ---- */
+
+hp_status hpi_event_create(const char *call, hp_device *device, hp_event **out);
+
+/* Waits, and reports no kernel's failure. */
+hp_status hpi_event_finish(hp_event *event);
+
+#endif

@@ -1,0 +1,35 @@
+/* Recordings, as their making and their replay share them. */
+#ifndef HIPAR_REPLAY_RECORDING_H
+#define HIPAR_REPLAY_RECORDING_H
+
+#include "step.h"
+
+typedef struct hpi_recorded {
+    hpi_step *step;
+    uint64_t segments_state; /* as the summary saw the step's segments */
+} hpi_recorded;
+
+struct hp_recording {
+    hp_device *device;
+    hpi_recorded *steps;
+    size_t count, capacity;
+    pthread_mutex_t lock; /* taken before a queue's turn; guards the steps' contents and the fields below */
+
+    /* The summary: what all the steps need and touch. */
+    bool summarised;
+    hpi_binding *bindings;
+    size_t binding_count, scratch_bytes, log_bytes;
+    bool has_segments, capturable;
+
+    /* A graph holds the addresses of one queue's gate and scratch. */
+    void *graph;
+    const void *graph_gate; /* NULL if the graph is out of date */
+    const void *graph_scratch;
+    atomic_bool replayed_as_graph;
+};
+
+/* The hooks of a queue that is recording. */
+hp_status hpi_record_launch(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event);
+hp_status hpi_record_transfer(hp_queue *queue, const hpi_transfer *transfer, hp_wait_list wait, hp_event **event);
+
+#endif

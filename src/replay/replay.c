@@ -1,0 +1,208 @@
+/* Replaying a recording as one piece of work: a graph if the backend makes one, else its steps in turn. */
+#include "recording.h"
+#include "segments/segments.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char call[] = "hp_recording_replay";
+
+/* Changes whenever a launch over the segments would be planned differently. */
+static uint64_t segments_state(const hp_segments *segments)
+{
+    return segments ? 2 * segments->version + hpi_segments_are_kept(segments, hpi_segments_stamp(segments)) : 0;
+}
+
+static bool is_summarised(const hp_recording *recording)
+{
+    if (!recording->summarised)
+        return false;
+    for (size_t i = 0; recording->has_segments && i < recording->count; i++)
+        if (recording->steps[i].segments_state != segments_state(hpi_step_segments(recording->steps[i].step)))
+            return false;
+    return true;
+}
+
+/* Vendors' graphs are not to be trusted with pageable memory, or with other devices'. */
+static bool is_capturable(const hpi_step *step, const hp_device *device)
+{
+    if (step->launches)
+        return true;
+    const hp_buffer *to = step->transfer.to.buffer, *from = step->transfer.pattern ? to : step->transfer.from.buffer;
+    return to && from && to->device == device && from->device == device;
+}
+
+static int compare_bindings(const void *first, const void *second)
+{
+    const hpi_binding *a = first, *b = second;
+    if (a->history != b->history)
+        return (uintptr_t)a->history < (uintptr_t)b->history ? -1 : 1;
+    return memcmp(&a->region, &b->region, sizeof a->region);
+}
+
+/* Steps mostly touch the same few buffers, and each binding that remains is paid for at every replay. */
+static void merge_bindings(hp_recording *recording)
+{
+    hpi_binding *bindings = recording->bindings;
+    if (!recording->binding_count)
+        return;
+    qsort(bindings, recording->binding_count, sizeof *bindings, compare_bindings);
+    size_t last = 0;
+    for (size_t i = 1; i < recording->binding_count; i++) {
+        if (compare_bindings(&bindings[last], &bindings[i]) == 0)
+            bindings[last].flags |= bindings[i].flags;
+        else
+            bindings[++last] = bindings[i];
+    }
+    recording->binding_count = last + 1;
+}
+
+static hp_status add_bindings(hp_recording *recording, const hpi_needs *needs, size_t *capacity)
+{
+    if (recording->binding_count + needs->binding_count > *capacity) {
+        *capacity = 2 * (recording->binding_count + needs->binding_count);
+        hpi_binding *bindings = realloc(recording->bindings, *capacity * sizeof *bindings);
+        if (!bindings)
+            return hpi_fail_memory(call);
+        recording->bindings = bindings;
+    }
+    for (size_t i = 0; i < needs->binding_count; i++)
+        if (needs->bindings[i].history)
+            recording->bindings[recording->binding_count++] = needs->bindings[i];
+    return HP_OK;
+}
+
+static hp_status summarise_steps(hp_recording *recording)
+{
+    recording->summarised = recording->has_segments = false;
+    recording->capturable = recording->device->backend->graph_begin && recording->count;
+    recording->binding_count = recording->scratch_bytes = recording->log_bytes = 0;
+    recording->graph_gate = NULL;
+    size_t capacity = 0;
+    for (size_t i = 0; i < recording->count; i++) {
+        hpi_recorded *r = &recording->steps[i];
+        hpi_dispatch_room room;
+        hpi_dispatch dispatch;
+        hpi_needs needs;
+        r->segments_state = segments_state(hpi_step_segments(r->step));
+        HPI_TRY(hpi_step_check(r->step, recording->device, &room, &dispatch, &needs));
+        HPI_TRY(add_bindings(recording, &needs, &capacity));
+        if (needs.scratch_bytes > recording->scratch_bytes)
+            recording->scratch_bytes = needs.scratch_bytes;
+        if (needs.log_bytes > recording->log_bytes)
+            recording->log_bytes = needs.log_bytes;
+        recording->has_segments |= hpi_step_segments(r->step) != NULL;
+        recording->capturable &= is_capturable(r->step, recording->device);
+    }
+    merge_bindings(recording);
+    return HP_OK;
+}
+
+/* A replay is one piece of work, so a write by one of its steps is not seen between the others. Whether any changed. */
+static bool mark_unkept(hp_recording *recording)
+{
+    bool changed = false;
+    for (size_t i = 0; recording->has_segments && i < recording->count; i++) {
+        hpi_step *step = recording->steps[i].step;
+        const hp_segments *segments = hpi_step_segments(step);
+        bool written = false;
+        for (size_t j = 0; segments && j < recording->binding_count; j++)
+            written |= hpi_segments_are_written(segments, &recording->bindings[j]);
+        if (segments && step->launch.unkept != written)
+            step->launch.unkept = written, changed = true;
+    }
+    return changed;
+}
+
+static hp_status summarise(hp_recording *recording)
+{
+    HPI_TRY(summarise_steps(recording));
+    if (mark_unkept(recording))
+        HPI_TRY(summarise_steps(recording));
+    recording->summarised = true;
+    return HP_OK;
+}
+
+static hp_status run_steps(hp_queue *queue, const hp_recording *recording)
+{
+    for (size_t i = 0; i < recording->count; i++)
+        HPI_TRY(hpi_step_submit(queue, recording->steps[i].step));
+    return HP_OK;
+}
+
+/* A captured launch counts its partition as made, which is false if the graph never runs. */
+static void forget_partitions(const hp_recording *recording)
+{
+    for (size_t i = 0; i < recording->count; i++)
+        if (!(recording->steps[i].segments_state & 1))
+            hp_segments_invalidate(hpi_step_segments(recording->steps[i].step));
+}
+
+static hp_status capture(hp_queue *queue, hp_recording *recording)
+{
+    const hp_device *device = queue->device;
+    HPI_TRY(device->backend->graph_begin(device->index, queue->stream));
+    const hp_status captured = run_steps(queue, recording);
+    HPI_TRY(device->backend->graph_end(device->index, queue->stream, &recording->graph));
+    return captured;
+}
+
+static void update_graph(hp_queue *queue, hp_recording *recording)
+{
+    recording->capturable = capture(queue, recording) == HP_OK;
+    recording->graph_gate = queue->gate;
+    recording->graph_scratch = queue->scratch.address;
+    if (!recording->capturable)
+        forget_partitions(recording);
+}
+
+/* Having no graph is not the caller's failure. */
+static hp_status submit(hp_queue *queue, hp_recording *recording)
+{
+    recording->capturable &= !queue->observation || !hpi_hooks.observes_steps(queue);
+    if (recording->capturable &&
+        (recording->graph_gate != queue->gate || recording->graph_scratch != queue->scratch.address))
+        HPI_KEEPING_MESSAGE(update_graph(queue, recording));
+    recording->replayed_as_graph = recording->capturable;
+    if (!recording->capturable)
+        return run_steps(queue, recording);
+    const hp_status status =
+        queue->device->backend->graph_launch(queue->device->index, queue->stream, recording->graph);
+    if (status != HP_OK)
+        forget_partitions(recording);
+    return status;
+}
+
+static hp_status replay(hp_queue *queue, hp_recording *recording, hp_wait_list wait, hp_event **event)
+{
+    if (!is_summarised(recording))
+        HPI_TRY(summarise(recording));
+    hpi_turn turn;
+    const hpi_needs needs = {
+        call, recording->bindings, recording->binding_count, recording->scratch_bytes, recording->log_bytes, false};
+    HPI_TRY(hpi_turn_begin(queue, &needs, wait, event, &turn));
+    void *begun = hpi_observe_begin(queue, call, false);
+    const hp_status status = submit(queue, recording);
+    hpi_observe_end(queue, begun, NULL);
+    return hpi_turn_end(queue, &turn, status);
+}
+
+hp_status hp_recording_replay(hp_queue *queue, hp_recording *recording, hp_wait_list wait, hp_event **event)
+{
+    HPI_TRY(hpi_queue_enter(call, queue, event));
+    if (!recording)
+        return hpi_fail_null(call, "the recording");
+    if (recording->device != queue->device)
+        return hpi_fail(HP_ERROR_INVALID, "%s: the recording is for %s, but the queue is on %s", call,
+                        recording->device->info.name, queue->device->info.name);
+    pthread_mutex_lock(&recording->lock);
+    const hp_status status = replay(queue, recording, wait, event);
+    pthread_mutex_unlock(&recording->lock);
+    return status;
+}
+
+int hp_recording_is_graph(const hp_recording *recording)
+{
+    return recording && recording->replayed_as_graph;
+}
