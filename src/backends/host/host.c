@@ -279,8 +279,8 @@ static void share_out_segments(const running *pass)
 
 static void run_pass(const running *pass)
 {
-    const hpi_dispatch *dispatch = pass->dispatch;
 #ifdef _OPENMP
+    const hpi_dispatch *dispatch = pass->dispatch;
     if (dispatch->signature->form == HPI_FORM_SEGMENTS && dispatch->block->pass == HPI_PASS_RUN && pass->grid[0] > 1 &&
         thread_count() > 1) {
         share_out_segments(pass);
