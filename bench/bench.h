@@ -14,6 +14,14 @@ typedef struct bench_settings {
     int rounds; /* 0: enough for a steady median */
 } bench_settings;
 
+struct bench_job;
+
+/** The arrays of a loop nest: their extents, how far the range stays from their ends, and what a cell must hold. */
+typedef struct bench_grid {
+    int64_t size[3], border[3];
+    double (*expected)(const struct bench_job *job, int64_t i);
+} bench_grid;
+
 /** One row while it runs. Its first failure sticks, and calls that take a failed job do nothing. */
 typedef struct bench_job {
     const bench_settings *settings;
@@ -27,6 +35,7 @@ typedef struct bench_job {
     double bytes;       /* the least that a run must move, or ... */
     double operations;  /* ... compute; both zero where a rate says nothing */
     hp_segments *segments;
+    bench_grid grid;
     void *reference;                        /* the workload's own, freed with the job */
     void (*release)(struct bench_job *job); /* of what `reference` holds */
     const char *note;
@@ -86,8 +95,9 @@ static inline bool is_cpu_row(const bench_row *row)
     return row->baseline.module == LOOPS;
 }
 
-extern const bench_row dense_rows[], collective_rows[], segment_rows[], runtime_rows[], hint_rows[], jit_rows[];
-extern const bench_workload cube; /* the stencil's */
+extern const bench_row dense_rows[], nest_rows[], collective_rows[], segment_rows[], runtime_rows[], hint_rows[],
+    jit_rows[];
+extern const bench_workload star7;
 
 /* ---- job.c ---- */
 

@@ -67,9 +67,18 @@ static void load_loops(module *loops)
         return;
     }
     snprintf(library, sizeof library, "%s/loops.so", folder);
-    const char *const command[] = {BENCH_CC,     "-O3",     "-march=native",
-                                   BENCH_OPENMP, "-shared", "-fPIC",
-                                   "-o",         library,   bench_file("baselines/loops.c"),
+    const char *const command[] = {BENCH_CC,
+                                   "-O3",
+                                   "-march=native",
+                                   BENCH_OPENMP,
+                                   "-shared",
+                                   "-fPIC",
+                                   "-fno-math-errno",
+                                   "-fno-trapping-math",
+                                   "-o",
+                                   library,
+                                   bench_file("baselines/loops.c"),
+                                   "-lm",
                                    NULL};
     if (run_program(command))
         open_module(loops, library);

@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 
 # The major version. Raise it when scripts/check-abi finds a change that would break a program already built.
-set_target_properties(hipar PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(hipar PROPERTIES VERSION 1.0.0 SOVERSION 1)
 # Kernel objects call the maths library.
 target_link_libraries(hipar INTERFACE m)
 if(BUILD_SHARED_LIBS)

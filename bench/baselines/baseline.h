@@ -8,6 +8,22 @@
 #define TRIAD_FACTOR 1.5
 #define STENCIL_CENTRE 0.4
 #define STENCIL_SIDE 0.1
+#define BOX_WEIGHT(i, j, k) (1.0 / (8 << ((i) * (i) + (j) * (j) + (k) * (k))))
+#define STAR_WEIGHT(r) (0.1F / (float)(r))
+
+/* A D3Q19 lattice, and one population after a collision. */
+enum { LATTICE_SPEEDS = 19 };
+/* clang-format off */
+#define LATTICE_VELOCITIES \
+    {{0, 0, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}, {1, 1, 0}, {-1, -1, 0}, {1, -1, 0}, \
+     {-1, 1, 0}, {1, 0, 1}, {-1, 0, -1}, {1, 0, -1}, {-1, 0, 1}, {0, 1, 1}, {0, -1, -1}, {0, 1, -1}, {0, -1, 1}}
+/* clang-format on */
+#define LATTICE_WEIGHT(q) ((q) == 0 ? 1.0F / 3 : (q) < 7 ? 1.0F / 18 : 1.0F / 36)
+#define LATTICE_RELAXED(q, f, density, along, speed2) \
+    ((f) + 1.5F * (LATTICE_WEIGHT(q) * (density) * (1 + 3 * (along) + 4.5F * (along) * (along)-1.5F * (speed2)) - (f)))
+
+/* The blocks of nest_rank5, and the long thin range of nest_thin. */
+enum { GHOSTS = 2, FIELDS = 5, THIN_X = 3, THIN_Y = 5 };
 
 enum { BASELINE_ARRAYS = 6, BINS = 256, TREE_GROUP = 256, TINY_ITEMS = 32, SEGMENT_COLUMNS = 1 << 20 };
 

@@ -26,26 +26,72 @@ BASELINE(transpose)
     return NULL;
 }
 
-/* Rows outside the cube are read from a row of zeros, so that the inner loop has no test. */
-BASELINE(stencil)
+/* The interior of a cube of T, `radius` cells from its faces. `u` points at the cell. */
+#define FOR_INTERIOR(T, radius, value) \
+    const int64_t n = call->n; \
+    T *restrict out = call->arrays[0]; \
+    const T *restrict in = call->arrays[1]; \
+    _Pragma("omp parallel for collapse(2)") for (int64_t z = radius; z < n - radius; z++) for (int64_t y = radius; \
+                                                                                               y < n - radius; y++) \
+    { \
+        _Pragma("omp simd") for (int64_t x = radius; x < n - radius; x++) \
+        { \
+            const T *const u = in + (z * n + y) * n + x; \
+            out[(z * n + y) * n + x] = value; \
+        } \
+    }
+
+#define SIX(r) (u[-(r)] + u[r] + u[-(r)*n] + u[(r)*n] + u[-(r)*n * n] + u[(r)*n * n])
+#define ONE(i, j, k) BOX_WEIGHT(i, j, k) * u[((k)*n + (j)) * n + (i)]
+#define THREE(j, k) ONE(-1, j, k) + ONE(0, j, k) + ONE(1, j, k)
+#define NINE(k) THREE(-1, k) + THREE(0, k) + THREE(1, k)
+
+BASELINE(star7)
 {
-    static const double zeros[4096];
+    FOR_INTERIOR(double, 1, STENCIL_CENTRE *u[0] + STENCIL_SIDE * SIX(1))
+    return NULL;
+}
+
+BASELINE(box27)
+{
+    FOR_INTERIOR(double, 1, NINE(-1) + NINE(0) + NINE(1))
+    return NULL;
+}
+
+BASELINE(star25)
+{
+    FOR_INTERIOR(float, 4,
+                 u[0] + STAR_WEIGHT(1) * SIX(1) + STAR_WEIGHT(2) * SIX(2) + STAR_WEIGHT(3) * SIX(3) +
+                     STAR_WEIGHT(4) * SIX(4))
+    return NULL;
+}
+
+/* As glibc declares them for -ffast-math, so that the loops call its vector functions. */
+#pragma omp declare simd notinbranch
+__attribute__((const)) double exp(double x);
+#pragma omp declare simd notinbranch
+__attribute__((const)) double log(double x);
+
+/* Both sides of the branch are computed for a block, since a call under a condition is not made a vector call. */
+BASELINE(maths)
+{
+    enum { BLOCK = 64 };
+    double *restrict out = call->arrays[0];
+    const double *restrict in = call->arrays[1];
     const int64_t n = call->n;
-#pragma omp parallel for collapse(2)
-    for (int64_t z = 0; z < n; z++)
-        for (int64_t y = 0; y < n; y++) {
-            double *const out = (double *)call->arrays[0] + (z * n + y) * n;
-            const double *const row = (const double *)call->arrays[1] + (z * n + y) * n;
-            const double *const south = y > 0 ? row - n : zeros, *const north = y + 1 < n ? row + n : zeros;
-            const double *const below = z > 0 ? row - n * n : zeros, *const above = z + 1 < n ? row + n * n : zeros;
-#define CELL(x, beside) \
-    (STENCIL_CENTRE * row[x] + STENCIL_SIDE * ((beside) + south[x] + north[x] + below[x] + above[x]))
-            out[0] = CELL(0, row[1]);
+#pragma omp parallel for
+    for (int64_t first = 0; first < n; first += BLOCK) {
+        double grown[BLOCK], shrunk[BLOCK];
 #pragma omp simd
-            for (int64_t x = 1; x < n - 1; x++)
-                out[x] = CELL(x, row[x - 1] + row[x + 1]);
-            out[n - 1] = CELL(n - 1, row[n - 2]);
+        for (int i = 0; i < BLOCK; i++) {
+            const double size = __builtin_fabs(in[first + i]);
+            grown[i] = exp(size) * __builtin_sqrt(size);
+            shrunk[i] = log(1 + size);
         }
+#pragma omp simd
+        for (int i = 0; i < BLOCK; i++)
+            out[first + i] = in[first + i] > 0 ? grown[i] : shrunk[i];
+    }
     return NULL;
 }
 

@@ -9,7 +9,7 @@
 #include "cuda_names.h"
 #endif
 
-enum { STAGE, TRIAD, TRANSPOSE, STENCIL, MATMUL, TREE, TINY, TWIN_COUNT };
+enum { STAGE, TRIAD, TRANSPOSE, STENCIL, MATMUL, TREE, TINY, RANK5, FACE, HEAVY, TWIN_COUNT };
 
 static hipFunction_t twins[TWIN_COUNT];
 
@@ -21,7 +21,8 @@ static const char *message(hipError_t error)
 BASELINE_EXPORT baseline_opener baseline_open;
 const char *baseline_open(int device, const char *path)
 {
-    static const char *const names[TWIN_COUNT] = {"stage", "triad", "transpose", "stencil", "matmul", "tree", "tiny"};
+    static const char *const names[TWIN_COUNT] = {"stage", "triad", "transpose", "stencil", "matmul",
+                                                  "tree",  "tiny",  "rank5",     "face",    "heavy"};
     hipModule_t module = NULL;
     hipError_t error = hipSetDevice(device);
     if (error == hipSuccess)
@@ -85,6 +86,44 @@ BASELINE(tree)
         n = groups;
     }
     return problem;
+}
+
+BASELINE(rank5)
+{
+    unsigned n = (unsigned)call->n, fields = FIELDS, cells = (unsigned)call->entries;
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &n, &fields, &cells};
+    return launch(call, RANK5, (cells + 255) / 256, 1, 256, 1, arguments);
+}
+
+static const char *add_to_face(baseline_call *call, int n, int rows, int first, int along, int across)
+{
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &n, &first, &along, &across};
+    return launch(call, FACE, (n + 255) / 256, rows, 256, 1, arguments);
+}
+
+BASELINE(faces)
+{
+    const int n = (int)call->n, steps[] = {1, n, n * n};
+    const char *problem = NULL;
+    for (int face = 0; face < 6 && !problem; face++) {
+        const int axis = face / 2;
+        problem = add_to_face(call, n, n, face % 2 * (n - 1) * steps[axis], steps[axis == 0], steps[axis == 2 ? 1 : 2]);
+    }
+    return problem;
+}
+
+/* The rows are packed, so by hand the range is one run. */
+BASELINE(thin)
+{
+    return add_to_face(call, (int)call->entries, 1, 0, 1, 0);
+}
+
+BASELINE(heavy)
+{
+    int n = (int)call->n;
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &n};
+    return message(hipModuleLaunchKernel(twins[HEAVY], (unsigned)(n + 255) / 256, (unsigned)n - 2, (unsigned)n - 2, 256,
+                                         1, 1, 0, call->stream, arguments, NULL));
 }
 
 BASELINE(launches)

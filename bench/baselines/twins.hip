@@ -1,4 +1,4 @@
-/* Kernels written by hand in HIP. Each does what its namesake in kernels/phases.c does, in the same way. */
+/* Kernels written by hand in HIP. Each does what its namesake in kernels/ does. */
 #include "baseline.h"
 
 #ifdef __HIP__
@@ -104,4 +104,49 @@ TWIN(TREE_GROUP) tree(float *__restrict__ sums, const float *__restrict__ in, in
 TWIN(TINY_ITEMS) tiny(unsigned *__restrict__ sums, const unsigned *__restrict__ a, const unsigned *__restrict__ b)
 {
     sums[threadIdx.x] += a[threadIdx.x] + b[threadIdx.x];
+}
+
+TWIN(256) rank5(double *__restrict__ out, const double *__restrict__ u, unsigned n, unsigned fields, unsigned cells)
+{
+    const unsigned cell = blockIdx.x * 256 + threadIdx.x;
+    if (cell >= cells)
+        return;
+    const unsigned x = cell % n, y = cell / n % n, z = cell / n / n % n, f = cell / n / n / n % fields;
+    const unsigned b = cell / n / n / n / fields;
+    const int side = (int)n + 2 * GHOSTS;
+    const int i = (int)((((b * fields + f) * side + z + GHOSTS) * side + y + GHOSTS) * side + x + GHOSTS);
+    out[i] = STENCIL_CENTRE * u[i] +
+             STENCIL_SIDE * (u[i - 1] + u[i + 1] + u[i - side] + u[i + side] + u[i - side * side] + u[i + side * side]);
+}
+
+/* Adds one to a face of a cube, or with one row of groups to a run of cells. */
+TWIN(256) face(double *__restrict__ out, const double *__restrict__ u, int n, int first, int along, int across)
+{
+    const int a = (int)(blockIdx.x * 256 + threadIdx.x), i = first + a * along + (int)blockIdx.y * across;
+    if (a < n)
+        out[i] = u[i] + 1;
+}
+
+TWIN(256) heavy(float *__restrict__ out, const float *__restrict__ u, int n)
+{
+    constexpr int velocities[LATTICE_SPEEDS][3] = LATTICE_VELOCITIES;
+    const int x = (int)(blockIdx.x * 256 + threadIdx.x), y = (int)blockIdx.y + 1, z = (int)blockIdx.z + 1;
+    if (x < 1 || x >= n - 1)
+        return;
+    const int i = (z * n + y) * n + x, cube = n * n * n;
+    float f[LATTICE_SPEEDS], density = 0, vx = 0, vy = 0, vz = 0;
+#pragma unroll
+    for (int q = 0; q < LATTICE_SPEEDS; q++) {
+        const int *c = velocities[q];
+        f[q] = u[q * cube + i - (c[2] * n + c[1]) * n - c[0]];
+        density += f[q];
+        vx += (float)c[0] * f[q], vy += (float)c[1] * f[q], vz += (float)c[2] * f[q];
+    }
+    vx /= density, vy /= density, vz /= density;
+#pragma unroll
+    for (int q = 0; q < LATTICE_SPEEDS; q++) {
+        const int *c = velocities[q];
+        const float along = (float)c[0] * vx + (float)c[1] * vy + (float)c[2] * vz;
+        out[q * cube + i] = LATTICE_RELAXED(q, f[q], density, along, vx * vx + vy * vy + vz * vz);
+    }
 }

@@ -11,7 +11,6 @@ HP_DECLARE_KERNEL(matmul);
 HP_DECLARE_KERNEL(map);
 HP_DECLARE_KERNEL(stage_tiles);
 HP_DECLARE_KERNEL(transpose_tiles);
-HP_DECLARE_KERNEL(stencil_tiles);
 HP_DECLARE_KERNEL(sgemm);
 
 static void add_arrays(bench_job *job, const bench_element *element, hp_shape shape, int inputs)
@@ -89,7 +88,7 @@ static bool is_transposed(const bench_job *job, const void *output, int64_t i)
 
 static void prepare_cube(bench_job *job)
 {
-    const int64_t n = job_size(job, 512, 256, 64);
+    const int64_t n = job_size(job, 512, 0, 64);
     add_arrays(job, &random_doubles, hp_shape_of(n, n, n), 1);
 }
 
@@ -148,7 +147,6 @@ static const bench_workload ints = {prepare_ints, launch_unary, is_one_more, 0, 
 static const bench_workload triads = {prepare_triad, launch_binary, is_triad, 0, NULL};
 static const bench_workload square = {prepare_square, launch_unary, is_transposed, 0, NULL};
 static const bench_workload plain_square = {prepare_square, launch_over_square, is_transposed, 0, NULL};
-const bench_workload cube = {prepare_cube, launch_unary, is_stencil, 0, NULL};
 static const bench_workload plain_cube = {prepare_cube, launch_over_square, is_stencil, 0, NULL};
 static const bench_workload product = {prepare_product, launch_product, is_product, 0, NULL};
 static const bench_workload quad_product = {prepare_product, launch_product_of_quads, is_product, 0, NULL};
@@ -162,11 +160,9 @@ const bench_row dense_rows[] = {
     {"map", 1.02, &ints, WITH(map), DEVICE_COPY},
     {"stage_tiles", 1.02, &ints, WITH(stage_tiles), DEVICE_COPY},
     {"transpose_tiles", 1.05, &square, WITH(transpose_tiles), DEVICE_COPY},
-    {"stencil_tiles", 1.15, &cube, WITH(stencil_tiles), DEVICE_COPY},
     {"sgemm", 1.25, &quad_product, WITH(sgemm), AGAINST("cuBLAS", LIBRARIES, sgemm)},
     {"cpu_map", 1.03, &ints, WITH(map), LOOP(add_one)},
     {"cpu_stage_tiles", 1.20, &ints, WITH(stage_tiles), LOOP(add_one)},
     {"cpu_transpose_tiles", 1.00, &square, WITH(transpose_tiles), LOOP(transpose)},
-    {"cpu_stencil_tiles", 1.50, &cube, WITH(stencil_tiles), LOOP(stencil)},
     {0},
 };

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-HP_DECLARE_KERNEL(stencil_tiles);
+HP_DECLARE_KERNEL(nest_star7);
 
 enum { CELLS = 5000, TILE = 2048, GROUPS = 3, SOURCE_LIMIT = 1 << 16 };
 enum { BOTH, ORIGINAL, CELLS_VIEW, PEAKS_VIEW };
@@ -122,14 +122,18 @@ static hp_status run_nvcc(bench_job *job, const hp_kernel *none)
 
 /* ---- The speed of the result ---- */
 
+static hp_range interior(const bench_job *job)
+{
+    return hp_between(1, job->n - 1, 1, job->n - 1, 1, job->n - 1);
+}
+
 static void prepare_stencil(bench_job *job, bool tuned)
 {
-    static const hp_candidate candidates[] = {{.defines = NULL},
-                                              {.defines = "NX=64 NY=12 NZ=12"},
-                                              {.defines = "NX=64 NY=12 NZ=8"},
-                                              {.defines = "NX=64 NY=8 NZ=12"},
-                                              {.defines = "NX=32 NY=16 NZ=16"}};
-    cube.prepare(job);
+    static const hp_candidate candidates[] = {{.group = {0}},     {.group = {64, 4}}, {.group = {128, 2}},
+                                              {.group = {32, 8}}, {.group = {64, 4}}, {.group = {128, 2}}};
+    static const hp_mapping mappings[] = {HP_MAPPING_AUTO,    HP_MAPPING_COLUMNS, HP_MAPPING_COLUMNS,
+                                          HP_MAPPING_COLUMNS, HP_MAPPING_VECTORS, HP_MAPPING_VECTORS};
+    star7.prepare(job);
     workshop *const shop = open_workshop(job, "kernels/stencil.c");
     if (!shop)
         return;
@@ -138,17 +142,18 @@ static void prepare_stencil(bench_job *job, bool tuned)
         .size = sizeof options, .include_paths = include_paths, .flags = HP_MODULE_NO_CACHE};
     if (!tuned) {
         if (job_try(job, hp_module_compile(job->queue, shop->source, &options, &shop->module)))
-            job_try(job, hp_module_get_kernel(shop->module, "stencil_tiles", &shop->kernel));
+            job_try(job, hp_module_get_kernel(shop->module, "nest_star7", &shop->kernel));
         return;
     }
     const hp_tune_description description = {.size = sizeof description,
                                              .source = shop->source,
-                                             .kernel_name = "stencil_tiles",
+                                             .kernel_name = "nest_star7",
                                              .module_options = &options,
                                              .candidates = candidates,
+                                             .mappings = mappings,
                                              .candidate_count = job->settings->quick ? 2 : COUNT_OF(candidates)};
     const hp_arg arguments[] = {hp_arg_of(job->buffers[0]), hp_arg_of(job->buffers[1])};
-    job_try(job, hp_tune(job->queue, &description, hp_elements(job->n, job->n, job->n), arguments, 2, &shop->tuning));
+    job_try(job, hp_tune(job->queue, &description, interior(job), arguments, 2, &shop->tuning));
     shop->kernel = hp_tuning_kernel(shop->tuning);
 }
 
@@ -165,12 +170,15 @@ static void prepare_tuned(bench_job *job)
 /* No kernel means the workshop's. */
 static hp_status launch_stencil(bench_job *job, const hp_kernel *kernel)
 {
-    return cube.launch(job, kernel ? kernel : ((const workshop *)job->reference)->kernel);
+    const workshop *const shop = job->reference;
+    return hp_launch_with(job->queue, kernel ? kernel : shop->kernel, interior(job),
+                          kernel ? NULL : hp_tuning_options(shop->tuning), HP_NO_WAIT, NULL, job->buffers[0],
+                          job->buffers[1]);
 }
 
 static bool is_stencil(const bench_job *job, const void *output, int64_t i)
 {
-    return cube.is_right(job, output, i);
+    return star7.is_right(job, output, i);
 }
 
 static const bench_workload reversal = {prepare_reverse, run_cold, is_reversed, WALL_CLOCK, NULL};
@@ -180,7 +188,7 @@ static const bench_workload tuned = {prepare_tuned, launch_stencil, is_stencil, 
 const bench_row jit_rows[] = {
     {"jit_cold", 0.50, &reversal, {0}, {.label = "nvcc -fatbin", .run = run_nvcc, .no_output = true}},
     {"jit_warm", 0.05, &reversal, {.run = run_warm}, {.label = "an empty cache"}},
-    {"jit_speed", 1.02, &compiled, {0}, AGAINST_KERNEL("built ahead", stencil_tiles)},
-    {"jit_tuned_stencil", 1.00, &tuned, {0}, AGAINST_KERNEL("hand-picked", stencil_tiles)},
+    {"jit_speed", 1.02, &compiled, {0}, AGAINST_KERNEL("built ahead", nest_star7)},
+    {"jit_tuned_stencil", 1.00, &tuned, {0}, AGAINST_KERNEL("the library's mapping", nest_star7)},
     {0},
 };

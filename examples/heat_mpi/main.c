@@ -107,7 +107,7 @@ int main(int argc, char **argv)
     const int steps = *numbers ? number_from(numbers[3], MAX_STEPS) : size_for(queue, 4, 20, 200);
 
     slab s = slab_create(queue, size, gpu_aware);
-    const hp_box own = hp_box_of(1, 1, 1, s.nx, s.ny, s.planes);
+    const hp_box own = hp_box_between(0, s.nx, 0, s.ny, 0, s.planes);
     double *cells = exact_cells(&s, 0);
     MUST(hp_buffer_write_box(queue, s.fields[0].whole, own, cells, HP_PACKED));
     const double seconds = run(&s, steps);

@@ -2,33 +2,35 @@
 
 #include <mpi.h>
 
+/* The view keeps the field's indices. */
 static hp_buffer *view(hp_buffer *buffer, hp_box box)
 {
     hp_buffer *part;
-    MUST(hp_buffer_view_box(buffer, box, &part));
+    MUST(hp_buffer_view_box_as(buffer, box, box, &part));
     return part;
 }
 
 static hp_buffer *whole_planes(const slab *s, hp_buffer *buffer, int first, int count)
 {
-    return view(buffer, hp_box_of(0, 0, first, s->nx + 2, s->ny + 2, count));
+    return view(buffer, hp_box_between(-1, s->nx + 1, -1, s->ny + 1, first, first + count));
 }
 
 /* Views tell hipar exactly what each launch and copy touches, so it orders the two queues with no events from us. */
 static field field_create(const slab *s)
 {
     const int n = s->planes;
-    const int firsts[] = {1, n > 1 ? n : 1, n > 2 ? 2 : 1}, counts[] = {n > 0, n > 1, n > 2 ? n - 2 : 0};
+    const int firsts[] = {0, n > 1 ? n - 1 : 0, n > 2}, counts[] = {n > 0, n > 1, n > 2 ? n - 2 : 0};
     field f;
-    MUST(hp_buffer_create_shaped(s->bulk, sizeof(double), hp_shape_of(s->nx + 2, s->ny + 2, n + 2), NULL, &f.whole));
+    MUST(hp_buffer_create_shaped(s->bulk, sizeof(double), hp_shape_between(-1, s->nx + 1, -1, s->ny + 1, -1, n + 1),
+                                 NULL, &f.whole));
     MUST(hp_buffer_fill(s->bulk, f.whole, 0, hp_buffer_bytes(f.whole), &(double){0}, sizeof(double)));
     for (int part = BELOW; part <= INTERIOR; part++) {
         f.sources[part] = whole_planes(s, f.whole, firsts[part] - 1, counts[part] + 2);
-        f.cells[part] = view(f.whole, hp_box_of(1, 1, firsts[part], s->nx, s->ny, counts[part]));
+        f.cells[part] = whole_planes(s, f.whole, firsts[part], counts[part]);
     }
     for (int side = BELOW; side <= ABOVE; side++) {
-        f.edges[side] = whole_planes(s, f.whole, side == BELOW ? 1 : n, 1);
-        f.halos[side] = whole_planes(s, f.whole, side == BELOW ? 0 : n + 1, 1);
+        f.edges[side] = whole_planes(s, f.whole, side == BELOW ? 0 : n - 1, 1);
+        f.halos[side] = whole_planes(s, f.whole, side == BELOW ? -1 : n, 1);
     }
     return f;
 }
@@ -103,11 +105,12 @@ static void start_exchange(const slab *s, const field *now, int side, MPI_Reques
     MPI_Isend(pointer, count, MPI_DOUBLE, s->neighbours[side], 0, MPI_COMM_WORLD, &requests[1]);
 }
 
-static void compute(hp_queue *queue, const field *now, const field *next, int part)
+static void compute(const slab *s, hp_queue *queue, const field *now, const field *next, int part)
 {
-    const hp_shape cells = hp_buffer_shape(next->cells[part]);
-    MUST(hp_launch(queue, &advance, hp_elements(cells.nx, cells.ny, cells.nz), now->sources[part], next->cells[part],
-                   RATE));
+    const hp_shape planes = hp_buffer_shape(next->cells[part]);
+    const int64_t first = planes.origin[2];
+    MUST(hp_launch(queue, &advance, hp_between(0, s->nx, 0, s->ny, first, first + planes.nz), now->sources[part],
+                   next->cells[part], RATE));
 }
 
 void slab_step(const slab *s, int step)
@@ -119,12 +122,12 @@ void slab_step(const slab *s, int step)
         if (s->neighbours[side] != MPI_PROC_NULL)
             start_exchange(s, now, side, &requests[2 * side]);
 
-    compute(s->bulk, now, next, INTERIOR);
+    compute(s, s->bulk, now, next, INTERIOR);
     MPI_Waitall(4, requests, statuses);
 
     for (int side = BELOW; side <= ABOVE; side++)
         if (s->neighbours[side] != MPI_PROC_NULL && s->inboxes[side])
             copy_plane(s, now->halos[side], s->inboxes[side]);
-    compute(s->urgent, now, next, BELOW);
-    compute(s->urgent, now, next, ABOVE);
+    compute(s, s->urgent, now, next, BELOW);
+    compute(s, s->urgent, now, next, ABOVE);
 }

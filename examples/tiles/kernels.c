@@ -2,27 +2,6 @@
 
 #include <hipar/kernel.h>
 
-/* ---- heat.c ---- */
-
-enum { NX = 32, NY = 8, NZ = 8 };
-
-/* The tile has a halo of one cell. Outside the field the load gives zero, which is the temperature of the walls. */
-HP_KERNEL(diffuse, HP_GROUP(g, NX, NY), HP_COVERS(NX, NY, NZ), HP_IN_ARRAY(double, from), HP_OUT_ARRAY(double, to),
-          HP_VALUE(double, rate))
-{
-    hp_local_tile(double, tile, NX + 2, NY + 2, NZ + 2);
-    const int64_t left = hp_group_first(g, 0), top = hp_group_first(g, 1), front = hp_group_first(g, 2);
-
-    hp_tile_load(g, tile, from, hp_origin(left - 1, top - 1, front - 1));
-    hp_for_each_3d(g, x, y, z, hp_group_extent(g, 0), hp_group_extent(g, 1), hp_group_extent(g, 2)) {
-        const double here = hp_at(tile, x + 1, y + 1, z + 1);
-        const double around = hp_at(tile, x, y + 1, z + 1) + hp_at(tile, x + 2, y + 1, z + 1) +
-                              hp_at(tile, x + 1, y, z + 1) + hp_at(tile, x + 1, y + 2, z + 1) +
-                              hp_at(tile, x + 1, y + 1, z) + hp_at(tile, x + 1, y + 1, z + 2);
-        hp_at(to, left + x, top + y, front + z) = here + rate * (around - 6 * here);
-    }
-}
-
 /* ---- matmul.c ---- */
 
 enum { SIDE = 16 };

@@ -1,5 +1,5 @@
 /* What a kernel object holds, and what a launch hands to a kernel: the contract between the kernel language,
- * hipar-cc and the runtime. Programs use only hp_kernel and hp_shape; every hpi_ name is private.
+ * hipar-cc and the runtime. Programs use only the hp_ names; every hpi_ name is private.
  *
  * Stored objects depend on these layouts and numbers, so a change needs a new HPI_OBJECT_VERSION and a reader for
  * the old one. The header includes nothing, since run-time compilers have no standard headers. Targets are LP64. */
@@ -34,11 +34,25 @@ typedef struct hp_kernel {
 #define HPI_TWIN_VISIBILITY HPI_PROTECTED
 #endif
 
-/** The extent of an array in elements, x varying fastest, and the bytes from one row, and one slice, to the next. */
+enum { HP_MAX_RANK = 6 };
+
+/** The indices of an array, x varying fastest, and the bytes from one row, and one slice, to the next. Fields that are
+ *  left zero give a packed array of up to three axes whose indices start at zero. */
 typedef struct hp_shape {
     hpi_i64 nx, ny, nz;
     hpi_i64 row_bytes, slice_bytes;
+    hpi_i64 outer[3], outer_bytes[3]; /* the extents and pitches of the axes after z, as far as `rank` */
+    hpi_i64 origin[HP_MAX_RANK];      /* the first index along each axis */
+    int rank;
+    /* The library's own. A launch gives the rows in one step along each axis after y; a driver, its mapping. */
+    int hpi_rows[HP_MAX_RANK - 2], hpi_cells, hpi_x;
+    hpi_i64 hpi_ahead; /* where a tile fetches the cell of index zero ahead from, or 0 */
 } hp_shape;
+
+/* The first five fields, which are all that a kernel gets where there is no room for more. */
+typedef struct hpi_plain_shape {
+    hpi_i64 nx, ny, nz, row_bytes, slice_bytes;
+} hpi_plain_shape;
 
 enum {
     HPI_OBJECT_MAGIC = 0x4b504948,
@@ -58,9 +72,9 @@ enum {
 
 enum hpi_parameter_kind {
     HPI_VALUE = 1,   /* the value itself */
-    HPI_POINTER = 2, /* a device pointer */
+    HPI_POINTER = 2, /* a device pointer; for an array or a scan, the address that index zero has or would have */
     HPI_LOCAL = 3,   /* an hpi_u32: the array's byte offset in the group's run-time-sized local memory */
-    HPI_SHAPE = 4,   /* the hp_shape of the pointer before it; takes no launch argument */
+    HPI_SHAPE = 4,   /* the hp_shape or hpi_plain_shape of the pointer before it; takes no launch argument */
     HPI_SEGMENTS = 5 /* an hpi_segments, from the launch's range; takes no launch argument */
 };
 
@@ -93,6 +107,17 @@ enum hpi_form {
     HPI_FORM_SEGMENTS = 4
 };
 
+enum hpi_trait {
+    HPI_HAS_NEST = 1,  /* an hpi_nest follows the hpi_launch. Without one, a range has three axes that start at zero */
+    HPI_HAS_TILES = 2, /* a GPU or check image has the entry points of HPI_BY_CELL and HPI_BY_COLUMN */
+    HPI_HAS_VECTORS = 4,       /* and that of HPI_BY_VECTOR */
+    HPI_VECTOR_CELLS_SHIFT = 8 /* the cells of one vector lie from this bit on */
+};
+
+/* The ways in which a range's cells go to threads. Each has an entry point: hpi_entry_NAME, hpi_entry1_NAME and so on.
+ */
+enum hpi_way { HPI_BY_STRETCH = 0, HPI_BY_CELL = 1, HPI_BY_COLUMN = 2, HPI_BY_VECTOR = 3, HPI_WAYS = 4 };
+
 /* A signature is this head, then its parameters, then text: the kernel's name, and each parameter's type and name,
  * each ending in NUL. It holds no pointer, and every compiler emits its own: a GPU or check image exports it as
  * hpi_signature_NAME beside the entry point hpi_entry_NAME. Two signatures whose heads or parameters differ
@@ -100,7 +125,8 @@ enum hpi_form {
 typedef struct hpi_signature {
     hpi_u32 bytes;
     hpi_u32 form;
-    hpi_u32 dimensions;    /* indices that HP_RANGE names; else 0 */
+    unsigned short dimensions; /* indices that HP_RANGE names; else 0 */
+    unsigned short traits;
     hpi_u32 shape[3];      /* zeros: the launch or the library chooses */
     hpi_u32 cover[3];      /* elements that a group covers; zeros: one an item */
     hpi_u32 partial_bytes; /* scratch for each worker; zero unless the kernel reduces or scans */
@@ -162,6 +188,39 @@ typedef struct hpi_launch {
     hpi_u32 tag; /* HPI_LAUNCH_TAG */
 } hpi_launch;
 
+/* Dividing a number below 2^31 by `radix` is (2 * number * magic) >> (32 + shift). */
+typedef struct hpi_digit {
+    hpi_u32 radix, magic, shift;
+} hpi_digit;
+
+/* The digits of a thread's number, from the lowest. What is left over is its place along the last axis. */
+enum hpi_digit_name {
+    HPI_X_IN_GROUP,
+    HPI_Y_IN_GROUP,
+    HPI_X_GROUP, /* a radix of zero, by cells: there is only X_IN_GROUP, Y_GROUP, Z_COLUMN and what is outer */
+    HPI_Y_GROUP, /* within a slab */
+    HPI_Z_COLUMN,
+    HPI_SLAB,
+    HPI_OUTER_DIGITS,
+    HPI_DIGITS = HPI_OUTER_DIGITS + 2
+};
+
+/* A range's bounds, and its mapping. In the hpi_launch, `extent[2]` is the product of the counts from z on. */
+typedef struct hpi_nest {
+    hpi_i64 first[HP_MAX_RANK], count[HP_MAX_RANK];
+    union {
+        /* For every way but HPI_BY_STRETCH. Tiles start `lead` cells before the first x. */
+        struct {
+            hpi_digit digits[HPI_DIGITS];
+            hpi_u32 threads, lead;
+        } tiles;
+        /* A scan's result lies at `start` plus the element's number; or, if `strides[0]`, by its indices. */
+        struct {
+            hpi_i64 start, strides[HP_MAX_RANK];
+        } results;
+    } as;
+} hpi_nest;
+
 /* Every index array has the kernel's index type. Plain CSR is `offsets` NULL, `ends` one index after `starts`. */
 typedef struct hpi_segments {
     const void *starts, *ends;
@@ -211,8 +270,13 @@ typedef struct hpi_module {
     /* From version 2 on. */
     hpi_u64 stack_bytes; /* the most that a kernel needs of a CPU thread's stack */
     hpi_u32 prints;      /* its kernels may call hp_printf */
-    /* The kernels that may store through a pointer that is no argument, each on a line. NULL: the lint did not run. */
-    const char *indirect;
+    /* What the lint found, or NULL if it did not run. Each line starts with a kernel's name, and goes on with
+     *   stores                                    if it may store through a pointer that is no argument
+     *   wide                                      if it converts no 64-bit integer to a narrower one
+     *   reach ARGUMENT AXIS INDEX LOW HIGH BITS   if it always indexes the argument of that name along that axis
+     * by that index plus LOW, and plus HIGH, in arithmetic of that width. The axis is -1 for a subscript, and the index
+     * -1 for a constant. */
+    const char *facts;
     void *owner; /* the runtime's own, for kernels that were made at run time; else NULL */
 } hpi_module;
 
@@ -224,6 +288,7 @@ enum hpi_cpu_level { HPI_CPU_BASE = 0, HPI_CPU_AVX2 = 1, HPI_CPU_AVX512 = 2, HPI
 typedef struct hpi_native {
     hpi_u32 kind; /* HPI_IMAGE_AMD or HPI_IMAGE_NVIDIA */
     const void *(*find)(void);
+    const void *(*find_way)(int way); /* if the signature has any trait */
 } hpi_native;
 
 typedef struct hpi_kernel_body {

@@ -9,7 +9,7 @@
 #ifndef HIPAR_BUFFER_H
 #define HIPAR_BUFFER_H
 
-#include <hipar/abi.h>
+#include <hipar/bounds.h>
 #include <hipar/queue.h>
 
 /** A buffer, or a view of one: every call takes either. */
@@ -29,28 +29,58 @@ typedef struct hp_buffer_options {
     size_t hint_count;
 } hp_buffer_options;
 
-/** A box of elements: its first corner, then its extent. A buffer with no shape is one row of bytes. */
+/** A box of elements: the indices of its first corner, then its extent. A buffer with no shape is one row of bytes. */
 typedef struct hp_box {
     int64_t x, y, z;
     int64_t nx, ny, nz;
+    int64_t outer_first[3], outer[3]; /* the same for the axes after z, as far as `rank` */
+    int rank;
 } hp_box;
 
-/** Bytes from one row, and one slice, to the next in host memory. Zero means packed. A slice is whole rows. */
+/** Bytes from one row, and one slice, to the next in host memory. Zero means packed. A slice is whole rows. The
+ *  slices of any further axes follow each other. */
 typedef struct hp_pitch {
     size_t row_bytes, slice_bytes;
 } hp_pitch;
 
-/** A packed shape. */
-static inline hp_shape hp_shape_of(int64_t nx, int64_t ny, int64_t nz)
+static inline hp_shape hpi_shape_with_bounds(hpi_bounds b)
 {
-    const hp_shape shape = {nx, ny, nz, 0, 0};
+    const hp_shape shape = {b.count[0], b.count[1],
+                            b.count[2], 0,
+                            0,          {b.count[3], b.count[4], b.count[5]},
+                            {0, 0, 0},  {b.first[0], b.first[1], b.first[2], b.first[3], b.first[4], b.first[5]},
+                            b.rank,     {0, 0, 0, 0},
+                            0,          0,
+                            0};
     return shape;
 }
+
+static inline hp_box hpi_box_with_bounds(hpi_bounds b)
+{
+    const hp_box box = {b.first[0],
+                        b.first[1],
+                        b.first[2],
+                        b.count[0],
+                        b.count[1],
+                        b.count[2],
+                        {b.first[3], b.first[4], b.first[5]},
+                        {b.count[3], b.count[4], b.count[5]},
+                        b.rank};
+    return box;
+}
+
+/** hp_shape_of(nx[, ny[, nz ...]]): a packed shape of up to six axes, whose indices start at zero. */
+#define hp_shape_of(...) hpi_shape_with_bounds(HPI_COUNTS(__VA_ARGS__))
+
+/** A packed shape, and a box, from a first index and an end for each axis, as in hp_between(). A row with two ghost
+ *  cells at each side is hp_shape_between(-2, n + 2). */
+#define hp_shape_between(...) hpi_shape_with_bounds(HPI_BETWEEN(__VA_ARGS__))
+#define hp_box_between(...) hpi_box_with_bounds(HPI_BETWEEN(__VA_ARGS__))
 
 /** The box of nx x ny x nz elements whose first is (x, y, z). */
 static inline hp_box hp_box_of(int64_t x, int64_t y, int64_t z, int64_t nx, int64_t ny, int64_t nz)
 {
-    const hp_box box = {x, y, z, nx, ny, nz};
+    const hp_box box = {x, y, z, nx, ny, nz, {0, 0, 0}, {1, 1, 1}, 3};
     return box;
 }
 
@@ -74,9 +104,11 @@ HP_API hp_status hp_buffer_create(hp_queue *queue, size_t bytes, const hp_buffer
 HP_API hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void *source,
                                        const hp_buffer_options *options, hp_buffer **out);
 
-/** Like hp_buffer_create(), for an array of `shape`. A pitch of zero means packed; a slice is whole rows. */
+/** Like hp_buffer_create(), for an array of `shape`. A pitch of zero means packed; each is a multiple of the one
+ *  before it. */
 HP_API hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, hp_shape shape,
-                                         const hp_buffer_options *options, hp_buffer **out);
+                                         const hp_buffer_options *options, hp_buffer **out)
+    HPI_SECOND_LAYOUT(hp_buffer_create_shaped);
 
 /** A view of `bytes` from `offset`, with no shape. It shares the memory and keeps it alive. The caller owns `*out`
  *  until hp_buffer_destroy(). */
@@ -84,11 +116,16 @@ HP_API hp_status hp_buffer_view(hp_buffer *buffer, size_t offset, size_t bytes, 
 
 /** Like hp_buffer_view(), as an array of `shape`. The bytes between its rows are not part of it. */
 HP_API hp_status hp_buffer_view_shaped(hp_buffer *buffer, size_t offset, size_t element_bytes, hp_shape shape,
-                                       hp_buffer **out);
+                                       hp_buffer **out) HPI_SECOND_LAYOUT(hp_buffer_view_shaped);
 
-/** Like hp_buffer_view(), of `box`, with the buffer's pitch. Calls that take a byte offset refuse a buffer or view
- *  with gaps between its rows. */
-HP_API hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out);
+/** Like hp_buffer_view(), of `box`, with the buffer's pitch. The view's indices start at zero. Calls that take a byte
+ *  offset refuse a buffer or view with gaps between its rows. */
+HP_API hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out)
+    HPI_SECOND_LAYOUT(hp_buffer_view_box);
+
+/** Like hp_buffer_view_box(), but the view has the indices of `as`, a box of the same extent. To keep the buffer's
+ *  indices, give the same box twice. */
+HP_API hp_status hp_buffer_view_box_as(hp_buffer *buffer, hp_box box, hp_box as, hp_buffer **out);
 
 /** Safe while work uses the buffer: the last handle to the memory waits for that work, and then frees it. */
 HP_API void hp_buffer_destroy(hp_buffer *buffer);
@@ -98,8 +135,8 @@ HP_API void hp_buffer_destroy(hp_buffer *buffer);
 /** The bytes from the first to the last, gaps included. */
 HP_API size_t hp_buffer_bytes(const hp_buffer *buffer);
 
-/** The shape, with its pitches filled in. */
-HP_API hp_shape hp_buffer_shape(const hp_buffer *buffer);
+/** The shape, with its pitches filled in, and with an extent of one past its rank. */
+HP_API hp_shape hp_buffer_shape(const hp_buffer *buffer) HPI_SECOND_LAYOUT(hp_buffer_shape);
 
 /** The device whose queues can use the buffer. */
 HP_API hp_device *hp_buffer_device(const hp_buffer *buffer);
@@ -140,26 +177,32 @@ HP_API hp_status hp_buffer_fill_async(hp_queue *queue, hp_buffer *buffer, size_t
 /* ---- Boxes. A host pointer is that of the box's first element. ---- */
 
 /** Copies a box from the host into `box` of `buffer`. */
-HP_API hp_status hp_buffer_write_box(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *source,
-                                     hp_pitch pitch);
+HP_API hp_status hp_buffer_write_box(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *source, hp_pitch pitch)
+    HPI_SECOND_LAYOUT(hp_buffer_write_box);
 HP_API hp_status hp_buffer_write_box_async(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *source,
-                                           hp_pitch pitch, hp_wait_list wait, hp_event **event);
+                                           hp_pitch pitch, hp_wait_list wait, hp_event **event)
+    HPI_SECOND_LAYOUT(hp_buffer_write_box_async);
 
 /** Copies `box` of `buffer` to the host, leaving the bytes between the rows as they are. */
-HP_API hp_status hp_buffer_read_box(hp_queue *queue, hp_buffer *buffer, hp_box box, void *destination, hp_pitch pitch);
+HP_API hp_status hp_buffer_read_box(hp_queue *queue, hp_buffer *buffer, hp_box box, void *destination, hp_pitch pitch)
+    HPI_SECOND_LAYOUT(hp_buffer_read_box);
 HP_API hp_status hp_buffer_read_box_async(hp_queue *queue, hp_buffer *buffer, hp_box box, void *destination,
-                                          hp_pitch pitch, hp_wait_list wait, hp_event **event);
+                                          hp_pitch pitch, hp_wait_list wait, hp_event **event)
+    HPI_SECOND_LAYOUT(hp_buffer_read_box_async);
 
-/** Like hp_buffer_copy(), between boxes with the same ny, nz and bytes in a row. */
-HP_API hp_status hp_buffer_copy_box(hp_queue *queue, hp_buffer *to, hp_box to_box, hp_buffer *from, hp_box from_box);
+/** Like hp_buffer_copy(), between boxes with the same bytes in a row, and the same other extents. */
+HP_API hp_status hp_buffer_copy_box(hp_queue *queue, hp_buffer *to, hp_box to_box, hp_buffer *from, hp_box from_box)
+    HPI_SECOND_LAYOUT(hp_buffer_copy_box);
 HP_API hp_status hp_buffer_copy_box_async(hp_queue *queue, hp_buffer *to, hp_box to_box, hp_buffer *from,
-                                          hp_box from_box, hp_wait_list wait, hp_event **event);
+                                          hp_box from_box, hp_wait_list wait, hp_event **event)
+    HPI_SECOND_LAYOUT(hp_buffer_copy_box_async);
 
 /** Like hp_buffer_fill(), for `box`. The bytes in one of its rows are a multiple of the pattern's. */
 HP_API hp_status hp_buffer_fill_box(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *pattern,
-                                    size_t pattern_bytes);
+                                    size_t pattern_bytes) HPI_SECOND_LAYOUT(hp_buffer_fill_box);
 HP_API hp_status hp_buffer_fill_box_async(hp_queue *queue, hp_buffer *buffer, hp_box box, const void *pattern,
-                                          size_t pattern_bytes, hp_wait_list wait, hp_event **event);
+                                          size_t pattern_bytes, hp_wait_list wait, hp_event **event)
+    HPI_SECOND_LAYOUT(hp_buffer_fill_box_async);
 
 /* ---- Mapping ---- */
 

@@ -26,40 +26,47 @@ enum { HP_MAX_USES = 64 };
 
 /* ---- Ranges ---- */
 
-enum hpi_range_kind { HPI_RANGE_GROUPS = 1, HPI_RANGE_ELEMENTS = 2, HPI_RANGE_SEGMENTS = 3 };
+enum hpi_range_kind { HPI_RANGE_GROUPS = 1, HPI_RANGE_ELEMENTS = 2, HPI_RANGE_SEGMENTS = 3, HPI_RANGE_BETWEEN = 4 };
 
 /** What a launch runs over. Counts may be zero; a negative one, or a product past INT64_MAX, is refused. */
 typedef struct hp_range {
     int64_t hpi_kind;
-    int64_t hpi_counts[3];
     hp_segments *hpi_segments;
+    hpi_bounds hpi_axes;
 } hp_range;
 
-static inline hp_range hpi_range(int64_t kind, int64_t x, int64_t y, int64_t z)
+static inline hp_range hpi_range(int64_t kind, hp_segments *segments, hpi_bounds axes)
 {
-    const hp_range range = {kind, {x, y, z}, HPI_NULL};
+    const hp_range range = {kind, segments, axes};
     return range;
 }
 
-#define HPI_RANGE_3(kind, x, y, z) hpi_range(kind, HPI_CAST(int64_t, x), HPI_CAST(int64_t, y), HPI_CAST(int64_t, z))
-#define HPI_RANGE_2(kind, x, y) HPI_RANGE_3(kind, x, y, 1)
-#define HPI_RANGE_1(kind, x) HPI_RANGE_3(kind, x, 1, 1)
-#define HPI_RANGE_PICK(x, y, z, form, ...) form
-#define HPI_RANGE_OF(kind, ...) HPI_RANGE_PICK(__VA_ARGS__, HPI_RANGE_3, HPI_RANGE_2, HPI_RANGE_1, ~)(kind, __VA_ARGS__)
-
 /** hp_groups(x[, y[, z]]): that many groups. */
-#define hp_groups(...) HPI_RANGE_OF(HPI_RANGE_GROUPS, __VA_ARGS__)
+#define hp_groups(...) hpi_range(HPI_RANGE_GROUPS, HPI_NULL, HPI_COUNTS(__VA_ARGS__))
 
-/** hp_elements(x[, y[, z]]): enough groups to cover that many elements. A group covers what its kernel declares, or
- *  else one element an item. Elementwise kernels take only this range. */
-#define hp_elements(...) HPI_RANGE_OF(HPI_RANGE_ELEMENTS, __VA_ARGS__)
+/** hp_elements(x[, y[, z ...]]): the elements with indices from zero, along up to six axes for an HP_RANGE kernel and
+ *  three for an HP_GROUP. A group covers what its kernel declares, or else one element an item. */
+#define hp_elements(...) hpi_range(HPI_RANGE_ELEMENTS, HPI_NULL, HPI_COUNTS(__VA_ARGS__))
+
+/** hp_between(first, end, ...): like hp_elements(), with a first index and an end, of any sign, for each axis, x first.
+ *  A pair with end <= first makes it empty. */
+#define hp_between(...) hpi_range(HPI_RANGE_BETWEEN, HPI_NULL, HPI_BETWEEN(__VA_ARGS__))
 
 /** The range of a kernel over segments. */
 static inline hp_range hp_segments_range(hp_segments *segments)
 {
-    const hp_range range = {HPI_RANGE_SEGMENTS, {0, 0, 0}, segments};
-    return range;
+    return hpi_range(HPI_RANGE_SEGMENTS, segments, HPI_COUNTS(0, 0, 0));
 }
+
+/** How the cells of an HP_RANGE kernel go to a GPU's threads. The host has one way, and takes any of these for it. */
+typedef enum hp_mapping {
+    HP_MAPPING_AUTO = 0, /* the library chooses */
+    HP_MAPPING_STRETCHES =
+        1,                  /* a group takes a stretch of the flattened range, with 64-bit offsets; serves any launch */
+    HP_MAPPING_CELLS = 2,   /* a thread takes one cell; this and the rest have 32-bit offsets */
+    HP_MAPPING_COLUMNS = 3, /* a thread takes a column of cells, which share their loads */
+    HP_MAPPING_VECTORS = 4  /* the column is 16 bytes wide; for aligned rows of small elements, with no reduction */
+} hp_mapping;
 
 /* ---- Launches ---- */
 
@@ -78,15 +85,17 @@ typedef struct hp_launch_options {
     const hp_hint *hints;
     size_t hint_count;
     unsigned *applied_hints; /* receives the keys that took effect, its arguments' included; zero while recording */
+    hp_mapping mapping; /* a property. For any but the stretches, `group` is then a group's threads along x and y */
 } hp_launch_options;
 
 /** Checks the arguments against the kernel's parameters and submits it. A number converts to its parameter's type if
  *  it is in range, and for an integer type whole. A buffer that the kernel writes may not overlap another argument,
- *  unless the kernel allows it. Values are copied before the call returns. A kernel's first launch on a device loads
- *  it; after that a launch allocates only an event that is asked for, and the queue's scratch when that must grow. */
+ *  unless the kernel allows it. A range that would pass an argument's ends is refused, where the lint could tell.
+ * Values are copied before the call returns. A kernel's first launch on a device loads it; after that a launch
+ * allocates only an event that is asked for, and the queue's scratch when that must grow. */
 HP_API hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range range,
                                 const hp_launch_options *options, hp_wait_list wait, hp_event **event,
-                                const hp_arg *args, size_t count);
+                                const hp_arg *args, size_t count) HPI_SECOND_LAYOUT(hp_launch_args);
 
 #ifdef __cplusplus
 extern "C++" {
@@ -125,6 +134,9 @@ typedef struct hp_kernel_info {
     int registers;             /* for an item; zero where there is no such count */
     int resident_groups;       /* of that shape on one compute unit, with no hp_arg_local() arrays */
     int argument_count;
+    unsigned mappings;  /* a bit, 1 << mapping, for each that the kernel has here */
+    hp_mapping mapping; /* the one that a large range with aligned rows takes; the trace tells each launch's own */
+    int reach_known;    /* the lint saw the kernel, so a launch that would pass an argument's ends can be refused */
 } hp_kernel_info;
 
 /** Loads `kernel` on `device` as its first launch would, and fills the first `info->size` bytes of `*info`. */

@@ -70,14 +70,14 @@ typedef struct hp_index_range {
     int64_t hpi_counts[3];
 } hp_index_range;
 
-static inline hp_index_range hpi_indices(int64_t dimensions, hp_range counts)
+static inline hp_index_range hpi_indices(hpi_bounds counts)
 {
-    const hp_index_range range = {dimensions, {counts.hpi_counts[0], counts.hpi_counts[1], counts.hpi_counts[2]}};
+    const hp_index_range range = {counts.rank, {counts.count[0], counts.count[1], counts.count[2]}};
     return range;
 }
 
 /** hp_indices(ni[, nj[, nk]]): like that nest of C loops over int64_t i, j and k, the last varying fastest. */
-#define hp_indices(...) hpi_indices(HPI_RANGE_PICK(__VA_ARGS__, 3, 2, 1, ~), hp_elements(__VA_ARGS__))
+#define hp_indices(...) hpi_indices(HPI_COUNTS(__VA_ARGS__))
 
 /** An argument, and what a statement calls it. */
 typedef struct hp_named_arg {

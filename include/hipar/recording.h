@@ -30,7 +30,7 @@ HP_API hp_status hp_recording_set_arg(hp_recording *recording, size_t step, size
 
 /** Like hp_recording_set_arg(), for the range and all the arguments at once, as when two buffers swap. */
 HP_API hp_status hp_recording_set_launch(hp_recording *recording, size_t step, hp_range range, const hp_arg *args,
-                                         size_t count);
+                                         size_t count) HPI_SECOND_LAYOUT(hp_recording_set_launch);
 
 /** The number of steps; zero for NULL. */
 HP_API size_t hp_recording_steps(const hp_recording *recording);

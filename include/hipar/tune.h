@@ -36,8 +36,9 @@ typedef struct hp_tune_description {
     const hp_candidate *pinned; /* one of `candidates`, to choose with no timing */
     const char *file;           /* keeps choices between runs; if it has one for this problem, nothing is timed */
     double tolerance;
-    int repeats;    /* timed runs of each candidate; default 9, at most 1000 */
-    unsigned flags; /* hp_tune_flag */
+    int repeats;                /* timed runs of each candidate; default 9, at most 1000 */
+    unsigned flags;             /* hp_tune_flag */
+    const hp_mapping *mappings; /* NULL, or one for each candidate of an HP_RANGE kernel */
 } hp_tune_description;
 
 typedef enum hp_candidate_outcome {
@@ -59,7 +60,7 @@ typedef struct hp_candidate_result {
  *  is refused, and so is a kernel that may write through a pointer held in a struct or a buffer. If no candidate runs,
  * the call fails as the first did. The caller owns `*out` until hp_tuning_destroy(). */
 HP_API hp_status hp_tune(hp_queue *queue, const hp_tune_description *description, hp_range range, const hp_arg *args,
-                         size_t count, hp_tuning **out);
+                         size_t count, hp_tuning **out) HPI_SECOND_LAYOUT(hp_tune);
 
 /** Like hp_module_destroy(). */
 HP_API void hp_tuning_destroy(hp_tuning *tuning);

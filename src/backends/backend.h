@@ -24,15 +24,17 @@ typedef struct hpi_services {
     hp_status (*fail)(hp_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 } hpi_services;
 
-/* Of each `period` bytes from a region's beginning, only the first `length` belong to it. Period zero: all do. */
+/* Of each `period` bytes from a region's beginning, only the first `length` belong to it. */
 typedef struct hpi_stripe {
     size_t period, length;
 } hpi_stripe;
 
-/* The addresses from `begin` to `end` - 1 that lie in both stripes. Only a box with gaps has stripes. */
+/* The addresses from `begin` to `end` - 1 that lie in all the stripes. Only a box with gaps has any. Each period is a
+ * multiple of the one before. */
 typedef struct hpi_region {
     uintptr_t begin, end;
-    hpi_stripe rows, slices;
+    size_t stripe_count;
+    hpi_stripe stripes[HP_MAX_RANK - 1];
 } hpi_region;
 
 enum hpi_binding_kind {
@@ -63,12 +65,12 @@ typedef struct hpi_copy {
 
 /* What a queue, a buffer or a launch wishes for. */
 typedef struct hpi_hints {
-    unsigned wanted;  /* hp_hint_key, of all but `data` */
+    unsigned wanted;  /* hp_hint_key, of all but the data */
     unsigned applied; /* the backend adds the keys that it acts on */
     int priority;     /* INT_MAX for HP_HINT_LOW_LATENCY */
     int occupancy;
     unsigned data_keys; /* of the one argument that a launch's cache policy is for */
-    hpi_region data;
+    uintptr_t data_begin, data_end;
 } hpi_hints;
 
 enum {
@@ -102,6 +104,9 @@ typedef struct hpi_dispatch {
 
     /* The runtime's own. */
     const struct hpi_loaded *kernel;
+    enum hpi_way way;
+    const hpi_bounds *bounds; /* of the request's range */
+    bool is_between;
     int64_t results; /* elements that an HPI_EACH_RESULT parameter receives */
     size_t scratch_bytes;
     bool zero_scratch;
@@ -164,11 +169,11 @@ typedef struct hpi_backend {
     /* Gives the whole of the data called `symbol`, in memory that the runtime passes to free(). */
     hp_status (*module_read)(int device, void *module, const char *symbol, void **data, size_t *bytes);
 
-    /* Finds the entry point called `symbol` (hpi_entry_NAME), and readies it for all the device's local memory.
+    /* Finds the entry point of a way, called `symbol`, and readies it for all the device's local memory.
      * The function lives as long as its module, which is NULL where `image_kind` is zero, and on a GPU for a kernel
      * with a `native` part. */
-    hp_status (*kernel_load)(int device, void *module, const char *symbol, const hpi_kernel_body *body, void **function,
-                             hpi_kernel_limits *limits);
+    hp_status (*kernel_load)(int device, void *module, const char *symbol, const hpi_kernel_body *body,
+                             enum hpi_way way, void **function, hpi_kernel_limits *limits);
     /* How many groups of `items` fit on one compute unit at once. */
     hp_status (*kernel_residency)(int device, void *function, int items, size_t local_bytes, int *groups);
 

@@ -131,8 +131,9 @@ bool hpi_build_object(hpi_build *build)
 
 bool hpi_build_shared_object(hpi_build *build)
 {
-    return run_stage(build, (!build->options.lint || hpi_add_lint(build)) && hpi_add_host_file(build, true)) &&
-           (build->stack_bytes = hpi_measure_stack(build)) != 0;
+    /* The host's code depends on what the lint finds. */
+    return (!build->options.lint || run_stage(build, hpi_add_lint(build))) &&
+           run_stage(build, hpi_add_host_file(build, true)) && (build->stack_bytes = hpi_measure_stack(build)) != 0;
 }
 
 bool hpi_build_images(hpi_build *build)

@@ -71,7 +71,7 @@ static bool read_object(hpi_build *build, const char *path, object *o)
 
 const char *hpi_define_local_bytes(hpi_build *build, const char *object_path)
 {
-    static const char prefix[] = "hpi_entry_";
+    static const char prefix[] = "hpi_entry";
     object o = {0};
     if (!read_object(build, object_path, &o))
         return NULL;

@@ -84,7 +84,7 @@ typedef struct hpi_build {
     /* As in hpi_module. */
     uint64_t stack_bytes;
     bool prints;
-    const char *indirect;
+    const char *facts;
 
     const char *source_file; /* what the compilers are given */
     struct hpi_allocation *allocations;

@@ -46,8 +46,9 @@ static const char *write_header(hpi_build *build, const hpi_product *products)
                  hpi_build_quote(build, build->options.source),
                  hpi_build_format(build, ", %s, %zu, &hpi_module_state, %" PRIu64 ", %d, %s, 0};\n",
                                   rows.count ? "hpi_images" : "0", rows.count, build->stack_bytes, build->prints,
-                                  build->indirect ? hpi_build_quote(build, build->indirect) : "0"),
-                 "#define HPI_MODULE (&hpi_this_module)\n");
+                                  build->facts ? hpi_build_quote(build, build->facts) : "0"),
+                 "#define HPI_MODULE (&hpi_this_module)\n#define HPI_LINTED \"\\n\" ",
+                 hpi_build_quote(build, build->facts ? build->facts : ""), "\n");
     return hpi_build_write(build, products ? "module.h" : "bare-module.h", hpi_list_join(build, &text, ""));
 }
 
@@ -59,13 +60,18 @@ static hpi_command *add_host_command(hpi_build *build, const hpi_product *produc
     if (!command)
         return NULL;
     /* Some compilers have fast maths by default. The runtime sees to the stack, so no frame need be probed. */
-    HPI_COMMAND_ADD(build, command, "-std=gnu11", "-O3", "-fno-fast-math", "-fno-math-errno", "-fPIC",
-                    "-fno-stack-clash-protection", "-Werror=implicit-function-declaration",
+    HPI_COMMAND_ADD(build, command, "-std=gnu11", "-O3", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math",
+                    "-fPIC", "-fno-stack-clash-protection", "-Werror=implicit-function-declaration",
                     options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
     /* When gcc 12 packs neighbouring statements into vectors, it drops the rounding in (double)(float)x. Loops are
-     * still vectorised. */
+     * still vectorised. The parameters keep the parts of a test for the interior apart, and let it leave the loop. */
     if (!hpi_command_runs_clang(command))
-        HPI_COMMAND_ADD(build, command, "-fno-tree-slp-vectorize");
+        HPI_COMMAND_ADD(build, command, "-fno-tree-slp-vectorize", "--param=logical-op-non-short-circuit=0",
+                        "--param=max-unswitch-insns=400");
+#if defined(__x86_64__) && defined(__GLIBC__)
+    else /* gcc learns of the vector maths from cpu/maths.h */
+        HPI_COMMAND_ADD(build, command, "-fveclib=libmvec");
+#endif
     if (options->debug)
         HPI_COMMAND_ADD(build, command, "-g", hpi_build_format(build, "-fdebug-prefix-map=%s=.", build->folder));
     if (options->warnings_are_errors && !options->no_warnings)

@@ -73,8 +73,7 @@ void hpi_collect_lint(hpi_build *build)
         lint->output = (hpi_list){0};
     } else if (lint->never_started) {
         lint->purpose = "build, since the lint cannot start; --no-lint builds without it";
-    } else if (lint->state == HPI_COMMAND_PASSED &&
-               !(build->indirect = hpi_build_read(build, facts_path(build), NULL))) {
+    } else if (lint->state == HPI_COMMAND_PASSED && !(build->facts = hpi_build_read(build, facts_path(build), NULL))) {
         lint->state = HPI_COMMAND_FAILED; /* it ended early, and its status was lost */
     }
 }

@@ -142,7 +142,7 @@ static bool run_compiler(const request *r, hpi_bytes *out)
     if (!image.data)
         return hpi_build_fail(build, "the compiler made no code: %s", strerror(errno));
     const hpi_module module = {
-        .images = &image, .stack_bytes = build->stack_bytes, .prints = build->prints, .indirect = build->indirect};
+        .images = &image, .stack_bytes = build->stack_bytes, .prints = build->prints, .facts = build->facts};
     build->out_of_memory = !hpi_format_write(&module, out);
     return !build->out_of_memory;
 }
@@ -183,7 +183,7 @@ static hp_status obtain(request *r, hpi_bytes *out)
     /* A file that changed while the compiler ran may have been read in either state. */
     const char *key_now = use_cache ? cache_key(r) : NULL;
     if (key_now && strcmp(key_now, key) == 0)
-        hpi_cache_write(r->options.cache_folder, build->indirect ? linted : key, out);
+        hpi_cache_write(r->options.cache_folder, build->facts ? linted : key, out);
     return HP_OK;
 }
 

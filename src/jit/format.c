@@ -10,7 +10,7 @@ enum { FORMAT_VERSION = 2 };
 static const char magic[8] = {'h', 'i', 'p', 'a', 'r', 'm', 'o', 'd'};
 
 /* Then the image, and a NUL that ends one that is text. Format 1 ends there. Format 2 goes on with a trailer, and the
- * module's `indirect` text with its NUL. Every later version keeps the first two fields. */
+ * module's `facts` text with its NUL. Every later version keeps the first two fields. */
 typedef struct header {
     char magic[sizeof magic];
     uint32_t version;
@@ -35,10 +35,9 @@ static uint64_t checksum(const char *bytes, size_t length)
 bool hpi_format_write(const hpi_module *module, hpi_bytes *out)
 {
     const hpi_image *image = module->images;
-    const char *indirect = module->indirect ? module->indirect : "";
-    const trailer tail = {module->stack_bytes, module->prints, module->indirect != NULL};
-    const size_t image_end = sizeof(header) + image->length + 1,
-                 length = image_end + sizeof tail + strlen(indirect) + 1;
+    const char *facts = module->facts ? module->facts : "";
+    const trailer tail = {module->stack_bytes, module->prints, module->facts != NULL};
+    const size_t image_end = sizeof(header) + image->length + 1, length = image_end + sizeof tail + strlen(facts) + 1;
     header *head = calloc(1, length);
     if (!head)
         return false;
@@ -50,13 +49,13 @@ bool hpi_format_write(const hpi_module *module, hpi_bytes *out)
     strncpy(head->target, image->target, sizeof head->target - 1);
     memcpy(head + 1, image->data, image->length);
     memcpy((char *)head + image_end, &tail, sizeof tail);
-    memcpy((char *)head + image_end + sizeof tail, indirect, strlen(indirect) + 1);
+    memcpy((char *)head + image_end + sizeof tail, facts, strlen(facts) + 1);
     head->checksum = checksum((const char *)head, length);
     *out = (hpi_bytes){(char *)head, length};
     return true;
 }
 
-hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out, hpi_module *facts)
+hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out, hpi_module *module)
 {
     const char *start = bytes;
     header head;
@@ -76,13 +75,13 @@ hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hp
     if (head.checksum != checksum(start, length) || head.target[sizeof head.target - 1] || start[length - 1])
         return hpi_fail(HP_ERROR_IMAGE, "%s: the module is damaged: its checksum is wrong", call);
     *out = (hpi_image){head.kind, start + offsetof(header, target), start + sizeof head, head.image_length};
-    if (facts && head.version > 1) {
+    if (module && head.version > 1) {
         trailer tail;
         const char *at = start + sizeof head + head.image_length + 1;
         memcpy(&tail, at, sizeof tail);
-        facts->stack_bytes = tail.stack_bytes;
-        facts->prints = tail.prints;
-        facts->indirect = tail.linted ? at + sizeof tail : NULL;
+        module->stack_bytes = tail.stack_bytes;
+        module->prints = tail.prints;
+        module->facts = tail.linted ? at + sizeof tail : NULL;
     }
     return HP_OK;
 }

@@ -17,6 +17,6 @@ bool hpi_format_write(const hpi_module *module, hpi_bytes *out);
 
 /* Checks that `bytes` are one whole module. Describes its image, and fills the fields of `*facts`, unless that is NULL,
  * that describe its kernels. Both point into the bytes. */
-hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out, hpi_module *facts);
+hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out, hpi_module *module);
 
 #endif

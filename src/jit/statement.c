@@ -5,14 +5,14 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_SUBSCRIPTS = 3, MAX_NESTING = 64 };
+enum { MAX_SUBSCRIPTS = HP_MAX_RANK, MAX_NESTING = 64 };
 
 static const char call[] = HPI_STATEMENT_KERNEL;
 
 typedef struct parameter {
     const char *name, *type, *hint;
     bool is_memory, is_const;
-    bool has_rows; /* the statement gives it several subscripts */
+    bool has_rows; /* the statement gives it several subscripts, or it has an origin */
 } parameter;
 
 typedef struct translator {
@@ -134,16 +134,18 @@ static const char *translate(translator *t, const char *c, const char *end, int 
     return hpi_list_join(t->arena, &parts, "");
 }
 
-static hp_status check_shape(const parameter *p, const hp_arg *arg)
+static hp_status check_shape(parameter *p, const hp_arg *arg)
 {
     const hp_buffer *buffer = arg->hpi_kind == HPI_ARG_BUFFER ? arg->hpi_value.buffer : NULL;
+    const bool raw = arg->hpi_hints & HPI_ARG_RAW;
     if (buffer && p->has_rows && !buffer->shaped)
         return hpi_fail(HP_ERROR_INVALID,
                         "%s: %s has several subscripts, but its buffer has no shape; see hp_buffer_view_shaped()", call,
                         p->name);
-    if (buffer && !p->has_rows && !(arg->hpi_hints & HPI_ARG_RAW) && hpi_region_has_gaps(&buffer->region))
+    if (buffer && !p->has_rows && !raw && hpi_region_has_gaps(&buffer->region))
         return hpi_fail(HP_ERROR_INVALID, "%s: %s has gaps between its rows, so it needs a subscript for each axis",
                         call, p->name);
+    p->has_rows |= buffer && buffer->has_origin && !raw;
     return HP_OK;
 }
 

@@ -122,6 +122,29 @@ static hp_status bind_address(const slot *s, const void *address, size_t pitches
     return HP_OK;
 }
 
+/* Where index zero is, or would be. */
+static void bind_origin(const slot *s, const hp_buffer *buffer)
+{
+    const hpi_layout layout = hpi_patch_of_buffer(buffer).layout;
+    uintptr_t address = (uintptr_t)buffer->address;
+    for (int d = 0; d < HP_MAX_RANK; d++)
+        address -= (uintptr_t)buffer->shape.origin[d] * (d ? layout.pitch[d - 1] : buffer->element_bytes);
+    memcpy(s->out, &address, sizeof address);
+}
+
+static hp_status place_results(const slot *s, const hp_buffer *buffer)
+{
+    bool is_first = true;
+    for (const hpi_parameter *p = s->dispatch->kernel->parameters; p < s->parameter; p++)
+        is_first &= !(p->flags & HPI_EACH_RESULT);
+    const char *why = hpi_place_results(s->dispatch, buffer, s->parameter->size, is_first);
+    if (why)
+        return refuse(s, "receives a result for each index, but %s", why);
+    if (buffer && buffer->has_origin && s->dispatch->results)
+        bind_origin(s, buffer);
+    return HP_OK;
+}
+
 static hp_status bind_pointer(const slot *s)
 {
     const void *pointer = s->arg->hpi_value.pointer;
@@ -131,7 +154,8 @@ static hp_status bind_pointer(const slot *s)
         const hpi_region first_byte = hpi_region_of_bytes(pointer, 1);
         add_binding(s, HPI_BINDING_POINTER, &first_byte, NULL);
     }
-    return bind_address(s, pointer, 0);
+    HPI_TRY(bind_address(s, pointer, 0));
+    return s->parameter->flags & HPI_EACH_RESULT ? place_results(s, NULL) : HP_OK;
 }
 
 /* A launch has one cache policy. It goes to the first argument that is to be kept, else to the first that streams. */
@@ -142,7 +166,8 @@ static void note_hints(hpi_hints *hints, unsigned keys, const hp_buffer *buffer)
     const unsigned keep = keys & HPI_HINTS_KEEP;
     if (!hints->data_keys || (keep && !(hints->data_keys & HPI_HINTS_KEEP))) {
         hints->data_keys = keep ? keep : keys & HPI_HINTS_DATA;
-        hints->data = buffer->region;
+        hints->data_begin = buffer->region.begin;
+        hints->data_end = buffer->region.end;
     }
 }
 
@@ -164,6 +189,12 @@ static hp_status check_plain_use(const slot *s, const hp_buffer *buffer)
                       "holds %s, of %u bytes, but the buffer's elements have %zu; to read its bytes as that type, pass "
                       "hp_arg_raw(buffer)",
                       s->label->type, s->parameter->size, buffer->element_bytes);
+    if (s->parameter->flags & HPI_EACH_RESULT)
+        return HP_OK;
+    if (buffer->has_origin && !(s->parameter->flags & HPI_ONE_RESULT))
+        return refuse(
+            s, "is a plain pointer, but the buffer's indices do not start at zero; declare it as an _ARRAY, such "
+               "as HP_IN_ARRAY, and use hp_at(), or pass hp_arg_raw(buffer) to count from its first element");
     if (hpi_region_has_gaps(&buffer->region))
         return refuse(s,
                       "is a plain pointer, but the buffer has gaps between its rows; declare it as an _ARRAY and use "
@@ -182,7 +213,9 @@ static hp_status bind_buffer(const slot *s)
     if (hpi_buffer_is_mapped(buffer))
         return refuse(s, "is mapped; call hp_buffer_unmap() first");
     const int64_t results = results_needed(s);
-    if (results && hpi_region_has_gaps(&buffer->region))
+    const bool by_index = s->dispatch->is_between && buffer->shaped && hpi_nest_of(s->dispatch) &&
+                          (s->parameter->flags & HPI_EACH_RESULT);
+    if (results && !by_index && hpi_region_has_gaps(&buffer->region))
         return refuse(s, "receives results, so it may not have gaps between its rows");
     if (results && hpi_buffer_bytes(buffer) / s->parameter->size < (size_t)results)
         return refuse(s, "receives %" PRId64 " x %s, but the buffer has %zu bytes", results, s->label->type,
@@ -192,7 +225,9 @@ static hp_status bind_buffer(const slot *s)
     if (keys || buffer->storage->hints)
         note_hints(&s->dispatch->hints, keys ? keys : buffer->storage->hints, buffer);
     add_binding(s, HPI_BINDING_BUFFER, &buffer->region, &buffer->storage->history);
-    return bind_address(s, buffer->address, hpi_region_has_gaps(&buffer->region) ? (size_t)buffer->shape.row_bytes : 0);
+    HPI_TRY(
+        bind_address(s, buffer->address, hpi_region_has_gaps(&buffer->region) ? (size_t)buffer->shape.row_bytes : 0));
+    return s->parameter->flags & HPI_EACH_RESULT ? place_results(s, buffer) : HP_OK;
 }
 
 /* The usual argument, in a third of bind_buffer()'s time. False if there is more to check, or something to refuse. */
@@ -202,20 +237,26 @@ static bool bind_plain_buffer(hpi_dispatch *dispatch, const hp_arg *arg, const h
     const hp_buffer *buffer = arg->hpi_value.buffer;
     if (parameter->kind != HPI_POINTER || arg->hpi_kind != HPI_ARG_BUFFER || !buffer ||
         buffer->device != dispatch->kernel->device ||
-        (arg->hpi_bytes | arg->hpi_hints | buffer->storage->hints | buffer->region.rows.period |
-         buffer->region.slices.period | (parameter->flags & (HPI_ONE_RESULT | HPI_EACH_RESULT)) |
+        (arg->hpi_bytes | arg->hpi_hints | buffer->storage->hints | buffer->region.stripe_count | buffer->has_origin |
+         (parameter->flags & (HPI_ONE_RESULT | HPI_EACH_RESULT)) |
          ((uintptr_t)buffer->address & (parameter->alignment - 1))) ||
         has_other_elements(buffer, parameter) || hpi_buffer_is_mapped(buffer))
         return false;
     hpi_binding *binding = &dispatch->bindings[dispatch->binding_count++];
-    *binding = hpi_buffer_binding(buffer, name, parameter->flags);
+    binding->name = name;
+    binding->kind = HPI_BINDING_BUFFER;
+    binding->flags = parameter->flags;
     binding->element_bytes = parameter->size;
+    binding->region.begin = buffer->region.begin;
+    binding->region.end = buffer->region.end;
+    binding->region.stripe_count = 0;
+    binding->history = &buffer->storage->history;
     memcpy((char *)dispatch->block + parameter->offset, &buffer->address, sizeof buffer->address);
     return true;
 }
 
 /* `s` is the pointer's slot. */
-static hp_status bind_shape(const slot *s, void *out)
+static hp_status bind_shape(const slot *s, void *out, size_t bytes)
 {
     if (s->arg->hpi_kind != HPI_ARG_BUFFER)
         return refuse(s, "has a shape, which a plain pointer lacks; pass a buffer");
@@ -229,7 +270,14 @@ static hp_status bind_shape(const slot *s, void *out)
         shape.nx /= (int64_t)size;
         shape.row_bytes = shape.slice_bytes = shape.nx * (int64_t)size;
     }
-    memcpy(out, &shape, sizeof shape);
+    if (bytes < sizeof shape &&
+        (buffer->has_origin || shape.outer[0] != 1 || shape.outer[1] != 1 || shape.outer[2] != 1))
+        return refuse(
+            s, "must have at most three axes, which start at zero, since the kernel was built by hipar 0.1, or its "
+               "arguments leave no room for more; rebuild it, with fewer arrays if need be");
+    if (buffer->has_origin)
+        bind_origin(s, buffer);
+    memcpy(out, &shape, bytes < sizeof shape ? bytes : sizeof shape);
     return HP_OK;
 }
 
@@ -275,7 +323,7 @@ __attribute__((cold)) static hp_status refuse_local_bytes(const hpi_dispatch *di
 {
     const hpi_loaded *kernel = dispatch->kernel;
     const hp_device_info *device = &kernel->device->info;
-    const size_t fixed = kernel->limits.static_local_bytes;
+    const size_t fixed = kernel->entries[0].limits.static_local_bytes;
     char parts[HPI_MESSAGE_BYTES / 2] = "";
     for (const hpi_binding *b = dispatch->bindings; b < dispatch->bindings + dispatch->binding_count; b++) {
         const size_t used = strlen(parts);
@@ -310,10 +358,10 @@ hp_status hpi_bind_arguments(hpi_dispatch *dispatch, const hp_arg *args, size_t 
             HPI_TRY(bind_argument(&s));
         } else if (taken) {
             const slot pointer = slot_of(dispatch, &args[taken - 1], taken, i - 1);
-            HPI_TRY(bind_shape(&pointer, (char *)dispatch->block + parameters[i].offset));
+            HPI_TRY(bind_shape(&pointer, (char *)dispatch->block + parameters[i].offset, parameters[i].size));
         }
     }
-    if (kernel->limits.static_local_bytes + dispatch->local_bytes > kernel->device->info.local_bytes)
+    if (kernel->entries[0].limits.static_local_bytes + dispatch->local_bytes > kernel->device->info.local_bytes)
         return refuse_local_bytes(dispatch);
     return check_overlaps(dispatch);
 }

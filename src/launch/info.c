@@ -7,7 +7,7 @@ hp_status hp_kernel_get_info(const hp_kernel *kernel, hp_device *device, hp_kern
         return hpi_fail_null(__func__, device ? "info" : "the device");
     const hpi_loaded *loaded;
     HPI_TRY(hpi_kernel_load(__func__, kernel, device, &loaded));
-    const hpi_kernel_limits *limits = &loaded->limits;
+    const hpi_kernel_limits *limits = &loaded->entries[0].limits;
     const size_t local_bytes = device->info.local_bytes;
     hp_kernel_info known = {.name = loaded->name,
                             .static_local_bytes = limits->static_local_bytes,
@@ -17,8 +17,14 @@ hp_status hp_kernel_get_info(const hp_kernel *kernel, hp_device *device, hp_kern
                             .group = {loaded->shape[0], loaded->shape[1], loaded->shape[2]},
                             .max_group = limits->max_group,
                             .registers = limits->registers,
-                            .resident_groups = loaded->resident_groups,
-                            .argument_count = (int)loaded->argument_count};
+                            .resident_groups = loaded->entries[0].resident_groups,
+                            .argument_count = (int)loaded->argument_count,
+                            .reach_known = loaded->linted};
+    if (loaded->signature->form == HPI_FORM_RANGE) {
+        known.mapping = HP_MAPPING_STRETCHES + hpi_best_way(loaded);
+        for (int way = 0; way < HPI_WAYS; way++)
+            known.mappings |= loaded->entries[way].function ? 1U << (HP_MAPPING_STRETCHES + way) : 0;
+    }
     hpi_plan_cover(loaded, loaded->shape, known.cover);
     return hpi_info_write(__func__, info, &known, sizeof known);
 }

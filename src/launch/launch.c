@@ -11,18 +11,25 @@ hp_status hpi_launch_prepare(const hpi_launch_request *request, const hp_device 
     const hpi_loaded *kernel;
     HPI_TRY(hpi_kernel_load(call, request->kernel, device, &kernel));
     out->kernel = kernel;
-    out->function = kernel->function;
+    out->function = kernel->entries[0].function;
+    out->way = HPI_BY_STRETCH;
     out->name = kernel->name;
     out->signature = kernel->signature;
     out->block = &room->block.head;
     out->block_bytes = kernel->block_bytes;
-    out->static_local_bytes = kernel->limits.static_local_bytes;
+    out->static_local_bytes = kernel->entries[0].limits.static_local_bytes;
     out->stack_bytes = kernel->module ? kernel->module->stack_bytes : 0;
     out->bindings = room->bindings;
     out->hints = request->hints ? *request->hints : (hpi_hints){0};
-    HPI_TRY(hpi_plan_launch(out, request));
+    HPI_TRY(hpi_plan_range(out, request));
     HPI_TRY(hpi_bind_arguments(out, request->args, request->count));
-    return request->use_count ? hpi_bind_uses(out, request->uses, request->use_count) : HP_OK;
+    if (request->use_count)
+        HPI_TRY(hpi_bind_uses(out, request->uses, request->use_count));
+    if (kernel->reach_count)
+        HPI_TRY(hpi_check_reach(out, request->args));
+    if (request->mapping || (kernel->signature->traits & (HPI_HAS_TILES | HPI_HAS_VECTORS)))
+        HPI_TRY(hpi_map_range(out, request));
+    return out->segments ? HP_OK : hpi_plan_passes(out);
 }
 
 /* The scratch is known only in the turn, since it may have grown for it. */
@@ -82,6 +89,7 @@ hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range rang
     const hpi_launch_request request = {.kernel = kernel,
                                         .range = range,
                                         .group = {chosen.group[0], chosen.group[1], chosen.group[2]},
+                                        .mapping = chosen.mapping,
                                         .hints = options ? &hints : NULL,
                                         .uses = chosen.uses,
                                         .use_count = chosen.use_count,

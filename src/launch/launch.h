@@ -9,7 +9,8 @@
 typedef struct hpi_launch_request {
     const hp_kernel *kernel;
     hp_range range;
-    int group[3];           /* the caller's choice of shape, or zeros */
+    int group[3]; /* the caller's choice of shape, or zeros */
+    hp_mapping mapping;
     const hpi_hints *hints; /* NULL: none */
     const hp_buffer_use *uses;
     size_t use_count;
@@ -49,8 +50,34 @@ hp_status hpi_launch_submit(hp_queue *queue, hpi_dispatch *dispatch);
 /* The elements that a group of `shape` covers at most. */
 void hpi_plan_cover(const hpi_loaded *kernel, const int shape[3], int cover[3]);
 
-/* Fills the shape, the passes and the head of the block. */
-hp_status hpi_plan_launch(hpi_dispatch *dispatch, const hpi_launch_request *request);
+/* Before the arguments: checks the range, and fills the shape and the head of the block. */
+hp_status hpi_plan_range(hpi_dispatch *dispatch, const hpi_launch_request *request);
+
+/* Once the groups are known. Segments have their passes already. */
+hp_status hpi_plan_passes(hpi_dispatch *dispatch);
+
+static inline hpi_nest *hpi_nest_of(const hpi_dispatch *dispatch)
+{
+    return dispatch->signature->traits & HPI_HAS_NEST ? (hpi_nest *)(dispatch->block + 1) : NULL;
+}
+
+/* ---- mapping.c ---- */
+
+/* The way that suits a kernel's weight, given a large range and aligned rows. */
+enum hpi_way hpi_best_way(const hpi_loaded *kernel);
+
+/* After the arguments: chooses the way of an HP_RANGE kernel, and if that has tiles, lays them out. */
+hp_status hpi_map_range(hpi_dispatch *dispatch, const hpi_launch_request *request);
+
+/* ---- reach.c ---- */
+
+/* After the arguments: refuses a range that would pass the ends of one. */
+hp_status hpi_check_reach(const hpi_dispatch *dispatch, const hp_arg *args);
+
+/* Says in the nest where a scan's results lie in `buffer`, or at a plain pointer if that is NULL. Gives why they
+ * cannot, or NULL. */
+const char *hpi_place_results(const hpi_dispatch *dispatch, const hp_buffer *buffer, size_t element_bytes,
+                              bool is_first);
 
 /* ---- arguments.c, segments.c and number.c ---- */
 

@@ -11,9 +11,9 @@ static bool on_host(const hpi_loaded *kernel)
     return kernel->device->info.kind == HP_DEVICE_HOST;
 }
 
-static int64_t groups_at_once(const hpi_loaded *kernel)
+static int64_t groups_at_once(const hpi_loaded *kernel, enum hpi_way way)
 {
-    return (int64_t)kernel->device->info.compute_units * hpi_max(kernel->resident_groups, 1);
+    return (int64_t)kernel->device->info.compute_units * hpi_max(kernel->entries[way].resident_groups, 1);
 }
 
 static hp_status choose_shape(const hpi_loaded *kernel, const int group[3], int shape[3])
@@ -32,9 +32,9 @@ static hp_status choose_shape(const hpi_loaded *kernel, const int group[3], int 
     if (z > HPI_MAX_GROUP_Z || (double)x * y * z > HPI_MAX_GROUP)
         return hpi_fail(HP_ERROR_LIMIT, "%s: a group of %d x %d x %d is too large; the limit is %d items, %d in z",
                         kernel->name, x, y, z, HPI_MAX_GROUP, HPI_MAX_GROUP_Z);
-    if (x * y * z > kernel->limits.max_group)
+    if (x * y * z > kernel->entries[0].limits.max_group)
         return hpi_fail(HP_ERROR_LIMIT, "%s: the launch asked for groups of %d items, but on %s it can have %d",
-                        kernel->name, x * y * z, kernel->device->info.name, kernel->limits.max_group);
+                        kernel->name, x * y * z, kernel->device->info.name, kernel->entries[0].limits.max_group);
     return HP_OK;
 }
 
@@ -95,7 +95,7 @@ static hp_status plan_segments(hpi_dispatch *dispatch, hp_segments *segments, bo
     return HP_OK;
 }
 
-static hp_status plan_passes(hpi_dispatch *dispatch)
+hp_status hpi_plan_passes(hpi_dispatch *dispatch)
 {
     const hpi_loaded *kernel = dispatch->kernel;
     const hpi_i64 *groups = dispatch->block->groups;
@@ -106,7 +106,8 @@ static hp_status plan_passes(hpi_dispatch *dispatch)
     const bool scans = kernel->signature->form == HPI_FORM_SCAN;
     int64_t workers = groups[0] && groups[1] && groups[2] ? groups[0] * groups[1] * groups[2] : 0;
     if (on_host(kernel) || !scans)
-        workers = hpi_min(workers, on_host(kernel) ? HPI_CPU_WORKERS : groups_at_once(kernel) * HPI_WORKER_ROUNDS);
+        workers = hpi_min(workers, on_host(kernel) ? HPI_CPU_WORKERS
+                                                   : groups_at_once(kernel, dispatch->way) * HPI_WORKER_ROUNDS);
     HPI_TRY(set_workers(dispatch, workers));
     if (!scans) {
         HPI_REDUCTION_PASSES(ADD_PASS)
@@ -120,81 +121,121 @@ static hp_status plan_passes(hpi_dispatch *dispatch)
     return HP_OK;
 }
 
-static hp_status refuse_counts(const hpi_dispatch *dispatch, const hp_range *range, hp_status status, const char *why)
+__attribute__((cold)) static hp_status refuse_counts(const hpi_dispatch *dispatch, hp_status status, const char *why)
 {
-    const int64_t *counts = range->hpi_counts;
-    return hpi_fail(status, "%s: the range %" PRId64 " x %" PRId64 " x %" PRId64 " %s", dispatch->name, counts[0],
-                    counts[1], counts[2], why);
+    char text[24 * HP_MAX_RANK];
+    for (int d = 0, used = 0; d < hpi_min(hpi_max(dispatch->bounds->rank, 3), HP_MAX_RANK); d++)
+        used +=
+            snprintf(text + used, sizeof text - (size_t)used, "%s%" PRId64, d ? " x " : "", dispatch->bounds->count[d]);
+    return hpi_fail(status, "%s: the range %s %s", dispatch->name, text, why);
 }
 
-static hp_status plan_groups(hpi_dispatch *dispatch, const hp_range *range, const int cover[3])
+/* Counts the elements, and gives the kernel its bounds. */
+static hp_status check_bounds(hpi_dispatch *dispatch)
 {
-    hpi_launch *block = dispatch->block;
-    for (int d = 0; d < 3; d++) {
-        const int64_t count = range->hpi_counts[d];
-        block->groups[d] = block->extent[d] = count;
-        if (range->hpi_kind == HPI_RANGE_ELEMENTS)
-            block->groups[d] = cover[d] == 1 ? count : hpi_divide_up(count, cover[d]);
-        else if (__builtin_mul_overflow(count, cover[d], &block->extent[d]))
-            return refuse_counts(dispatch, range, HP_ERROR_LIMIT, "covers more than INT64_MAX elements");
+    const hpi_bounds *bounds = dispatch->bounds;
+    const bool has_groups = dispatch->signature->form == HPI_FORM_GROUP;
+    const int axes = has_groups ? 3 : dispatch->signature->dimensions;
+    bool empty = false, overflows = false, moved = false;
+    int64_t total = 1;
+    for (int d = 0; d < HP_MAX_RANK; d++) {
+        if (bounds->count[d] < 0)
+            return dispatch->is_between
+                       ? hpi_fail(HP_ERROR_LIMIT, "%s: the range has more than INT64_MAX indices along axis %d",
+                                  dispatch->name, d)
+                       : refuse_counts(dispatch, HP_ERROR_INVALID, "has a negative count");
+        if (d >= axes && (bounds->count[d] != 1 || bounds->first[d]))
+            return refuse_counts(
+                dispatch, HP_ERROR_INVALID,
+                has_groups ? "has more than the three axes of a kernel with groups; loop over the others in its body"
+                           : "has more dimensions than the kernel has indices");
+        empty |= !bounds->count[d];
+        moved |= bounds->first[d] != 0;
+        overflows |= __builtin_mul_overflow(total, bounds->count[d], &total);
+    }
+    if (overflows && !empty)
+        return refuse_counts(dispatch, HP_ERROR_LIMIT, "has a product past INT64_MAX");
+    dispatch->results = empty ? 0 : total;
+
+    hpi_nest *nest = hpi_nest_of(dispatch);
+    if (nest) {
+        memcpy(nest->first, bounds->first, sizeof nest->first);
+        memcpy(nest->count, bounds->count, sizeof nest->count);
+    } else if (moved && !empty) {
+        return hpi_fail(
+            HP_ERROR_UNSUPPORTED,
+            "%s: its range must start at zero, since it was built by hipar 0.1, or its arguments leave no room "
+            "for the bounds; rebuild it, with fewer bytes of arguments if need be",
+            dispatch->name);
     }
     return HP_OK;
 }
 
-static hp_status plan_elements(hpi_dispatch *dispatch, const hp_range *range, int64_t cover)
+static hp_status plan_groups(hpi_dispatch *dispatch, bool counts_groups, const int cover[3])
+{
+    hpi_launch *block = dispatch->block;
+    for (int d = 0; d < 3; d++) {
+        const int64_t count = dispatch->bounds->count[d];
+        block->groups[d] = block->extent[d] = count;
+        if (!counts_groups)
+            block->groups[d] = cover[d] == 1 ? count : hpi_divide_up(count, cover[d]);
+        else if (__builtin_mul_overflow(count, cover[d], &block->extent[d]))
+            return refuse_counts(dispatch, HP_ERROR_LIMIT, "covers more than INT64_MAX elements");
+    }
+    return HP_OK;
+}
+
+static void plan_stretches(hpi_dispatch *dispatch, int64_t cover)
 {
     const hpi_loaded *kernel = dispatch->kernel;
-    for (hpi_u32 d = 0; d < 3; d++) {
-        if (d >= kernel->signature->dimensions && range->hpi_counts[d] != 1)
-            return refuse_counts(dispatch, range, HP_ERROR_INVALID, "has more dimensions than the kernel has indices");
-        dispatch->block->extent[d] = range->hpi_counts[d];
-    }
-    const int64_t total = dispatch->results, items = dispatch->shape[0];
-    const int64_t spread = on_host(kernel) ? HPI_CPU_SPREAD : groups_at_once(kernel);
+    const int64_t *count = dispatch->bounds->count, total = dispatch->results, items = dispatch->shape[0];
+    dispatch->block->extent[0] = count[0];
+    dispatch->block->extent[1] = count[1];
+    dispatch->block->extent[2] = total ? count[2] * count[3] * count[4] * count[5] : 0;
+    const int64_t spread = on_host(kernel) ? HPI_CPU_SPREAD : groups_at_once(kernel, HPI_BY_STRETCH);
     if (kernel->signature->form == HPI_FORM_RANGE && total < spread * cover)
         cover = total <= spread * items ? items : hpi_min(hpi_divide_up(total, spread * items) * items, cover);
     dispatch->block->cover = (hpi_u32)cover;
     dispatch->block->groups[0] = hpi_divide_up(total, cover);
-    return HP_OK;
 }
 
 static hp_status check_range_kind(const hpi_loaded *kernel, int64_t kind)
 {
     const hpi_u32 form = kernel->signature->form;
     if (form == HPI_FORM_SEGMENTS ? kind == HPI_RANGE_SEGMENTS
-                                  : kind == HPI_RANGE_ELEMENTS || (kind == HPI_RANGE_GROUPS && form == HPI_FORM_GROUP))
+                                  : kind == HPI_RANGE_ELEMENTS || kind == HPI_RANGE_BETWEEN ||
+                                        (kind == HPI_RANGE_GROUPS && form == HPI_FORM_GROUP))
         return HP_OK;
     return hpi_fail(HP_ERROR_INVALID, "%s: its range must come from %s", kernel->name,
                     form == HPI_FORM_SEGMENTS ? "hp_segments_range()"
-                    : form == HPI_FORM_GROUP  ? "hp_groups() or hp_elements()"
-                                              : "hp_elements()");
+                    : form == HPI_FORM_GROUP  ? "hp_groups() or hp_elements() or hp_between()"
+                                              : "hp_elements() or hp_between()");
 }
 
-hp_status hpi_plan_launch(hpi_dispatch *dispatch, const hpi_launch_request *request)
+hp_status hpi_plan_range(hpi_dispatch *dispatch, const hpi_launch_request *request)
 {
+    static const int no_choice[3];
     const hpi_loaded *kernel = dispatch->kernel;
     const hp_range *range = &request->range;
     HPI_TRY(check_range_kind(kernel, range->hpi_kind));
-    HPI_TRY(choose_shape(kernel, request->group, dispatch->shape));
+    /* With tiles, the request's group is for mapping.c. */
+    HPI_TRY(
+        choose_shape(kernel, request->mapping > HP_MAPPING_STRETCHES ? no_choice : request->group, dispatch->shape));
     int cover[3];
     hpi_plan_cover(kernel, dispatch->shape, cover);
     *dispatch->block =
         (hpi_launch){.extent = {1, 1, 1}, .groups = {1, 1, 1}, .cover = (hpi_u32)cover[0], .tag = HPI_LAUNCH_TAG};
+    dispatch->bounds = &range->hpi_axes;
+    dispatch->is_between = range->hpi_kind == HPI_RANGE_BETWEEN;
     dispatch->segments = NULL;
     dispatch->pass_count = 0;
     dispatch->scratch_bytes = 0;
     dispatch->zero_scratch = dispatch->partitions = false;
     if (range->hpi_kind == HPI_RANGE_SEGMENTS)
         return plan_segments(dispatch, range->hpi_segments, request->unkept);
-
-    const int64_t *counts = range->hpi_counts;
-    if (counts[0] < 0 || counts[1] < 0 || counts[2] < 0)
-        return refuse_counts(dispatch, range, HP_ERROR_INVALID, "has a negative count");
-    dispatch->results = 0;
-    if (counts[2] && (__builtin_mul_overflow(counts[0], counts[1], &dispatch->results) ||
-                      __builtin_mul_overflow(dispatch->results, counts[2], &dispatch->results)))
-        return refuse_counts(dispatch, range, HP_ERROR_LIMIT, "has a product past INT64_MAX");
-    HPI_TRY(kernel->signature->form == HPI_FORM_GROUP ? plan_groups(dispatch, range, cover)
-                                                      : plan_elements(dispatch, range, cover[0]));
-    return plan_passes(dispatch);
+    HPI_TRY(check_bounds(dispatch));
+    if (kernel->signature->form == HPI_FORM_GROUP)
+        return plan_groups(dispatch, range->hpi_kind == HPI_RANGE_GROUPS, cover);
+    plan_stretches(dispatch, cover[0]);
+    return HP_OK;
 }

@@ -40,34 +40,58 @@ static hp_status choose_shape(hpi_loaded *kernel)
 {
     const hp_device *device = kernel->device;
     const hpi_u32 *fixed = kernel->signature->shape;
-    int items = (int)hpi_min(HPI_USUAL_ITEMS, kernel->limits.max_group);
+    int items = (int)hpi_min(HPI_USUAL_ITEMS, kernel->entries[0].limits.max_group);
     if (items > device->info.wave_width)
         items -= items % device->info.wave_width;
     for (int d = 0; d < 3; d++)
         kernel->shape[d] = fixed[0] ? (int)hpi_max(fixed[d], 1) : d ? 1 : items;
     items = kernel->shape[0] * kernel->shape[1] * kernel->shape[2];
-    if (items > kernel->limits.max_group)
+    if (items > kernel->entries[0].limits.max_group)
         return hpi_fail(HP_ERROR_LIMIT, "%s: its group has %d items, but on %s it can have %d", kernel->name, items,
-                        device->info.name, kernel->limits.max_group);
-    return device->backend->kernel_residency(device->index, kernel->function, items, 0, &kernel->resident_groups);
+                        device->info.name, kernel->entries[0].limits.max_group);
+    return device->backend->kernel_residency(device->index, kernel->entries[0].function, items, 0,
+                                             &kernel->entries[0].resident_groups);
+}
+
+static hp_status load_entry(const hpi_kernel_body *body, void *module, enum hpi_way way, hpi_loaded *kernel)
+{
+    static const char *const prefixes[HPI_WAYS] = {"hpi_entry_", "hpi_entry1_", "hpi_entry2_", "hpi_entry3_"};
+    const hp_device *device = kernel->device;
+    hpi_entry *entry = &kernel->entries[way];
+    char *symbol = symbol_of(prefixes[way], kernel);
+    if (!symbol)
+        return hpi_fail_memory(kernel->name);
+    const hp_status status =
+        device->backend->kernel_load(device->index, module, symbol, body, way, &entry->function, &entry->limits);
+    free(symbol);
+    if (status != HP_OK)
+        return hpi_fail(status, "%s: %s", kernel->name, hp_last_error());
+    return way ? device->backend->kernel_residency(device->index, entry->function, HPI_FORM_ITEMS, 0,
+                                                   &entry->resident_groups)
+               : choose_shape(kernel);
 }
 
 static hp_status load(const hpi_kernel_body *body, hpi_loaded *kernel)
 {
     const hp_device *device = kernel->device;
     HPI_TRY(hpi_signature_read(body->signature, kernel));
+    HPI_TRY(hpi_facts_read(kernel));
     void *module = NULL;
     if (device->backend->image_kind && !(body->native && hpi_device_is_gpu(device))) {
         HPI_TRY(hpi_module_load(kernel->name, body->module, device, &module));
         HPI_TRY(check_signature(kernel, module));
     }
-    char *symbol = symbol_of("hpi_entry_", kernel);
-    if (!symbol)
-        return hpi_fail_memory(kernel->name);
-    const hp_status status =
-        device->backend->kernel_load(device->index, module, symbol, body, &kernel->function, &kernel->limits);
-    free(symbol);
-    return status == HP_OK ? choose_shape(kernel) : hpi_fail(status, "%s: %s", kernel->name, hp_last_error());
+    const unsigned traits = device->backend->image_kind ? body->signature->traits : 0;
+    for (int way = 0; way < HPI_WAYS; way++)
+        if (way == HPI_BY_STRETCH || (traits & (way == HPI_BY_VECTOR ? HPI_HAS_VECTORS : HPI_HAS_TILES)))
+            HPI_TRY(load_entry(body, module, way, kernel));
+    return HP_OK;
+}
+
+static void free_loaded(hpi_loaded *kernel)
+{
+    free(kernel->reaches);
+    free(kernel);
 }
 
 static const hpi_loaded *find_loaded(const hpi_kernel_body *body, const hp_device *device)
@@ -100,7 +124,7 @@ static hp_status load_and_publish(const char *call, const hp_kernel *object, con
         kernel->log_bytes = body->native ? NATIVE_LOG_BYTES : prints ? LOG_BYTES : 0;
     const hp_status status = load(body, kernel);
     if (status != HP_OK) {
-        free(kernel);
+        free_loaded(kernel);
         return status;
     }
     kernel->next = *body->state;
@@ -133,7 +157,13 @@ void hpi_kernel_unload(const hpi_kernel_body *body)
 {
     for (hpi_loaded *kernel = *body->state, *next; kernel; kernel = next) {
         next = kernel->next;
-        free(kernel);
+        free_loaded(kernel);
     }
     *body->state = NULL;
+}
+
+const char *hpi_way_name(enum hpi_way way)
+{
+    static const char *const names[HPI_WAYS] = {"stretches", "cells", "columns", "vectors"};
+    return names[way];
 }

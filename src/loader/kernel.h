@@ -10,6 +10,22 @@ typedef struct hpi_label {
     const char *type, *name;
 } hpi_label;
 
+/* A kernel always indexes `argument` along `axis` by `index` plus `low`, and plus `high`. abi.h has the special values.
+ */
+typedef struct hpi_reach {
+    const hpi_parameter *parameter;
+    int argument, axis, index, bits;
+    int64_t low, high;
+} hpi_reach;
+
+typedef struct hpi_entry {
+    void *function; /* NULL if the kernel lacks this way */
+    hpi_kernel_limits limits;
+    int resident_groups;
+} hpi_entry;
+
+const char *hpi_way_name(enum hpi_way way);
+
 /* Constant once published in its kernel's state. */
 typedef struct hpi_loaded {
     struct hpi_loaded *next;
@@ -19,11 +35,12 @@ typedef struct hpi_loaded {
     const char *name;
     const hpi_module *module; /* NULL if there is none, or it has only the fields of version 1 */
     size_t log_bytes;         /* that a queue must have for its hp_printf */
-    void *function;
-    hpi_kernel_limits limits;
+    hpi_entry entries[HPI_WAYS];
     int shape[3]; /* the kernel's, or the library's choice */
-    int resident_groups;
     size_t argument_count, block_bytes;
+    bool linted, stores_indirectly;
+    hpi_reach *reaches;
+    size_t reach_count;
     hpi_label labels[]; /* one for each parameter */
 } hpi_loaded;
 
@@ -52,6 +69,9 @@ void hpi_module_unload(const hpi_module *module);
 
 /* Fills the fields of `loaded` that come from `signature` alone. */
 hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded);
+
+/* Fills the fields of `loaded` that come from the lint. */
+hp_status hpi_facts_read(hpi_loaded *loaded);
 
 /* Fails unless the `bytes` at `theirs`, an image's signature, lay out the same arguments as the host's. */
 hp_status hpi_signature_compare(const hpi_loaded *loaded, const void *theirs, size_t bytes);

@@ -10,8 +10,6 @@ static size_t bytes_in_block(const hpi_parameter *parameter)
         return sizeof(void *);
     case HPI_LOCAL:
         return sizeof(hpi_u32);
-    case HPI_SHAPE:
-        return sizeof(hp_shape);
     case HPI_SEGMENTS:
         return sizeof(hpi_segments);
     default:
@@ -32,7 +30,7 @@ hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded)
     loaded->parameters = (const hpi_parameter *)(signature + 1);
     const char *text = (const char *)(loaded->parameters + signature->parameter_count);
     loaded->name = next_text(&text);
-    loaded->block_bytes = sizeof(hpi_launch);
+    loaded->block_bytes = sizeof(hpi_launch) + (signature->traits & HPI_HAS_NEST ? sizeof(hpi_nest) : 0);
     for (hpi_u32 i = 0; i < signature->parameter_count; i++) {
         const hpi_parameter *parameter = &loaded->parameters[i];
         loaded->labels[i].type = next_text(&text);

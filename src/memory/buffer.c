@@ -2,6 +2,7 @@
 #include "buffer.h"
 #include "queue/queue.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Makes `buffer` see `patch`: as an array of such elements or, if `element_bytes` is zero, with no shape. */
@@ -11,9 +12,48 @@ static void set_extent(hp_buffer *buffer, const hpi_patch *patch, size_t element
     buffer->address = buffer->region.end ? patch->address : NULL;
     buffer->shaped = element_bytes;
     buffer->element_bytes = element_bytes ? element_bytes : 1;
-    buffer->shape =
-        (hp_shape){(int64_t)(patch->width / buffer->element_bytes), (int64_t)patch->rows, (int64_t)patch->slices,
-                   (int64_t)patch->pitch.row_bytes, (int64_t)patch->pitch.slice_bytes};
+    const size_t *count = patch->layout.count, *pitch = patch->layout.pitch;
+    hp_shape *shape = &buffer->shape;
+    *shape = (hp_shape){.nx = (int64_t)(patch->layout.width / buffer->element_bytes),
+                        .ny = (int64_t)count[0],
+                        .nz = (int64_t)count[1],
+                        .row_bytes = (int64_t)pitch[0],
+                        .slice_bytes = (int64_t)pitch[1],
+                        .rank = 3};
+    for (int d = 2; d < HP_MAX_RANK - 1; d++) {
+        shape->outer[d - 2] = (int64_t)count[d];
+        shape->outer_bytes[d - 2] = (int64_t)pitch[d];
+        shape->rank = count[d] != 1 ? d + 2 : shape->rank;
+    }
+    /* Too many to count in an int is zero, and then no launch uses them. */
+    for (int d = 1; d < HP_MAX_RANK - 1; d++)
+        shape->hpi_rows[d - 1] = pitch[0] && pitch[d] / pitch[0] <= INT32_MAX ? (int)(pitch[d] / pitch[0]) : 0;
+}
+
+hp_status hpi_buffer_set_origin(const char *call, hp_buffer *buffer, const hpi_bounds *bounds)
+{
+    const hpi_layout layout = hpi_patch_of_buffer(buffer).layout;
+    double reach = 0;
+    buffer->shape.rank = (int)hpi_max(buffer->shape.rank, bounds->rank);
+    for (int d = 0; d < HP_MAX_RANK; d++) {
+        buffer->shape.origin[d] = bounds->first[d];
+        buffer->has_origin |= bounds->first[d] != 0;
+        reach += fabs((double)bounds->first[d]) * (double)(d ? layout.pitch[d - 1] : buffer->element_bytes);
+    }
+    if (reach > 0x1p62)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: the origin lies more than 2^62 bytes from index zero", call);
+    return HP_OK;
+}
+
+/* Gives up `*out` if it fails. */
+static hp_status finish_with_origin(const char *call, hpi_bounds bounds, hp_buffer **out)
+{
+    const hp_status status = hpi_buffer_set_origin(call, *out, &bounds);
+    if (status != HP_OK) {
+        hp_buffer_destroy(*out);
+        *out = NULL;
+    }
+    return status;
 }
 
 static hp_status read_options(const char *call, const hp_buffer_options *options, hp_buffer_options *out)
@@ -45,8 +85,7 @@ static hp_status wrap(const char *call, hp_device *device, hpi_memory *memory, c
             hpi_hints_read(options->hints, options->hint_count).wanted & device->backend->data_hints(device->index);
     buffer->device = device;
     buffer->storage = storage;
-    const size_t bytes = memory->bytes;
-    set_extent(buffer, &(hpi_patch){NULL, memory->address, bytes, 1, 1, {bytes, bytes}}, 0);
+    set_extent(buffer, &(hpi_patch){NULL, memory->address, hpi_layout_of_bytes(memory->bytes)}, 0);
     *out = buffer;
     return HP_OK;
 }
@@ -105,17 +144,31 @@ hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void *sourc
 /* Gives the patch of an array, but for its address, and the bytes that it takes. */
 static hp_status measure(const char *call, size_t element_bytes, hp_shape shape, hpi_patch *patch, size_t *bytes)
 {
-    if (!element_bytes || shape.nx < 0 || shape.ny < 0 || shape.nz < 0 || shape.row_bytes < 0 || shape.slice_bytes < 0)
-        return hpi_fail(HP_ERROR_INVALID, "%s: %ld x %ld x %ld elements of %zu bytes, pitches %ld and %ld, is no shape",
-                        call, shape.nx, shape.ny, shape.nz, element_bytes, shape.row_bytes, shape.slice_bytes);
+    const hpi_bounds bounds = hpi_bounds_of_shape(&shape);
+    hpi_layout *layout = &patch->layout;
+    *patch = (hpi_patch){0};
+    bool sound = element_bytes && shape.nx >= 0 && shape.rank >= 0 && shape.rank <= HP_MAX_RANK;
+    for (int d = 1; d < HP_MAX_RANK; d++) {
+        const int64_t pitch = d == 1           ? shape.row_bytes
+                              : d == 2         ? shape.slice_bytes
+                              : d < shape.rank ? shape.outer_bytes[d - 3]
+                                               : 0;
+        sound &= bounds.count[d] >= 0 && pitch >= 0;
+        layout->count[d - 1] = (size_t)bounds.count[d];
+        layout->pitch[d - 1] = (size_t)pitch;
+    }
+    if (!sound)
+        return hpi_fail(HP_ERROR_INVALID,
+                        "%s: %ld x %ld x %ld%s elements of %zu bytes, pitches %ld and %ld, is no shape", call, shape.nx,
+                        shape.ny, shape.nz, shape.rank > 3 ? " x ..." : "", element_bytes, shape.row_bytes,
+                        shape.slice_bytes);
     int64_t width;
     if (__builtin_mul_overflow(shape.nx, element_bytes, &width))
         return hpi_fail(HP_ERROR_LIMIT, "%s: %ld elements of %zu bytes overflow a size", call, shape.nx, element_bytes);
-    *patch = (hpi_patch){.width = (size_t)width,
-                         .rows = (size_t)shape.ny,
-                         .slices = (size_t)shape.nz,
-                         .pitch = {(size_t)shape.row_bytes, (size_t)shape.slice_bytes}};
-    return hpi_pitch_resolve(call, patch->width, patch->rows, patch->slices, &patch->pitch, bytes);
+    layout->width = (size_t)width;
+    HPI_TRY(hpi_layout_resolve(call, layout));
+    *bytes = hpi_layout_bytes(layout);
+    return HP_OK;
 }
 
 hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, hp_shape shape,
@@ -128,7 +181,7 @@ hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, hp_shap
     HPI_TRY(hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, out));
     patch.address = (*out)->address;
     set_extent(*out, &patch, element_bytes);
-    return HP_OK;
+    return finish_with_origin(__func__, hpi_bounds_of_shape(&shape), out);
 }
 
 void hpi_view_init(hp_buffer *view, const hpi_patch *patch, size_t element_bytes)
@@ -185,7 +238,8 @@ hp_status hp_buffer_view_shaped(hp_buffer *buffer, size_t offset, size_t element
     HPI_TRY(hpi_patch_of_bytes(__func__, buffer, offset, bytes, &range));
     patch.buffer = buffer;
     patch.address = range.address;
-    return make_view(__func__, &patch, element_bytes, out);
+    HPI_TRY(make_view(__func__, &patch, element_bytes, out));
+    return finish_with_origin(__func__, hpi_bounds_of_shape(&shape), out);
 }
 
 hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out)
@@ -194,6 +248,20 @@ hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out)
     hpi_patch patch;
     HPI_TRY(hpi_patch_of_box(__func__, buffer, box, &patch));
     return make_view(__func__, &patch, buffer->shaped ? buffer->element_bytes : 0, out);
+}
+
+hp_status hp_buffer_view_box_as(hp_buffer *buffer, hp_box box, hp_box as, hp_buffer **out)
+{
+    HPI_TRY(begin_view(__func__, buffer, out));
+    const hpi_bounds part = hpi_bounds_of_box(box), indices = hpi_bounds_of_box(as);
+    if (memcmp(part.count, indices.count, sizeof part.count) != 0 || indices.rank > HP_MAX_RANK)
+        return hpi_fail(HP_ERROR_INVALID, "%s: the two boxes differ in their extents", __func__);
+    if (!buffer->shaped)
+        return hpi_fail(HP_ERROR_INVALID, "%s: the buffer has no shape; see hp_buffer_view_shaped()", __func__);
+    hpi_patch patch;
+    HPI_TRY(hpi_patch_of_box(__func__, buffer, box, &patch));
+    HPI_TRY(make_view(__func__, &patch, buffer->element_bytes, out));
+    return finish_with_origin(__func__, indices, out);
 }
 
 void hpi_view_release(hp_buffer *view)

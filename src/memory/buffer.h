@@ -19,7 +19,7 @@ struct hp_buffer {
     char *address; /* NULL if empty */
     hpi_region region;
     size_t element_bytes; /* 1 unless shaped */
-    bool shaped;
+    bool shaped, has_origin;
     atomic_int mapped; /* the hp_access of its mapping, or zero */
     void *mapped_copy;
     hpi_mapping mapping; /* in its storage's list, once the host has the contents */
@@ -30,8 +30,7 @@ struct hp_buffer {
 typedef struct hpi_patch {
     const hp_buffer *buffer;
     char *address;
-    size_t width, rows, slices;
-    hp_pitch pitch;
+    hpi_layout layout;
 } hpi_patch;
 
 static inline size_t hpi_buffer_bytes(const hp_buffer *buffer)
@@ -74,12 +73,18 @@ hp_status hpi_patch_of_bytes(const char *call, const hp_buffer *buffer, size_t o
 hp_status hpi_patch_of_box(const char *call, const hp_buffer *buffer, hp_box box, hpi_patch *out);
 hpi_patch hpi_patch_of_buffer(const hp_buffer *buffer);
 
-/* Checks `*pitch` against a box, fills in its zeros, and gives the bytes from the box's first to its last. */
-hp_status hpi_pitch_resolve(const char *call, size_t width, size_t rows, size_t slices, hp_pitch *pitch, size_t *bytes);
+/* Checks a layout's pitches, and fills in those that are zero. */
+hp_status hpi_layout_resolve(const char *call, hpi_layout *layout);
 
 static inline hpi_region hpi_patch_region(const hpi_patch *patch)
 {
-    return hpi_region_of_box(patch->address, patch->width, patch->rows, patch->slices, patch->pitch);
+    return hpi_region_of_layout(patch->address, &patch->layout);
 }
+
+hpi_bounds hpi_bounds_of_box(hp_box box);
+hpi_bounds hpi_bounds_of_shape(const hp_shape *shape);
+
+/* Gives a buffer that many axes, which start at those indices. */
+hp_status hpi_buffer_set_origin(const char *call, hp_buffer *buffer, const hpi_bounds *bounds);
 
 #endif

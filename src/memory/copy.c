@@ -45,11 +45,12 @@ static hp_status exchange(const request *r, hp_access access, part where, const 
 {
     hpi_patch inside;
     HPI_TRY(resolve(r, where, false, &inside));
-    size_t bytes;
-    HPI_TRY(hpi_pitch_resolve(r->call, inside.width, inside.rows, inside.slices, &pitch, &bytes));
-    if (bytes && !host)
+    hpi_patch outside = {NULL, (char *)host, inside.layout};
+    for (int d = 0; d < HP_MAX_RANK - 1; d++)
+        outside.layout.pitch[d] = d == 0 ? pitch.row_bytes : d == 1 ? pitch.slice_bytes : 0;
+    HPI_TRY(hpi_layout_resolve(r->call, &outside.layout));
+    if (!host && hpi_layout_bytes(&outside.layout))
         return hpi_fail_null(r->call, "the host pointer");
-    const hpi_patch outside = {NULL, (char *)host, inside.width, inside.rows, inside.slices, pitch};
     const bool writes = access == HP_ACCESS_WRITE;
     return perform(r, (hpi_transfer){.to = writes ? inside : outside, .from = writes ? outside : inside});
 }
@@ -59,10 +60,15 @@ static hp_status copy(const request *r, part destination, part source)
     hpi_patch to, from;
     HPI_TRY(resolve(r, destination, true, &to));
     HPI_TRY(resolve(r, source, true, &from));
-    if (to.width != from.width || to.rows != from.rows || to.slices != from.slices)
+    const hpi_layout *a = &from.layout, *b = &to.layout;
+    if (a->width != b->width || a->count[0] != b->count[0] || a->count[1] != b->count[1])
         return hpi_fail(HP_ERROR_INVALID,
                         "%s: the source is %zu slices of %zu rows of %zu bytes, but the destination %zu of %zu of %zu",
-                        r->call, from.slices, from.rows, from.width, to.slices, to.rows, to.width);
+                        r->call, a->count[1], a->count[0], a->width, b->count[1], b->count[0], b->width);
+    for (int d = 2; d < HP_MAX_RANK - 1; d++)
+        if (a->count[d] != b->count[d])
+            return hpi_fail(HP_ERROR_INVALID, "%s: along axis %d the source has %zu elements, but the destination %zu",
+                            r->call, d + 1, a->count[d], b->count[d]);
     return perform(r, (hpi_transfer){.to = to, .from = from});
 }
 
@@ -75,9 +81,9 @@ static hp_status fill(const request *r, part where, const void *pattern, size_t 
     if (pattern_bytes < 1 || pattern_bytes > HP_MAX_PATTERN_BYTES)
         return hpi_fail(HP_ERROR_INVALID, "%s: the pattern has %zu bytes; it may have 1 to %d", r->call, pattern_bytes,
                         HP_MAX_PATTERN_BYTES);
-    if (to.width % pattern_bytes)
-        return hpi_fail(HP_ERROR_INVALID, "%s: %zu bytes is not a multiple of the pattern's %zu", r->call, to.width,
-                        pattern_bytes);
+    if (to.layout.width % pattern_bytes)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %zu bytes is not a multiple of the pattern's %zu", r->call,
+                        to.layout.width, pattern_bytes);
     return perform(r, (hpi_transfer){.to = to, .pattern = pattern, .pattern_bytes = pattern_bytes});
 }
 

@@ -12,64 +12,105 @@ hp_status hpi_patch_of_bytes(const char *call, const hp_buffer *buffer, size_t o
     if (offset > size || bytes > size - offset)
         return hpi_fail(HP_ERROR_INVALID, "%s: %zu bytes at offset %zu do not fit in a buffer of %zu", call, bytes,
                         offset, size);
-    *out = (hpi_patch){buffer, bytes ? buffer->address + offset : NULL, bytes, 1, 1, {bytes, bytes}};
+    *out = (hpi_patch){buffer, bytes ? buffer->address + offset : NULL, hpi_layout_of_bytes(bytes)};
     return HP_OK;
 }
 
-static bool inside(int64_t first, int64_t count, int64_t limit)
+hpi_bounds hpi_bounds_of_box(hp_box box)
 {
-    return first >= 0 && count >= 0 && first <= limit && count <= limit - first;
+    hpi_bounds bounds = {{box.x, box.y, box.z}, {box.nx, box.ny, box.nz, 1, 1, 1}, (int)hpi_max(box.rank, 3)};
+    for (int d = 3; d < box.rank && d < HP_MAX_RANK; d++)
+        bounds.first[d] = box.outer_first[d - 3], bounds.count[d] = box.outer[d - 3];
+    return bounds;
+}
+
+hpi_bounds hpi_bounds_of_shape(const hp_shape *shape)
+{
+    hpi_bounds bounds = {{0}, {shape->nx, shape->ny, shape->nz, 1, 1, 1}, (int)hpi_max(shape->rank, 3)};
+    for (int d = 0; d < bounds.rank && d < HP_MAX_RANK; d++) {
+        bounds.first[d] = shape->origin[d];
+        bounds.count[d] = d < 3 ? bounds.count[d] : shape->outer[d - 3];
+    }
+    return bounds;
 }
 
 hpi_patch hpi_patch_of_buffer(const hp_buffer *buffer)
 {
-    const hp_shape *shape = &buffer->shape;
+    const hp_shape *s = &buffer->shape;
     return (hpi_patch){buffer,
                        buffer->address,
-                       (size_t)shape->nx * buffer->element_bytes,
-                       (size_t)shape->ny,
-                       (size_t)shape->nz,
-                       {(size_t)shape->row_bytes, (size_t)shape->slice_bytes}};
+                       {(size_t)s->nx * buffer->element_bytes,
+                        {(size_t)s->ny, (size_t)s->nz, (size_t)s->outer[0], (size_t)s->outer[1], (size_t)s->outer[2]},
+                        {(size_t)s->row_bytes, (size_t)s->slice_bytes, (size_t)s->outer_bytes[0],
+                         (size_t)s->outer_bytes[1], (size_t)s->outer_bytes[2]}}};
+}
+
+/* As in "4 x 5 x 1", or "0, -2, 0". */
+static const char *say_list(char *text, size_t bytes, const int64_t *numbers, int count, const char *between)
+{
+    for (int d = 0, used = 0; d < count; d++)
+        used += snprintf(text + used, bytes - (size_t)used, "%s%" PRId64, d ? between : "", numbers[d]);
+    return text;
+}
+
+static hp_status refuse_box(const char *call, const hpi_bounds *box, const hpi_bounds *whole)
+{
+    char t[4][24 * HP_MAX_RANK];
+    const int rank = (int)hpi_min(box->rank, HP_MAX_RANK);
+    return hpi_fail(
+        HP_ERROR_INVALID, "%s: a box of %s at (%s) does not fit in a buffer of %s, whose first element is (%s)", call,
+        say_list(t[0], sizeof *t, box->count, rank, " x "), say_list(t[1], sizeof *t, box->first, rank, ", "),
+        say_list(t[2], sizeof *t, whole->count, whole->rank, " x "),
+        say_list(t[3], sizeof *t, whole->first, whole->rank, ", "));
 }
 
 hp_status hpi_patch_of_box(const char *call, const hp_buffer *buffer, hp_box box, hpi_patch *out)
 {
-    const hp_shape *shape = &buffer->shape;
-    if (!inside(box.x, box.nx, shape->nx) || !inside(box.y, box.ny, shape->ny) || !inside(box.z, box.nz, shape->nz))
-        return hpi_fail(HP_ERROR_INVALID,
-                        "%s: a box of %" PRId64 " x %" PRId64 " x %" PRId64 " at (%" PRId64 ", %" PRId64 ", %" PRId64
-                        ") does not fit in a buffer of %ld x %ld x %ld",
-                        call, box.nx, box.ny, box.nz, box.x, box.y, box.z, shape->nx, shape->ny, shape->nz);
+    const hpi_bounds part = hpi_bounds_of_box(box), whole = hpi_bounds_of_shape(&buffer->shape);
     *out = hpi_patch_of_buffer(buffer);
-    out->width = (size_t)box.nx * buffer->element_bytes;
-    out->rows = (size_t)box.ny;
-    out->slices = (size_t)box.nz;
-    if (box.nx && box.ny && box.nz)
-        out->address += box.z * shape->slice_bytes + box.y * shape->row_bytes + box.x * (int64_t)buffer->element_bytes;
-    else
-        out->address = NULL;
+    size_t offset = 0;
+    for (int d = 0; d < HP_MAX_RANK; d++) {
+        if (d >= part.rank && whole.count[d] != 1)
+            return hpi_fail(HP_ERROR_INVALID, "%s: the box has %d axes, but the buffer has %d; use hp_box_between()",
+                            call, part.rank, whole.rank);
+        const uint64_t skipped = (uint64_t)part.first[d] - (uint64_t)whole.first[d];
+        if (part.rank > HP_MAX_RANK || part.first[d] < whole.first[d] || part.count[d] < 0 ||
+            skipped > (uint64_t)whole.count[d] || part.count[d] > whole.count[d] - (int64_t)skipped)
+            return refuse_box(call, &part, &whole);
+        offset += skipped * (d ? out->layout.pitch[d - 1] : buffer->element_bytes);
+        if (d)
+            out->layout.count[d - 1] = (size_t)part.count[d];
+    }
+    out->layout.width = (size_t)box.nx * buffer->element_bytes;
+    out->address = hpi_layout_bytes(&out->layout) ? out->address + offset : NULL;
     return HP_OK;
 }
 
-static bool product_fits(size_t a, size_t b)
+hp_status hpi_layout_resolve(const char *call, hpi_layout *layout)
 {
-    int64_t product;
-    return !__builtin_mul_overflow(a, b, &product);
-}
-
-hp_status hpi_pitch_resolve(const char *call, size_t width, size_t rows, size_t slices, hp_pitch *pitch, size_t *bytes)
-{
-    const size_t row = pitch->row_bytes ? pitch->row_bytes : width;
-    const size_t slice = pitch->slice_bytes ? pitch->slice_bytes : row * rows;
-    if (!product_fits(row, rows) || !product_fits(slice, slices))
-        return hpi_fail(HP_ERROR_LIMIT, "%s: %zu slices of %zu rows of %zu bytes overflow a size", call, slices, rows,
-                        row);
-    if (row < width)
-        return hpi_fail(HP_ERROR_INVALID, "%s: the row pitch is %zu bytes, but a row has %zu", call, row, width);
-    if (slice < row * rows || (row && slice % row))
-        return hpi_fail(HP_ERROR_INVALID, "%s: the slice pitch is %zu bytes, but must be %zu or more whole rows of %zu",
-                        call, slice, rows, row);
-    *pitch = (hp_pitch){row, slice};
-    *bytes = width && rows && slices ? (slices - 1) * slice + (rows - 1) * row + width : 0;
+    size_t *const pitch = layout->pitch, *const count = layout->count;
+    pitch[0] = pitch[0] ? pitch[0] : layout->width;
+    if (pitch[0] < layout->width)
+        return hpi_fail(HP_ERROR_INVALID, "%s: the row pitch is %zu bytes, but a row has %zu", call, pitch[0],
+                        layout->width);
+    for (int d = 0; d < HP_MAX_RANK - 1; d++) {
+        int64_t whole;
+        if (__builtin_mul_overflow(pitch[d], count[d], &whole))
+            return hpi_fail(HP_ERROR_LIMIT, "%s: %zu %s of %zu bytes overflow a size", call, count[d],
+                            d == 0   ? "rows"
+                            : d == 1 ? "slices"
+                                     : "blocks",
+                            pitch[d]);
+        if (d == HP_MAX_RANK - 2)
+            break;
+        pitch[d + 1] = pitch[d + 1] ? pitch[d + 1] : (size_t)whole;
+        if (pitch[d + 1] < (size_t)whole || (pitch[d] && pitch[d + 1] % pitch[d]))
+            return hpi_fail(HP_ERROR_INVALID, "%s: the %s pitch is %zu bytes, but must be %zu or more whole %s of %zu",
+                            call, d ? "next axis's" : "slice", pitch[d + 1], count[d],
+                            d == 0   ? "rows"
+                            : d == 1 ? "slices"
+                                     : "blocks",
+                            pitch[d]);
+    }
     return HP_OK;
 }

@@ -3,31 +3,51 @@
 
 #include <stdlib.h>
 
-/* The same copy in as few dimensions as possible, which drivers run much faster. */
-static hpi_copy simplest_copy(const hpi_patch *to, const hpi_patch *from)
+/* Two layouts of the same extents in as few axes as possible, which drivers run much faster. */
+static void simplify(hpi_layout *a, hpi_layout *b)
 {
-    hpi_copy copy = {to->address, from->address, to->width, to->rows, to->slices, to->pitch, from->pitch};
-    hp_pitch *a = &copy.to_pitch, *b = &copy.from_pitch;
-    if (copy.rows == 1 || (copy.width == a->row_bytes && copy.width == b->row_bytes)) {
-        copy.width *= copy.rows;
-        copy.rows = copy.slices;
-        copy.slices = 1;
-        a->row_bytes = a->slice_bytes;
-        b->row_bytes = b->slice_bytes;
-    } else if (copy.rows * a->row_bytes == a->slice_bytes && copy.rows * b->row_bytes == b->slice_bytes) {
-        copy.rows *= copy.slices;
-        copy.slices = 1;
+    const hpi_layout old_a = *a, old_b = *b;
+    int axes = 0;
+    for (int d = 0; d < HP_MAX_RANK - 1; d++) {
+        const size_t count = old_a.count[d];
+        size_t *const last_a = axes ? &a->count[axes - 1] : &a->width, *const last_b =
+                                                                           axes ? &b->count[axes - 1] : &b->width;
+        if (count == 1 || (old_a.pitch[d] == *last_a * (axes ? a->pitch[axes - 1] : 1) &&
+                           old_b.pitch[d] == *last_b * (axes ? b->pitch[axes - 1] : 1))) {
+            *last_a = *last_b *= count;
+            continue;
+        }
+        a->count[axes] = b->count[axes] = count;
+        a->pitch[axes] = old_a.pitch[d];
+        b->pitch[axes++] = old_b.pitch[d];
     }
-    if (copy.slices > 1)
-        return copy;
-    if (copy.rows == 1 || (copy.width == a->row_bytes && copy.width == b->row_bytes)) {
-        copy.width *= copy.rows;
-        copy.rows = 1;
-        a->row_bytes = b->row_bytes = copy.width;
+    for (; axes < HP_MAX_RANK - 1; axes++) {
+        a->count[axes] = b->count[axes] = 1;
+        a->pitch[axes] = axes ? a->count[axes - 1] * a->pitch[axes - 1] : a->width;
+        b->pitch[axes] = axes ? b->count[axes - 1] * b->pitch[axes - 1] : b->width;
     }
-    a->slice_bytes = a->row_bytes * copy.rows;
-    b->slice_bytes = b->row_bytes * copy.rows;
-    return copy;
+}
+
+/* A backend copies three axes at a time. */
+static hp_status copy_on(const hp_device *device, void *stream, const hpi_patch *to, const hpi_patch *from)
+{
+    hpi_layout a = to->layout, b = from->layout;
+    simplify(&a, &b);
+    for (size_t block = 0; block < a.count[2] * a.count[3] * a.count[4]; block++) {
+        hpi_copy copy = {to->address,
+                         from->address,
+                         a.width,
+                         a.count[0],
+                         a.count[1],
+                         {a.pitch[0], a.pitch[1]},
+                         {b.pitch[0], b.pitch[1]}};
+        for (size_t d = 2, rest = block; d < HP_MAX_RANK - 1; rest /= a.count[d++]) {
+            copy.to = (char *)copy.to + rest % a.count[d] * a.pitch[d];
+            copy.from = (const char *)copy.from + rest % a.count[d] * b.pitch[d];
+        }
+        HPI_TRY(device->backend->copy(device->index, stream, &copy));
+    }
+    return HP_OK;
 }
 
 static bool reaches(const hp_queue *queue, const hpi_patch *patch)
@@ -39,10 +59,9 @@ static bool reaches(const hp_queue *queue, const hpi_patch *patch)
 static hp_status copy_and_wait(const hp_device *device, const hpi_patch *to, const hpi_patch *from)
 {
     const hpi_backend *backend = device->backend;
-    const hpi_copy copy = simplest_copy(to, from);
     void *stream;
     HPI_TRY(backend->stream_create(device->index, &stream));
-    const hp_status copied = backend->copy(device->index, stream, &copy);
+    const hp_status copied = copy_on(device, stream, to, from);
     const hp_status waited = backend->stream_wait(device->index, stream);
     backend->stream_destroy(device->index, stream);
     return copied != HP_OK ? copied : waited;
@@ -52,8 +71,10 @@ static hp_status copy_through_host(hp_queue *queue, const hpi_transfer *transfer
 {
     const hpi_patch *to = &transfer->to, *from = &transfer->from;
     HPI_TRY(queue->device->backend->stream_wait(queue->device->index, queue->stream));
-    const size_t slice = to->width * to->rows;
-    const hpi_patch staged = {NULL, malloc(slice * to->slices), to->width, to->rows, to->slices, {to->width, slice}};
+    hpi_patch staged = {.layout = to->layout};
+    memset(staged.layout.pitch, 0, sizeof staged.layout.pitch);
+    HPI_TRY(hpi_layout_resolve(transfer->call, &staged.layout));
+    staged.address = malloc(hpi_layout_bytes(&staged.layout) + 1);
     if (!staged.address)
         return hpi_fail_memory(transfer->call);
     hp_status status = copy_and_wait(from->buffer->device, &staged, from);
@@ -63,34 +84,26 @@ static hp_status copy_through_host(hp_queue *queue, const hpi_transfer *transfer
     return status;
 }
 
-static hp_status copy_on_queue(hp_queue *queue, const hpi_patch *to, const hpi_patch *from)
-{
-    const hpi_copy copy = simplest_copy(to, from);
-    return queue->device->backend->copy(queue->device->index, queue->stream, &copy);
-}
-
-/* Doubles `filled` until `*count`, which is its rows or its slices, `pitch` bytes apart, reaches `total`. */
-static hp_status repeat(hp_queue *queue, hpi_patch *filled, size_t *count, size_t total, size_t pitch)
-{
-    for (size_t done = 1; done < total; done *= 2) {
-        *count = done < total - done ? done : total - done;
-        hpi_patch next = *filled;
-        next.address += done * pitch;
-        HPI_TRY(copy_on_queue(queue, &next, filled));
-    }
-    *count = total;
-    return HP_OK;
-}
-
+/* Fills the first row, and then doubles what is filled along each axis in turn. */
 static hp_status fill_box(hp_queue *queue, const hpi_transfer *transfer)
 {
     const hp_device *device = queue->device;
-    const hpi_copy box = simplest_copy(&transfer->to, &transfer->to);
-    HPI_TRY(device->backend->fill(device->index, queue->stream, box.to, box.width, transfer->pattern,
+    hpi_layout whole = transfer->to.layout, same = whole;
+    simplify(&whole, &same);
+    hpi_patch filled = {NULL, transfer->to.address, whole};
+    HPI_TRY(device->backend->fill(device->index, queue->stream, filled.address, whole.width, transfer->pattern,
                                   transfer->pattern_bytes));
-    hpi_patch filled = {NULL, box.to, box.width, 1, 1, box.to_pitch};
-    HPI_TRY(repeat(queue, &filled, &filled.rows, box.rows, filled.pitch.row_bytes));
-    return repeat(queue, &filled, &filled.slices, box.slices, filled.pitch.slice_bytes);
+    for (int d = 0; d < HP_MAX_RANK - 1; d++)
+        filled.layout.count[d] = 1;
+    for (int d = 0; d < HP_MAX_RANK - 1; d++) {
+        for (size_t done = 1; done < whole.count[d]; done *= 2) {
+            filled.layout.count[d] = done < whole.count[d] - done ? done : whole.count[d] - done;
+            const hpi_patch next = {NULL, filled.address + done * whole.pitch[d], filled.layout};
+            HPI_TRY(copy_on(device, queue->stream, &next, &filled));
+        }
+        filled.layout.count[d] = whole.count[d];
+    }
+    return HP_OK;
 }
 
 static hp_status move_bytes(hp_queue *queue, const hpi_transfer *transfer)
@@ -99,7 +112,7 @@ static hp_status move_bytes(hp_queue *queue, const hpi_transfer *transfer)
         return fill_box(queue, transfer);
     if (!reaches(queue, &transfer->to) || !reaches(queue, &transfer->from))
         return copy_through_host(queue, transfer);
-    return copy_on_queue(queue, &transfer->to, &transfer->from);
+    return copy_on(queue->device, queue->stream, &transfer->to, &transfer->from);
 }
 
 static hpi_binding binding_of(const hpi_patch *patch, unsigned flags)

@@ -4,17 +4,32 @@
 
 #include "devices/device.h"
 
+#include <string.h>
+
 static inline hpi_region hpi_region_of_bytes(const void *address, size_t bytes)
 {
     const uintptr_t begin = bytes ? (uintptr_t)address : 0;
     return (hpi_region){.begin = begin, .end = begin + bytes};
 }
 
-hpi_region hpi_region_of_box(const void *address, size_t width, size_t rows, size_t slices, hp_pitch pitch);
+/* Rows of `width` bytes, laid out along the other axes. Each pitch is a multiple of the one before. */
+typedef struct hpi_layout {
+    size_t width, count[HP_MAX_RANK - 1], pitch[HP_MAX_RANK - 1];
+} hpi_layout;
+
+static inline hpi_layout hpi_layout_of_bytes(size_t bytes)
+{
+    return (hpi_layout){bytes, {1, 1, 1, 1, 1}, {bytes, bytes, bytes, bytes, bytes}};
+}
+
+/* The bytes from the first to the last, gaps included. */
+size_t hpi_layout_bytes(const hpi_layout *layout);
+
+hpi_region hpi_region_of_layout(const void *address, const hpi_layout *layout);
 
 static inline bool hpi_region_has_gaps(const hpi_region *region)
 {
-    return region->rows.period || region->slices.period;
+    return region->stripe_count;
 }
 
 bool hpi_stripes_meet(const hpi_region *a, const hpi_region *b);
@@ -31,9 +46,8 @@ static inline bool hpi_region_covers(const hpi_region *outer, const hpi_region *
     if (outer->begin > inner->begin || outer->end < inner->end)
         return false;
     return !hpi_region_has_gaps(outer) ||
-           (outer->begin == inner->begin && outer->rows.period == inner->rows.period &&
-            outer->rows.length == inner->rows.length && outer->slices.period == inner->slices.period &&
-            outer->slices.length == inner->slices.length);
+           (outer->begin == inner->begin && outer->stripe_count == inner->stripe_count &&
+            memcmp(outer->stripes, inner->stripes, outer->stripe_count * sizeof *outer->stripes) == 0);
 }
 
 #endif

@@ -49,6 +49,8 @@ static hp_buffer *keep_buffer(kept_step *kept, const hp_buffer *buffer)
     hp_buffer *view = &kept->views[kept->view_count++];
     const hpi_patch patch = hpi_patch_of_buffer(buffer);
     hpi_view_init(view, &patch, buffer->shaped ? buffer->element_bytes : 0);
+    view->shape = buffer->shape;
+    view->has_origin = buffer->has_origin;
     return view;
 }
 

@@ -40,7 +40,7 @@ static hp_status keep_array(const char *call, const hp_segments *segments, const
 {
     hpi_patch patch;
     HPI_TRY(check_array(call, segments, what, buffer, count, &patch));
-    return hp_buffer_view(buffer, 0, patch.width, out);
+    return hp_buffer_view(buffer, 0, patch.layout.width, out);
 }
 
 static hp_status reserve(const char *call, hp_segments *segments, int64_t count, bool plain)

@@ -98,8 +98,12 @@ void hpi_trace_file_add_slice(int track, const hpi_row *row, int64_t start, int6
     begin_event("X", row->name, track);
     append(",\"ts\":%" PRId64 ".%03d,\"dur\":%" PRId64 ".%03d", start / 1000, (int)(start % 1000), duration / 1000,
            (int)(duration % 1000));
-    if (bytes > 0)
+    if (bytes > 0 && row->uses.mapping)
+        append(",\"args\":{\"bytes\":%.0f,\"mapping\":\"%s\"}", bytes, row->uses.mapping);
+    else if (bytes > 0)
         append(",\"args\":{\"bytes\":%.0f}", bytes);
+    else if (row->uses.mapping)
+        append(",\"args\":{\"mapping\":\"%s\"}", row->uses.mapping);
     append("}");
 }
 

@@ -24,8 +24,9 @@ typedef struct hpi_row {
     const hp_device *device;
     struct {
         size_t items, registers, local_bytes, spill_bytes, most_groups;
-    } uses;           /* zeros for a copy or fill */
-    double occupancy; /* a fraction; zero where there is no such thing */
+        const char *mapping; /* NULL unless it is a range on a GPU or the check device */
+    } uses;                  /* zeros for a copy or fill */
+    double occupancy;        /* a fraction; zero where there is no such thing */
     uint64_t calls;
     double seconds, bytes;
 } hpi_row;

@@ -30,8 +30,8 @@ static double occupancy_of(const hpi_dispatch *dispatch, const hpi_row *row)
     const int items = (int)row->uses.items, width = device->info.wave_width;
     const int capacity = device->backend->unit_items ? device->backend->unit_items(device->index) : 0;
     int groups;
-    if (!capacity || device->backend->kernel_residency(device->index, dispatch->kernel->function, items,
-                                                       dispatch->local_bytes, &groups))
+    if (!capacity ||
+        device->backend->kernel_residency(device->index, dispatch->function, items, dispatch->local_bytes, &groups))
         return 0;
     if (row->uses.most_groups)
         groups = (int)hpi_min(groups, (int64_t)row->uses.most_groups);
@@ -66,11 +66,13 @@ hpi_row *hpi_table_find(const hp_device *device, const hpi_deed *deed)
     const hpi_dispatch *dispatch = deed->dispatch;
     hpi_row key = {.name = deed->name, .device = device};
     if (dispatch) {
-        const hpi_kernel_limits *limits = &dispatch->kernel->limits;
+        const hpi_kernel_limits *limits = &dispatch->kernel->entries[dispatch->way].limits;
         const int *shape = dispatch->shape;
         key.uses.items = (size_t)shape[0] * shape[1] * shape[2];
         key.uses.registers = (size_t)limits->registers;
         key.uses.local_bytes = limits->static_local_bytes + dispatch->local_bytes;
+        if (dispatch->signature->form == HPI_FORM_RANGE && device->info.kind != HP_DEVICE_HOST)
+            key.uses.mapping = hpi_way_name(dispatch->way);
         key.uses.spill_bytes = limits->spill_bytes;
         key.uses.most_groups = dispatch->hints.applied & HP_HINT_OCCUPANCY ? (size_t)dispatch->hints.occupancy : 0;
     }
@@ -82,16 +84,12 @@ hpi_row *hpi_table_find(const hp_device *device, const hpi_deed *deed)
 }
 
 /* A region ends where a stripe does, so only its last period lacks a gap. */
-static size_t stripe_count(hpi_stripe stripe, size_t extent)
-{
-    return (extent - stripe.length) / stripe.period + 1;
-}
-
 static size_t region_bytes(const hpi_region *region)
 {
-    const size_t extent = region->end - region->begin, slice = region->slices.period ? region->slices.length : extent;
-    const size_t in_slice = region->rows.period ? stripe_count(region->rows, slice) * region->rows.length : slice;
-    return region->slices.period ? stripe_count(region->slices, extent) * in_slice : in_slice;
+    size_t extent = region->end - region->begin, repeats = 1;
+    for (size_t i = region->stripe_count; i--; extent = region->stripes[i].length)
+        repeats *= (extent - region->stripes[i].length) / region->stripes[i].period + 1;
+    return repeats * extent;
 }
 
 double hpi_deed_bytes(const hpi_deed *deed)
@@ -139,7 +137,7 @@ static void print_row(FILE *out, int name_width, const hpi_row *row, double tota
     print_cell(out, 5, 0, on_gpu, (double)row->uses.spill_bytes, "");
     print_cell(out, 6, 0, launches, (double)row->uses.local_bytes, "");
     print_cell(out, 9, 0, row->occupancy > 0, 100 * row->occupancy, "%");
-    fputc('\n', out);
+    fprintf(out, " %s\n", row->uses.mapping ? row->uses.mapping : "-");
 }
 
 static void print_table(FILE *out, long rank, uint64_t untimed)
@@ -155,7 +153,8 @@ static void print_table(FILE *out, long rank, uint64_t untimed)
     else
         fprintf(out, "hipar profile of rank %ld\n", rank);
     fprintf(out,
-            "%-*s  device       calls    total ms  share    mean us     GB/s group registers spill  local occupancy\n",
+            "%-*s  device       calls    total ms  share    mean us     GB/s group registers spill  local occupancy "
+            "mapping\n",
             name_width, "name");
     for (size_t i = 0; i < row_count; i++)
         if (rows[i]->calls)

@@ -3,6 +3,7 @@
 #include "choices.h"
 
 #include "jit/compiler.h"
+#include "memory/buffer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,11 +18,26 @@ static const char *with_single_spaces(hpi_build *arena, const char *text)
     return hpi_list_join(arena, &words, " ");
 }
 
-static const char *describe(hpi_build *arena, const hp_candidate *candidate)
+/* A mapping stands between the shape and the defines, as in "64x4x0 by:columns". */
+static const char *describe(hpi_build *arena, const hp_tune_description *description, const hp_candidate *candidate)
 {
     const int *group = candidate->group;
-    return with_single_spaces(arena, hpi_build_format(arena, "%dx%dx%d %s", group[0], group[1], group[2],
+    const unsigned mapping = description->mappings ? description->mappings[candidate - description->candidates] : 0;
+    const char *way = mapping - 1 < HPI_WAYS ? hpi_way_name(mapping - 1) : NULL;
+    return with_single_spaces(arena, hpi_build_format(arena, "%dx%dx%d %s%s %s", group[0], group[1], group[2],
+                                                      way ? "by:" : "", way ? way : "",
                                                       candidate->defines ? candidate->defines : ""));
+}
+
+/* Nothing for three axes that start at zero. */
+static const char *further_bounds(hpi_build *arena, const hpi_bounds *bounds)
+{
+    hpi_list parts = {0};
+    for (int d = 0; d < HP_MAX_RANK; d++)
+        if (bounds->first[d] || (d >= 3 && bounds->count[d] != 1))
+            HPI_LIST_ADD(arena, &parts,
+                         hpi_build_format(arena, " %d:%" PRId64 "+%" PRId64, d, bounds->first[d], bounds->count[d]));
+    return hpi_list_join(arena, &parts, "");
 }
 
 /* All else that could change the choice. Numbers among the arguments are left out, since many change in each run. */
@@ -29,8 +45,8 @@ static uint64_t hash_details(hpi_build *arena, const hp_tune_description *descri
                              const hpi_list *headers, char point)
 {
     hpi_list details = {0};
-    char *settings = (char *)hpi_build_format(arena, "%u %a %" PRId64, description->flags, description->tolerance,
-                                              trial->range.hpi_kind);
+    char *settings = (char *)hpi_build_format(arena, "%u %a %" PRId64 "%s", description->flags, description->tolerance,
+                                              trial->range.hpi_kind, further_bounds(arena, &trial->range.hpi_axes));
     if (strchr(settings, '.'))
         *strchr(settings, '.') = point;
     const char *source = description->path ? hpi_build_read(arena, description->path, NULL) : description->source;
@@ -38,11 +54,13 @@ static uint64_t hash_details(hpi_build *arena, const hp_tune_description *descri
     hpi_list_add(arena, &details, headers->items);
     hpi_list_add(arena, &details, description->module_options->defines);
     for (size_t i = 0; i < description->candidate_count; i++)
-        HPI_LIST_ADD(arena, &details, describe(arena, &description->candidates[i]));
+        HPI_LIST_ADD(arena, &details, describe(arena, description, &description->candidates[i]));
     for (const hp_arg *arg = trial->args; arg < trial->args + trial->count; arg++) {
         const hp_shape shape = hp_buffer_shape(arg->hpi_kind == HPI_ARG_BUFFER ? arg->hpi_value.buffer : NULL);
+        const hpi_bounds bounds = hpi_bounds_of_shape(&shape);
         HPI_LIST_ADD(arena, &details,
-                     hpi_build_format(arena, "%ld %ld %ld %ld", shape.nx, shape.ny, shape.nz, shape.row_bytes));
+                     hpi_build_format(arena, "%ld %ld %ld %ld%s", shape.nx, shape.ny, shape.nz, shape.row_bytes,
+                                      further_bounds(arena, &bounds)));
     }
     const char *text = hpi_list_join(arena, &details, "\n");
     return hpi_hash(text, strlen(text));
@@ -69,7 +87,7 @@ hp_status hpi_choices_problem(hpi_build *arena, const hp_tune_description *descr
 {
     hpi_list headers = {0};
     HPI_TRY(find_headers(arena, description, &headers));
-    const int64_t *counts = trial->range.hpi_counts;
+    const int64_t *counts = trial->range.hpi_axes.count;
     const char *head = with_single_spaces(
         arena, hpi_build_format(arena, "%s, %s, %" PRId64 "x%" PRId64 "x%" PRId64, kernel_name,
                                 hp_queue_device(trial->queue)->info.model, counts[0], counts[1], counts[2]));
@@ -93,20 +111,23 @@ const hp_candidate *hpi_choices_find(hpi_build *arena, const hp_tune_description
             continue;
         const char *choice = with_single_spaces(arena, lines.items[line] + length);
         for (size_t i = 0; i < description->candidate_count; i++)
-            if (strcmp(choice, describe(arena, &description->candidates[i])) == 0)
+            if (strcmp(choice, describe(arena, description, &description->candidates[i])) == 0)
                 return &description->candidates[i];
     }
     return NULL;
 }
 
-hp_status hpi_choices_add(hpi_build *arena, const char *file, const char *problem, const hp_candidate *choice)
+hp_status hpi_choices_add(hpi_build *arena, const hp_tune_description *description, const char *problem,
+                          const hp_candidate *choice)
 {
+    const char *file = description->file;
     const int descriptor = open(file, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
     bool written = descriptor >= 0;
     if (written && choice) {
         char last = '\n';
         const bool unended = pread(descriptor, &last, 1, lseek(descriptor, 0, SEEK_END) - 1) == 1 && last != '\n';
-        const char *line = hpi_build_format(arena, "%s%s %s\n", unended ? "\n" : "", problem, describe(arena, choice));
+        const char *line =
+            hpi_build_format(arena, "%s%s %s\n", unended ? "\n" : "", problem, describe(arena, description, choice));
         written = write(descriptor, line, strlen(line)) == (ssize_t)strlen(line);
     }
     if (descriptor >= 0)

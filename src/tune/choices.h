@@ -20,6 +20,7 @@ const hp_candidate *hpi_choices_find(hpi_build *arena, const hp_tune_description
                                      const hpi_problem *problem);
 
 /* Adds a line. With no `choice`, only makes sure that it could. */
-hp_status hpi_choices_add(hpi_build *arena, const char *file, const char *problem, const hp_candidate *choice);
+hp_status hpi_choices_add(hpi_build *arena, const hp_tune_description *description, const char *problem,
+                          const hp_candidate *choice);
 
 #endif

@@ -23,7 +23,7 @@ static int written_parameter(const hpi_loaded *kernel, size_t position)
 
 static hp_box whole(const hp_buffer *buffer)
 {
-    return hp_box_of(0, 0, 0, buffer->shape.nx, buffer->shape.ny, buffer->shape.nz);
+    return hpi_box_with_bounds(hpi_bounds_of_shape(&buffer->shape));
 }
 
 /* With the same pitches and the same alignment, on which speed depends. */
@@ -75,12 +75,9 @@ static bool holds_address(const hp_arg *arg)
  */
 static hp_status check_stores(const hpi_trial *trial, const hpi_loaded *kernel)
 {
-    const char *line = kernel->module ? kernel->module->indirect : NULL;
-    bool stores = false;
-    for (size_t i = 0; !line && i < trial->count; i++)
+    bool stores = kernel->stores_indirectly;
+    for (size_t i = 0; !kernel->linted && i < trial->count; i++)
         stores |= holds_address(&trial->args[i]);
-    for (const size_t length = strlen(kernel->name); line && *line; line += strcspn(line, "\n") + 1)
-        stores |= strncmp(line, kernel->name, length) == 0 && line[length] == '\n';
     if (stores)
         return hpi_fail(HP_ERROR_INVALID,
                         "%s: %s may write through a pointer held in a struct or a buffer, and that memory cannot be "
@@ -159,7 +156,8 @@ hp_status hpi_trial_compare(hpi_trial *trial, const hp_kernel *kernel, double to
         if (written < 0 || !stand_in->copy)
             continue;
         const hp_box box = whole(stand_in->copy);
-        const size_t bytes = (size_t)(box.nx * box.ny * box.nz) * stand_in->copy->element_bytes;
+        const size_t bytes = (size_t)(box.nx * box.ny * box.nz * box.outer[0] * box.outer[1] * box.outer[2]) *
+                             stand_in->copy->element_bytes;
         char *actual = malloc(bytes + 1);
         if (!actual)
             return hpi_fail_memory(call);

@@ -90,6 +90,8 @@ static hp_status prepare(const search *s, const hp_candidate *candidate)
     variant *v = &s->tuning->variants[candidate - s->description.candidates];
     v->options.size = sizeof v->options;
     memcpy(v->options.group, candidate->group, sizeof candidate->group);
+    if (s->description.mappings)
+        v->options.mapping = s->description.mappings[candidate - s->description.candidates];
     v->kernel = v->kernel ? v->kernel : s->description.kernel;
     if (!v->kernel && !v->module)
         HPI_TRY(compile(s, candidate, v));
@@ -193,12 +195,12 @@ static hp_status choose(search *s)
         HPI_TRY(prepare(s, d->pinned));
     } else if (!stored || prepare(s, stored) != HP_OK) {
         if (d->file)
-            HPI_TRY(hpi_choices_add(tuning->arena, d->file, problem.start, NULL));
+            HPI_TRY(hpi_choices_add(tuning->arena, d, problem.start, NULL));
         HPI_TRY(measure(s));
         choice = &d->candidates[tuning->choice];
     }
     tuning->choice = (size_t)(choice - d->candidates);
-    return d->file && choice != stored ? hpi_choices_add(tuning->arena, d->file, problem.start, choice) : HP_OK;
+    return d->file && choice != stored ? hpi_choices_add(tuning->arena, d, problem.start, choice) : HP_OK;
 }
 
 static hp_tuning *create_tuning(size_t count)

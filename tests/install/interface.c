@@ -8,7 +8,7 @@ TEST(interface, library_has_a_soname_and_exports_only_versioned_hp_names)
 {
     if (!SHARED_LIBRARY)
         SKIP("the library is static");
-    CHECK_CONTAINS(CHECK_RUN(test_prefix(), "readelf", "--dynamic", "lib/libhipar.so"), "[libhipar.so.0]");
+    CHECK_CONTAINS(CHECK_RUN(test_prefix(), "readelf", "--dynamic", "lib/libhipar.so"), "[libhipar.so.1]");
     char *symbols = test_format("%s", CHECK_RUN(test_prefix(), "nm", "-D", "--defined-only", "lib/libhipar.so"));
     CHECK_CONTAINS(symbols, " hp_queue_create@@HIPAR_0");
     for (const char *line = strtok(symbols, "\n"); line; line = strtok(NULL, "\n"))

@@ -20,7 +20,7 @@ TEST_ON(EACH_KIND, elementwise, subscripts_are_those_of_c_and_follow_the_pitch)
     fresh_cache();
     int expected[ROWS][PITCH] = {{0}};
     hp_buffer *whole = test_buffer(queue, sizeof expected, NULL);
-    hp_buffer *a = shaped(whole, (hp_shape){COLUMNS, ROWS, 1, sizeof *expected, 0});
+    hp_buffer *a = shaped(whole, (hp_shape){.nx = COLUMNS, .ny = ROWS, .nz = 1, .row_bytes = sizeof *expected});
     for (int scale = 2; scale <= 3; scale++) {
         CHECK_OK(hp_elementwise(queue, hp_indices(ROWS, COLUMNS), "A[i][j] += scale * i + j;", hp_named("int A", a),
                                 hp_named("unsigned char scale", scale)));

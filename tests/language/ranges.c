@@ -66,8 +66,8 @@ static void check_marks(hp_queue *queue, const hp_kernel *kernel, int64_t nx, in
     const int64_t pitch = nx + 1, words = pitch * ny * nz;
     const guarded cells = guard_zeros(queue, 4 * words);
     test_context("%ld x %ld x %ld", nx, ny, nz);
-    CHECK_OK(
-        hp_launch(queue, kernel, hp_elements(nx, ny, nz), shaped_view(cells, 4, (hp_shape){nx, ny, nz, 4 * pitch, 0})));
+    CHECK_OK(hp_launch(queue, kernel, hp_elements(nx, ny, nz),
+                       shaped_view(cells, 4, (hp_shape){.nx = nx, .ny = ny, .nz = nz, .row_bytes = 4 * pitch})));
     const uint32_t *got = unguard(queue, cells);
     for (int64_t i = 0; i < words; i++)
         CHECK_EQ(got[i], i % pitch < nx ? noise(i % pitch) + 3 * noise(i / pitch % ny) + 5 * noise(i / pitch / ny) : 0);

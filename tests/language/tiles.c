@@ -133,7 +133,9 @@ static field field_around(hp_queue *queue, element_type type, const int *size, b
     n[0] = round_if_tidy(n[0] + (tidy ? unit : 0), unit, tidy);
     const int row = round_if_tidy(n[0] * type.bytes + type.alignment * random_int(0, 5) + (tidy ? 16 : 0), 16, tidy);
     const int gap_rows = random_int(0, 1), skew = round_if_tidy(type.alignment * random_int(0, 7), 16, tidy);
-    return make_field(queue, type.bytes, (hp_shape){n[0], n[1], n[2], row, row * (n[1] + gap_rows)}, skew);
+    return make_field(
+        queue, type.bytes,
+        (hp_shape){.nx = n[0], .ny = n[1], .nz = n[2], .row_bytes = row, .slice_bytes = row * (n[1] + gap_rows)}, skew);
 }
 
 static void check_random_trips(hp_queue *queue, element_type type)
@@ -170,7 +172,7 @@ TEST_ELEMENT(8, 8)
 
 KERNEL_TEST(tiles, take_a_pitch_that_is_not_whole_elements)
 {
-    const field from = make_field(queue, 3, (hp_shape){3, 5, 1, 16, 0}, 0);
+    const field from = make_field(queue, 3, (hp_shape){.nx = 3, .ny = 5, .nz = 1, .row_bytes = 16}, 0);
     const field to = make_field(queue, 3, hp_shape_of(3, 5, 1), 0);
     check_trip(queue, &move_tile_of_3, row_of(33), (tile_trip){.size = {3, 5, 1}}, from, to);
 }
@@ -253,8 +255,11 @@ KERNEL_TEST(tiles, wrap_a_halo_in_three_dimensions)
     static const int sizes[][3] = {{1, 1, 1}, {2, 7, 3}, {25, 16, 10}};
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         const int nx = sizes[i][0], ny = sizes[i][1], nz = sizes[i][2];
-        const field from = make_field(queue, 4, (hp_shape){nx, ny, nz, 4 * nx + 12, 0}, 4);
-        const field sums = make_field(queue, 4, (hp_shape){nx, ny, nz, 4 * nx + 4, (4 * nx + 4) * (ny + 2)}, 0);
+        const field from = make_field(queue, 4, (hp_shape){.nx = nx, .ny = ny, .nz = nz, .row_bytes = 4 * nx + 12}, 4);
+        const field sums = make_field(
+            queue, 4,
+            (hp_shape){.nx = nx, .ny = ny, .nz = nz, .row_bytes = 4 * nx + 4, .slice_bytes = (4 * nx + 4) * (ny + 2)},
+            0);
         CHECK_OK(hp_launch(queue, &add_corners, hp_elements(nx, ny, nz), from.view, sums.view));
         for (int at = 0; at < nx * ny * nz; at++) {
             const int x = at % nx, y = at / nx % ny, z = at / nx / ny;

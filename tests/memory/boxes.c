@@ -16,12 +16,16 @@ typedef struct field {
 /* clang-format on */
 #define CELL(f, box, i, j, k) (f)->model[(box).z + (k)][(box).y + (j)][(box).x + (i)]
 
-static const hp_box whole = {0, 0, 0, NX, NY, NZ};
+static const hp_box whole = {.nx = NX, .ny = NY, .nz = NZ};
 
 static field *make_field(hp_queue *queue, bool padded)
 {
     field *made = test_alloc(sizeof *made);
-    const hp_shape shape = {NX, NY, NZ, padded ? ROW * sizeof(int) : 0, padded ? SLICE * sizeof(int) : 0};
+    const hp_shape shape = {.nx = NX,
+                            .ny = NY,
+                            .nz = NZ,
+                            .row_bytes = padded ? ROW * sizeof(int) : 0,
+                            .slice_bytes = padded ? SLICE * sizeof(int) : 0};
     CHECK_OK(hp_buffer_create_shaped(queue, sizeof(int), shape, NULL, &made->buffer));
     FOR_BOX(whole, i, j, k)
     {
@@ -146,7 +150,7 @@ TEST_ON_DEVICES(boxes, kernels_index_views_on_several_queues)
 TEST_ON_DEVICES(boxes, a_mapped_view_writes_only_its_cells)
 {
     field *f = make_field(queue, true);
-    const hp_box box = {1, 2, 1, 3, 2, 2};
+    const hp_box box = hp_box_of(1, 2, 1, 3, 2, 2);
     hp_buffer *view;
     void *mapped;
     CHECK_OK(hp_buffer_view_box(f->buffer, box, &view));
@@ -164,7 +168,9 @@ static hp_buffer *scattered_view(hp_buffer *arena, hp_box box, unsigned char *ma
     const int64_t row = box.nx + test_random_in(0, 7), slice = row * (box.ny + test_random_in(0, 3));
     const int64_t offset = test_random_in(0, 60);
     hp_buffer *view;
-    CHECK_OK(hp_buffer_view_shaped(arena, offset, 1, (hp_shape){box.nx, box.ny, box.nz, row, slice}, &view));
+    CHECK_OK(hp_buffer_view_shaped(
+        arena, offset, 1, (hp_shape){.nx = box.nx, .ny = box.ny, .nz = box.nz, .row_bytes = row, .slice_bytes = slice},
+        &view));
     FOR_BOX(box, i, j, k)
     {
         marks[offset + k * slice + j * row + i]++;
@@ -178,7 +184,7 @@ TEST_ON("host", boxes, overlap_is_exact_between_unlike_pitches)
     for (int round = 0; round < 3000; round++) {
         test_context("round %d", round);
         unsigned char marks[ARENA_BYTES] = {0};
-        const hp_box box = {0, 0, 0, test_random_in(1, 3), test_random_in(1, 4), test_random_in(1, 4)};
+        const hp_box box = hp_box_of(0, 0, 0, test_random_in(1, 3), test_random_in(1, 4), test_random_in(1, 4));
         hp_buffer *to = scattered_view(arena, box, marks), *from = scattered_view(arena, box, marks);
         CHECK_STATUS(hp_buffer_copy_box(queue, to, box, from, box),
                      memchr(marks, 2, sizeof marks) ? HP_ERROR_INVALID : HP_OK);

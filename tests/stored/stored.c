@@ -72,6 +72,26 @@ static void destroy_module(void *module)
     hp_module_destroy(module);
 }
 
+/* Format 1 knows neither, and must not run as if they were zero. */
+static void check_bounds_and_origins(hp_queue *queue, hp_module *module, int format)
+{
+    const hp_status expected = format == 1 ? HP_ERROR_UNSUPPORTED : HP_OK;
+    const hp_kernel *kernel;
+    hp_buffer *cells = test_buffer(queue, 6 * sizeof(int), (int[]){1, 2, 3, 4, 5, 6}), *rows;
+    hp_buffer *total = test_buffer(queue, sizeof(int), NULL);
+    CHECK_OK(hp_module_get_kernel(module, "add_up", &kernel));
+    CHECK_EQ(hp_launch(queue, kernel, hp_between(4, 6), cells, total), expected);
+    CHECK_EQ(*(int *)test_read(queue, total, sizeof(int)), expected ? 0 : 11);
+
+    CHECK_OK(hp_module_get_kernel(module, "reverse_rows", &kernel));
+    CHECK_OK(hp_buffer_view_shaped(cells, 0, sizeof(int), hp_shape_between(0, 3, -1, 1), &rows));
+    const hp_status status = hp_launch(queue, kernel, hp_groups(1), rows, hp_arg_local(3), 1);
+    hp_buffer_destroy(rows);
+    CHECK_EQ(status != HP_OK, format == 1);
+    const int *result = test_read(queue, cells, 6 * sizeof(int));
+    CHECK_ARRAY_EQ(result, (expected ? (int[]){1, 2, 3, 4, 5, 6} : (int[]){1, 2, 3, 6, 5, 4}), 6);
+}
+
 static void check_module(hp_queue *queue, const char *device, int format)
 {
     char *bytes = test_alloc(MAX_FILE);
@@ -87,6 +107,7 @@ static void check_module(hp_queue *queue, const char *device, int format)
     test_defer(destroy_module, module);
     CHECK_OK(hp_module_get_kernel(module, "reverse_rows", &kernel));
     check_reverse_rows(queue, kernel);
+    check_bounds_and_origins(queue, module, format);
 }
 
 TEST_ON("host,check", format_1, an_exported_module_runs)

@@ -137,7 +137,8 @@ static int slices_in(const char *trace)
 
 static int slices_with_bytes(const char *trace, size_t bytes)
 {
-    return occurrences(trace, test_format("{\"bytes\":%zu}", bytes));
+    return occurrences(trace, test_format("{\"bytes\":%zu}", bytes)) +
+           occurrences(trace, test_format("{\"bytes\":%zu,\"mapping\":", bytes));
 }
 
 TEST_ON_DEVICES(trace, has_a_slice_for_each_call)

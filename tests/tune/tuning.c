@@ -68,8 +68,8 @@ TEST_ON("host,amd,nvidia", tune, refuses_variants_that_do_not_compile_or_whose_r
     fresh_cache();
     double values[3][4] = {{0}, {0, 5, 6, 0}, {0, 7, 8, 0}};
     hp_buffer *whole = test_buffer(queue, sizeof values, values), *box;
-    CHECK_OK(
-        hp_buffer_view_shaped(whole, 5 * sizeof(double), sizeof(double), (hp_shape){2, 2, 1, sizeof *values, 0}, &box));
+    CHECK_OK(hp_buffer_view_shaped(whole, 5 * sizeof(double), sizeof(double),
+                                   (hp_shape){.nx = 2, .ny = 2, .nz = 1, .row_bytes = sizeof *values}, &box));
     const hp_tune_description description = {.size = sizeof description,
                                              .source = "#include <hipar/kernel.h>\n"
                                                        "HP_KERNEL(scale, HP_GROUP(g, 2), HP_INOUT_ARRAY(T, a))\n"

@@ -137,22 +137,46 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
     return CXChildVisit_Continue;
 }
 
+/* Whether code, or what it calls a few levels down, converts a 64-bit integer that varies to a narrower one. */
+static bool narrows(node *at, int depth)
+{
+    int64_t constant;
+    if ((at->kind == CXCursor_UnexposedExpr || at->kind == CXCursor_CStyleCastExpr) && child_count(at) &&
+        is_integer(type_of(at)) && clang_Type_getSizeOf(type_of(at)) == 4 && is_integer(type_of(last_child(at))) &&
+        clang_Type_getSizeOf(type_of(last_child(at))) == 8 && !constant_of(last_child(at), &constant))
+        return true;
+    if (at->kind == CXCursor_CallExpr && depth < 2 && !starts_with(callee_of(at), "hpi_")) {
+        const CXCursor callee = clang_getCursorDefinition(clang_getCursorReferenced(as_written(child(at, 0))->cursor));
+        if (clang_getCursorKind(callee) == CXCursor_FunctionDecl && narrows(node_for(callee), depth + 1))
+            return true;
+    }
+    for (int i = 0; i < child_count(at); i++)
+        if (narrows(child(at, i), depth))
+            return true;
+    return false;
+}
+
 const char *lint_unit(CXTranslationUnit unit)
 {
     function *functions = NULL;
     note_gpu_words(unit);
     clang_visitChildren(clang_getTranslationUnitCursor(unit), add_declaration, &(finder){&functions, NULL});
-    const char *indirect = "";
+    const char *facts = "";
     for (function *f = functions; f; f = f->next) {
-        if (f->is_kernel)
-            walk_from(functions, f);
+        if (!f->is_kernel)
+            continue;
+        walk_from(functions, f);
+        const char *name = name_of(f->definition) + strlen("hpi_body_");
         if (f->stores_indirectly)
-            indirect = format("%s%s\n", indirect, name_of(f->definition) + strlen("hpi_body_"));
+            facts = format("%s%s stores\n", facts, name);
+        if (first_scope(f) == RANGE_BODY)
+            facts = format("%s%s%s", facts, reach_of(name, f->definition),
+                           narrows(f->definition, 0) ? "" : format("%s wide\n", name));
     }
 
     /* A helper for other files. Nothing is known of its arguments. */
     for (function *f = functions; f; f = f->next)
         if (!f->walked && same(role_of(f->definition), "function"))
             walk_from(functions, f);
-    return indirect;
+    return facts;
 }

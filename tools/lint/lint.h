@@ -297,8 +297,13 @@ const object *part_behind(const walk *w, value place, value stored, const object
 
 /* ---- kernels.c ---- */
 
-/** Gives the names of the kernels that may store through a pointer that is no argument, each on a line. */
+/** Gives the facts that abi.h describes. */
 const char *lint_unit(CXTranslationUnit unit);
+
+/* ---- reach.c ---- */
+
+/** The lines of facts that say how far an HP_RANGE kernel always reaches into its arguments. */
+const char *reach_of(const char *name, node *definition);
 
 /* ---- rules.c ---- */
 
@@ -326,7 +331,7 @@ void check_maths_operands(node *arithmetic);
 void check_literal(node *literal, bool address_taken);
 void check_sizes(CXCursor declaration);
 
-/* ---- reach.c: what a GPU cannot run or reach ---- */
+/* ---- devices.c: what a GPU cannot run ---- */
 
 /** Notes whether the user's files speak to GPU compilers themselves, in words that the lint does not see. */
 void note_gpu_words(CXTranslationUnit unit);

@@ -5,11 +5,13 @@
 
 #include <hipar/detail/signature.h>
 
+#include <hipar/cpu/drive/nest.h>
 #include <hipar/cpu/drive/scan.h>
 #include <hipar/cpu/drive/segments.h>
 
 #ifndef HPI_MODULE
 #define HPI_MODULE NULL
+#define HPI_LINTED ""
 #endif
 
 /* gcc cannot tell that one phase's items write all that the next reads. The lint and the check device can. */
@@ -36,6 +38,22 @@
 #endif
 
 #define HPI_GIVEN(name) hpi_block->name
+#define HPI_GIVEN_POINTER HPI_GIVEN
+/* clang-format off */
+#define HPI_GIVEN_SHAPE(name) _Generic(hpi_block->name, hp_shape: hpi_same_shape, default: hpi_whole_of)(hpi_block->name)
+#define HPI_NEST_IN(head) _Generic(head, hpi_nested_launch: hpi_own_nest, default: hpi_nest_from_zero)(&(head).launch)
+/* clang-format on */
+
+HPI_INLINE hp_shape hpi_same_shape(hp_shape shape)
+{
+    return shape;
+}
+
+HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
+{
+    return ((const hpi_nested_launch *)launch)->nest;
+}
+
 #define HPI_DYNAMIC_LOCAL(offset) __builtin_assume_aligned((char *)hpi_work->local + (offset), HPI_MAX_ALIGNMENT)
 #define HPI_HEAD_GROUP(g, ...) HPI_UNUSED const int hpi_spread, HPI_UNUSED const hp_group g
 #define HPI_PARTS(k, ...) HPI_EACH(HPI_POINTERS, k, __VA_ARGS__)
@@ -56,29 +74,30 @@
 /* For each form: the body's first arguments, whether its indices are wide, and its driver. */
 #define HPI_LEADING_GROUP(...) \
     hpi_folds ? hpi_count_strands(hpi_size) : 0, \
-        hpi_group_at(&hpi_block->hpi_head, hpi_point(hpi_x, hpi_y, hpi_z), hpi_size, hpi_cover)
-#define HPI_LEADING_RANGE(...) hpi_strand, hpi_x, hpi_y, hpi_z
+        hpi_group_at(&hpi_block->hpi_head.launch, hpi_point_of(HPI_NEST_IN(hpi_block->hpi_head).first), \
+                     hpi_point(hpi_x, hpi_y, hpi_z), hpi_size, hpi_cover)
+#define HPI_LEADING_RANGE(...) hpi_strand, hpi_x, hpi_y, hpi_z, hpi_outer.x, hpi_outer.y, hpi_outer.z
 #define HPI_LEADING_SEGMENTS(segment, I) hpi_strand, hpi_z, (I)hpi_y, (I)hpi_x
 #define HPI_WIDE_GROUP(...) false
 #define HPI_WIDE_RANGE(...) false
 #define HPI_WIDE_SEGMENTS(segment, I) sizeof(I) == 8
 #define HPI_DRIVE_GROUP(...) hpi_drive_groups(hpi_table, hpi_run)
 #define HPI_DRIVE_RANGE(...) \
-    hpi_table->form == HPI_FORM_SCAN ? hpi_drive_scan(hpi_table, hpi_run) : hpi_drive_range(hpi_table, hpi_run)
+    hpi_table->form == HPI_FORM_SCAN ? hpi_drive_scan(hpi_table, hpi_run) : hpi_drive_nest(hpi_table, hpi_run)
 #define HPI_DRIVE_SEGMENTS(...) hpi_drive_segments(hpi_table, hpi_run, hpi_ragged)
 
 /* The functions that hpi_cpu_kernel describes, and the table of them. */
 #define HPI_DEFINE_TABLE(k, ...) \
     __extension__ typedef struct { HPI_EACH(HPI_CELL_FIELDS, k, __VA_ARGS__) } hpi_strands_##k; \
     HPI_TABLED void hpi_call_##k(const hpi_cpu_work *hpi_work, const void *hpi_given, void *hpi_parts, bool hpi_spread, \
-                                 int hpi_strand, int64_t hpi_x, int64_t hpi_y, int64_t hpi_z) \
+                                 int hpi_strand, int64_t hpi_x, int64_t hpi_y, int64_t hpi_z, hp_point hpi_outer) \
     { \
         const struct hpi_block_##k *const hpi_block = hpi_given; \
         const bool hpi_folds = hpi_scratch_##k != 0; \
         const hp_point hpi_size = hpi_shape_or_given(hpi_point(hpi_x_##k, hpi_y_##k, hpi_z_##k), hpi_work); \
         const hp_point hpi_cover = {hpi_cover_x_##k, hpi_cover_y_##k, hpi_cover_z_##k}; \
         (void)hpi_block, (void)hpi_folds, (void)hpi_size, (void)hpi_cover, (void)hpi_parts, (void)hpi_spread; \
-        (void)hpi_strand; \
+        (void)hpi_strand, (void)hpi_outer; \
         hpi_body_##k(HPI_BY_FORM(HPI_LEADING, __VA_ARGS__) HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__) \
                      HPI_EACH(HPI_PASSED_CELLS, k, __VA_ARGS__)); \
     } \
@@ -114,7 +133,8 @@
     } \
     static const hpi_cpu_kernel hpi_table_##k = { \
         hpi_form_##k, hpi_dimensions_##k, hpi_scratch_##k != 0, HPI_BY_FORM(HPI_WIDE, __VA_ARGS__), \
-        {hpi_x_##k, hpi_y_##k, hpi_z_##k}, sizeof(hpi_partial_##k), hpi_call_##k, hpi_store_##k, hpi_offset_##k, \
+        {hpi_x_##k, hpi_y_##k, hpi_z_##k}, sizeof(hpi_partial_##k), \
+        0 HPI_EACH(HPI_ABOUT, HPI_READ_BYTES, __VA_ARGS__), hpi_call_##k, hpi_store_##k, hpi_offset_##k, \
         hpi_reset_##k, hpi_assign_##k, hpi_combine_##k, hpi_clear_##k, hpi_gather_##k};
 /* clang-format on */
 
@@ -139,20 +159,30 @@
 /* Restrict holds only on the parameters of a function that is not inlined. */
 #define HPI_DEFINE_LEVEL(level, attribute, k, parameters, passed, unpacked, drive) \
     HPI_DRIVEN attribute void hpi_run_##k##_##level(const hpi_cpu_work *hpi_work, \
-                                                    const hpi_launch hpi_head HPI_OPEN parameters) \
+                                                    const hpi_lead_##k hpi_head HPI_OPEN parameters) \
     { \
         const struct hpi_block_##k hpi_block = {hpi_head HPI_OPEN passed}; \
         const hpi_cpu_kernel *const hpi_table = &hpi_table_##k; \
+        const hpi_nest hpi_bounds = HPI_NEST_IN(hpi_head); \
         hpi_strands_##k hpi_strands; \
         hpi_partial_##k hpi_a, hpi_b, hpi_c, hpi_d, hpi_e; \
-        const hpi_cpu_run hpi_run = {hpi_work, &hpi_head, &hpi_block, &hpi_strands, &hpi_a, \
-                                     &hpi_b,   &hpi_c,    &hpi_d,     &hpi_e}; \
+        const hpi_cpu_run hpi_run = {hpi_work, \
+                                     &hpi_head.launch, \
+                                     &hpi_bounds, \
+                                     &hpi_block, \
+                                     &hpi_strands, \
+                                     &hpi_a, \
+                                     &hpi_b, \
+                                     &hpi_c, \
+                                     &hpi_d, \
+                                     &hpi_e, \
+                                     __builtin_strstr(HPI_LINTED, "\n" #k " wide\n") != NULL}; \
         HPI_OPEN drive; \
     } \
     static void hpi_enter_##k##_##level(const hpi_cpu_work *hpi_work) \
     { \
         const struct hpi_block_##k *const hpi_block = hpi_work->block; \
-        hpi_gate = hpi_block->hpi_head.fault; \
+        hpi_gate = hpi_block->hpi_head.launch.fault; \
         hpi_run_##k##_##level(hpi_work, hpi_block->hpi_head HPI_OPEN unpacked); \
     }
 
@@ -161,7 +191,8 @@
     HPI_DEFINE_TYPES(k, __VA_ARGS__) \
     HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__); \
     HPI_DEFINE_TABLE(k, __VA_ARGS__) \
-    HPI_FOR_LEVELS(HPI_DEFINE_LEVEL, k, (HPI_EACH(HPI_DECLARED, __restrict__, __VA_ARGS__)), \
+    HPI_FOR_LEVELS(HPI_DEFINE_LEVEL, k, \
+                   (HPI_EACH(HPI_DECLARED, (hpi_carried_##k, __restrict__, __restrict__), __VA_ARGS__)), \
                    (HPI_EACH(HPI_PASSED, k, __VA_ARGS__)), (HPI_EACH(HPI_UNPACKED, k, __VA_ARGS__)), \
                    (HPI_BY_FORM(HPI_DRIVE, __VA_ARGS__))) \
     static const struct hpi_signature_of_##k hpi_signature_##k = HPI_SIGNATURE(k, __VA_ARGS__); \

@@ -6,11 +6,13 @@
 #error "kernels are C: compile this file with hipar-cc, or as HIP"
 #endif
 
+#include <hipar/cpu/maths.h>
 #include <hipar/tuning/cpu.h>
 
 #define HPI_INLINE static inline __attribute__((always_inline, unused))
 #define HPI_FUNCTION HPI_INLINE
 #define HPI_LOCAL_VARIABLE __attribute__((aligned(64)))
+#define HPI_HAS_WAYS 0
 #define HPI_NOTE(hook, ...) ((void)0)
 #define HPI_HINTED(pointer, hint) pointer
 #define HPI_CHECKS 0

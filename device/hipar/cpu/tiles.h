@@ -29,7 +29,8 @@ typedef struct hpi_trail {
 
 /* A processor cannot foresee a box's short rows, nor overlap their misses with the phases between. So where boxes
  * follow each other evenly, a move prefetches the next. Gives the bytes to it, or zero. */
-HPI_INLINE uintptr_t hpi_follow(hpi_trail *trail, const void *array, hp_shape shape, hp_point origin, int64_t size)
+HPI_INLINE uintptr_t hpi_follow(hpi_trail *trail, const void *array, hpi_plain_shape shape, hp_point origin,
+                                int64_t size)
 {
     const uintptr_t corner = (uintptr_t)array + (uintptr_t)origin.x * (uintptr_t)size +
                              (uintptr_t)origin.y * (uintptr_t)shape.row_bytes +
@@ -94,7 +95,7 @@ typedef struct hpi_overlap {
     int64_t x, y, z, x_end, y_end, z_end;
 } hpi_overlap;
 
-HPI_INLINE hpi_overlap hpi_overlap_of(hpi_tile_layout box, hp_shape shape, hp_point origin)
+HPI_INLINE hpi_overlap hpi_overlap_of(hpi_tile_layout box, hpi_plain_shape shape, hp_point origin)
 {
     const hpi_overlap part = {hp_clamp(-origin.x, 0, box.nx),           hp_clamp(-origin.y, 0, box.ny),
                               hp_clamp(-origin.z, 0, box.nz),           hp_clamp(shape.nx - origin.x, 0, box.nx),
@@ -131,8 +132,9 @@ HPI_INLINE void hpi_move_slice(bool loading, bool turned, char *tile, int64_t ti
     }
 }
 
-HPI_INLINE void hpi_move_overlap(bool loading, int flags, char *tile, hpi_tile_layout box, char *array, hp_shape shape,
-                                 hp_point origin, hpi_overlap part, int64_t size, uintptr_t ahead)
+HPI_INLINE void hpi_move_overlap(bool loading, int flags, char *tile, hpi_tile_layout box, char *array,
+                                 hpi_plain_shape shape, hp_point origin, hpi_overlap part, int64_t size,
+                                 uintptr_t ahead)
 {
     const bool turned = flags & HP_TRANSPOSED;
     for (int64_t z = part.z; z < part.z_end && part.x < part.x_end; ++z)
@@ -143,8 +145,8 @@ HPI_INLINE void hpi_move_overlap(bool loading, int flags, char *tile, hpi_tile_l
 }
 
 /* Sets the cells from `x` to `x_end` of one row of the box, which are outside the array. */
-HPI_INLINE void hpi_load_edge(char *row, int64_t x_bytes, int64_t x, int64_t x_end, const char *array, hp_shape shape,
-                              hp_point start, int flags, const void *fill, int64_t size)
+HPI_INLINE void hpi_load_edge(char *row, int64_t x_bytes, int64_t x, int64_t x_end, const char *array,
+                              hpi_plain_shape shape, hp_point start, int flags, const void *fill, int64_t size)
 {
     hp_point at = {0, hpi_edge(start.y, shape.ny, flags), hpi_edge(start.z, shape.nz, flags)};
     for (; x < x_end; ++x) {
@@ -155,8 +157,9 @@ HPI_INLINE void hpi_load_edge(char *row, int64_t x_bytes, int64_t x, int64_t x_e
 }
 
 /* A box that is inside moves with constant sizes. `fill` is NULL for a store. */
-HPI_INLINE void hpi_tile_move(bool loading, const void *cells, hp_shape extent, const void *data, hp_shape shape,
-                              hp_point origin, int flags, const void *fill, int64_t size, hpi_trail *trail)
+HPI_INLINE void hpi_tile_move(bool loading, const void *cells, hpi_plain_shape extent, const void *data,
+                              hpi_plain_shape shape, hp_point origin, int flags, const void *fill, int64_t size,
+                              hpi_trail *trail)
 {
     char *const tile = (char *)cells, *const array = (char *)data;
     const hpi_tile_layout box = hpi_tile_layout_of(extent, flags, size, HPI_TILE_TOO_LARGE);
@@ -180,7 +183,7 @@ HPI_INLINE void hpi_tile_move(bool loading, const void *cells, hp_shape extent, 
     }
 }
 
-HPI_INLINE void hpi_tile_fill(void *tile, hp_shape extent, const void *value, int64_t size)
+HPI_INLINE void hpi_tile_fill(void *tile, hpi_plain_shape extent, const void *value, int64_t size)
 {
     const hpi_tile_layout box = hpi_tile_layout_of(extent, 0, size, HPI_TILE_TOO_LARGE);
     for (int64_t z = 0; z < box.nz; ++z)

@@ -81,12 +81,16 @@ HPI_EACH_REAL(HPI_DECLARE_REAL, ~)
 #define HPI_TYPE_OF(x) hpi_plain_t<decltype(x)>
 #define HPI_ZERO(T) (hpi_plain_t<T>{})
 #define HPI_ALIGN_OF(T) alignof(T)
+#define HPI_CHOOSE_TYPE(condition, Yes, No) hpi_choice<(condition) != 0, Yes, No>::type
+#define HPI_SEEN(T) const T &
 #define HPI_UNUSED [[maybe_unused]]
 #define HPI_OVERLOAD(name, suffix) name
 #else
 #define HPI_TYPE_OF(x) __typeof__(((void)0, (x)))
 #define HPI_ZERO(T) ((T){0})
 #define HPI_ALIGN_OF(T) _Alignof(T)
+#define HPI_CHOOSE_TYPE(condition, Yes, No) __typeof__(__builtin_choose_expr(condition, *(Yes *)0, *(No *)0))
+#define HPI_SEEN(T) const T /* a large parameter that is only read */
 #define HPI_UNUSED __attribute__((unused))
 #define HPI_OVERLOAD(name, suffix) name##_##suffix
 /* static_assert as an expression. */

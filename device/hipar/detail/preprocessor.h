@@ -21,10 +21,15 @@
 #define HPI_4TH_(a, b, c, d, ...) d
 #define HPI_5TH(...) HPI_5TH_(__VA_ARGS__, ~)
 #define HPI_5TH_(a, b, c, d, e, ...) e
+#define HPI_6TH(...) HPI_6TH_(__VA_ARGS__, ~)
+#define HPI_6TH_(a, b, c, d, e, f, ...) f
+#define HPI_7TH(...) HPI_7TH_(__VA_ARGS__, ~)
+#define HPI_7TH_(a, b, c, d, e, f, g, ...) g
 
 /* Nothing if `pick`, such as HPI_3RD, finds no argument. Else a word that no compiler accepts after an expression. */
 #define HPI_WITHOUT(pick, ...) \
-    HPI_2ND(pick(__VA_ARGS__, HPI_ABSENT, HPI_ABSENT, HPI_ABSENT, HPI_ABSENT)(), hpi_too_many_arguments)
+    HPI_2ND(pick(__VA_ARGS__, HPI_ABSENT, HPI_ABSENT, HPI_ABSENT, HPI_ABSENT, HPI_ABSENT, HPI_ABSENT)(), \
+            hpi_too_many_arguments)
 #define HPI_ABSENT() ~,
 
 /* The second of one or two arguments, or else `missing`. */
@@ -33,6 +38,11 @@
 /* One to three arguments as exactly three, the missing ones being `rest`. */
 #define HPI_THREE(rest, ...) \
     HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, rest), HPI_3RD(__VA_ARGS__, rest, rest) HPI_WITHOUT(HPI_4TH, __VA_ARGS__)
+
+/* The same for one to six, each as an int64_t. */
+#define HPI_SIX(rest, ...) HPI_SIX_(HPI_WITHOUT(HPI_7TH, __VA_ARGS__), __VA_ARGS__, rest, rest, rest, rest, rest, ~)
+#define HPI_SIX_(end, a, b, c, d, e, f, ...) \
+    (int64_t)(a), (int64_t)(b), (int64_t)(c), (int64_t)(d), (int64_t)(e), (int64_t)(f)end
 
 /* `yes` if x starts with a parenthesis, else `no`. */
 #define HPI_IF_TUPLE(x, yes, no) HPI_3RD(HPI_TUPLE_PROBE x, yes, no)

@@ -3,6 +3,7 @@
 #ifndef HIPAR_DETAIL_SIGNATURE_H
 #define HIPAR_DETAIL_SIGNATURE_H
 
+#include <hipar/detail/nests.h>
 #include <hipar/lang/definition.h>
 #include <hipar/tuning/gpu.h>
 
@@ -39,17 +40,28 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #endif
 
 /* clang-format off */
-#define HPI_MEMBER_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(T name;)
-#define HPI_DECLARED_PARAMETER(written, T, qualifier, name, ...) HPI_GIVE(, HPI_UNUSED T qualifier(written) name)
+#define HPI_MEMBER_PARAMETER(Shape, T, qualifier, name, ...) HPI_GIVE(T qualifier(Shape, , ) name;)
+#define HPI_DECLARED_PARAMETER(choices, T, qualifier, name, ...) HPI_GIVE(, HPI_UNUSED T qualifier choices name)
 #define HPI_PASSED_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(, name)
 #define HPI_UNPACKED_PARAMETER(k, T, qualifier, name, ...) HPI_GIVE(, hpi_block->name)
 #define HPI_COUNTED_PARAMETER(k, ...) HPI_GIVE(+1)
 #define HPI_WORDS_PARAMETER(k, T, qualifier, name, about, ...) HPI_GIVE(, HPI_WORDS_OF(k, name, HPI_OPEN about))
 #define HPI_WORDS_OF(...) HPI_WORDS_OF_(__VA_ARGS__)
 #define HPI_WORDS_OF_(k, name, kind, flags, number, T) \
-    kind, flags, offsetof(struct hpi_block_##k, name), number, sizeof(T), HPI_ALIGN_OF(T)
+    kind, flags, offsetof(struct hpi_block_##k, name), number, \
+        kind == HPI_SHAPE ? sizeof(hpi_carried_##k) : sizeof(T), HPI_ALIGN_OF(T)
 #define HPI_NAMES_PARAMETER(k, T, qualifier, name, about, text, ...) HPI_GIVE("\0" HPI_TYPE_TEXT about "\0" text)
 #define HPI_TYPE_TEXT(kind, flags, number, T) #T
+
+/* Sums over the parameters of one kind, and the sizes of their elements: a bit for each of 1, 2 and 4, and 8 for any other. */
+#define HPI_ABOUT_PARAMETER(ask, T, qualifier, name, about, ...) HPI_GIVE(ask about)
+#define HPI_SIZE_BIT(T) (sizeof(T) == 3 || sizeof(T) > 4 ? 8 : (int)sizeof(T))
+#define HPI_ARRAY_COUNT(kind, flags, number, T) +(kind == HPI_SHAPE)
+#define HPI_ARRAY_SIZES(kind, flags, number, T) | (kind == HPI_SHAPE ? HPI_SIZE_BIT(T) : 0)
+#define HPI_POINTER_SIZES(kind, flags, number, T) | (kind == HPI_POINTER ? HPI_SIZE_BIT(T) : 0)
+#define HPI_PLAIN_WRITES(kind, flags, number, T) +((flags) & HPI_WRITES ? (kind == HPI_POINTER) - (kind == HPI_SHAPE) : 0)
+#define HPI_READ_BYTES(kind, flags, number, T) +(kind == HPI_POINTER && ((flags) & HPI_READS) ? (int)sizeof(T) : 0)
+#define HPI_VECTOR_CELLS(sizes) ((sizes) >= 8 || (sizes) == 0 ? 1 : (sizes) >= 4 ? 4 : (sizes) >= 2 ? 8 : 16)
 
 #define HPI_BODY_PARAMETER(k, T, qualifier, name, about, text, parameter, ...) ~, parameter
 #define HPI_ARGUMENT_PARAMETER(k, T, qualifier, name, about, text, parameter, ...) ~, HPI_1ST(__VA_ARGS__)
@@ -120,10 +132,24 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
         hpi_y_##k = (y), \
         hpi_z_##k = (z), \
         hpi_form_##k = hpi_scans_##k != 0 ? (int)HPI_FORM_SCAN : (int)(form), \
-        hpi_cover_x_##k = (form) != HPI_FORM_RANGE  ? 0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__) \
-                          : hpi_scans_##k != 0      ? HPI_SCAN_ITEMS * (HPI_SCAN_ROUNDS(sizeof(hpi_partial_##k))) \
-                          : hpi_reductions_##k != 0 ? HPI_FORM_ITEMS * HPI_REDUCE_ROUNDS \
-                                                    : HPI_FORM_ITEMS * HPI_MAP_ROUNDS, \
+        hpi_packing_##k = (dimensions) > 1 ? HPI_VECTOR_CELLS(0 HPI_EACH(HPI_ABOUT, HPI_ARRAY_SIZES, __VA_ARGS__)) \
+                                           : HPI_VECTOR_CELLS(0 HPI_EACH(HPI_ABOUT, HPI_POINTER_SIZES, __VA_ARGS__)), \
+        hpi_mappable_##k = hpi_form_##k == (int)HPI_FORM_RANGE && hpi_has_nest_##k != 0 && \
+                           (hpi_arrays_##k == 0 || sizeof(hpi_carried_##k) == sizeof(hp_shape)), \
+        hpi_has_tiles_##k = hpi_mappable_##k != 0 && (dimensions) > 1, \
+        hpi_has_vectors_##k = \
+            hpi_mappable_##k != 0 && hpi_reductions_##k == 0 && \
+            ((dimensions) > 1 ? hpi_packing_##k > 1 && (0 HPI_EACH(HPI_ABOUT, HPI_PLAIN_WRITES, __VA_ARGS__)) == 0 \
+                              : hpi_packing_##k > 4), \
+        hpi_traits_##k = \
+            hpi_has_nest_##k * (int)HPI_HAS_NEST + hpi_has_tiles_##k * (int)HPI_HAS_TILES + \
+            hpi_has_vectors_##k * ((int)HPI_HAS_VECTORS + (hpi_packing_##k << (int)HPI_VECTOR_CELLS_SHIFT)), \
+        hpi_cover_x_##k = (form) != HPI_FORM_RANGE ? 0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__) \
+                          : hpi_scans_##k != 0     ? HPI_SCAN_ITEMS * (HPI_SCAN_ROUNDS(sizeof(hpi_partial_##k))) \
+                          : hpi_reductions_##k != 0 \
+                              ? HPI_FORM_ITEMS * HPI_REDUCE_ROUNDS \
+                              : HPI_FORM_ITEMS * (hpi_packing_##k > (int)HPI_MAP_ROUNDS ? (int)hpi_packing_##k \
+                                                                                        : (int)HPI_MAP_ROUNDS), \
         hpi_cover_y_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_2ND, __VA_ARGS__), \
         hpi_cover_z_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_3RD, __VA_ARGS__), \
         hpi_scratch_##k = hpi_scans_##k != 0        ? HPI_SCAN_BYTES(sizeof(hpi_partial_##k)) \
@@ -134,6 +160,8 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
     static_assert((x) * (y) * (z) <= HPI_MAX_GROUP && (z) <= HPI_MAX_GROUP_Z && (x) >= 0 && (y) >= 0 && (z) >= 0 && \
                       ((x) * (y) * (z) > 0 || (x) + (y) + (z) == 0), \
                   "a group has 1 to 1024 items, at most 64 along z; hp_for_each takes larger logical ranges"); \
+    static_assert((dimensions) <= 3 || hpi_has_nest_##k != 0, \
+                  "a range of more than three axes needs 200 bytes beside the arguments"); \
     static_assert(hpi_scans_##k == 0 || \
                       ((form) == HPI_FORM_RANGE && hpi_reductions_##k == 0 && sizeof(hpi_partial_##k) <= 64), \
                   "a scan needs HP_RANGE, has at most 64 bytes an element, and cannot stand beside HP_REDUCE"); \
@@ -152,7 +180,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
     { \
         {sizeof(hpi_u32) * HPI_SIGNATURE_WORDS(k) + sizeof(HPI_SIGNATURE_TEXT(k, __VA_ARGS__)), \
          hpi_form_##k, \
-         hpi_dimensions_##k, \
+         hpi_dimensions_##k + (hpi_traits_##k << 16), \
          hpi_x_##k, \
          hpi_y_##k, \
          hpi_z_##k, \
@@ -164,11 +192,24 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
             HPI_SIGNATURE_TEXT(k, __VA_ARGS__) \
     }
 
-/* A kernel's reductions travel together in an hpi_partial. */
+/* A block holds a nest, and then whole shapes, if it has room for them. A kernel's reductions travel together in an
+ * hpi_partial. */
 #define HPI_DEFINE_TYPES(k, ...) \
-    struct hpi_block_##k { \
+    struct hpi_least_block_##k { \
         hpi_launch hpi_head; \
-        HPI_EACH(HPI_MEMBER, k, __VA_ARGS__) \
+        HPI_EACH(HPI_MEMBER, hpi_plain_shape, __VA_ARGS__) \
+    }; \
+    enum { \
+        hpi_arrays_##k = 0 HPI_EACH(HPI_ABOUT, HPI_ARRAY_COUNT, __VA_ARGS__), \
+        hpi_room_in_##k = (int)HPI_MAX_BLOCK_BYTES - (int)(sizeof(struct hpi_least_block_##k) + sizeof(hpi_nest) + 8), \
+        hpi_has_nest_##k = hpi_room_in_##k >= 0 && HPI_1ST(HPI_BY_FORM(HPI_FACTS, __VA_ARGS__)) != HPI_FORM_SEGMENTS \
+    }; \
+    typedef HPI_CHOOSE_TYPE(hpi_has_nest_##k, hpi_nested_launch, hpi_bare_launch) hpi_lead_##k; \
+    typedef HPI_CHOOSE_TYPE((hpi_room_in_##k >= hpi_arrays_##k * (int)(sizeof(hp_shape) - sizeof(hpi_plain_shape))), \
+                            hp_shape, hpi_plain_shape) hpi_carried_##k; \
+    struct hpi_block_##k { \
+        hpi_lead_##k hpi_head; \
+        HPI_EACH(HPI_MEMBER, hpi_carried_##k, __VA_ARGS__) \
     }; \
     HPI_MAY_BE_EMPTY typedef struct { \
         HPI_EACH(HPI_FIELD, 1, __VA_ARGS__) \
@@ -195,8 +236,9 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 
 /* The body's first parameters, by form. Its last ones, for the parts, are the target's. */
 #define HPI_INDEX(T, name) HPI_ROLE(index) HPI_FIXED T name
-#define HPI_HEAD_RANGE(dimensions, i, j, k) \
-    HPI_UNUSED const int hpi_strand, HPI_INDEX(int64_t, i), HPI_INDEX(int64_t, j), HPI_INDEX(int64_t, k)
+#define HPI_HEAD_RANGE(dimensions, x, y, z, a, b, c) \
+    HPI_UNUSED const int hpi_strand, HPI_INDEX(int64_t, x), HPI_INDEX(int64_t, y), HPI_INDEX(int64_t, z), \
+        HPI_INDEX(int64_t, a), HPI_INDEX(int64_t, b), HPI_INDEX(int64_t, c)
 #define HPI_HEAD_SEGMENTS(segment, I) \
     HPI_UNUSED const int hpi_strand, HPI_UNUSED const bool hpi_closing, HPI_INDEX(I, segment), \
         HPI_ROLE(segments) const I hpi_entry

@@ -18,11 +18,14 @@
     (_GROUP, HPI_1ST(__VA_ARGS__), (HPI_2ND(__VA_ARGS__, 0)), (HPI_3RD(__VA_ARGS__, 1, 0)), \
      (HPI_4TH(__VA_ARGS__, 1, 1, 0) HPI_WITHOUT(HPI_5TH, __VA_ARGS__)))
 
-/** HP_RANGE(i[, j[, k]]): the body runs once for each element of hp_elements(), in no order, with int64_t indices;
- *  `i` varies fastest. */
+/** HP_RANGE(x[, y[, z ...]]): the body runs once for each element of hp_elements() or hp_between(), in no order, with
+ * up to six int64_t indices; the first varies fastest. */
 #define HP_RANGE(...) \
-    (_RANGE, HPI_4TH(__VA_ARGS__, 3, 2, 1), HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, hpi_j), \
-     HPI_3RD(HPI_THREE(hpi_k, __VA_ARGS__)))
+    (_RANGE, HPI_7TH(__VA_ARGS__, 6, 5, 4, 3, 2, 1), HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, hpi_axis_1), \
+     HPI_3RD(__VA_ARGS__, hpi_axis_2, hpi_axis_2), HPI_4TH(__VA_ARGS__, hpi_axis_3, hpi_axis_3, hpi_axis_3), \
+     HPI_5TH(__VA_ARGS__, hpi_axis_4, hpi_axis_4, hpi_axis_4, hpi_axis_4), \
+     HPI_6TH(__VA_ARGS__, hpi_axis_5, hpi_axis_5, hpi_axis_5, hpi_axis_5, hpi_axis_5) \
+         HPI_WITHOUT(HPI_7TH, __VA_ARGS__))
 
 /** HP_SEGMENTS(segment, I): a balanced loop over hp_segments_range(), whose indices have the signed type I. The body
  *  is made of hp_each_entry and hp_each_segment; what stands outside them runs before each, and only computes. */
@@ -57,9 +60,9 @@
     HPI_POINTER_ITEM(aliased_out, T, , HPI_READS | HPI_WRITES | HPI_ALIASED, HPI_NOTHING, __VA_ARGS__)
 
 /** The same as an array, with the shape of the buffer or view: see hp_at() and hp_tile_load(). */
-#define HP_IN_ARRAY(T, ...) HP_IN(T, __VA_ARGS__), HPI_SHAPE_ITEM(HPI_1ST(__VA_ARGS__))
-#define HP_OUT_ARRAY(T, ...) HP_OUT(T, __VA_ARGS__), HPI_SHAPE_ITEM(HPI_1ST(__VA_ARGS__))
-#define HP_INOUT_ARRAY(T, ...) HP_INOUT(T, __VA_ARGS__), HPI_SHAPE_ITEM(HPI_1ST(__VA_ARGS__))
+#define HP_IN_ARRAY(T, ...) HP_IN(T, __VA_ARGS__), HPI_SHAPE_ITEM(T, HPI_READS, HPI_1ST(__VA_ARGS__))
+#define HP_OUT_ARRAY(T, ...) HP_OUT(T, __VA_ARGS__), HPI_SHAPE_ITEM(T, HPI_WRITES, HPI_1ST(__VA_ARGS__))
+#define HP_INOUT_ARRAY(T, ...) HP_INOUT(T, __VA_ARGS__), HPI_SHAPE_ITEM(T, HPI_WRITES, HPI_1ST(__VA_ARGS__))
 
 /** Hints on a pointer, which never change a result: touched once; touched again by this or a later launch; or on the
  *  path that everything waits for. */
@@ -100,19 +103,21 @@
 #define HP_RESIDENT_GROUPS(count) (_RESIDENT, count)
 
 /* A parameter is (_PARAMETER, stored type, its qualifier, name, (kind, flags, number kind, element type), name in
- * messages, (, the body's parameter), (, the body's argument)[, hint]). The qualifier is a macro, given the target's
- * restrict for a written pointer. HPI_GIVEN is how a driver finds a parameter. */
-#define HPI_RESTRICT_READ(written) __restrict__
-#define HPI_RESTRICT_WRITTEN(written) written
+ * messages, (, the body's parameter), (, the body's argument)[, hint]). The qualifier is a macro, given the type of a
+ * shape, and the restrict of a pointer that is read and of one that is written. HPI_GIVEN is how a driver finds a
+ * parameter. */
+#define HPI_RESTRICT_READ(Shape, read, written) read
+#define HPI_RESTRICT_WRITTEN(Shape, read, written) written
+#define HPI_SHAPE_TYPE(Shape, read, written) Shape
 #define HPI_POINTER_ITEM(role, T, constness, flags, qualifier, ...) \
     HPI_POINTER_ITEM_(role, T, constness, flags, qualifier, HPI_1ST(__VA_ARGS__), (HPI_OPTIONAL(0, __VA_ARGS__)))
 #define HPI_POINTER_ITEM_(role, T, constness, flags, qualifier, name, hint) \
     (_PARAMETER, T constness *, qualifier, name, (HPI_POINTER, (flags) | hint, HPI_NUMBER_KIND(T), T), \
-     HPI_QUOTE(name), (, HPI_ROLE(role) T constness * name), (, HPI_HINTED(HPI_GIVEN(name), hint)), hint)
-#define HPI_SHAPE_ITEM(name) HPI_SHAPE_ITEM_(HPI_SHAPE_BY_NAME(name), HPI_QUOTE(name))
-#define HPI_SHAPE_ITEM_(shape, text) \
-    (_PARAMETER, hp_shape, HPI_NOTHING, shape, (HPI_SHAPE, 0, 0, hp_shape), text, (, HPI_UNUSED const hp_shape shape), \
-     (, HPI_GIVEN(shape)))
+     HPI_QUOTE(name), (, HPI_ROLE(role) T constness * name), (, HPI_HINTED(HPI_GIVEN_POINTER(name), hint)), hint)
+#define HPI_SHAPE_ITEM(T, flags, name) HPI_SHAPE_ITEM_(T, flags, HPI_SHAPE_BY_NAME(name), HPI_QUOTE(name))
+#define HPI_SHAPE_ITEM_(T, flags, shape, text) \
+    (_PARAMETER, , HPI_SHAPE_TYPE, shape, (HPI_SHAPE, flags, 0, T), text, (, HPI_UNUSED const hp_shape shape), \
+     (, HPI_GIVEN_SHAPE(shape)), 0, (HPI_FETCHED(T, flags, shape)))
 #define HPI_RESULT_ITEM(T, name, flags, parameter, argument) \
     (_PARAMETER, T *, HPI_RESTRICT_WRITTEN, name, (HPI_POINTER, flags, HPI_NUMBER_KIND(T), T), HPI_QUOTE(name), \
      parameter, argument)

@@ -15,7 +15,7 @@ typedef struct hp_point {
 } hp_point;
 
 typedef struct hpi_place {
-    hp_point id, count, extent, cover, size;
+    hp_point id, count, first, extent, cover, size;
 } hpi_place;
 
 HPI_INLINE hp_point hpi_point(int64_t x, int64_t y, int64_t z)
@@ -55,21 +55,27 @@ HPI_INLINE int64_t hpi_share(int64_t total, int64_t parts, int64_t index)
     return total / parts * index + hp_min(index, total % parts);
 }
 
-HPI_INLINE hpi_place hpi_place_of(const hpi_launch *launch, hp_point id, hp_point size, hp_point cover)
+HPI_INLINE hpi_place hpi_place_of(const hpi_launch *launch, hp_point first, hp_point id, hp_point size, hp_point cover)
 {
-    const hpi_place place = {id, hpi_point_of(launch->groups), hpi_point_of(launch->extent), cover.x ? cover : size,
-                             size};
+    const hpi_place place = {
+        id, hpi_point_of(launch->groups), first, hpi_point_of(launch->extent), cover.x ? cover : size, size};
     return place;
 }
 
-HPI_INLINE int64_t hpi_first(hpi_place place, int axis)
+/* The elements before the group's. */
+HPI_INLINE int64_t hpi_skipped(hpi_place place, int axis)
 {
     return hpi_along(place.id, axis) * hpi_along(place.cover, axis);
 }
 
+HPI_INLINE int64_t hpi_first(hpi_place place, int axis)
+{
+    return hpi_along(place.first, axis) + hpi_skipped(place, axis);
+}
+
 HPI_INLINE int hpi_covered(hpi_place place, int axis)
 {
-    return (int)hp_min(hpi_along(place.cover, axis), hpi_along(place.extent, axis) - hpi_first(place, axis));
+    return (int)hp_min(hpi_along(place.cover, axis), hpi_along(place.extent, axis) - hpi_skipped(place, axis));
 }
 
 HPI_INLINE bool hpi_holds(bool condition, const char *text)
@@ -108,7 +114,8 @@ HPI_INLINE int hpi_flags(int64_t given, int allowed, int rivals, const char *wro
 #define hp_group_first(g, axis) hpi_first((g).hpi_where, axis)
 #define hp_group_extent(g, axis) hpi_covered((g).hpi_where, axis)
 
-/** The launch's elements along an axis, as int64_t. */
+/** The launch's first index along an axis, and its number of elements, as int64_t. */
+#define hp_launch_first(g, axis) hpi_along((g).hpi_where.first, axis)
 #define hp_launch_extent(g, axis) hpi_along((g).hpi_where.extent, axis)
 
 /** Gives `condition` as a bool. If it is false, the queue's next wait fails with the file, line and text of the first

@@ -102,7 +102,6 @@ HPI_SHARED auto hpi_fma_mixed(Left a, Right b, Added c)
 #define hp_log10(x) HPI_REAL_1(log10, x)
 #define hp_log1p(x) HPI_REAL_1(log1p, x)
 #define hp_sin(x) HPI_REAL_1(sin, x)
-#define hp_cos(x) HPI_REAL_1(cos, x)
 #define hp_tan(x) HPI_REAL_1(tan, x)
 #define hp_asin(x) HPI_REAL_1(asin, x)
 #define hp_acos(x) HPI_REAL_1(acos, x)
@@ -141,12 +140,23 @@ HPI_SHARED auto hpi_fma_mixed(Left a, Right b, Added c)
     }
 HPI_DEFINE_GENERIC(HPI_FOR_REALS, HPI_DEFINE_RSQRT)
 
-/** 1 / sqrt(x), within 2 units in the last place. */
+/* The sum keeps gcc from joining a sine and a cosine of one angle into a call that has no vector form. */
+#define HPI_DEFINE_COS(T, s) \
+    HPI_SHARED T HPI_OVERLOAD(hpi_cos, s)(T x) \
+    { \
+        return HPI_REAL_1(cos, HPI_GPU_PASS ? x : x + 0); \
+    }
+HPI_DEFINE_GENERIC(HPI_FOR_REALS, HPI_DEFINE_COS)
+
 #ifdef __cplusplus
-#define hp_rsqrt(x) hpi_rsqrt(hpi_as_real(x))
+#define HPI_OWN_REAL_1(name, x) name(hpi_as_real(x))
 #else
-#define hp_rsqrt(x) HPI_APPLY_1(HPI_FOR_REAL, hpi_rsqrt, +(x))
+#define HPI_OWN_REAL_1(name, x) HPI_APPLY_1(HPI_FOR_REAL, name, +(x))
 #endif
+#define hp_cos(x) HPI_OWN_REAL_1(hpi_cos, x)
+
+/** 1 / sqrt(x), within 2 units in the last place. */
+#define hp_rsqrt(x) HPI_OWN_REAL_1(hpi_rsqrt, x)
 
 /** How many bits are set. */
 HPI_SHARED int hp_bit_count(uint64_t bits)

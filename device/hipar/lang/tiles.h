@@ -1,6 +1,7 @@
 /* Moving tiles: a whole array, usually local, to or from a box of a larger one with the same element type.
  *
- * Each call is a phase of a group or team, whose items must all give the same arguments. The box starts at `origin`
+ * Each call is a phase of a group or team, whose items must all give the same arguments. The box starts at `origin`,
+ * in the array's own indices,
  * and has the tile's size. It may stick out on any side, so a halo is a larger tile at a lower origin. */
 #ifndef HIPAR_LANG_TILES_H
 #define HIPAR_LANG_TILES_H
@@ -21,26 +22,29 @@
 
 /** hp_tile_load(g, tile, array, origin[, flags[, fill]]). The fill value is zero unless given. */
 #define hp_tile_load(g, tile, array, ...) \
-    HPI_TILE_LOAD(g, hp_array_data(tile), hp_array_shape(tile), hp_array_data(array), hp_array_shape(array), \
-                  HPI_1ST(__VA_ARGS__), HPI_LOAD_FLAGS(HPI_2ND(__VA_ARGS__, 0)), \
-                  HPI_3RD(HPI_THREE(HPI_ZERO(HPI_TYPE_OF(*hp_array_data(tile))), __VA_ARGS__)))
+    HPI_TILE_LOAD(g, hp_array_data(tile), HPI_PLAIN(tile), hp_array_data(array), HPI_PLAIN(array), \
+                  hpi_past_origin(hp_array_shape(array), HPI_1ST(__VA_ARGS__)), \
+                  HPI_LOAD_FLAGS(HPI_2ND(__VA_ARGS__, 0)), \
+                  HPI_3RD(HPI_THREE(HPI_ZERO(HPI_TYPE_OF(*HPI_BASE(tile))), __VA_ARGS__)))
 
 /** hp_tile_store(g, tile, array, origin[, flags]) stores the elements that fall inside the array. */
 #define hp_tile_store(g, tile, array, ...) \
-    HPI_TILE_STORE(g, hp_array_data(tile), hp_array_shape(tile), hp_array_data(array), hp_array_shape(array), \
-                   HPI_1ST(__VA_ARGS__), HPI_STORE_FLAGS(HPI_OPTIONAL(0, __VA_ARGS__)))
+    HPI_TILE_STORE(g, hp_array_data(tile), HPI_PLAIN(tile), hp_array_data(array), HPI_PLAIN(array), \
+                   hpi_past_origin(hp_array_shape(array), HPI_1ST(__VA_ARGS__)), \
+                   HPI_STORE_FLAGS(HPI_OPTIONAL(0, __VA_ARGS__)))
 
 /** hp_tile_wait(g[, pending]) finishes the HP_ASYNC loads, but for the constant `pending` latest. It is a barrier. */
 #define hp_tile_wait(...) HPI_TILE_WAIT(HPI_1ST(__VA_ARGS__), (HPI_OPTIONAL(0, __VA_ARGS__)))
 
 /** Sets every element of the tile. */
-#define hp_tile_fill(g, tile, value) HPI_TILE_FILL(g, hp_array_data(tile), hp_array_shape(tile), value)
+#define hp_tile_fill(g, tile, value) HPI_TILE_FILL(g, hp_array_data(tile), HPI_PLAIN(tile), value)
 
 /** A hint that hp_tile_load() will soon be called with these arguments. It has no barrier and changes nothing. */
 #define hp_tile_prefetch(g, tile, array, origin) \
-    HPI_TILE_PREFETCH(g, hp_array_shape(tile), (const char *)hp_array_data(array), hp_array_shape(array), origin, \
-                      sizeof(*hp_array_data(array)))
+    HPI_TILE_PREFETCH(g, HPI_PLAIN(tile), (const char *)hp_array_data(array), HPI_PLAIN(array), \
+                      hpi_past_origin(hp_array_shape(array), origin), sizeof(*HPI_BASE(array)))
 
+#define HPI_PLAIN(array) hpi_plain_of(hp_array_shape(array))
 #define HPI_EDGES (HP_EDGE_CLAMP | HP_EDGE_WRAP)
 #define HPI_LOAD_FLAGS(given) \
     HPI_FLAGS(given, HPI_EDGES | HP_TRANSPOSED | HP_NOWAIT | HP_ASYNC, HPI_EDGES, \
@@ -59,7 +63,8 @@ typedef struct hpi_tile_layout {
     int64_t x_bytes, y_bytes, z_bytes;
 } hpi_tile_layout;
 
-HPI_INLINE hpi_tile_layout hpi_tile_layout_of(hp_shape tile, int flags, int64_t element_bytes, const char *too_many)
+HPI_INLINE hpi_tile_layout hpi_tile_layout_of(hpi_plain_shape tile, int flags, int64_t element_bytes,
+                                              const char *too_many)
 {
     const bool turned = flags & HP_TRANSPOSED;
     const hpi_box box = hpi_box_of(turned ? tile.ny : tile.nx, turned ? tile.nx : tile.ny, tile.nz, INT_MAX, too_many);
@@ -74,7 +79,7 @@ HPI_INLINE hpi_tile_layout hpi_tile_layout_of(hp_shape tile, int flags, int64_t 
 
 #define HPI_TILE_TOO_LARGE "a tile has more elements than an int can count"
 
-HPI_INLINE bool hpi_tile_inside(hpi_tile_layout box, hp_shape array, hp_point origin)
+HPI_INLINE bool hpi_tile_inside(hpi_tile_layout box, hpi_plain_shape array, hp_point origin)
 {
     return origin.x >= 0 && origin.y >= 0 && origin.z >= 0 && origin.x <= array.nx - box.nx &&
            origin.y <= array.ny - box.ny && origin.z <= array.nz - box.nz;

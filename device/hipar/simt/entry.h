@@ -1,15 +1,22 @@
-/* HP_KERNEL, where an item is a thread. The entry point hands the form's driver the kernel's facts as a type, and two
- * functions: body(parts, first arguments...) and store(index, before, after), which writes results. */
+/* HP_KERNEL, where an item is a thread. The entry point hands the form's driver the kernel's facts as a type, and three
+ * functions: body(known, parts, first arguments...); fetch(known, tile), which asks for the cells that a tile will
+ * read; and store(index, before, after), which writes results. */
 #ifndef HIPAR_SIMT_ENTRY_H
 #define HIPAR_SIMT_ENTRY_H
 
 #include <hipar/detail/signature.h>
 #include <hipar/simt/drive/groups.h>
+#include <hipar/simt/drive/nest.h>
 #include <hipar/simt/drive/range.h>
 #include <hipar/simt/drive/scan.h>
 #include <hipar/simt/drive/segments.h>
 
 #define HPI_GIVEN(name) name
+#define HPI_GIVEN_POINTER(name) hpi_mapping.pointer(name)
+#define HPI_GIVEN_SHAPE(name) hpi_mapping.shape(name)
+#define HPI_FETCHED(T, flags, its_shape) \
+    if constexpr ((flags) == HPI_READS) \
+        hpi_fetch_tile<sizeof(T)>(hpi_tile, HPI_GIVEN_SHAPE(its_shape));
 #define HPI_DYNAMIC_LOCAL(offset) (hpi_dynamic_local() + (offset))
 #define HPI_HEAD_GROUP(g, ...) HPI_UNUSED const hp_group g
 #define HPI_PARTS(k, ...) , HPI_UNUSED const decltype(hpi_links_##k(*(hpi_partial_##k *)16)) hpi_links
@@ -21,27 +28,69 @@
 #define HPI_EXTRA_GROUP(...)
 #define HPI_EXTRA_RANGE(...)
 #define HPI_EXTRA_SEGMENTS(segment, I) , hpi_ragged, (I)0
+#define HPI_REFERRED_PARAMETER(choices, T, qualifier, name, ...) HPI_GIVE(, HPI_UNUSED T qualifier choices const &name)
+#define HPI_AHEAD_PARAMETER(k, T, qualifier, name, about, text, parameter, ...) ~, HPI_3RD(__VA_ARGS__, (), ())
+#define HPI_CHOICES(k, ...) (hpi_carried_##k, __restrict__, HPI_BY_FORM(HPI_WRITTEN, __VA_ARGS__))
+
+/* Each gives define(way, entry point, kernel, items...) for a form's further ways. */
+#define HPI_MORE_WAYS_GROUP(...) HPI_NOTHING
+#define HPI_MORE_WAYS_SEGMENTS(...) HPI_NOTHING
+#define HPI_MORE_WAYS_RANGE(dimensions, ...) HPI_2ND(HPI_WAYS_OF_##dimensions, HPI_WAYS_OF_MANY)
+#define HPI_WAYS_OF_1 ~, HPI_WAYS_OF_ONE
+#define HPI_WAYS_OF_ONE(define, k, ...) define(HPI_BY_VECTOR, hpi_entry3_##k, k, __VA_ARGS__)
+#define HPI_WAYS_OF_MANY(define, k, ...) \
+    define(HPI_BY_CELL, hpi_entry1_##k, k, __VA_ARGS__) define(HPI_BY_COLUMN, hpi_entry2_##k, k, __VA_ARGS__) \
+    HPI_WAYS_OF_ONE(define, k, __VA_ARGS__)
 #define HPI_LINKS_PART(k, op, T, name, identity) HPI_GIVE(HPI_LINK(name, hpi_parts.name))
 /* clang-format on */
 
-template <class Facts, class... Rest>
-HPI_INLINE void hpi_drive(const hpi_launch &launch, const Rest &...rest)
+HPI_INLINE const hpi_nest &hpi_nest_in(const hpi_nested_launch &head)
 {
-    if constexpr (Facts::form == HPI_FORM_GROUP)
-        hpi_drive_groups<Facts>(launch, rest...);
-    else if constexpr (Facts::form == HPI_FORM_RANGE)
-        hpi_drive_range<Facts>(launch, rest...);
-    else if constexpr (Facts::form == HPI_FORM_SCAN)
-        hpi_drive_scan<Facts>(launch, rest...);
-    else
-        hpi_drive_segments<Facts>(launch, rest...);
+    return head.nest;
 }
 
-constexpr HPI_DEVICE int hpi_groups_to_keep(int asked, int form, int partial_bytes)
+HPI_INLINE hpi_nest hpi_nest_in(const hpi_bare_launch &head)
 {
-    if (asked || partial_bytes > 8 || (form != HPI_FORM_SEGMENTS && form != HPI_FORM_SCAN))
+    return hpi_nest_from_zero(&head.launch);
+}
+
+/* The entry point of a way that the kernel lacks is empty. */
+template <class Facts, int Way, class Head, class Body, class Fetch, class... Rest>
+HPI_INLINE void hpi_drive(const Head &head, const Body &mapped, [[maybe_unused]] const Fetch &fetch,
+                          const Rest &...rest)
+{
+    [[maybe_unused]] const hpi_nest &nest = hpi_nest_in(head);
+    [[maybe_unused]] const auto body = [&](typename Facts::partial &parts, const auto &...leading)
+                                           HPI_ALWAYS { mapped(hpi_known<>{0}, parts, leading...); };
+    if constexpr (Way != HPI_BY_STRETCH) {
+        if constexpr (Way == HPI_BY_VECTOR ? Facts::has_vectors : Facts::has_tiles)
+            hpi_drive_nest<Facts, Way>(head.launch, nest, mapped, fetch, rest...);
+    } else if constexpr (Facts::form == HPI_FORM_GROUP) {
+        hpi_drive_groups<Facts>(head.launch, nest, body, rest...);
+    } else if constexpr (Facts::form == HPI_FORM_RANGE) {
+        hpi_drive_range<Facts>(head.launch, nest, body, rest...);
+    } else if constexpr (Facts::form == HPI_FORM_SCAN) {
+        hpi_drive_scan<Facts>(head.launch, nest, body, rest...);
+    } else {
+        hpi_drive_segments<Facts>(head.launch, nest, body, rest...);
+    }
+}
+
+/* These two bound an entry point's registers. */
+template <class Facts>
+constexpr HPI_DEVICE int hpi_items_to_plan_for(int way)
+{
+    return way == HPI_BY_VECTOR && Facts::dimensions > 1 ? HPI_VECTOR_RESIDENT_THREADS : Facts::x * Facts::y * Facts::z;
+}
+
+template <class Facts>
+constexpr HPI_DEVICE int hpi_groups_to_keep(int asked)
+{
+    constexpr size_t partial_bytes = sizeof(typename Facts::partial);
+    if (asked || partial_bytes > 8 || (Facts::form != HPI_FORM_SEGMENTS && Facts::form != HPI_FORM_SCAN))
         return asked;
-    return form == HPI_FORM_SEGMENTS && partial_bytes <= 4 ? HPI_NARROW_RESIDENT_GROUPS : HPI_WIDE_RESIDENT_GROUPS;
+    return Facts::form == HPI_FORM_SEGMENTS && partial_bytes <= 4 ? HPI_NARROW_RESIDENT_GROUPS
+                                                                  : HPI_WIDE_RESIDENT_GROUPS;
 }
 
 /* An image holds no kernel objects. It takes a `static` that stands before the kernel, and declares the name for host
@@ -61,6 +110,16 @@ using namespace hpi_kernels;
 #define HPI_NAME(k) extern "C" HPI_DECLARE_OBJECTS(k)
 #endif
 
+#define HPI_CALL_WAYS(ways, ...) ways(__VA_ARGS__)
+#define HPI_DEFINE_WAY(way, entry, k, ...) \
+    HPI_ENTRY(entry, hpi_items_to_plan_for<hpi_facts_##k>(way), hpi_groups_to_keep<hpi_facts_##k>(hpi_resident_##k)) \
+    (const hpi_lead_##k hpi_head HPI_EACH(HPI_DECLARED, HPI_CHOICES(k, __VA_ARGS__), __VA_ARGS__)) \
+    { \
+        HPI_OPEN_GATE(hpi_head.launch); \
+        hpi_work_of_##k<way>(hpi_head HPI_EACH(HPI_PASSED, k, __VA_ARGS__)); \
+    } \
+    HPI_AFTER_ENTRY(entry, k, __VA_ARGS__)
+
 #define HPI_KERNEL(k, ...) \
     HPI_NAME(k) \
     HPI_DEFINE_TYPES(k, __VA_ARGS__) \
@@ -74,7 +133,9 @@ using namespace hpi_kernels;
         static constexpr int form = hpi_form_##k, dimensions = hpi_dimensions_##k; \
         static constexpr int x = hpi_x_##k, y = hpi_y_##k, z = hpi_z_##k; \
         static constexpr int cover_x = hpi_cover_x_##k, cover_y = hpi_cover_y_##k, cover_z = hpi_cover_z_##k; \
-        static constexpr bool folds = hpi_scratch_##k != 0; \
+        static constexpr int packing = hpi_packing_##k; \
+        static constexpr bool folds = hpi_scratch_##k != 0, has_tiles = hpi_has_tiles_##k != 0, \
+                              has_vectors = hpi_has_vectors_##k != 0; \
         static constexpr const char *site = HPI_SITE; \
         static HPI_METHOD partial identity() \
         { \
@@ -86,20 +147,24 @@ using namespace hpi_kernels;
         } \
     }; \
     HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__); \
-    HPI_ENTRY(k, hpi_x_##k *hpi_y_##k *hpi_z_##k, \
-              hpi_groups_to_keep(hpi_resident_##k, hpi_form_##k, sizeof(hpi_partial_##k))) \
-    (const hpi_launch hpi_head HPI_EACH(HPI_DECLARED, HPI_BY_FORM(HPI_WRITTEN, __VA_ARGS__), __VA_ARGS__)) \
+    template <int Way> \
+    HPI_INLINE void hpi_work_of_##k( \
+        const hpi_lead_##k &hpi_head HPI_EACH(HPI_REFERRED, HPI_CHOICES(k, __VA_ARGS__), __VA_ARGS__)) \
     { \
-        HPI_OPEN_GATE(hpi_head); \
-        hpi_drive<hpi_facts_##k>( \
+        hpi_drive<hpi_facts_##k, Way>( \
             hpi_head, \
-            [&](HPI_UNUSED hpi_partial_##k &hpi_parts, const auto &...hpi_leading) HPI_ALWAYS { \
-                hpi_body_##k(hpi_leading... HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__), hpi_links_##k(hpi_parts)); \
-            }, \
+            [&](HPI_UNUSED const auto &hpi_mapping, HPI_UNUSED hpi_partial_##k &hpi_parts, const auto &...hpi_leading) \
+                HPI_ALWAYS { \
+                    hpi_body_##k(hpi_leading... HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__), hpi_links_##k(hpi_parts)); \
+                }, \
+            [&](HPI_UNUSED const auto &hpi_mapping, HPI_UNUSED const auto &hpi_tile) \
+                HPI_ALWAYS { HPI_EACH(HPI_AHEAD, k, __VA_ARGS__) }, \
             [&](HPI_UNUSED int64_t hpi_index, HPI_UNUSED const hpi_partial_##k &hpi_before, \
                 HPI_UNUSED const hpi_partial_##k &hpi_after) \
                 HPI_ALWAYS { HPI_EACH(HPI_STORE, k, __VA_ARGS__) } HPI_BY_FORM(HPI_EXTRA, __VA_ARGS__)); \
     } \
+    HPI_DEFINE_WAY(HPI_BY_STRETCH, hpi_entry_##k, k, __VA_ARGS__) \
+    HPI_CALL_WAYS(HPI_BY_FORM(HPI_MORE_WAYS, __VA_ARGS__), HPI_DEFINE_WAY, k, __VA_ARGS__) \
     HPI_EXPORT(k, __VA_ARGS__) \
     HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__)
 

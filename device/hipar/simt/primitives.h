@@ -11,7 +11,7 @@
  *   hpi_await_pass                             what a kernel of several passes does first, as passes.h lays down
  *   HPI_OPEN_GATE, hpi_raise, hpi_print_now    faults and printed lines, from any function
  *   HPI_CHECKS, HPI_NOTE                       whether this is the check device, and what it is told
- *   HPI_ENTRY, HPI_EXPORT                      what stands before an entry point's parameters, and after its body
+ *   HPI_ENTRY, HPI_AFTER_ENTRY, HPI_EXPORT     what stands around an entry point, and after them all
  *
  * `site` is the user's file and line, for the check device. */
 #ifndef HIPAR_SIMT_PRIMITIVES_H
@@ -19,6 +19,7 @@
 
 #include <hipar/tuning/gpu.h>
 
+#define HPI_HAS_WAYS 1
 #define HPI_PREFETCH_BYTES HPI_GPU_LINE_BYTES
 #define HPI_LEAST_STRETCH HPI_SEGMENT_TILE
 

@@ -11,12 +11,12 @@ struct hpi_tile_move {
     const Group &g;
     Type *const tile, *const array;
     const hpi_tile_layout box;
-    const hp_shape shape;
+    const hpi_plain_shape shape;
     const hp_point origin;
     const char *const site;
 
-    HPI_METHOD hpi_tile_move(const Group &group, const Type *cells, hp_shape size, const Type *data, hp_shape extent,
-                             hp_point corner, int flags, const char *where)
+    HPI_METHOD hpi_tile_move(const Group &group, const Type *cells, hpi_plain_shape size, const Type *data,
+                             hpi_plain_shape extent, hp_point corner, int flags, const char *where)
         : g(group), tile(const_cast<Type *>(cells)), array(const_cast<Type *>(data)),
           box(hpi_tile_layout_of(size, flags, sizeof(Type), HPI_TILE_TOO_LARGE)), shape(extent), origin(corner),
           site(where)
@@ -191,8 +191,9 @@ struct hpi_tile_move {
 };
 
 template <class Group, class Type>
-HPI_INLINE void hpi_tile_load(const Group &g, Type *tile, hp_shape size, const Type *array, hp_shape shape,
-                              hp_point origin, int flags, hpi_plain_t<Type> fill, const char *site)
+HPI_INLINE void hpi_tile_load(const Group &g, Type *tile, hpi_plain_shape size, const Type *array,
+                              hpi_plain_shape shape, hp_point origin, int flags, hpi_plain_t<Type> fill,
+                              const char *site)
 {
     const hpi_tile_move<Group, Type> move(g, tile, size, array, shape, origin, flags, site);
     const bool ahead = flags & HP_ASYNC;
@@ -207,8 +208,8 @@ HPI_INLINE void hpi_tile_load(const Group &g, Type *tile, hp_shape size, const T
 }
 
 template <class Group, class Type>
-HPI_INLINE void hpi_tile_store(const Group &g, const Type *tile, hp_shape size, Type *array, hp_shape shape,
-                               hp_point origin, int flags, const char *site)
+HPI_INLINE void hpi_tile_store(const Group &g, const Type *tile, hpi_plain_shape size, Type *array,
+                               hpi_plain_shape shape, hp_point origin, int flags, const char *site)
 {
     const hpi_tile_move<Group, Type> move(g, tile, size, array, shape, origin, flags, site);
     if (hpi_tile_inside(move.box, shape, origin)) {
@@ -226,7 +227,8 @@ HPI_INLINE void hpi_tile_store(const Group &g, const Type *tile, hp_shape size, 
 }
 
 template <class Group, class Type>
-HPI_INLINE void hpi_tile_fill(const Group &g, Type *tile, hp_shape size, hpi_plain_t<Type> value, const char *site)
+HPI_INLINE void hpi_tile_fill(const Group &g, Type *tile, hpi_plain_shape size, hpi_plain_t<Type> value,
+                              const char *site)
 {
     const hpi_tile_move<Group, Type> move(g, tile, size, tile, size, hpi_point(0, 0, 0), 0, site);
     HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &value, sizeof value, site);

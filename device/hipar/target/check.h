@@ -243,33 +243,41 @@ HPI_PRIMITIVE void hpi_note_bad_segment(int64_t segment, int64_t start, int64_t 
     hpi_check->bad_segment(HPI_FRAME, segment, start, end, entries);
 }
 
-HPI_PRIMITIVE void hpi_note_element(const void *array, int64_t x, int64_t y, int64_t z, const hp_shape &shape)
+HPI_PRIMITIVE void hpi_note_element(const void *base, const hp_shape &shape, int64_t x, int64_t y, int64_t z, int64_t a,
+                                    int64_t b, int64_t c, int64_t element_bytes)
 {
-    if (x >= 0 && x < shape.nx && y >= 0 && y < shape.ny && z >= 0 && z < shape.nz)
+    const int64_t at[] = {x, y, z, a, b, c};
+    const int64_t size[] = {shape.nx, shape.ny, shape.nz, shape.outer[0], shape.outer[1], shape.outer[2]};
+    int bad = 0;
+    while (bad < HP_MAX_RANK && (uint64_t)at[bad] - (uint64_t)shape.origin[bad] < (uint64_t)size[bad])
+        bad++;
+    if (bad == HP_MAX_RANK)
         return;
-    const int64_t at[] = {x, y, z}, size[] = {shape.nx, shape.ny, shape.nz};
-    hpi_check->bad_element(HPI_FRAME, array, at, size);
+    const int64_t pitch[] = {element_bytes,        shape.row_bytes,      shape.slice_bytes,
+                             shape.outer_bytes[0], shape.outer_bytes[1], shape.outer_bytes[2]};
+    const char *first = (const char *)base;
+    int rank = 3;
+    for (int d = 0; d < HP_MAX_RANK; d++) {
+        first += shape.origin[d] * pitch[d];
+        rank = d >= 3 && (size[d] != 1 || at[d] || shape.origin[d]) ? d + 1 : rank;
+    }
+    if (rank == 3 && !(shape.origin[0] | shape.origin[1] | shape.origin[2]))
+        hpi_check->bad_element(HPI_FRAME, first, at, size);
+    else
+        hpi_check->bad_indices(HPI_FRAME, first, at, shape.origin, size, rank);
 }
 
-HPI_PRIMITIVE void hpi_note_window(const void *array, const hp_shape &shape, int64_t x, int64_t y, int64_t z,
-                                   int64_t nx, int64_t ny, int64_t nz)
-{
-    if (nx <= 0 || ny <= 0 || nz <= 0)
-        return;
-    hpi_note_element(array, x, y, z, shape);
-    hpi_note_element(array, x + nx - 1, y + ny - 1, z + nz - 1, shape);
-}
-
-/* The plugin calls hpi_entry_NAME with the argument block. */
-#define HPI_ENTRY(k, items, resident) static void hpi_thread_of_##k
+/* The plugin calls an entry point with the argument block. */
+#define HPI_ENTRY(entry, items, resident) static void hpi_thread_of_##entry
+#define HPI_AFTER_ENTRY(entry, k, ...) \
+    extern "C" __attribute__((visibility("default"))) HPI_UNCHECKED void entry(const hpi_block_##k *hpi_block) \
+    { \
+        hpi_thread_of_##entry(hpi_block->hpi_head HPI_EACH(HPI_UNPACKED, k, __VA_ARGS__)); \
+    }
 #define HPI_EXPORT(k, ...) \
     extern "C" { \
     __attribute__((visibility("default"))) struct hpi_signature_of_##k hpi_signature_##k = \
         HPI_SIGNATURE(k, __VA_ARGS__); \
-    __attribute__((visibility("default"))) HPI_UNCHECKED void hpi_entry_##k(const hpi_block_##k *hpi_block) \
-    { \
-        hpi_thread_of_##k(hpi_block->hpi_head HPI_EACH(HPI_UNPACKED, k, __VA_ARGS__)); \
-    } \
     }
 
 #endif

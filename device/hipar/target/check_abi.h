@@ -84,6 +84,9 @@ typedef struct hpi_check_link {
     void (*fault)(const hpi_frame *frame, const char *deed);
     void (*settle_index)(void);
     void (*tile)(size_t element_bytes); /* zero: the tile call has ended */
+    /* bad_element, for an array with an origin or more than three axes. */
+    void (*bad_indices)(const hpi_frame *frame, const void *array, const int64_t *at, const int64_t *first,
+                        const int64_t *size, int rank);
 } hpi_check_link;
 
 #endif

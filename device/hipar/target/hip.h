@@ -44,7 +44,8 @@ HPI_INLINE char *hpi_dynamic_local()
     return hpi_dynamic_bytes;
 }
 
-#define HPI_ENTRY(k, items, resident) extern "C" __global__ void HPI_BOUNDS(items, resident) hpi_entry_##k
+#define HPI_ENTRY(entry, items, resident) extern "C" __global__ void HPI_BOUNDS(items, resident) entry
+#define HPI_AFTER_ENTRY(...)
 
 #if defined(HPI_IMAGE)
 #define HPI_EXPORT(k, ...) \
@@ -54,13 +55,17 @@ HPI_INLINE char *hpi_dynamic_local()
 #elif HPI_GPU_PASS
 #define HPI_EXPORT(k, ...)
 #else
+#define HPI_FIND_WAY(way, entry, ...) \
+    if (hpi_way == way) \
+        return hpi_function_of((const void *)entry);
 #define HPI_EXPORT(k, ...) \
     static const struct hpi_signature_of_##k hpi_signature_##k = HPI_SIGNATURE(k, __VA_ARGS__); \
-    static const void *hpi_find_##k() \
+    static const void *hpi_look_up_##k([[maybe_unused]] int hpi_way) \
     { \
+        HPI_CALL_WAYS(HPI_BY_FORM(HPI_MORE_WAYS, __VA_ARGS__), HPI_FIND_WAY, k, ~) \
         return hpi_function_of((const void *)hpi_entry_##k); \
     } \
-    static const hpi_native hpi_native_##k = {HPI_VENDOR, hpi_find_##k}; \
+    static const hpi_native hpi_native_##k = {HPI_VENDOR, [] { return hpi_look_up_##k(0); }, hpi_look_up_##k}; \
     HPI_DEFINE_OBJECTS(k, hpi_signature_##k, nullptr, (nullptr), &hpi_native_##k)
 #endif
 

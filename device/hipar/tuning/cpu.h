@@ -25,6 +25,13 @@ enum {
     HPI_LONG_ROW = 32,
     HPI_ROW_STRANDS = 4,
 
+    /* A slab's share of one plane of what a nest reads. Three such fit a share of a last cache; thinner slabs, for
+     * the second cache, lose more by their edges and by breaking the prefetchers' streams. */
+    HPI_CPU_SLAB_BYTES = 1 << 21,
+    HPI_CPU_LEAST_SLAB_ROWS = 16,
+    /* The widest border, given as a constant, whose test costs nothing. An aligned row is aligned there too. */
+    HPI_INNER_X = 8,
+
     /* A cache line, which is what one prefetch brings. */
     HPI_CPU_LINE_BYTES = 64
 };

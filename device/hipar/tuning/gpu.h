@@ -26,6 +26,43 @@ enum {
     HPI_GPU_LINE_BYTES = 128
 };
 
+/* ---- Loop nests, measured on an H200 and an H100 ---- */
+
+/* The cells of a thread's tile along y, and along z or the second of two axes; `cells` is a vector's. Two rows of four
+ * were best or near it for stars and boxes alike. Deeper tiles are slower, since a cut one is walked cell by cell. */
+#define HPI_TILE_ROWS(way, dimensions, cells) ((dimensions) < 3 || (way) == HPI_BY_CELL || (cells) > 4 ? 1 : 2)
+#define HPI_TILE_DEPTH(way, dimensions, cells) \
+    ((dimensions) < 2 || (way) == HPI_BY_CELL      ? 1 \
+     : (way) == HPI_BY_COLUMN && (dimensions) == 2 ? 8 \
+     : (cells) > 8                                 ? 2 \
+                                                   : 4)
+
+/* A group's threads, and how many of them lie along x in a range of three axes or more. A row of a patch is at least
+ * one of AMD's waves. */
+#define HPI_TILE_ITEMS(way, dimensions) ((way) == HPI_BY_VECTOR && (dimensions) >= 3 ? 128 : 256)
+#define HPI_TILE_WIDTH(way) ((way) == HPI_BY_CELL ? 256 : 64)
+
+enum {
+    /* A body is light if one cell, and a column, take no more registers: half of a compute unit's threads then fit. */
+    HPI_LIGHT_REGISTERS = 64,
+    /* Vectors are compiled so that this many threads fit a compute unit. With fewer, a wide star takes half as long
+       again. */
+    HPI_VECTOR_RESIDENT_THREADS = 384,
+    /* A range is worth tiles if it leaves this many threads for each compute unit, and rows of this many tiles. */
+    HPI_LEAST_THREADS = 512,
+    HPI_LEAST_ROW = 16,
+    /* A cut vector holds up its wave, which matters little in a row of this many. */
+    HPI_MANY_VECTORS = 512,
+    /* A wave's row starts on a multiple of this many tiles, unless that or a patch idles more than one thread in so
+       many. */
+    HPI_ALIGNED_CELLS = 32,
+    HPI_WASTE_SHARE = 8,
+    /* A slab has from one to two times this of each plane that is read. Half of it costs 5%, and so do four times it.
+     * An MI250X has 8 MiB of last cache, where an H100 has 50. */
+    HPI_NVIDIA_SLAB_BYTES = 2 << 20,
+    HPI_AMD_SLAB_BYTES = 512 << 10
+};
+
 /* A scan's tile takes 31 KiB. Each item folds a run of it, of odd length so that the runs start in different banks. */
 #define HPI_SCAN_ROUNDS(bytes) ((bytes) <= 4 ? 61 : (int)(244 / ((bytes) + ((bytes) == 0)) - 1) | 1)
 

@@ -93,16 +93,13 @@ hpi_local *hpi_slot_at(uintptr_t address)
     return local ? local : slot_in(&hpi_now.sized, address);
 }
 
-static bool in_stripe(hpi_stripe stripe, size_t offset, size_t bytes)
-{
-    return !stripe.period || offset % stripe.period + bytes <= stripe.length;
-}
-
 static bool holds(const hpi_region *region, uintptr_t address, size_t bytes)
 {
     const size_t offset = address - region->begin, length = region->end - region->begin;
-    return offset < length && bytes <= length - offset && in_stripe(region->rows, offset, bytes) &&
-           in_stripe(region->slices, offset, bytes);
+    bool inside = offset < length && bytes <= length - offset;
+    for (const hpi_stripe *stripe = region->stripes; stripe < region->stripes + region->stripe_count; stripe++)
+        inside &= offset % stripe->period + bytes <= stripe->length;
+    return inside;
 }
 
 static bool block_holds(const hpi_block *block, uintptr_t address, size_t bytes)
@@ -211,10 +208,11 @@ const char *hpi_say_element(char phrase[HPI_PHRASE], hpi_owner owner, uintptr_t 
     /* Where the type is not known, the access is taken to be of one element. */
     const size_t known = hpi_element_bytes(owner);
     const int64_t size = (int64_t)(known ? known : bytes), offset = (int64_t)(address - origin);
-    if (!holds(&region, address, bytes) && address - region.begin < region.end - region.begin && region.rows.period)
-        snprintf(length, sizeof length, ", which lies between the view's rows of %zu", region.rows.length / size);
-    else if (!holds(&region, address, bytes) && address - region.begin < region.end - region.begin &&
-             region.slices.period)
+    const size_t within = address - region.begin;
+    const bool in_gap = !holds(&region, address, bytes) && within < region.end - region.begin && region.stripe_count;
+    if (in_gap && within % region.stripes[0].period + bytes > region.stripes[0].length)
+        snprintf(length, sizeof length, ", which lies between the view's rows of %zu", region.stripes[0].length / size);
+    else if (in_gap)
         snprintf(length, sizeof length, ", which lies between the view's slices");
     else if (!holds(&region, address, bytes))
         snprintf(length, sizeof length, ", which has %zu", (region.end - origin) / size);

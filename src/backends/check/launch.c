@@ -1,6 +1,7 @@
 /* Running a pass, and following what its threads say they are doing. */
 #include "run.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -306,6 +307,21 @@ static void bad_element(const hpi_frame *frame, const void *array, const int64_t
              hpi_say_name(name, hpi_owner_near((uintptr_t)array)));
 }
 
+static void bad_indices(const hpi_frame *frame, const void *array, const int64_t *at, const int64_t *first,
+                        const int64_t *size, int rank)
+{
+    char who[HPI_PHRASE], name[HPI_PHRASE], element[HPI_PHRASE];
+    int bad = 0;
+    for (int d = 0, used = 0; d < rank; d++)
+        used += snprintf(element + used, sizeof element - (size_t)used, "%s%" PRId64, d ? ", " : "", at[d]);
+    while (bad < rank - 1 && (uint64_t)at[bad] - (uint64_t)first[bad] < (uint64_t)size[bad])
+        bad++;
+    HPI_STOP(HPI_AT_PLACE(hpi_place_of(frame)), HPI_NOWHERE,
+             "out of bounds: %s takes element (%s) of an array in %s, whose axis %d runs from %" PRId64 " to %" PRId64,
+             hpi_say_me(who), element, hpi_say_name(name, hpi_owner_near((uintptr_t)array)), bad, first[bad],
+             first[bad] + size[bad] - 1);
+}
+
 static void fault(const hpi_frame *frame, const char *deed)
 {
     char who[HPI_PHRASE];
@@ -339,4 +355,5 @@ hpi_check_link hpi_link = {
     .fault = fault,
     .settle_index = hpi_settle_index,
     .tile = tile,
+    .bad_indices = bad_indices,
 };

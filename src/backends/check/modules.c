@@ -193,8 +193,8 @@ hp_status hpi_read_module(int device, void *handle, const char *symbol, void **d
     return HP_OK;
 }
 
-hp_status hpi_load_kernel(int device, void *handle, const char *symbol, const hpi_kernel_body *body, void **function,
-                          hpi_kernel_limits *limits)
+hp_status hpi_load_kernel(int device, void *handle, const char *symbol, const hpi_kernel_body *body, enum hpi_way way,
+                          void **function, hpi_kernel_limits *limits)
 {
     module *whole = handle;
     char *size_symbol;

@@ -106,6 +106,26 @@ static const char *say_cell(char text[HPI_PHRASE / 4], int64_t index, const hpi_
     return text;
 }
 
+/* An element of a range, by its own indices. */
+static const char *say_indices(char text[HPI_PHRASE / 4], int64_t element, const hpi_launch *launch)
+{
+    const hpi_nest *nest = (const hpi_nest *)(launch + 1);
+    const hpi_signature *signature = &hpi_now.pass->signature;
+    bool plain = true;
+    for (int d = 0; (signature->traits & HPI_HAS_NEST) && d < HP_MAX_RANK; d++)
+        plain &= !nest->first[d] && (d < 3 || nest->count[d] == 1);
+    if (plain)
+        return say_cell(text, element, launch->extent);
+    const int rank = signature->dimensions;
+    for (int d = 0, used = 0; d < rank && used < HPI_PHRASE / 4; element /= nest->count[d++])
+        used += snprintf(text + used, (size_t)(HPI_PHRASE / 4 - used), "%s%" PRId64 "%s",
+                         d          ? ", "
+                         : rank > 1 ? "("
+                                    : "",
+                         nest->first[d] + element % nest->count[d], d && d == rank - 1 ? ")" : "");
+    return text;
+}
+
 const char *hpi_say_who(char phrase[HPI_PHRASE], hpi_touch touch)
 {
     const hpi_launch *launch = hpi_now.pass->dispatch.block;
@@ -113,7 +133,7 @@ const char *hpi_say_who(char phrase[HPI_PHRASE], hpi_touch touch)
     if (touch.team)
         snprintf(team, sizeof team, " of team %u", touch.team - 1);
     if (touch.role == HPI_AS_ELEMENT)
-        snprintf(phrase, HPI_PHRASE, "item %s", say_cell(cell, (int64_t)touch.team << 32 | touch.item, launch->extent));
+        snprintf(phrase, HPI_PHRASE, "item %s", say_indices(cell, (int64_t)touch.team << 32 | touch.item, launch));
     else if (touch.role == HPI_AS_ENTRY && touch.item == UINT32_MAX)
         snprintf(phrase, HPI_PHRASE, "the last step of segment %u", touch.team);
     else if (touch.role == HPI_AS_ENTRY)

@@ -79,7 +79,14 @@ static void judge_own(const hpi_frame *frame, uintptr_t address, size_t bytes, u
         stop_unowned(frame, "out of bounds", how, "past the end of an array of its own");
 }
 
-/* What has no owner is fine if it is the thread's own variable, or a constant of the image. */
+/* An entry point may take a large argument with memcpy. */
+static bool is_in_arguments(uintptr_t address, size_t bytes)
+{
+    const size_t offset = address - (uintptr_t)hpi_now.pass->dispatch.block, room = hpi_now.pass->dispatch.block_bytes;
+    return offset < room && bytes <= room - offset;
+}
+
+/* What has no owner is fine if it is the thread's own variable, an argument, or a constant of the image. */
 static void judge_unowned(const hpi_frame *frame, uintptr_t address, size_t bytes, unsigned how)
 {
     const hpi_check_module *module = hpi_now.pass->kernel.module;
@@ -87,6 +94,8 @@ static void judge_unowned(const hpi_frame *frame, uintptr_t address, size_t byte
         judge_own(frame, address, bytes, how);
         return;
     }
+    if (!(how & HPI_TOUCH_WRITES) && is_in_arguments(address, bytes))
+        return;
     if (address >= module->base && address < module->constants_end && bytes <= module->constants_end - address) {
         if (how & HPI_TOUCH_WRITES)
             stop_unowned(frame, "read-only", how, "a table or a static variable");

@@ -60,13 +60,13 @@ void hpi_vendor_forget_stream(int device, hpi_stream *stream)
 bool hpi_choose_window(int device, hpi_stream *stream, const hpi_hints *hints, CUaccessPolicyWindow *out)
 {
     const size_t most = attribute_of(device, cudaDevAttrMaxAccessPolicyWindowSize);
-    const size_t length = hints->data.end - hints->data.begin, bytes = length < most ? length : most;
+    const size_t length = hints->data_end - hints->data_begin, bytes = length < most ? length : most;
     const bool keeps = hints->data_keys & HPI_HINTS_KEEP;
     const size_t room = bytes && keeps ? set_cache_aside(device, stream, bytes) : bytes;
     if (!room)
         return false;
     /* Of data that does not fit, keep only what does, or it would evict itself. */
-    *out = (CUaccessPolicyWindow){.base_ptr = (void *)hints->data.begin,
+    *out = (CUaccessPolicyWindow){.base_ptr = (void *)hints->data_begin,
                                   .num_bytes = bytes,
                                   .hitRatio = room < bytes ? (float)room / (float)bytes : 1,
                                   .hitProp = keeps ? CU_ACCESS_PROPERTY_PERSISTING : CU_ACCESS_PROPERTY_STREAMING,

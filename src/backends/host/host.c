@@ -300,8 +300,8 @@ static hp_status launch(int device, void *stream, hpi_dispatch *dispatch, const 
     return HP_OK;
 }
 
-static hp_status kernel_load(int device, void *module, const char *symbol, const hpi_kernel_body *body, void **function,
-                             hpi_kernel_limits *limits)
+static hp_status kernel_load(int device, void *module, const char *symbol, const hpi_kernel_body *body,
+                             enum hpi_way way, void **function, hpi_kernel_limits *limits)
 {
     for (int level = cpu_level(); level >= 0; level--) {
         if (body->cpu[level]) {

@@ -3,9 +3,11 @@
 
 #include <hipar/kernel.h>
 
+/* The tests in this and in number_cells hide their reach from the launch, so that the device sees the fault. */
 HP_KERNEL(add_one, HP_RANGE(i), HP_IN(int, in), HP_OUT(int, out))
 {
-    out[i] = in[i] + 1;
+    if (i >= 0)
+        out[i] = in[i] + 1;
 }
 
 HP_KERNEL(add_one_aliased, HP_RANGE(i), HP_IN_ALIASED(int, in), HP_OUT_ALIASED(int, out))
@@ -20,7 +22,8 @@ HP_KERNEL(add_one_indirectly, HP_RANGE(i), HP_VALUE(two_arrays, arrays))
 
 HP_KERNEL(number_cells, HP_RANGE(x, y), HP_OUT_ARRAY(int, field))
 {
-    hp_at(field, x, y) = (int)(x + y);
+    if (x >= 0)
+        hp_at(field, x, y) = (int)(x + y);
 }
 
 HP_KERNEL(reverse, HP_GROUP(g), HP_INOUT(int, values), HP_LOCAL(int, tile), HP_VALUE(int, count))

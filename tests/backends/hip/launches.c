@@ -77,8 +77,8 @@ static void launch_at_each_occupancy(void)
 /* A unit holds eight of these groups, if local memory and hints allow. */
 TEST(launches, the_profile_shows_what_limits_occupancy)
 {
-    CHECK_CONTAINS(run_in_child(launch_at_each_occupancy).output, " 1024      100%\n", " 31024       25%\n",
-                   " 1040       38%\n");
+    CHECK_CONTAINS(run_in_child(launch_at_each_occupancy).output, " 1024      100% -\n", " 31024       25% -\n",
+                   " 1040       38% -\n");
 }
 
 static bool replays_as_graph(void)

@@ -56,8 +56,8 @@ TEST(typos, in_a_form_or_a_setting)
 {
     check(HEAD(HP_IN(float, x)), "the kernel's form must come after its name; write HP_RANGE(i)");
     check(HEAD(HP_RANGE(i), HP_GROUP(g)), "a kernel has one form");
-    check(HEAD(HP_RANGE(int i)), "write HP_RANGE(i[, j[, k]])");
-    check(HEAD(HP_RANGE(i, j, l, m)), "too many arguments");
+    check(HEAD(HP_RANGE(int i)), "write HP_RANGE(x[, y[, z ...]])");
+    check(HEAD(HP_RANGE(i, j, l, m, n, o, p)), "too many arguments");
     check(HEAD(HP_GROUP(256)), "write HP_GROUP(g[, x[, y[, z]]])");
     check(HEAD(HP_GROUP(g, 2, 2, 2, 2)), "too many arguments");
     check(HEAD(HP_GROUP(g, n), HP_VALUE(int, n)), "write HP_GROUP(");
@@ -93,7 +93,7 @@ TEST(typos, in_the_body)
     check(BODY(hp_tile_wait(g, HP_NOWAIT);), "from 0 to 255");
     check(BODY(hp_once(g) hp_atomic_add(y[0], 1);), "write hp_atomic_add(pointer, value");
     check(BODY(hp_once(g) hp_atomic_or(y, 1);), "write hp_atomic_or(pointer to an integer");
-    check(BODY(hp_once(g) *y = hp_at(x, 0, 0, 0, 0);), "hp_at has too many arguments");
+    check(BODY(hp_once(g) *y = hp_at(x, 0, 0, 0, 0, 0, 0, 0);), "hp_at has too many arguments");
     check(BODY(hp_once(g) *y = hp_max(x[0], x[1], x[2]);), "hp_max has too many arguments");
     check(BODY(hp_once(g) *y = hp_sqrt(x);), "write hp_sqrt(number)");
     check(BODY(hp_once(g) x[0] = 1;), "declare it HP_INOUT");

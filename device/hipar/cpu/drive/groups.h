@@ -16,9 +16,9 @@ HPI_INLINE hp_point hpi_shape_or_given(hp_point fixed, const hpi_cpu_work *work)
     return fixed.x ? fixed : hpi_point(work->shape[0], work->shape[1], work->shape[2]);
 }
 
-HPI_INLINE hp_group hpi_group_at(const hpi_launch *launch, hp_point id, hp_point size, hp_point cover)
+HPI_INLINE hp_group hpi_group_at(const hpi_launch *launch, hp_point first, hp_point id, hp_point size, hp_point cover)
 {
-    const hp_group g = {hpi_place_of(launch, id, size, cover), hpi_count_strands(size), 0};
+    const hp_group g = {hpi_place_of(launch, first, id, size, cover), hpi_count_strands(size), 0};
     return g;
 }
 
@@ -35,7 +35,7 @@ HPI_INLINE void hpi_drive_groups(const hpi_cpu_kernel *kernel, hpi_cpu_run run)
             const int64_t stop = kernel->folds ? hp_min(groups.end, groups.index + HPI_MOST_TERMS / 4) : groups.end;
             kernel->clear(run.strands, strands);
             for (; groups.index < stop; hpi_runs_advance(&groups, 1, 3))
-                kernel->body(run.work, run.block, run.strands, true, 0, groups.at.x, groups.at.y, groups.at.z);
+                hpi_run_body(kernel, run, run.strands, true, 0, groups.at.x, groups.at.y, groups.at.z);
             kernel->gather(run.total, run.strands, strands);
         }
         if (kernel->folds)

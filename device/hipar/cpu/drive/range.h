@@ -1,52 +1,66 @@
-/* Runs an HP_RANGE kernel on a CPU. A worker takes a stretch of the flattened range, in runs along x.
- * Invariant: no strand takes more than some hundreds of terms before it is gathered, so a sum that rounds is as
- * accurate as on a GPU. */
+/* Runs one piece of a row of an HP_RANGE kernel on a CPU, as loops that the compiler can vectorise. */
 #ifndef HIPAR_CPU_DRIVE_RANGE_H
 #define HIPAR_CPU_DRIVE_RANGE_H
 #pragma GCC system_header
 
 #include <hipar/cpu/drive/workers.h>
 
-HPI_INLINE hpi_runs hpi_elements_of(const hpi_cpu_kernel *kernel, hpi_cpu_run run, int64_t worker)
+/* Where x is known to fit an int, a body that copies it to one still has a plain stride. */
+enum { HPI_NARROW_X = 1 << 30 };
+
+HPI_INLINE bool hpi_is_narrow(int64_t x)
 {
-    const hp_point box = hpi_point_of(run.launch->extent);
-    return hpi_runs_of(hpi_group_bound(kernel, run, worker, false) * run.launch->cover,
-                       hp_min(hpi_group_bound(kernel, run, worker, true) * run.launch->cover, hpi_volume(box)), box,
-                       kernel->dimensions);
+    return x >= -HPI_NARROW_X && x <= HPI_NARROW_X;
+}
+
+/* Item i goes to strand i, if there are strands. */
+HPI_INLINE void hpi_visit_run(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length, bool narrow)
+{
+    for (int i = 0; i < length; ++i)
+        kernel->body(run.work, run.block, run.strands, true, kernel->folds ? i : 0,
+                     narrow ? (int64_t)((int)cell.inner.x + i) : cell.inner.x + i, cell.inner.y, cell.inner.z,
+                     cell.outer);
 }
 
 /* A reduction takes whole strips of strands, so that its parts stay in vector registers. */
-HPI_INLINE void hpi_visit_row(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hp_point at, int64_t length)
+HPI_INLINE void hpi_visit_strips(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length)
 {
-    int64_t i = 0;
-    for (; kernel->folds && length - i >= HPI_STRANDS; i += HPI_STRANDS)
-        for (int strand = 0; strand < HPI_STRANDS; ++strand)
-            kernel->body(run.work, run.block, run.strands, true, strand, at.x + i + strand, at.y, at.z);
-    for (; i < length; ++i)
-        kernel->body(run.work, run.block, run.strands, true, 0, at.x + i, at.y, at.z);
+    for (; length >= HPI_STRANDS; length -= HPI_STRANDS, cell.inner.x += HPI_STRANDS) {
+        if (hpi_is_narrow(cell.inner.x))
+            hpi_visit_run(kernel, run, cell, HPI_STRANDS, true);
+        else
+            hpi_visit_run(kernel, run, cell, HPI_STRANDS, false);
+    }
+    hpi_visit_run(kernel, run, cell, length % HPI_STRANDS, false);
 }
 
-HPI_INLINE void hpi_drive_range(const hpi_cpu_kernel *kernel, hpi_cpu_run run)
+HPI_INLINE void hpi_visit_inner(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int64_t x)
 {
-    if (hpi_finish_reduction(kernel, run))
+    if (x < HPI_INNER_X)
+        __builtin_unreachable();
+    kernel->body(run.work, run.block, run.strands, true, 0, x, cell.inner.y, cell.inner.z, cell.outer);
+}
+
+/* Past the first few cells a test such as x > 0 folds away. That leaves one test of x, at which gcc splits the loop, so
+ * the interior has no masks. */
+HPI_INLINE void hpi_visit_piece(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length)
+{
+    if (kernel->folds)
+        return hpi_visit_strips(kernel, run, cell, length);
+    const int64_t first = cell.inner.x;
+    const bool fits = run.keeps_indices_wide ? first >= -HPI_NARROW_X : hpi_is_narrow(first);
+    const int head = fits ? (int)hp_clamp(HPI_INNER_X - first, 0, length) : length;
+    hpi_visit_run(kernel, run, cell, head, false);
+    const int64_t start = hp_max(first, HPI_INNER_X), end = first + length;
+    if (head == length)
         return;
-    for (int64_t worker = run.work->first; worker < hpi_workers_end(kernel, run); ++worker) {
-        hpi_runs cells = hpi_elements_of(kernel, run, worker);
-        kernel->reset(run.total);
-        while (cells.index < cells.end) {
-            kernel->clear(run.strands, HPI_STRANDS);
-            for (int64_t terms = 0; cells.index < cells.end && terms < HPI_MOST_TERMS;) {
-                const int64_t left = hpi_row_left(&cells, kernel->dimensions);
-                const int64_t length = kernel->folds ? hp_min(left, HPI_MOST_TERMS * HPI_STRANDS) : left;
-                hpi_visit_row(kernel, run, cells.at, length);
-                terms += kernel->folds ? length / HPI_STRANDS + length % HPI_STRANDS : 0;
-                hpi_runs_advance(&cells, length, kernel->dimensions);
-            }
-            kernel->gather(run.total, run.strands, HPI_STRANDS);
-        }
-        if (kernel->folds)
-            kernel->copy(hpi_worker_partial(kernel, run, worker), run.total);
-    }
+    /* The split needs a counter of the type that the body compares, and a copy to an int needs an int. */
+    if (run.keeps_indices_wide)
+        for (int64_t x = start; x < end; ++x)
+            hpi_visit_inner(kernel, run, cell, x);
+    else
+        for (int x = hp_max((int)first, HPI_INNER_X); x < (int)end; ++x)
+            hpi_visit_inner(kernel, run, cell, x);
 }
 
 #endif

@@ -8,14 +8,14 @@
 
 typedef struct hpi_cpu_kernel {
     int form, dimensions;
-    bool folds, wide; /* it has parts; its segments' indices have 64 bits */
-    hp_point shape;   /* zeros: the launch's */
-    size_t partial_bytes;
+    bool folds, wide;                 /* it has parts; its segments' indices have 64 bits */
+    hp_point shape;                   /* zeros: the launch's */
+    size_t partial_bytes, read_bytes; /* the second is of one element of each argument that is read */
 
     /* Runs the body. `parts` is a partial, or if `spread` the strands. The position is a group's or an element's; for
      * segments it is the entry, the segment, and whether that closes. */
     void (*body)(const hpi_cpu_work *work, const void *block, void *parts, bool spread, int strand, int64_t x,
-                 int64_t y, int64_t z);
+                 int64_t y, int64_t z, hp_point outer);
     /* Stores the results of element `index`, or of the launch. */
     void (*store)(const void *block, int64_t index, const void *before, const void *after);
     /* Folds `before` into a scan's stored results. */
@@ -32,10 +32,18 @@ typedef struct hpi_cpu_kernel {
 typedef struct hpi_cpu_run {
     const hpi_cpu_work *work;
     const hpi_launch *launch;
+    const hpi_nest *nest;
     const void *block;
     void *strands;
     void *total, *own, *before, *earlier, *within; /* partials */
+    bool keeps_indices_wide;                       /* the lint saw no copy to a narrower integer */
 } hpi_cpu_run;
+
+HPI_INLINE void hpi_run_body(const hpi_cpu_kernel *kernel, hpi_cpu_run run, void *parts, bool spread, int strand,
+                             int64_t x, int64_t y, int64_t z)
+{
+    kernel->body(run.work, run.block, parts, spread, strand, x, y, z, hpi_point(0, 0, 0));
+}
 
 HPI_INLINE void *hpi_worker_partial(const hpi_cpu_kernel *kernel, hpi_cpu_run run, int64_t worker)
 {

@@ -1,4 +1,5 @@
-/* Runs an HP_RANGE kernel. A group takes a stretch of the flattened range in rounds of one element a thread. */
+/* Runs an HP_RANGE kernel by stretches: a group takes a stretch of the flattened range, in rounds of one element a
+ * thread. */
 #ifndef HIPAR_SIMT_DRIVE_RANGE_H
 #define HIPAR_SIMT_DRIVE_RANGE_H
 
@@ -13,26 +14,29 @@ HPI_INLINE void hpi_visit_runs(int64_t first, int rank, const Visit &visit)
         const int start = round < Rounds / 4 * 4 ? round / 4 * 4 * Items + 4 * rank : round * Items + rank;
         const int take = round < Rounds / 4 * 4 ? round % 4 : 0;
         HPI_NOTE(range_item, first + start + take);
-        visit(start + take, first + start + take, (int64_t)0, (int64_t)0);
+        visit(start + take, hpi_point(first + start + take, 0, 0));
     }
 }
 
-/* Calls visit(place, x, y, z) for this thread's elements among the `count` from `first`. A whole stretch has no tests
- * and a constant length, so that a short body is unrolled and its loads overlap. */
+/* Calls visit(place, position) for this thread's elements among the `count` from `first`. A whole stretch has no tests
+ * and a constant length, so that a short body is unrolled and its loads overlap. A kernel with tiles seldom comes here.
+ */
 template <class Facts, int Rounds, bool Unroll, class Visit>
 HPI_INLINE void hpi_visit_elements(const hpi_launch &launch, int64_t first, int count, const Visit &visit)
 {
     const int rank = hpi_thread_along(0, Facts::x);
-    hpi_cursor<uint64_t, Facts::dimensions> at(first + rank, Facts::x, launch.extent[0], launch.extent[1]);
+    hpi_cursor<uint64_t, (Facts::dimensions < 3 ? Facts::dimensions : 3)> at(first + rank, Facts::x, launch.extent[0],
+                                                                             launch.extent[1]);
     const auto take = [&](int round) HPI_ALWAYS {
         HPI_NOTE(range_item, first + rank + round * Facts::x);
-        visit(rank + round * Facts::x, (int64_t)at.x, (int64_t)at.y, (int64_t)at.z);
+        visit(rank + round * Facts::x, hpi_point((int64_t)at.x, (int64_t)at.y, (int64_t)at.z));
         at.advance();
     };
-    if (count != Rounds * Facts::x) {
+    if (Facts::has_tiles || count != Rounds * Facts::x) {
         HPI_NO_UNROLL
         for (int round = 0; round * Facts::x + rank < count; ++round)
             take(round);
+    } else if constexpr (Facts::has_tiles) {
     } else if (Facts::folds && Facts::dimensions == 1 && hpi_wave_width() == 64) {
         hpi_visit_runs<Facts::x, Rounds>(first, rank, visit);
     } else if constexpr (Unroll) {
@@ -53,14 +57,21 @@ HPI_INLINE int hpi_elements_from(const hpi_launch &launch, int64_t first, int co
     return (int)hp_min(total - first, cover);
 }
 
+template <class Facts, class Body>
+HPI_INLINE void hpi_visit_position(const hpi_nest &nest, const Body &body, typename Facts::partial &parts, hp_point at)
+{
+    const hpi_location cell = hpi_cell_at(&nest, Facts::dimensions, at);
+    body(parts, 0, cell.inner.x, cell.inner.y, cell.inner.z, cell.outer.x, cell.outer.y, cell.outer.z);
+}
+
 template <class Facts, class Body, class Store>
-HPI_INLINE void hpi_drive_range(const hpi_launch &launch, const Body &body, const Store &store)
+HPI_INLINE void hpi_drive_range(const hpi_launch &launch, const hpi_nest &nest, const Body &body, const Store &store)
 {
     const auto run = [&](typename Facts::partial &parts, int64_t group) HPI_ALWAYS {
         const int64_t first = group * launch.cover;
         hpi_visit_elements<Facts, Facts::cover_x / Facts::x, false>(
             launch, first, hpi_elements_from<Facts>(launch, first, (int)launch.cover),
-            [&](int, int64_t x, int64_t y, int64_t z) HPI_ALWAYS { body(parts, 0, x, y, z); });
+            [&](int, hp_point at) HPI_ALWAYS { hpi_visit_position<Facts>(nest, body, parts, at); });
     };
     if constexpr (Facts::folds) {
         hpi_drive_reduction<Facts>(launch, run, store);

@@ -70,7 +70,7 @@ HPI_INLINE Type hpi_look_back(const Group &g, const hpi_tile_board<Type> &board,
 }
 
 template <class Facts, class Body, class Store>
-HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const Body &body, const Store &store)
+HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const hpi_nest &nest, const Body &body, const Store &store)
 {
     using Type = typename Facts::partial;
     constexpr int rounds = Facts::cover_x / HPI_SCAN_ITEMS;
@@ -91,12 +91,11 @@ HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const Body &body, const
 
     for (int i = count + rank; i < Facts::cover_x; i += HPI_SCAN_ITEMS)
         cells[1 + i] = Facts::identity();
-    hpi_visit_elements<Facts, rounds, true>(launch, first, count,
-                                            [&](int place, int64_t x, int64_t y, int64_t z) HPI_ALWAYS {
-                                                Type parts = Facts::identity();
-                                                body(parts, 0, x, y, z);
-                                                cells[1 + place] = parts;
-                                            });
+    hpi_visit_elements<Facts, rounds, true>(launch, first, count, [&](int place, hp_point at) HPI_ALWAYS {
+        Type parts = Facts::identity();
+        hpi_visit_position<Facts>(nest, body, parts, at);
+        cells[1 + place] = parts;
+    });
     hpi_barrier(Facts::site);
 
     Type mine = run[0], own = Facts::identity();
@@ -115,7 +114,8 @@ HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const Body &body, const
     const auto put = [&](int round) HPI_ALWAYS {
         const int i = round * HPI_SCAN_ITEMS;
         HPI_NOTE(range_item, first + rank + i);
-        store(first + rank + i, Facts()(before, column[i - 1]), Facts()(before, column[i]));
+        store(hpi_result_at(&launch, &nest, Facts::dimensions, first + rank + i), Facts()(before, column[i - 1]),
+              Facts()(before, column[i]));
     };
     if (count == Facts::cover_x) {
         HPI_UNROLL

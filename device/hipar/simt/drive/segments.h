@@ -248,7 +248,7 @@ struct hpi_segment_worker {
 };
 
 template <class Facts, class Body, class Store, class Index>
-HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const Body &body, const Store &,
+HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const hpi_nest &, const Body &body, const Store &,
                                    const hpi_segments &arrays, Index)
 {
     hpi_await_pass();

@@ -4,6 +4,34 @@
 
 #define HPI_UNROLL_4 _Pragma("unroll 4")
 
+/* What a driver knows of its mapping, for hp_at. `Cells` is hp_shape's hpi_cells, and `Aligned` the cells for which
+ * every pointer is aligned. */
+template <int Cells = 0, int Aligned = 1>
+struct hpi_known {
+    int x;
+
+    template <class Type>
+    HPI_METHOD Type *pointer(Type *given) const
+    {
+        if constexpr (Aligned > 1)
+            return (Type *)__builtin_assume_aligned(given, Aligned * sizeof(Type));
+        else
+            return given;
+    }
+
+    HPI_METHOD hp_shape shape(hp_shape given) const
+    {
+        given.hpi_cells = Cells;
+        given.hpi_x = x;
+        return given;
+    }
+
+    HPI_METHOD hp_shape shape(const hpi_plain_shape &given) const
+    {
+        return hpi_whole_of(given);
+    }
+};
+
 HPI_INLINE int64_t hpi_grid_index(const hpi_launch &launch, int axis)
 {
     const int64_t index = launch.base[axis] + hpi_group_index(axis);
@@ -21,7 +49,8 @@ HPI_INLINE int hpi_thread_along(int axis, int size, bool only_axis = true)
 }
 
 template <class Facts>
-HPI_INLINE hpi_group<Facts::x, Facts::y, Facts::z, false> hpi_this_group(const hpi_launch &launch, hp_point id)
+HPI_INLINE hpi_group<Facts::x, Facts::y, Facts::z, false> hpi_this_group(const hpi_launch &launch, hp_point first,
+                                                                         hp_point id)
 {
     const int nx = Facts::x ? Facts::x : hpi_thread_count(0), ny = Facts::x ? Facts::y : hpi_thread_count(1);
     const int nz = Facts::x ? Facts::z : hpi_thread_count(2), threads = nx * ny * nz;
@@ -29,7 +58,8 @@ HPI_INLINE hpi_group<Facts::x, Facts::y, Facts::z, false> hpi_this_group(const h
     const int z = hpi_thread_along(2, Facts::z, false);
     const int rank = (z * ny + y) * nx + x, width = hpi_wave_width(), lane = (int)((unsigned)rank % width);
     const int lanes = Facts::x && threads % width == 0 ? width : hp_min(width, threads - (rank - lane));
-    return {hpi_place_of(&launch, id, hpi_point(nx, ny, nz), hpi_point(Facts::cover_x, Facts::cover_y, Facts::cover_z)),
+    return {hpi_place_of(&launch, first, id, hpi_point(nx, ny, nz),
+                         hpi_point(Facts::cover_x, Facts::cover_y, Facts::cover_z)),
             {x, y, z, rank},
             threads,
             hpi_wave_of(0, lanes, lane)};
@@ -39,7 +69,7 @@ HPI_INLINE hpi_group<Facts::x, Facts::y, Facts::z, false> hpi_this_group(const h
 template <class Facts>
 HPI_INLINE auto hpi_this_worker(const hpi_launch &launch)
 {
-    return hpi_this_group<Facts>(launch, hpi_point(hpi_grid_index(launch, 0), 0, 0));
+    return hpi_this_group<Facts>(launch, hpi_point(0, 0, 0), hpi_point(hpi_grid_index(launch, 0), 0, 0));
 }
 
 /* The loads of a batch overlap. */
@@ -61,8 +91,10 @@ HPI_INLINE typename Facts::partial hpi_total_of_partials(const Group &g, const t
     return hpi_reduce_threads(g, total, Facts(), Facts::site);
 }
 
-/* Each worker calls run(parts, group) for every `workers`th group, and keeps one partial; the last pass folds those. */
-template <class Facts, class Run, class Store>
+/* Each worker calls run(parts, group) for every `workers`th group, and keeps one partial; the last pass folds those.
+ * `Banded` deals the groups to one residency of workers after another instead, so that they run nearly in order and
+ * find their neighbours' cells in the cache. */
+template <class Facts, bool Banded = false, class Run, class Store>
 HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, const Store &store)
 {
     hpi_await_pass();
@@ -77,8 +109,17 @@ HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, co
     }
     auto parts = Facts::identity();
     const int64_t groups = hpi_volume(hpi_point_of(launch.groups));
-    for (int64_t group = hp_group_id(g, 0); group < groups; group += launch.workers)
-        run(parts, group);
+    if constexpr (Banded) {
+        const unsigned workers = launch.workers, worker = (unsigned)hp_group_id(g, 0);
+        const unsigned band = workers % HPI_WORKER_ROUNDS ? workers : workers / HPI_WORKER_ROUNDS;
+        const unsigned length = (((unsigned)groups - 1) / workers + 1) * band, first = worker / band * length;
+        const unsigned end = hp_min(first + length, (unsigned)groups);
+        for (unsigned group = first + worker % band; group < end; group += band)
+            run(parts, group);
+    } else {
+        for (int64_t group = hp_group_id(g, 0); group < groups; group += launch.workers)
+            run(parts, group);
+    }
     parts = hpi_reduce_threads(g, parts, Facts(), Facts::site);
     if (g.hpi_self.index == 0)
         partials[hp_group_id(g, 0)] = parts;

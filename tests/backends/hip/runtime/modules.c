@@ -102,7 +102,7 @@ hipError_t hipModuleGetGlobal(hipDeviceptr_t *address, size_t *bytes, hipModule_
 
 static const hpi_kernel_body *find_body(const char *entry)
 {
-    const hp_kernel *kernel = dlsym(RTLD_DEFAULT, entry + strlen("hpi_entry_"));
+    const hp_kernel *kernel = dlsym(RTLD_DEFAULT, strchr(entry + strlen("hpi_entry"), '_') + 1);
     return kernel && kernel->hpi_magic == HPI_OBJECT_MAGIC ? kernel->hpi_body : NULL;
 }
 

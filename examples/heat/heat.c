@@ -1,4 +1,4 @@
-/* heat [PICTURE.ppm]: heat spreads in a cube with cold walls, by a 7-point stencil on tiles with a halo. Writes a
+/* heat [PICTURE.ppm]: heat spreads in a cube with cold walls, by a plain loop nest with ghost cells. Writes a
  * picture of a slice, by default to heat.ppm. */
 #include "example.h"
 
@@ -55,7 +55,7 @@ static hp_status run(hp_queue *queue, hp_buffer *fields[2], int n, int steps, in
 {
     hp_status status = HP_OK;
     for (int step = 0; step < steps && status == HP_OK; step++)
-        status = hp_launch(queue, &diffuse, hp_elements(n, n, n), fields[step % 2], fields[1 - step % 2], rate);
+        status = hp_launch(queue, &diffuse, hp_between(0, n, 0, n, 0, n), fields[step % 2], fields[1 - step % 2], rate);
     *done += steps;
     return status;
 }
@@ -68,12 +68,19 @@ int main(int argc, char **argv)
     const int n = size_for(queue, 18, 120, 256), cells = n * n * n, batch = size_for(queue, 2, 6, 40);
 
     double *field = exact_field(n, 0);
-    hp_buffer *fields[2] = {new_array(queue, sizeof(double), hp_shape_of(n, n, n), field),
-                            new_array(queue, sizeof(double), hp_shape_of(n, n, n), NULL)};
+    /* The walls are the cells at -1 and n, which stay at zero. */
+    const hp_shape shape = hp_shape_between(-1, n + 1, -1, n + 1, -1, n + 1);
+    const hp_box inside = hp_box_between(0, n, 0, n, 0, n);
+    hp_buffer *fields[2];
+    for (int i = 0; i < 2; i++) {
+        fields[i] = new_array(queue, sizeof(double), shape, NULL);
+        MUST(hp_buffer_fill(queue, fields[i], 0, hp_buffer_bytes(fields[i]), &(double){0}, sizeof(double)));
+    }
+    MUST(hp_buffer_write_box(queue, fields[0], inside, field, HP_PACKED));
     int steps = 0;
     double seconds;
     TIME(queue, seconds, run(queue, fields, n, batch, &steps));
-    download(queue, fields[0], field);
+    MUST(hp_buffer_read_box(queue, fields[0], inside, field, HP_PACKED));
 
     printf("%d steps on %d^3 cells\n", steps, n);
     print_rate("a step", seconds / batch, 2.0 * cells * sizeof(double), "GB/s");

@@ -1,0 +1,155 @@
+/* Runs an HP_RANGE kernel by tiles: each thread takes a small box of cells, which src/launch/mapping.c has laid out.
+ *
+ * A whole tile has no test inside it, so the compiler sees all of its cells at once, shares their loads and widens
+ * their accesses. A tile that the range cuts is walked by plain loops. Invariant: the threads' numbers, read as digits,
+ * name each tile once; and the tiles cover the range. */
+#ifndef HIPAR_SIMT_DRIVE_NEST_H
+#define HIPAR_SIMT_DRIVE_NEST_H
+
+#include <hipar/simt/drive/workers.h>
+
+/* Takes the lowest digit off `rest`. */
+HPI_INLINE int hpi_take_digit(unsigned &rest, const hpi_digit &digit)
+{
+    const unsigned higher = (unsigned)((uint64_t)(2 * rest) * digit.magic >> 32) >> digit.shift;
+    const unsigned lowest = rest - higher * digit.radix;
+    rest = higher;
+    return (int)lowest;
+}
+
+/* A body that branches, as a division does, keeps the compiler from starting one cell's loads before the last cell is
+ * done. So a tile first asks for the planes that no earlier tile has read, of each array that the launch has marked.
+ * The address is not the body's pointer, since nvcc would stop treating that as read-only. */
+template <size_t Bytes, class Tile>
+HPI_INLINE void hpi_fetch_tile(const Tile &tile, const hp_shape &shape)
+{
+    constexpr bool flat = Tile::dimensions == 2;
+    if (!shape.hpi_ahead)
+        return;
+    HPI_UNROLL
+    for (int k = flat; k < Tile::depth; ++k) {
+        HPI_UNROLL
+        for (int j = 0; j < Tile::rows; ++j)
+            hpi_prefetch(hpi_element((const void *)shape.hpi_ahead, shape, tile.x, flat ? tile.z + k : tile.y + j,
+                                     flat ? 0 : tile.z + k, 0, 0, 0, Bytes));
+    }
+}
+
+template <class Facts, int Way, class Body, class Fetch>
+struct hpi_tile_walk {
+    static constexpr int dimensions = Facts::dimensions, wide = Way == HPI_BY_VECTOR ? Facts::packing : 1;
+    static constexpr int rows = HPI_TILE_ROWS(Way, dimensions, wide), depth = HPI_TILE_DEPTH(Way, dimensions, wide);
+    static constexpr int deep_axis = dimensions == 2 ? 1 : 2;
+    using index = typename hpi_choice<dimensions == 1, int64_t, int>::type;
+
+    const hpi_nest &nest;
+    const Body &body;
+    const Fetch &fetch;
+    typename Facts::partial &parts;
+    index x = 0;
+    int y = 0, z = 0, outer[3] = {};
+
+    /* With two axes, the second is walked as z. */
+    HPI_METHOD void place(unsigned rest)
+    {
+        const hpi_digit *const digits = nest.as.tiles.digits;
+        if constexpr (dimensions == 1) {
+            x = ((nest.first[0] - nest.as.tiles.lead) & -wide) + (int64_t)rest * wide;
+            return;
+        }
+        int across = hpi_take_digit(rest, digits[HPI_X_IN_GROUP]);
+        int down = 0;
+        /* Single cells are cheap enough for the digits to count, so a flat order skips those that it lacks. */
+        if (Way == HPI_BY_CELL && !digits[HPI_X_GROUP].radix) {
+            down = dimensions > 2 ? hpi_take_digit(rest, digits[HPI_Y_GROUP]) : 0;
+            z = dimensions > 3 ? hpi_take_digit(rest, digits[HPI_Z_COLUMN]) : (int)rest;
+        } else if constexpr (dimensions == 2) {
+            across += hpi_take_digit(rest, digits[HPI_X_GROUP]) * (int)digits[HPI_X_IN_GROUP].radix;
+            z = (int)rest;
+        } else {
+            down = hpi_take_digit(rest, digits[HPI_Y_IN_GROUP]);
+            across += hpi_take_digit(rest, digits[HPI_X_GROUP]) * (int)digits[HPI_X_IN_GROUP].radix;
+            const int group = hpi_take_digit(rest, digits[HPI_Y_GROUP]);
+            z = hpi_take_digit(rest, digits[HPI_Z_COLUMN]);
+            const int slab = dimensions > 3 ? hpi_take_digit(rest, digits[HPI_SLAB]) : (int)rest;
+            down += (group + slab * (int)digits[HPI_Y_GROUP].radix) * (int)digits[HPI_Y_IN_GROUP].radix;
+        }
+        x = (int)nest.first[0] - (int)nest.as.tiles.lead + across * wide;
+        y = dimensions > 2 ? (int)nest.first[1] + down * rows : 0;
+        z = (int)nest.first[deep_axis] + z * depth;
+        HPI_UNROLL
+        for (int d = 0; d < dimensions - 3; ++d)
+            outer[d] = (int)nest.first[3 + d] +
+                       (d + 4 < dimensions ? hpi_take_digit(rest, digits[HPI_OUTER_DIGITS + d % 2]) : (int)rest);
+    }
+
+    HPI_METHOD int64_t element(const int64_t *at) const
+    {
+        int64_t number = 0;
+        for (int d = dimensions; d--;)
+            number = number * nest.count[d] + (at[d] - nest.first[d]);
+        return number;
+    }
+
+    template <class Known>
+    HPI_METHOD void visit(Known known, int64_t i, int64_t j, int64_t k) const
+    {
+        const int64_t at[] = {i, dimensions == 2 ? k : j, dimensions == 2 ? 0 : k, outer[0], outer[1], outer[2]};
+        HPI_NOTE(range_item, element(at));
+        body(known, parts, 0, at[0], at[1], at[2], at[3], at[4], at[5]);
+    }
+
+    HPI_METHOD void run(unsigned thread)
+    {
+        if (thread >= nest.as.tiles.threads)
+            return;
+        place(thread);
+        const index x_first = (index)nest.first[0], x_end = x_first + (index)nest.count[0];
+        const int y_end = dimensions > 2 ? (int)nest.first[1] + (int)nest.count[1] : 1;
+        const int z_end = dimensions > 1 ? (int)nest.first[deep_axis] + (int)nest.count[deep_axis] : 1;
+        constexpr int known_cells = dimensions == 1 ? 0 : Way == HPI_BY_CELL ? (int)HPI_ROWS_FIT : wide;
+        if (x >= x_first && x + wide <= x_end && y + rows <= y_end && (depth == 1 || z + depth <= z_end)) {
+            const hpi_known<known_cells, known_cells ? 1 : wide> known = {known_cells > 1 ? (int)x : 0};
+            if constexpr (depth > 1 && dimensions <= 3)
+                fetch(known, *this);
+            HPI_UNROLL
+            for (int k = 0; k < depth; ++k) {
+                HPI_UNROLL
+                for (int j = 0; j < rows; ++j) {
+                    HPI_UNROLL
+                    for (int i = 0; i < wide; ++i)
+                        visit(known, (int64_t)x + i, (int64_t)y + j, (int64_t)z + k);
+                }
+            }
+        } else if constexpr (wide * rows * depth > 1) {
+            HPI_NO_UNROLL
+            for (index i = hp_max(x, x_first); i < hp_min(x + wide, x_end); ++i) {
+                HPI_NO_UNROLL
+                for (int j = y; j < hp_min(y + rows, y_end); ++j) {
+                    HPI_NO_UNROLL
+                    for (int k = z; k < hp_min(z + depth, z_end); ++k)
+                        visit(hpi_known<(dimensions > 1)>{0}, i, j, k);
+                }
+            }
+        }
+        HPI_NOTE(range_item, -1);
+    }
+};
+
+template <class Facts, int Way, class Body, class Fetch, class Store>
+HPI_INLINE void hpi_drive_nest(const hpi_launch &launch, const hpi_nest &nest, const Body &body, const Fetch &fetch,
+                               const Store &store)
+{
+    const auto run = [&](typename Facts::partial &parts, int64_t group) HPI_ALWAYS {
+        hpi_tile_walk<Facts, Way, Body, Fetch>{nest, body, fetch, parts}.run((unsigned)group * hpi_thread_count(0) +
+                                                                             hpi_thread_index(0));
+    };
+    if constexpr (Facts::folds) {
+        hpi_drive_reduction<Facts, (Facts::dimensions > 1)>(launch, run, store);
+    } else {
+        typename Facts::partial none;
+        run(none, hpi_grid_index(launch, 0));
+    }
+}
+
+#endif
