@@ -79,44 +79,14 @@ set_up() {
     fi
 }
 
-# The AMD GPUs that the kernel driver lists. It writes gfx90a as 90010.
-amd_cards() {
-    cat /sys/class/kfd/kfd/topology/nodes/*/properties 2>/dev/null |
-        awk '$1 == "gfx_target_version" && $2 { printf "gfx%d%x%x\n", $2 / 10000, $2 / 100 % 100, $2 % 100 }' || true
-}
-
-amd_architectures() {
-    local card
-    for card in $(amd_cards | sort -u); do
-        if HIP_PLATFORM=amd "$(find_hipcc)" --offload-arch="$card" --cuda-device-only -fsyntax-only -x hip /dev/null \
-            -c >/dev/null 2>&1; then
-            echo "$card"
-        else
-            say "no hipcc here can build for this machine's $card: install a newer ROCm to use it"
-        fi
-    done
-}
-
-nvidia_architectures() {
-    local known
-    known=$(PATH=$PATH:/usr/local/cuda/bin nvcc --list-gpu-code 2>/dev/null) || return 0
-    nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sed 's/\.//; s/^/sm_/' | sort -u |
-        grep -Fx "$known" || true
-}
-
 # configure TREE [CMAKE OPTION]...
-# Each architecture is one more compile of every kernel, so the tree holds only those of this machine's cards, or else
-# one for each vendor.
 configure() {
-    local tree=$1 amd nvidia generator=()
+    local tree=$1 generator=()
     shift
-    amd=$(amd_architectures | paste -sd ';')
-    nvidia=$(nvidia_architectures | paste -sd ';')
     if [[ ! -e $tree/CMakeCache.txt ]] && have ninja; then
         generator=(-G Ninja)
     fi
-    cmake -S . -B "$tree" "${generator[@]}" "-DHIPAR_AMD_ARCHITECTURES=${amd:-gfx90a}" \
-        "-DHIPAR_NVIDIA_ARCHITECTURES=${nvidia:-sm_80;compute_80}" "$@"
+    cmake -S . -B "$tree" "${generator[@]}" -DHIPAR_FEW_ARCHITECTURES=ON "$@"
 }
 
 # build TREE [TARGET]...

@@ -1,5 +1,16 @@
 include(GoogleTest)
 
+# Each architecture is one more compile of every kernel.
+foreach(vendor amd nvidia)
+    list(JOIN ${vendor}_for_tests , architectures)
+    if(architectures AND NOT HIPAR_CC_FLAGS MATCHES "--${vendor}-arch")
+        list(APPEND HIPAR_CC_FLAGS --${vendor}-arch=${architectures})
+    endif()
+endforeach()
+if(HIPAR_TEST_TARGETS)
+    list(APPEND HIPAR_CC_FLAGS --targets=${HIPAR_TEST_TARGETS})
+endif()
+
 # Shared where libhipar is, so that the programs do not each hold a copy of googletest.
 add_library(hipar-test-shim shim/runner.cpp shim/checks.c shim/fixtures.c)
 set_target_properties(hipar-test-shim PROPERTIES C_VISIBILITY_PRESET default CXX_VISIBILITY_PRESET default)

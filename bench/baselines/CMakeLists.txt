@@ -20,7 +20,7 @@ endfunction()
 
 file(MAKE_DIRECTORY "${folder}")
 
-if(HIPAR_HAVE_AMD)
+if(HIPAR_HIPCC_TARGETS)
     compile_for_gpu(twins.hip "${folder}/twins.amd" HIP_PLATFORM=amd "${HIPAR_HIPCC}" --genco ${HIPAR_HIPCC_TARGETS})
     add_baseline_module(amd SOURCES raw.c "${folder}/twins.amd" LIBRARIES hipar::amdhip)
 endif()

@@ -25,6 +25,9 @@ enum { LATTICE_SPEEDS = 19 };
 /* The blocks of nest_rank5, and the long thin range of nest_thin. */
 enum { GHOSTS = 2, FIELDS = 5, THIN_X = 3, THIN_Y = 5 };
 
+/* The points along each side of a spectral element of order 7. */
+enum { POINTS = 8 };
+
 enum { BASELINE_ARRAYS = 6, BINS = 256, TREE_GROUP = 256, TINY_ITEMS = 32, SEGMENT_COLUMNS = 1 << 20 };
 
 /* The arrays of the segments rows. */

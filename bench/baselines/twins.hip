@@ -150,3 +150,84 @@ TWIN(256) heavy(float *__restrict__ out, const float *__restrict__ u, int n)
         out[q * cube + i] = LATTICE_RELAXED(q, f[q], density, along, vx * vx + vy * vy + vz * vz);
     }
 }
+
+/* The interior of a cube of side n, in columns of 2 x 4 cells. n - 2 is a multiple of four. */
+TWIN(256) nest_star7(double *__restrict__ out, const double *__restrict__ u, int n)
+{
+    const int x = (int)(blockIdx.x * 64 + threadIdx.x) + 1, y = (int)(blockIdx.y * 4 + threadIdx.y) * 2 + 1;
+    const int z = (int)blockIdx.z * 4 + 1, slice = n * n;
+    if (x >= n - 1 || y >= n - 1)
+        return;
+    const auto at = [&](int j, int k) { return (z + k) * slice + (y + j) * n + x; };
+#pragma unroll
+    for (int k = 0; k < 4; k++) {
+#pragma unroll
+        for (int j = 0; j < 2; j++) {
+            const double *const centre = u + at(j, k);
+            out[at(j, k)] =
+                STENCIL_CENTRE * *centre + STENCIL_SIDE * (centre[-1] + centre[1] + u[at(j - 1, k)] + u[at(j + 1, k)] +
+                                                           u[at(j, k - 1)] + u[at(j, k + 1)]);
+        }
+    }
+}
+
+/* Leaves a sum for each group. n is a multiple of 2048. */
+TWIN(256) reduce(float *__restrict__ sums, const float *__restrict__ in, int64_t n)
+{
+    __shared__ float level[256];
+    const int x = (int)threadIdx.x;
+    float sum = 0;
+#pragma unroll 1
+    for (int64_t first = (int64_t)blockIdx.x * 512; first < n / 4; first += (int64_t)gridDim.x * 512) {
+        const float4 a = ((const float4 *)in)[first + x], b = ((const float4 *)in)[first + 256 + x];
+        sum = sum + a.x + a.y + a.z + a.w + b.x + b.y + b.z + b.w;
+    }
+    level[x] = sum;
+#pragma unroll
+    for (int half = 128; half > 0; half /= 2) {
+        __syncthreads();
+        if (x < half)
+            level[x] += level[x + half];
+    }
+    if (x == 0)
+        sums[blockIdx.x] = level[0];
+}
+
+TWIN(POINTS *POINTS)
+element(double *__restrict__ out, const double *__restrict__ in, const double *__restrict__ derivative,
+        const double *__restrict__ factors)
+{
+    __shared__ double d[POINTS][POINTS], plane[POINTS][POINTS], along_x[POINTS][POINTS], along_y[POINTS][POINTS];
+    const int x = (int)threadIdx.x, y = (int)threadIdx.y;
+    const int64_t first = (int64_t)blockIdx.x * POINTS * POINTS * POINTS + y * POINTS + x;
+    double u[POINTS], sum[POINTS] = {};
+    d[y][x] = derivative[y * POINTS + x];
+#pragma unroll
+    for (int k = 0; k < POINTS; k++)
+        u[k] = in[first + k * POINTS * POINTS];
+#pragma unroll
+    for (int k = 0; k < POINTS; k++) {
+        const double *factor = factors + 3 * (first + k * POINTS * POINTS);
+        double dx = 0, dy = 0, dz = 0;
+        plane[y][x] = u[k];
+        __syncthreads();
+#pragma unroll
+        for (int m = 0; m < POINTS; m++) {
+            dx += d[x][m] * plane[y][m];
+            dy += d[y][m] * plane[m][x];
+            dz += d[k][m] * u[m];
+        }
+        along_x[y][x] = factor[0] * dx;
+        along_y[y][x] = factor[1] * dy;
+#pragma unroll
+        for (int m = 0; m < POINTS; m++)
+            sum[m] += d[k][m] * (factor[2] * dz);
+        __syncthreads();
+#pragma unroll
+        for (int m = 0; m < POINTS; m++)
+            sum[k] += d[m][x] * along_x[y][m] + d[m][y] * along_y[m][x];
+    }
+#pragma unroll
+    for (int k = 0; k < POINTS; k++)
+        out[first + k * POINTS * POINTS] = sum[k];
+}

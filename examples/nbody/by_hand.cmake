@@ -9,7 +9,7 @@ function(add_nbody_by_hand vendor)
     target_sources(example-nbody PRIVATE "${module}")
 endfunction()
 
-if(HIPAR_HAVE_AMD)
+if(HIPAR_HIPCC_TARGETS)
     add_nbody_by_hand(amd HIP_PLATFORM=amd "${HIPAR_HIPCC}" -fPIC ${HIPAR_HIPCC_TARGETS})
 endif()
 if(HIPAR_HAVE_NVIDIA)

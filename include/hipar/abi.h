@@ -45,7 +45,7 @@ typedef struct hp_shape {
     hpi_i64 origin[HP_MAX_RANK];      /* the first index along each axis */
     int rank;
     /* The library's own. A launch gives the rows in one step along each axis after y; a driver, its mapping. */
-    int hpi_rows[HP_MAX_RANK - 2], hpi_cells, hpi_x;
+    int hpi_rows[HP_MAX_RANK - 2], hpi_cells, hpi_tile[3];
     hpi_i64 hpi_ahead; /* where a tile fetches the cell of index zero ahead from, or 0 */
 } hp_shape;
 
@@ -185,8 +185,16 @@ typedef struct hpi_launch {
     hpi_i64 groups[3];
     hpi_i64 base[3]; /* added to the hardware's group index, where a backend splits a grid that is too large */
     hpi_u32 pass, workers, cover;
-    hpi_u32 tag; /* HPI_LAUNCH_TAG */
+    hpi_u32 tag; /* HPI_LAUNCH_TAG, and on AMD an hpi_written_memory added to it */
 } hpi_launch;
+
+/* Where a launch may write, which decides what its atomics can be. */
+typedef enum hpi_written_memory {
+    HPI_WRITES_ANYWHERE,
+    HPI_WRITES_OWN_MEMORY,   /* the device's, and coarse-grained */
+    HPI_WRITES_OUT_OF_REACH, /* some is the host's, behind a link that carries no atomics */
+    HPI_WRITTEN_MASK
+} hpi_written_memory;
 
 /* Dividing a number below 2^31 by `radix` is (2 * number * magic) >> (32 + shift). */
 typedef struct hpi_digit {

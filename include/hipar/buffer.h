@@ -50,7 +50,7 @@ static inline hp_shape hpi_shape_with_bounds(hpi_bounds b)
                             0,          {b.count[3], b.count[4], b.count[5]},
                             {0, 0, 0},  {b.first[0], b.first[1], b.first[2], b.first[3], b.first[4], b.first[5]},
                             b.rank,     {0, 0, 0, 0},
-                            0,          0,
+                            0,          {0, 0, 0},
                             0};
     return shape;
 }

@@ -121,6 +121,13 @@ typedef struct hpi_kernel_limits {
     size_t static_local_bytes, spill_bytes;
 } hpi_kernel_limits;
 
+/* What a backend finds of the program's own memory. */
+typedef struct hpi_adopted {
+    void *token;
+    ptrdiff_t shift; /* from the host's address to the one that kernels use */
+    bool is_foreign; /* to the device: it may be the host's, or managed, or fine-grained */
+} hpi_adopted;
+
 /* `device` is an index below the count from open(). Streams, events, modules and functions are the backend's own. */
 typedef struct hpi_backend {
     const char *version; /* HPI_VERSION; first, so that every version can read it */
@@ -179,9 +186,11 @@ typedef struct hpi_backend {
 
     /* ---- Each of the rest may be NULL ---- */
 
-    /* Readies the program's own memory for copies and kernels, until disown(), which gets `*token` back. */
-    hp_status (*adopt)(int device, hp_memory memory, void *address, size_t bytes, void **token);
+    /* Readies the program's own memory for copies and kernels, until disown(), which gets the token back. */
+    hp_status (*adopt)(int device, hp_memory memory, void *address, size_t bytes, hpi_adopted *out);
     void (*disown)(int device, void *token); /* not called for a NULL token */
+    /* Whether atomics reach pinned memory. If this is given, a launch's tag says where it may write. */
+    bool (*carries_atomics)(int device);
 
     /* A GPU backend has all from here on, and its events are the vendor's own. */
     int (*current_device)(void);        /* the calling thread's */

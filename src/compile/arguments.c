@@ -128,19 +128,23 @@ static bool add_folder(hpi_build *build, hpi_command *command, const char *optio
     return plain != NULL;
 }
 
+const char *hpi_build_plain_path(hpi_build *build, const char *path)
+{
+    const char *name = strrchr(path, '/');
+    if (!name || hpi_path_is_plain(path))
+        return path;
+    const char *folder = plain_folder(build, hpi_build_format(build, "%.*s", (int)(name - path), path));
+    return folder ? hpi_build_format(build, "%s%s", folder, name + 1) : NULL;
+}
+
 /* A file that is not here is looked for in the include folders, as -include does. */
 static bool add_include_line(hpi_build *build, hpi_list *lines, const char *path)
 {
     char here[PATH_MAX];
     if (*path != '/' && access(path, F_OK) == 0 && getcwd(here, sizeof here))
         path = hpi_build_format(build, "%s/%s", here, path);
-    const char *name = strrchr(path, '/');
-    if (*path == '/' && !hpi_path_is_plain(path)) {
-        const char *folder = plain_folder(build, hpi_build_format(build, "%.*s", (int)(name - path), path));
-        if (!folder)
-            return false;
-        path = hpi_build_format(build, "%s%s", folder, name + 1);
-    }
+    if (*path == '/' && !(path = hpi_build_plain_path(build, path)))
+        return false;
     if (strpbrk(path, "\"\r\n"))
         return hpi_build_fail(build, "GPU compilers cannot read %s, whose name has a double quote or a line break",
                               hpi_build_restore_paths(build, path));

@@ -42,7 +42,7 @@ static hpi_command *add_compile(hpi_build *build, const char *purpose)
                     "-fno-exceptions", "-fno-threadsafe-statics", "-fno-asynchronous-unwind-tables",
                     "-ffunction-sections", "-fdata-sections", "-Wno-unknown-pragmas");
     /* Or else it leaves out the read in x += 1, which may be of unwritten memory. */
-    if (hpi_command_runs_clang(command))
+    if (hpi_build_family(build, HPI_TOOL_CXX) != HPI_GCC)
         HPI_COMMAND_ADD(build, command, "-mllvm", "-tsan-instrument-read-before-write");
     add_line_tables(build, command);
     hpi_command_add_image_dialect(build, command);

@@ -221,12 +221,3 @@ void hpi_commands_finish(hpi_build *build)
         hpi_build_fail(build, "the build of %s was interrupted", build->options.source);
     build->commands = NULL;
 }
-
-bool hpi_command_runs_clang(const hpi_command *command)
-{
-    const char *program = command->arguments.items[0];
-    char *target = realpath(program, NULL);
-    const bool found = strstr(basename(program), "clang") || (target && strstr(basename(target), "clang"));
-    free(target);
-    return found;
-}

@@ -46,7 +46,21 @@ hpi_command *hpi_command_create(hpi_build *build, const char *purpose, const cha
 hpi_command *hpi_command_create_for_tool(hpi_build *build, const char *purpose, hpi_tool tool);
 #define HPI_COMMAND_ADD(build, command, ...) HPI_LIST_ADD(build, &(command)->arguments, __VA_ARGS__)
 
-bool hpi_command_runs_clang(const hpi_command *command);
+/** Whether the options or the environment say which to use. */
+bool hpi_build_names_tool(const hpi_build *build, hpi_tool tool);
+
+typedef enum hpi_family { HPI_GCC, HPI_CLANG, HPI_INTEL } hpi_family;
+/** Of the C or C++ compiler. Intel's is a clang with libraries of its own. */
+hpi_family hpi_build_family(hpi_build *build, hpi_tool tool);
+
+/** Those of the configured AMD processors whose compilers are still here. */
+hpi_list hpi_amd_defaults(hpi_build *build);
+/** `chosen`, or else `defaults`, with each once. */
+hpi_list hpi_distinct_architectures(hpi_build *build, const hpi_list *chosen, hpi_list defaults);
+/** What follows `start` in a name such as gfx90a or sm_90, or NULL if it is not such a name. */
+const char *hpi_architecture_number(const char *name, const char *start);
+/** A path that a shell leaves as it is, and that leads to the same file. NULL, with the reason logged, if none does. */
+const char *hpi_build_plain_path(hpi_build *build, const char *path);
 
 /** Adds the include folders, forced includes and macros, as gcc and clang take them. */
 void hpi_command_add_preprocessing(hpi_build *build, hpi_command *command);
@@ -108,7 +122,8 @@ const char *hpi_define_local_bytes(hpi_build *build, const char *object_path);
 bool hpi_add_amd_images(hpi_build *build);
 bool hpi_add_nvidia_image(hpi_build *build);
 bool hpi_add_check_image(hpi_build *build);
-bool hpi_add_hiprtc_image(hpi_build *build, const char *processor);
+/** `library` may be NULL. */
+bool hpi_add_hiprtc_image(hpi_build *build, const char *processor, const char *library);
 bool hpi_add_nvrtc_image(hpi_build *build, const char *architecture);
 /** Sets `host_file` too. */
 bool hpi_add_host_file(hpi_build *build, bool shared);

@@ -25,7 +25,15 @@ typedef struct hpi_list {
 
 typedef enum hpi_target { HPI_FOR_HOST, HPI_FOR_CHECK, HPI_FOR_AMD, HPI_FOR_NVIDIA, HPI_TARGET_COUNT } hpi_target;
 
-typedef enum hpi_tool { HPI_TOOL_CC, HPI_TOOL_CXX, HPI_TOOL_HIPCC, HPI_TOOL_NVCC, HPI_TOOL_COUNT } hpi_tool;
+typedef enum hpi_tool {
+    HPI_TOOL_CC,
+    HPI_TOOL_CXX,
+    HPI_TOOL_HIPCC,
+    HPI_TOOL_NVCC,
+    HPI_TOOL_CUDA_HOST, /* the C++ compiler that nvcc runs */
+    HPI_TOOL_AMD_CLANG, /* for the processors that hipcc does not know */
+    HPI_TOOL_COUNT
+} hpi_tool;
 
 /** Zero is the default of each field but the first two. Strings are borrowed until the build is destroyed. */
 typedef struct hpi_build_options {
@@ -128,8 +136,8 @@ const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *ta
 
 /* ---- What this machine has ---- */
 
-/** The program's path, or NULL if it is missing. It is the one in the options, else the one that HIPAR_HOST_CC,
- *  HIPAR_HOST_CXX, HIPAR_HIPCC or HIPAR_NVCC names, else the one that hipar was built with, else the one in PATH. */
+/** The compiler's path, without any launcher, or NULL if it is missing. It is the one in the options, else the one
+ *  that its variable, such as HIPAR_HOST_CC, names, else the one that hipar was built with, else the one in PATH. */
 const char *hpi_build_find_tool(hpi_build *build, hpi_tool tool);
 /** Whether hipar was configured with the lint. */
 bool hpi_has_lint(void);

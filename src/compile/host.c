@@ -65,13 +65,16 @@ static hpi_command *add_host_command(hpi_build *build, const hpi_product *produc
                     options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
     /* When gcc 12 packs neighbouring statements into vectors, it drops the rounding in (double)(float)x. Loops are
      * still vectorised. The parameters keep the parts of a test for the interior apart, and let it leave the loop. */
-    if (!hpi_command_runs_clang(command))
+    const hpi_family family = hpi_build_family(build, HPI_TOOL_CC);
+    if (family == HPI_GCC)
         HPI_COMMAND_ADD(build, command, "-fno-tree-slp-vectorize", "--param=logical-op-non-short-circuit=0",
                         "--param=max-unswitch-insns=400");
 #if defined(__x86_64__) && defined(__GLIBC__)
     else /* gcc learns of the vector maths from cpu/maths.h */
         HPI_COMMAND_ADD(build, command, "-fveclib=libmvec");
 #endif
+    if (family == HPI_INTEL) /* so that the object links with plain cc */
+        HPI_COMMAND_ADD(build, command, "-no-intel-lib");
     if (options->debug)
         HPI_COMMAND_ADD(build, command, "-g", hpi_build_format(build, "-fdebug-prefix-map=%s=.", build->folder));
     if (options->warnings_are_errors && !options->no_warnings)

@@ -20,17 +20,20 @@ static const struct {
 
 typedef struct rtc_job {
     hpi_target target;
+    const char *file; /* the library, unless it is the usual one */
     void *library;
     const char *text;
     const char *result; /* completes the name of the call that gives it: "Code", "CUBIN" or "PTX" */
     const char *path;
 } rtc_job;
 
-static const char *wanted_library(hpi_target target)
+static const char *wanted_library(hpi_target target, const char *instead)
 {
     const char *named = secure_getenv(libraries[target].variable);
     if (named && *named)
         return named;
+    if (instead)
+        return instead;
     return access(libraries[target].configured, R_OK) == 0 ? libraries[target].configured : libraries[target].usual;
 }
 
@@ -43,7 +46,7 @@ static void *symbol(hpi_build *build, const rtc_job *job, const char *name, cons
 /* Never closed, since the libraries keep state. */
 static bool open_library(hpi_build *build, rtc_job *job)
 {
-    const char *path = wanted_library(job->target), *name = strrchr(path, '/');
+    const char *path = wanted_library(job->target, job->file), *name = strrchr(path, '/');
     /* NVRTC loads its other half by a bare name, which works only if the toolkit is in the loader's path. */
     if (job->target == HPI_FOR_NVIDIA && name)
         dlopen(hpi_build_format(build, "%.*s/libnvrtc-builtins.so", (int)(name - path), path), RTLD_LAZY);
@@ -57,7 +60,7 @@ static bool open_library(hpi_build *build, rtc_job *job)
 
 const char *hpi_build_find_rtc(hpi_build *build, hpi_target target)
 {
-    const char *path = wanted_library(target);
+    const char *path = wanted_library(target, NULL);
     if (strchr(path, '/') && access(path, R_OK) == 0)
         return path;
     rtc_job job = {.target = target};
@@ -118,17 +121,17 @@ static hpi_command *add_command(hpi_build *build, rtc_job *job, hpi_u32 kind, co
     return job->text ? command : NULL;
 }
 
-static rtc_job *create_job(hpi_build *build, hpi_target target)
+static rtc_job *create_job(hpi_build *build, hpi_target target, const char *file)
 {
     rtc_job *job = hpi_build_allocate(build, sizeof *job);
     if (job)
-        job->target = target;
+        *job = (rtc_job){.target = target, .file = file};
     return job && open_library(build, job) ? job : NULL;
 }
 
-bool hpi_add_hiprtc_image(hpi_build *build, const char *processor)
+bool hpi_add_hiprtc_image(hpi_build *build, const char *processor, const char *library)
 {
-    rtc_job *job = create_job(build, HPI_FOR_AMD);
+    rtc_job *job = create_job(build, HPI_FOR_AMD, library);
     hpi_command *command = job ? add_command(build, job, HPI_IMAGE_AMD, processor, "hsaco") : NULL;
     if (!command)
         return false;
@@ -155,7 +158,7 @@ static const char *nearest_architecture(hpi_build *build, const rtc_job *job, co
 
 bool hpi_add_nvrtc_image(hpi_build *build, const char *architecture)
 {
-    rtc_job *job = create_job(build, HPI_FOR_NVIDIA);
+    rtc_job *job = create_job(build, HPI_FOR_NVIDIA, NULL);
     if (!job)
         return false;
     architecture = nearest_architecture(build, job, architecture);

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "toolchain.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,6 +15,8 @@ static const struct {
     [HPI_TOOL_CXX] = {"c++", "HIPAR_HOST_CXX", HPI_CONFIGURED_CXX},
     [HPI_TOOL_HIPCC] = {"hipcc", "HIPAR_HIPCC", HPI_CONFIGURED_HIPCC},
     [HPI_TOOL_NVCC] = {"nvcc", "HIPAR_NVCC", HPI_CONFIGURED_NVCC},
+    [HPI_TOOL_CUDA_HOST] = {"g++", "CUDAHOSTCXX", HPI_CONFIGURED_CUDA_HOST_CXX},
+    [HPI_TOOL_AMD_CLANG] = {"amdclang++", "HIPAR_AMD_CLANG", HPI_CONFIGURED_AMD_CLANG},
 };
 
 static bool is_program(const char *path)
@@ -37,36 +40,55 @@ static const char *find_program(hpi_build *build, const char *name)
     return NULL;
 }
 
-static const char *wanted_program(const hpi_build *build, hpi_tool tool)
+bool hpi_build_names_tool(const hpi_build *build, hpi_tool tool)
 {
     const char *named = build->options.tools[tool] ? build->options.tools[tool] : getenv(tools[tool].variable);
-    if (named && *named)
-        return named;
+    return named && *named;
+}
+
+static const char *wanted_program(const hpi_build *build, hpi_tool tool)
+{
+    if (hpi_build_names_tool(build, tool))
+        return build->options.tools[tool] ? build->options.tools[tool] : getenv(tools[tool].variable);
     return is_program(tools[tool].configured) ? tools[tool].configured : tools[tool].name;
+}
+
+/* A name that is no program is words: a launcher and a compiler, or a compiler and options. Empty if there is no such
+ * program. */
+static hpi_list words_of(hpi_build *build, hpi_tool tool)
+{
+    const char *wanted = wanted_program(build, tool), *whole = find_program(build, wanted);
+    hpi_list words = {0};
+    if (whole)
+        HPI_LIST_ADD(build, &words, whole);
+    else
+        hpi_list_add_split(build, &words, wanted, " \t\r\n");
+    return words.count && (words.items[0] = find_program(build, words.items[0])) ? words : (hpi_list){0};
 }
 
 const char *hpi_build_find_tool(hpi_build *build, hpi_tool tool)
 {
-    return find_program(build, wanted_program(build, tool));
+    const hpi_list words = words_of(build, tool);
+    const char *compiler = NULL;
+    for (size_t i = words.count; !compiler && i--;)
+        compiler = find_program(build, words.items[i]);
+    return compiler;
 }
 
 bool hpi_build_finds_target(hpi_build *build, hpi_target target)
 {
-    static const struct {
-        bool configured;
-        hpi_tool tool;
-    } needs[HPI_TARGET_COUNT] = {
-        [HPI_FOR_HOST] = {true, HPI_TOOL_CC},
-        [HPI_FOR_CHECK] = {HIPAR_HAVE_CHECK, HPI_TOOL_CXX},
-        [HPI_FOR_AMD] = {HIPAR_HAVE_AMD, HPI_TOOL_HIPCC},
-        [HPI_FOR_NVIDIA] = {HIPAR_HAVE_NVIDIA, HPI_TOOL_NVCC},
-    };
-    return needs[target].configured && hpi_build_find_tool(build, needs[target].tool);
+    if (target == HPI_FOR_AMD)
+        return HIPAR_HAVE_AMD && hpi_amd_defaults(build).count;
+    if (target == HPI_FOR_NVIDIA)
+        return HIPAR_HAVE_NVIDIA && hpi_build_find_tool(build, HPI_TOOL_NVCC);
+    return target == HPI_FOR_HOST ? hpi_build_find_tool(build, HPI_TOOL_CC) != NULL
+                                  : HIPAR_HAVE_CHECK && hpi_build_find_tool(build, HPI_TOOL_CXX);
 }
 
 bool hpi_build_finds_hip_headers(hpi_build *build)
 {
-    return HIPAR_ROUTE_IS_HIP && hpi_build_find_tool(build, HPI_TOOL_HIPCC);
+    const char *hipcc = HIPAR_ROUTE_IS_HIP ? hpi_build_find_tool(build, HPI_TOOL_HIPCC) : NULL;
+    return hipcc && !strstr(basename(hipcc), "clang");
 }
 
 const char *hpi_build_need_tool(hpi_build *build, const char *purpose, hpi_tool tool)
@@ -81,6 +103,31 @@ const char *hpi_build_need_tool(hpi_build *build, const char *purpose, hpi_tool 
 
 hpi_command *hpi_command_create_for_tool(hpi_build *build, const char *purpose, hpi_tool tool)
 {
-    const char *program = hpi_build_need_tool(build, purpose, tool);
-    return program ? hpi_command_create(build, purpose, program) : NULL;
+    const hpi_list words = hpi_build_need_tool(build, purpose, tool) ? words_of(build, tool) : (hpi_list){0};
+    hpi_command *command = words.count ? hpi_command_create(build, purpose, words.items[0]) : NULL;
+    if (command)
+        hpi_list_add(build, &command->arguments, words.items + 1);
+    return command;
+}
+
+/* Asking takes time, so a name that says is believed. A site's wrapper, such as cc, may stand for any. */
+hpi_family hpi_build_family(hpi_build *build, hpi_tool tool)
+{
+    char real[PATH_MAX];
+    const char *program = hpi_build_find_tool(build, tool);
+    const char *name = program && realpath(program, real) ? basename(real) : "gcc";
+    if (strstr(name, "clang"))
+        return HPI_CLANG;
+    if (strstr(name, "gcc") || strstr(name, "g++"))
+        return HPI_GCC;
+    hpi_command *const waiting = build->commands;
+    build->commands = NULL;
+    hpi_command *command = hpi_command_create_for_tool(build, "list its macros", tool);
+    if (command) {
+        HPI_COMMAND_ADD(build, command, "-dM", "-E", "-x", "c", "/dev/null");
+        hpi_commands_run(build);
+    }
+    build->commands = waiting;
+    const char *macros = command ? hpi_list_join(build, &command->output, "") : "";
+    return strstr(macros, "__INTEL_LLVM_COMPILER") ? HPI_INTEL : strstr(macros, "__clang__") ? HPI_CLANG : HPI_GCC;
 }

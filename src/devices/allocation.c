@@ -9,10 +9,10 @@ hp_status hpi_memory_borrow(const char *call, const hp_device *device, hp_memory
         return hpi_fail(HP_ERROR_INVALID, "%s: no memory has %zu bytes at %p", call, bytes, address);
     if (bytes && alignment && (uintptr_t)address % alignment)
         return hpi_fail(HP_ERROR_INVALID, "%s: the memory at %p is not aligned to %zu", call, address, alignment);
-    void *token = NULL;
+    hpi_adopted adopted = {0};
     if (bytes && device->backend->adopt)
-        HPI_TRY(device->backend->adopt(device->index, kind, address, bytes, &token));
-    *out = (hpi_memory){.address = bytes ? address : NULL, .bytes = bytes, .kind = kind, .token = token};
+        HPI_TRY(device->backend->adopt(device->index, kind, address, bytes, &adopted));
+    *out = (hpi_memory){.address = bytes ? address : NULL, .bytes = bytes, .kind = kind, .adopted = adopted};
     return HP_OK;
 }
 
@@ -61,8 +61,8 @@ hp_status hpi_memory_allocate(const char *call, const hp_device *device, const h
 
 void hpi_memory_release(const hp_device *device, hpi_memory *memory)
 {
-    if (memory->token)
-        device->backend->disown(device->index, memory->token);
+    if (memory->adopted.token)
+        device->backend->disown(device->index, memory->adopted.token);
     if (memory->allocator.release)
         memory->allocator.release(memory->allocator.context, memory->kind, memory->allocation, memory->bytes);
     else if (memory->allocation)

@@ -11,7 +11,7 @@ typedef struct hpi_memory {
     hp_memory kind;
     void *allocation;       /* NULL if borrowed */
     hp_allocator allocator; /* where `allocation` came from; zeros for the backend */
-    void *token;            /* from the backend's adopt() */
+    hpi_adopted adopted;
 } hpi_memory;
 
 /* `alignment` is zero or a power of two. `allocator` has no functions where the backend allocates. */

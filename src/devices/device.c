@@ -73,15 +73,12 @@ static int backend_called(const char *name, size_t length)
     return -1;
 }
 
-/* Launchers come before Slurm, whose variable an mpirun inside a job step inherits unchanged. */
+/* Launchers come before Flux, and Flux before Slurm: each may run inside the next, and inherits its variable. */
 static long local_rank(void)
 {
-    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK",
-                                            "MV2_COMM_WORLD_LOCAL_RANK",
-                                            "MPI_LOCALRANKID",
-                                            "PMI_LOCAL_RANK",
-                                            "PALS_LOCAL_RANKID",
-                                            "SLURM_LOCALID"};
+    static const char *const variables[] = {
+        "OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PMI_LOCAL_RANK",
+        "PALS_LOCAL_RANKID",          "FLUX_TASK_LOCAL_ID",        "SLURM_LOCALID"};
     return hpi_first_number(variables, sizeof variables / sizeof *variables, 0);
 }
 

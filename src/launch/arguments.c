@@ -126,7 +126,7 @@ static hp_status bind_address(const slot *s, const void *address, size_t pitches
 static void bind_origin(const slot *s, const hp_buffer *buffer)
 {
     const hpi_layout layout = hpi_patch_of_buffer(buffer).layout;
-    uintptr_t address = (uintptr_t)buffer->address;
+    uintptr_t address = (uintptr_t)hpi_buffer_for_kernels(buffer);
     for (int d = 0; d < HP_MAX_RANK; d++)
         address -= (uintptr_t)buffer->shape.origin[d] * (d ? layout.pitch[d - 1] : buffer->element_bytes);
     memcpy(s->out, &address, sizeof address);
@@ -225,8 +225,8 @@ static hp_status bind_buffer(const slot *s)
     if (keys || buffer->storage->hints)
         note_hints(&s->dispatch->hints, keys ? keys : buffer->storage->hints, buffer);
     add_binding(s, HPI_BINDING_BUFFER, &buffer->region, &buffer->storage->history);
-    HPI_TRY(
-        bind_address(s, buffer->address, hpi_region_has_gaps(&buffer->region) ? (size_t)buffer->shape.row_bytes : 0));
+    HPI_TRY(bind_address(s, hpi_buffer_for_kernels(buffer),
+                         hpi_region_has_gaps(&buffer->region) ? (size_t)buffer->shape.row_bytes : 0));
     return s->parameter->flags & HPI_EACH_RESULT ? place_results(s, buffer) : HP_OK;
 }
 
@@ -238,7 +238,7 @@ static bool bind_plain_buffer(hpi_dispatch *dispatch, const hp_arg *arg, const h
     if (parameter->kind != HPI_POINTER || arg->hpi_kind != HPI_ARG_BUFFER || !buffer ||
         buffer->device != dispatch->kernel->device ||
         (arg->hpi_bytes | arg->hpi_hints | buffer->storage->hints | buffer->region.stripe_count | buffer->has_origin |
-         (parameter->flags & (HPI_ONE_RESULT | HPI_EACH_RESULT)) |
+         (size_t)buffer->storage->memory.adopted.shift | (parameter->flags & (HPI_ONE_RESULT | HPI_EACH_RESULT)) |
          ((uintptr_t)buffer->address & (parameter->alignment - 1))) ||
         has_other_elements(buffer, parameter) || hpi_buffer_is_mapped(buffer))
         return false;

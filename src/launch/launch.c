@@ -25,6 +25,9 @@ hp_status hpi_launch_prepare(const hpi_launch_request *request, const hp_device 
     HPI_TRY(hpi_bind_arguments(out, request->args, request->count));
     if (request->use_count)
         HPI_TRY(hpi_bind_uses(out, request->uses, request->use_count));
+    /* A program's own code of format 1 takes any other tag for no launch. */
+    if (device->backend->carries_atomics && request->kernel->hpi_version >= 2)
+        hpi_tag_written_memory(out, request);
     if (kernel->reach_count)
         HPI_TRY(hpi_check_reach(out, request->args));
     if (request->mapping || (kernel->signature->traits & (HPI_HAS_TILES | HPI_HAS_VECTORS)))

@@ -79,6 +79,11 @@ hp_status hpi_check_reach(const hpi_dispatch *dispatch, const hp_arg *args);
 const char *hpi_place_results(const hpi_dispatch *dispatch, const hp_buffer *buffer, size_t element_bytes,
                               bool is_first);
 
+/* ---- written.c ---- */
+
+/* After the arguments, for a backend that has carries_atomics(). */
+void hpi_tag_written_memory(hpi_dispatch *dispatch, const hpi_launch_request *request);
+
 /* ---- arguments.c, segments.c and number.c ---- */
 
 /* Fills the rest of the block, the bindings and the local bytes of a planned dispatch. */

@@ -102,9 +102,13 @@ static int64_t address_to_fetch(const hpi_dispatch *dispatch, const hpi_paramete
         if (range->first[d] < whole.first[d] || range->first[d] + range->count[d] > whole.first[d] + whole.count[d] ||
             (d < dimensions && !reach_along(dispatch->kernel, array, d)))
             return 0;
-    const uint64_t planes = (uint64_t)reach_along(dispatch->kernel, array, dimensions - 1)->high;
-    return (int64_t)(*(const uint64_t *)((const char *)dispatch->block + array->offset) +
-                     planes * (uint64_t)(dimensions == 2 ? shape->row_bytes : shape->slice_bytes));
+    const uint64_t address = *(const uint64_t *)((const char *)dispatch->block + array->offset);
+    const uint64_t edges =
+        (address + (uint64_t)range->first[0] * array->size) | (uint64_t)range->count[0] * array->size;
+    if ((array->flags & HPI_WRITES) && (edges | (uint64_t)shape->row_bytes) % HPI_GPU_SECTOR_BYTES == 0)
+        return 0;
+    const uint64_t planes = (uint64_t)reach_along(dispatch->kernel, array, dimensions == 2 ? 1 : 2)->high;
+    return (int64_t)(address + planes * (uint64_t)(dimensions == 2 ? shape->row_bytes : shape->slice_bytes));
 }
 
 static void mark_fetched(const hpi_dispatch *dispatch)
@@ -135,8 +139,9 @@ static bool suits(const hpi_loaded *kernel, enum hpi_way way)
 {
     const hpi_entry *one = &kernel->entries[kernel->entries[HPI_BY_CELL].function ? HPI_BY_CELL : HPI_BY_STRETCH];
     const hpi_entry *deep = &kernel->entries[way], *column = &kernel->entries[HPI_BY_COLUMN];
+    const int light = kernel->device->info.kind == HP_DEVICE_AMD ? HPI_AMD_LIGHT_REGISTERS : HPI_NVIDIA_LIGHT_REGISTERS;
     if (!deep->function || deep->limits.spill_bytes > one->limits.spill_bytes ||
-        hpi_max(one->limits.registers, column->limits.registers) > HPI_LIGHT_REGISTERS)
+        hpi_max(one->limits.registers, column->limits.registers) > light)
         return false;
     return way == HPI_BY_COLUMN ||
            (always_touches_rows(kernel) && (kernel->signature->dimensions < 3 || vector_cells(kernel) > 4 ||
@@ -260,7 +265,7 @@ static bool lay_out(hpi_dispatch *dispatch, enum hpi_way way, const survey *foun
     nest->as.tiles.digits[HPI_X_GROUP].radix *= !is_flat;
     nest->as.tiles.threads = (hpi_u32)threads;
     nest->as.tiles.lead = (hpi_u32)lead;
-    if (cells[2] > 1 && dimensions <= 3)
+    if (cells[2] > 1)
         mark_fetched(dispatch);
     /* A reduction's folds need the group of its signature. */
     dispatch->shape[0] = dispatch->signature->partial_bytes ? HPI_FORM_ITEMS : (int)items;

@@ -11,7 +11,7 @@ static void *bind_array(hpi_dispatch *dispatch, const hp_buffer *array, const ch
     hpi_binding *binding = &dispatch->bindings[dispatch->binding_count++];
     *binding = hpi_buffer_binding(array, name, HPI_READS);
     binding->element_bytes = dispatch->segments->index_bytes;
-    return array->address;
+    return hpi_buffer_for_kernels(array);
 }
 
 static hpi_i64 *bind_scratch(hpi_dispatch *dispatch, const hp_buffer *scratch)
@@ -21,7 +21,7 @@ static hpi_i64 *bind_scratch(hpi_dispatch *dispatch, const hp_buffer *scratch)
         hpi_buffer_binding(scratch, "the segments' partition", HPI_READS | (dispatch->partitions ? HPI_WRITES : 0));
     binding->kind = HPI_BINDING_SCRATCH;
     binding->element_bytes = sizeof(hpi_i64);
-    return (void *)scratch->address;
+    return (void *)hpi_buffer_for_kernels(scratch);
 }
 
 hp_status hpi_bind_segments(hpi_dispatch *dispatch, const hpi_parameter *parameter, void *out)
@@ -41,7 +41,7 @@ hp_status hpi_bind_segments(hpi_dispatch *dispatch, const hpi_parameter *paramet
     bound.starts =
         bind_array(dispatch, segments->starts, segments->ends ? "the segments' starts" : "the segments' offsets");
     bound.ends = segments->ends ? bind_array(dispatch, segments->ends, "the segments' ends")
-                                : segments->starts->address + segments->index_bytes;
+                                : hpi_buffer_for_kernels(segments->starts) + segments->index_bytes;
     bound.active = bind_array(dispatch, segments->active, "the active list");
     bound.active_count = bind_array(dispatch, segments->active_count, "the active count");
     bound.offsets = hpi_segments_are_plain(segments) ? NULL : bind_scratch(dispatch, segments->running);

@@ -16,19 +16,40 @@ typedef struct loaded_module {
 /* Taken after the kernels' lock. */
 HPI_PROCESS_MUTEX(loading)
 
+static void append(char *text, size_t room, const char *first, const char *second)
+{
+    const size_t used = strlen(text);
+    snprintf(text + used, room - used, "%s%s", first, second);
+}
+
+/* An option replaces the defaults, so the advice lists what the object holds already too. */
 static hp_status fail_no_image(const char *name, const hp_device *device, const hpi_module *module)
 {
-    char built[HPI_MESSAGE_BYTES / 2] = "the host";
+    char built[HPI_MESSAGE_BYTES / 4] = "the host", kept[HPI_MESSAGE_BYTES / 4] = "", targets[32] = "";
     for (hpi_u32 i = 0; module && i < module->image_count; i++) {
         const hpi_image *image = &module->images[i];
-        const size_t used = strlen(built);
-        if (image->kind != HPI_IMAGE_SOURCE)
-            snprintf(built + used, sizeof built - used, ", %s",
-                     image->kind == HPI_IMAGE_CHECK ? "check" : image->target);
+        const char *target = image->kind == HPI_IMAGE_AMD      ? "amd"
+                             : image->kind == HPI_IMAGE_NVIDIA ? "nvidia"
+                                                               : "check";
+        if (image->kind == HPI_IMAGE_SOURCE)
+            continue;
+        append(built, sizeof built, ", ", image->kind == HPI_IMAGE_CHECK ? "check" : image->target);
+        if (image->kind == device->backend->image_kind)
+            append(kept, sizeof kept, image->target, ",");
+        else if (!strstr(targets, target))
+            append(targets, sizeof targets, target, ",");
     }
     const hp_device_info *info = &device->info;
-    return hpi_fail(HP_ERROR_IMAGE, "%s: has no code for %s (%s); it was built for %s. Build it with hipar-cc for both",
-                    name, info->name, info->target, built);
+    const char *own = info->kind == HP_DEVICE_AMD ? "amd" : info->kind == HP_DEVICE_NVIDIA ? "nvidia" : "check";
+    char options[HPI_MESSAGE_BYTES / 2] = "";
+    if (!*kept || !hpi_device_is_gpu(device))
+        snprintf(options, sizeof options, " --targets=%s%s", targets, own);
+    if (hpi_device_is_gpu(device))
+        snprintf(options + strlen(options), sizeof options - strlen(options), " --%s-arch=%s%s", own, kept,
+                 info->target);
+    return hpi_fail(HP_ERROR_IMAGE,
+                    "%s: has no code for %s (%s, %s); it was built for %s. Build it again, and give hipar-cc%s", name,
+                    info->name, info->model, info->target, built, options);
 }
 
 const hpi_image *hpi_module_choose_image(const hpi_module *module, const hp_device *device)

@@ -38,6 +38,13 @@ static inline size_t hpi_buffer_bytes(const hp_buffer *buffer)
     return buffer->region.end - buffer->region.begin;
 }
 
+/* Where kernels find the first byte. */
+static inline char *hpi_buffer_for_kernels(const hp_buffer *buffer)
+{
+    return buffer->address ? (char *)((uintptr_t)buffer->address + (uintptr_t)buffer->storage->memory.adopted.shift)
+                           : NULL;
+}
+
 static inline bool hpi_buffer_is_mapped(const hp_buffer *buffer)
 {
     return atomic_load_explicit(&buffer->mapped, memory_order_relaxed);

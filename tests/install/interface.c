@@ -16,6 +16,17 @@ TEST(interface, library_has_a_soname_and_exports_only_versioned_hp_names)
             FAIL("libhipar exports %s", line);
 }
 
+TEST(interface, host_code_of_the_old_layouts_is_told_to_rebuild)
+{
+    if (!SHARED_LIBRARY)
+        SKIP("the library is static");
+    const char *folder = test_folder();
+    test_write_file(folder, "old.c", "void hp_launch_args(void);\nint main(void) { hp_launch_args(); }\n");
+    const test_result result = TEST_RUN(folder, "cc", "old.c", test_format("-L%s/lib", test_prefix()), "-lhipar");
+    CHECK_CONTAINS(result.output, "rebuild");
+    CHECK(result.status != 0);
+}
+
 static void free_matches(void *matches)
 {
     globfree(matches);

@@ -25,7 +25,11 @@ const char cc_usage[] =
     "  --rtc                  use hipRTC and NVRTC for GPUs; HIPAR_HIPRTC and HIPAR_NVRTC can name their libraries\n"
     "  --embed-source         keep the source in the object, to be compiled on a device that no image fits\n"
     "  --cc=PROGRAM, --cxx=PROGRAM, --hipcc=PROGRAM, --nvcc=PROGRAM\n"
-    "                         the compilers; or set HIPAR_HOST_CC, HIPAR_HOST_CXX, HIPAR_HIPCC, HIPAR_NVCC\n"
+    "                         the compilers; or set HIPAR_HOST_CC, HIPAR_HOST_CXX, HIPAR_HIPCC, HIPAR_NVCC.\n"
+    "                         A launcher may stand first, as in --cc='ccache gcc'\n"
+    "  --cuda-host-cxx=PROGRAM\n"
+    "                         the C++ compiler that nvcc runs; or set CUDAHOSTCXX\n"
+    "  --amd-clang=PROGRAM    a clang++ to use in place of hipcc for AMD; or set HIPAR_AMD_CLANG\n"
     "  -Xhost=OPTION, -Xcheck=OPTION, -Xamd=OPTION, -Xnvidia=OPTION\n"
     "                         pass one option to one target's compiler\n"
     "  --no-lint              do not check the rules of the kernel language\n"
@@ -36,8 +40,12 @@ const char cc_usage[] =
 
 static const char *const target_names[HPI_TARGET_COUNT] = {
     [HPI_FOR_HOST] = "host", [HPI_FOR_CHECK] = "check", [HPI_FOR_AMD] = "amd", [HPI_FOR_NVIDIA] = "nvidia"};
-static const char *const tool_options[HPI_TOOL_COUNT] = {
-    [HPI_TOOL_CC] = "--cc", [HPI_TOOL_CXX] = "--cxx", [HPI_TOOL_HIPCC] = "--hipcc", [HPI_TOOL_NVCC] = "--nvcc"};
+static const char *const tool_options[HPI_TOOL_COUNT] = {[HPI_TOOL_CC] = "--cc",
+                                                         [HPI_TOOL_CXX] = "--cxx",
+                                                         [HPI_TOOL_HIPCC] = "--hipcc",
+                                                         [HPI_TOOL_NVCC] = "--nvcc",
+                                                         [HPI_TOOL_CUDA_HOST] = "--cuda-host-cxx",
+                                                         [HPI_TOOL_AMD_CLANG] = "--amd-clang"};
 
 typedef struct parser {
     hpi_build *build;

@@ -13,6 +13,7 @@
 #define HPI_FUNCTION HPI_INLINE
 #define HPI_LOCAL_VARIABLE __attribute__((aligned(64)))
 #define HPI_HAS_WAYS 0
+#define HPI_TUNED_FOR_AMD 0
 #define HPI_NOTE(hook, ...) ((void)0)
 #define HPI_HINTED(pointer, hint) pointer
 #define HPI_CHECKS 0

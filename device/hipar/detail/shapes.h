@@ -17,7 +17,7 @@ HPI_INLINE hp_shape hpi_whole_of(hpi_plain_shape plain)
                             3,
                             {0, 0, 0, 0},
                             0,
-                            0,
+                            {0, 0, 0},
                             0};
     return shape;
 }
@@ -131,7 +131,8 @@ HPI_INLINE void *hpi_assume_aligned(const void *address, int64_t bytes)
  * - Zero: nothing.
  * - HPI_ROWS_FIT: row numbers and pitches fit 32 bits.
  * - One or more: whole offsets fit 32 bits, counted in the largest power of two that divides an element; and `base`,
- * the pitch and `hpi_x` are multiples of that many cells. The products and the mask below let the compiler see it. */
+ * the pitch and `hpi_tile[0]` are multiples of that many cells. The products and the mask below let the compiler see
+ * it. */
 enum { HPI_ROWS_FIT = -1 };
 
 HPI_INLINE void *hpi_element(const void *base, HPI_SEEN(hp_shape) shape, int64_t x, int64_t y, int64_t z, int64_t a,
@@ -146,11 +147,18 @@ HPI_INLINE void *hpi_element(const void *base, HPI_SEEN(hp_shape) shape, int64_t
         const int row = (int)c * rows[3] + (int)b * rows[2] + (int)a * rows[1] + (int)z * rows[0] + (int)y;
         return (char *)base + (int64_t)row * (int)shape.row_bytes + x * element_bytes;
     }
+    if (HPI_TUNED_FOR_AMD) { /* the second part is the same for a whole wave */
+        const hpi_plain_shape plain = hpi_plain_of(shape);
+        const hp_point first = {shape.hpi_tile[0], shape.hpi_tile[1], shape.hpi_tile[2]};
+        char *const anchor =
+            (char *)base + (hpi_bytes_to_block(shape, hpi_point(a, b, c)) + hpi_offset(plain, first, element_bytes));
+        return anchor + hpi_offset(plain, hpi_point(0, y - first.y, z - first.z), 0) + (x - first.x) * element_bytes;
+    }
     const int unit = (int)(element_bytes & -element_bytes), units = (int)element_bytes / unit;
     const int pitch = (int)((unsigned)shape.row_bytes / (unsigned)(unit * (cells > 1 ? cells : 1))) * cells;
     const int offset = (int)c * (rows[3] * pitch) + (int)b * (rows[2] * pitch) + (int)a * (rows[1] * pitch) +
-                       (int)z * (rows[0] * pitch) + (int)y * pitch + (shape.hpi_x & -cells) * units +
-                       (int)(x - shape.hpi_x) * units;
+                       (int)z * (rows[0] * pitch) + (int)y * pitch + (shape.hpi_tile[0] & -cells) * units +
+                       (int)(x - shape.hpi_tile[0]) * units;
     return (char *)hpi_assume_aligned(base, cells > 1 ? cells * element_bytes : 1) + (int64_t)offset * unit;
 }
 

@@ -10,6 +10,7 @@
 #define HPI_FUNCTION HPI_SHARED
 #define HPI_LOCAL_VARIABLE HPI_ROLE(local)
 #define HPI_HAS_WAYS 0
+#define HPI_TUNED_FOR_AMD 0
 #define HPI_NOTE(hook, ...) ((void)0)
 
 void hpi_raise(const char *text);

@@ -19,7 +19,7 @@ template <hpi_operation Op, class As, class Type>
 HPI_INLINE Type hpi_relaxed_as(Type *pointer, Type value, Type expected, hpi_atomic_scope scope)
 {
     return hpi_same_bits<Type>(
-        hpi_relaxed<Op>((As *)pointer, hpi_same_bits<As>(value), hpi_same_bits<As>(expected), scope));
+        HPI_USERS_RELAXED<Op>((As *)pointer, hpi_same_bits<As>(value), hpi_same_bits<As>(expected), scope));
 }
 
 template <hpi_operation Op, bool SkipsNan, class Type>
@@ -51,7 +51,7 @@ HPI_INLINE Type hpi_atomic(Type *pointer, Type value, Type expected, int how)
     if constexpr (hpi_is_real<Type> && orders)
         old = hpi_real_extreme<Op, SkipsNan>(pointer, value, scope);
     else if constexpr (hpi_is_real<Type> && Op == HPI_OP_ADD)
-        old = hpi_relaxed<Op>(pointer, value, expected, scope);
+        old = HPI_USERS_RELAXED<Op>(pointer, value, expected, scope);
     else if constexpr (orders && Type(-1) < Type(1))
         old = hpi_relaxed_as<Op, hpi_signed_like<Type>>(pointer, value, expected, scope);
     else

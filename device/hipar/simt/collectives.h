@@ -40,7 +40,7 @@ HPI_INLINE Type hpi_scan(const Group &g, hpi_private<Group, Type, Capacity> &val
                          hpi_plain_t<Type> identity, Op op, const char *site)
 {
     HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &count, sizeof count, site);
-    hpi_holds(count <= values.room, HPI_SCAN_TOO_LONG);
+    hpi_holds(count <= values.room(g), HPI_SCAN_TOO_LONG);
     Type running = identity;
     HPI_UNROLL
     for (int slot = 0; slot < hpi_private<Group, Type, Capacity>::slots; ++slot) {
@@ -60,7 +60,7 @@ HPI_INLINE Type hpi_broadcast(const Group &g, const hpi_private<Group, Type, Cap
                               const char *no_item, const char *site)
 {
     HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &item, sizeof item, site);
-    const unsigned flat = hpi_holds(item >= 0 && item < values.room, no_item) ? (unsigned)item : 0;
+    const unsigned flat = hpi_holds(item >= 0 && item < values.room(g), no_item) ? (unsigned)item : 0;
     const int owner = (int)(flat % g.hpi_threads);
     Type value = {};
     HPI_UNROLL

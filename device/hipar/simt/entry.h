@@ -15,8 +15,7 @@
 #define HPI_GIVEN_POINTER(name) hpi_mapping.pointer(name)
 #define HPI_GIVEN_SHAPE(name) hpi_mapping.shape(name)
 #define HPI_FETCHED(T, flags, its_shape) \
-    if constexpr ((flags) == HPI_READS) \
-        hpi_fetch_tile<sizeof(T)>(hpi_tile, HPI_GIVEN_SHAPE(its_shape));
+    hpi_fetch_tile<(flags) == HPI_READS, sizeof(T)>(hpi_tile, HPI_GIVEN_SHAPE(its_shape));
 #define HPI_DYNAMIC_LOCAL(offset) (hpi_dynamic_local() + (offset))
 #define HPI_HEAD_GROUP(g, ...) HPI_UNUSED const hp_group g
 #define HPI_PARTS(k, ...) , HPI_UNUSED const decltype(hpi_links_##k(*(hpi_partial_##k *)16)) hpi_links
@@ -61,7 +60,7 @@ HPI_INLINE void hpi_drive(const Head &head, const Body &mapped, [[maybe_unused]]
 {
     [[maybe_unused]] const hpi_nest &nest = hpi_nest_in(head);
     [[maybe_unused]] const auto body = [&](typename Facts::partial &parts, const auto &...leading)
-                                           HPI_ALWAYS { mapped(hpi_known<>{0}, parts, leading...); };
+                                           HPI_ALWAYS { mapped(hpi_known<>{}, parts, leading...); };
     if constexpr (Way != HPI_BY_STRETCH) {
         if constexpr (Way == HPI_BY_VECTOR ? Facts::has_vectors : Facts::has_tiles)
             hpi_drive_nest<Facts, Way>(head.launch, nest, mapped, fetch, rest...);

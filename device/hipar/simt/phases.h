@@ -109,7 +109,7 @@ struct hpi_phase_end {
 template <class Group, bool Wait, int Dimensions>
 struct hpi_box_phase : hpi_turn<Group>, hpi_phase_end<Group, Wait> {
     hpi_cursor<unsigned, Dimensions> at;
-    int trips;
+    int trips, rounds; /* of this thread, and of the first */
 
     HPI_METHOD hpi_box_phase(const Group &group, hpi_box box, int most, const char *where)
         : hpi_turn<Group>{0, group.hpi_self.index, box.count, most}, hpi_phase_end<Group, Wait>(group, box.count,
@@ -118,12 +118,13 @@ struct hpi_box_phase : hpi_turn<Group>, hpi_phase_end<Group, Wait> {
     {
         const unsigned cells = box.count, threads = group.hpi_threads;
         trips = (int)(cells / threads + ((unsigned)group.hpi_self.index < cells % threads));
+        rounds = (int)(cells / threads + (cells % threads != 0));
     }
 
     /* Counting trips lets a constant range unroll, but divides, which is slow unless the shape is fixed. */
     HPI_METHOD bool more() const
     {
-        return Group::hpi_items ? this->slot < trips : inside();
+        return Group::hpi_items ? this->slot < rounds && this->slot < trips : inside();
     }
 
     template <int Limit>
@@ -250,10 +251,9 @@ struct hpi_private {
     using type = Type;
     static constexpr int slots = hpi_slots_for(Capacity, Group::hpi_items, Group::hpi_fewest_threads, sizeof(Type));
     Type slot[slots];
-    int room;
+    int kept_room;
 
-    HPI_METHOD hpi_private(const Group &g, [[maybe_unused]] const char *name)
-        : room(Capacity ? hp_min(Capacity, slots * g.hpi_threads) : hp_group_items(g))
+    HPI_METHOD hpi_private(const Group &g, [[maybe_unused]] const char *name) : kept_room(room_in(g))
     {
         HPI_NOTE(private_begin, slot, sizeof slot, name);
     }
@@ -265,10 +265,28 @@ struct hpi_private {
     }
 #endif
 
-    /* The index stays a constant wherever the slot is one, which keeps the slots in registers. */
-    HPI_METHOD Type &at(const hpi_turn<Group> &turn, const char *no_room)
+    static HPI_METHOD int room_in(const Group &g)
     {
-        hpi_holds(turn.limit <= room || turn.count <= room, no_room);
+        if constexpr (Group::hpi_items > 0)
+            return Capacity ? Capacity : Group::hpi_items;
+        else
+            return Capacity ? hp_min(Capacity, slots * g.hpi_threads) : hp_group_items(g);
+    }
+
+    /* What is kept beside the slots is no constant until they are registers, so its checks go only after unrolling.
+     * clang then unrolls too little. nvcc is then kept from unrolling a loop of phases, which doubles a stencil's time.
+     */
+    HPI_METHOD int room(const Group &g) const
+    {
+        return HPI_TUNED_FOR_AMD ? room_in(g) : kept_room;
+    }
+
+    /* The index stays a constant wherever the slot is one, which keeps the slots in registers. */
+    template <class Phase>
+    HPI_METHOD Type &at(const Phase &phase, const char *no_room)
+    {
+        const hpi_turn<Group> &turn = phase;
+        hpi_holds(turn.limit <= room(phase.g) || turn.count <= room(phase.g), no_room);
         return slot[hp_min(turn.slot, slots - 1)];
     }
 };

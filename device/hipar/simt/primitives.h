@@ -7,9 +7,11 @@
  *   HPI_MIN_WAVE, hpi_wave_width               a constant lower bound on the lanes of a wave, and their number
  *   hpi_wave_barrier, _shuffle, _ballot        for the lanes in `mask`, which all call; others give arbitrary bits
  *   hpi_fence, hpi_relaxed<HPI_OP>             a sequentially consistent fence, and an atomic with no order
+ *   HPI_USERS_RELAXED<HPI_OP>                  the same on a user's memory, which may be the host's
  *   hpi_copy_start, _commit, _wait             copies of 4, 8 or 16 aligned bytes that end at this thread's later wait
  *   hpi_await_pass                             what a kernel of several passes does first, as passes.h lays down
  *   HPI_OPEN_GATE, hpi_raise, hpi_print_now    faults and printed lines, from any function
+ *   HPI_TUNED_FOR_AMD                          whether drivers take the forms that suit AMD's compiler and addressing
  *   HPI_CHECKS, HPI_NOTE                       whether this is the check device, and what it is told
  *   HPI_ENTRY, HPI_AFTER_ENTRY, HPI_EXPORT     what stands around an entry point, and after them all
  *
@@ -23,7 +25,7 @@
 #define HPI_PREFETCH_BYTES HPI_GPU_LINE_BYTES
 #define HPI_LEAST_STRETCH HPI_SEGMENT_TILE
 
-/* Only add takes a real type, and only min and max a signed one. */
+/* Their order counts. Only add takes a real type, and only min and max a signed one. */
 enum hpi_operation {
     HPI_OP_LOAD,
     HPI_OP_STORE,

@@ -48,7 +48,7 @@ HPI_INLINE void hpi_shuffle(const Group &team, hpi_private<Group, Type, ToCapaci
                             const hpi_private<Group, Type, FromCapacity> &from, Source source, const char *site)
 {
     static_assert(Group::hpi_is_team, "hp_shuffle takes a team");
-    if (!hpi_holds(to.room >= Group::hpi_items && from.room >= Group::hpi_items, HPI_SHUFFLE_TOO_WIDE))
+    if (!hpi_holds(to.room(team) >= Group::hpi_items && from.room(team) >= Group::hpi_items, HPI_SHUFFLE_TOO_WIDE))
         return;
     const int slots = Group::hpi_items / team.hpi_threads;
     Type got[Group::hpi_items / Group::hpi_fewest_threads];

@@ -12,9 +12,12 @@
 
 #define HPI_VENDOR HPI_IMAGE_AMD
 #define HPI_COPIES_AHEAD false
+#define HPI_TUNED_FOR_AMD 1
 #define HPI_COPY_BYTES __builtin_memcpy
 #define HPI_HINTED(pointer, hint) pointer
 #define HPI_OPEN_GATE(launch) ((void)0)
+/* Inlined at every check, the reporter would keep clang from unrolling the loops around them. */
+#define HPI_REPORTER [[maybe_unused]] static __device__ __attribute__((noinline, cold))
 
 /* The second bound counts waves on each of a compute unit's four SIMDs. */
 #define HPI_BOUNDS(items, resident) \
@@ -32,6 +35,17 @@ HPI_INLINE int hpi_wave_width()
     return HPI_MIN_WAVE;
 }
 
+/* HIP's own spellings of this and of the ballot call into a device library, which must be as old as the headers. */
+HPI_INLINE void hpi_barrier(const char *)
+{
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    __builtin_amdgcn_s_barrier();
+#if __has_builtin(__builtin_amdgcn_sched_barrier)
+    __builtin_amdgcn_sched_barrier(0); /* or else clang puts off each phase's arithmetic, and runs out of registers */
+#endif
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+
 HPI_INLINE void hpi_wave_barrier(uint64_t, const char *)
 {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
@@ -46,7 +60,8 @@ HPI_INLINE unsigned hpi_wave_shuffle(uint64_t, unsigned value, int lane, const c
 
 HPI_INLINE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char *)
 {
-    return __ballot(condition) & mask;
+    constexpr int not_equal = 33;
+    return __builtin_amdgcn_uicmp(condition, 0, not_equal) & mask;
 }
 
 HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
@@ -57,60 +72,6 @@ HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
     else
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
-}
-
-HPI_INLINE bool hpi_is_local(const void *pointer)
-{
-    return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void *)pointer);
-}
-
-/* The hardware's floating-point add loses updates on fine-grained memory, such as pinned host memory, and newer
- * compilers choose it unasked. So global memory takes a compare-exchange loop. */
-template <class Type>
-HPI_INLINE Type hpi_add_by_exchange(Type *pointer, Type value, int scope)
-{
-    using bits = decltype(__builtin_choose_expr(sizeof(Type) == 4, 0u, 0ull));
-    bits old = __hip_atomic_load((bits *)pointer, __ATOMIC_RELAXED, scope);
-    while (!__hip_atomic_compare_exchange_weak((bits *)pointer, &old,
-                                               __builtin_bit_cast(bits, __builtin_bit_cast(Type, old) + value),
-                                               __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope)) {
-    }
-    return __builtin_bit_cast(Type, old);
-}
-
-template <hpi_operation Op, class Type>
-HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_atomic_scope at)
-{
-    const int scope = at == HPI_AT_GROUP    ? __HIP_MEMORY_SCOPE_WORKGROUP
-                      : at == HPI_AT_DEVICE ? __HIP_MEMORY_SCOPE_AGENT
-                                            : __HIP_MEMORY_SCOPE_SYSTEM;
-    if constexpr (Op == HPI_OP_LOAD) {
-        return __hip_atomic_load(pointer, __ATOMIC_RELAXED, scope);
-    } else if constexpr (Op == HPI_OP_STORE) {
-        __hip_atomic_store(pointer, value, __ATOMIC_RELAXED, scope);
-        return value;
-    } else if constexpr (Op == HPI_OP_EXCHANGE) {
-        return __hip_atomic_exchange(pointer, value, __ATOMIC_RELAXED, scope);
-    } else if constexpr (Op == HPI_OP_COMPARE_EXCHANGE) {
-        __hip_atomic_compare_exchange_strong(pointer, &expected, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope);
-        return expected;
-    } else if constexpr (Op == HPI_OP_ADD) {
-        if constexpr (Type(1) / 2 > 0) {
-            if (!hpi_is_local(pointer))
-                return hpi_add_by_exchange(pointer, value, scope);
-        }
-        return __hip_atomic_fetch_add(pointer, value, __ATOMIC_RELAXED, scope);
-    } else if constexpr (Op == HPI_OP_MIN) {
-        return __hip_atomic_fetch_min(pointer, value, __ATOMIC_RELAXED, scope);
-    } else if constexpr (Op == HPI_OP_MAX) {
-        return __hip_atomic_fetch_max(pointer, value, __ATOMIC_RELAXED, scope);
-    } else if constexpr (Op == HPI_OP_AND) {
-        return __hip_atomic_fetch_and(pointer, value, __ATOMIC_RELAXED, scope);
-    } else if constexpr (Op == HPI_OP_OR) {
-        return __hip_atomic_fetch_or(pointer, value, __ATOMIC_RELAXED, scope);
-    } else {
-        return __hip_atomic_fetch_xor(pointer, value, __ATOMIC_RELAXED, scope);
-    }
 }
 
 HPI_INLINE void hpi_await_pass()
@@ -157,12 +118,13 @@ HPI_INLINE hpi_fault_gate *hpi_gate()
     const char *const packet = (const char *)__builtin_amdgcn_dispatch_ptr();
     const hpi_launch *const launch = *(const hpi_launch *const *)(packet + kernarg_address);
 #ifndef HPI_IMAGE
-    if (launch->tag != HPI_LAUNCH_TAG)
+    if ((launch->tag & ~(hpi_u32)HPI_WRITTEN_MASK) != HPI_LAUNCH_TAG)
         __builtin_trap();
 #endif
     return launch->fault;
 }
 
+#include <hipar/target/amd_atomics.h>
 #include <hipar/target/hip_reports.h>
 
 #endif

@@ -33,11 +33,6 @@ HPI_INLINE unsigned hpi_group_index(int axis)
     return axis == 0 ? blockIdx.x : axis == 1 ? (unsigned)blockIdx.y : (unsigned)blockIdx.z;
 }
 
-HPI_INLINE void hpi_barrier(const char *)
-{
-    __syncthreads();
-}
-
 HPI_INLINE char *hpi_dynamic_local()
 {
     extern HPI_LOCAL_STORAGE char hpi_dynamic_bytes[];

@@ -3,9 +3,8 @@
 #ifndef HIPAR_TARGET_HIP_REPORTS_H
 #define HIPAR_TARGET_HIP_REPORTS_H
 
-HPI_INLINE void hpi_raise(const char *text)
+HPI_REPORTER void hpi_report(hpi_fault_gate *gate, const char *text)
 {
-    hpi_fault_gate *const gate = hpi_gate();
     if (hpi_relaxed<HPI_OP_EXCHANGE>(&gate->claimed, 1u, 0u, HPI_AT_DEVICE))
         return;
     hpi_fault *const record = gate->record;
@@ -16,6 +15,11 @@ HPI_INLINE void hpi_raise(const char *text)
     record->text[length] = 0;
     hpi_fence(HPI_AT_SYSTEM);
     hpi_relaxed<HPI_OP_STORE>(&record->raised, 1u, 0u, HPI_AT_SYSTEM);
+}
+
+HPI_INLINE void hpi_raise(const char *text)
+{
+    hpi_report(hpi_gate(), text);
 }
 
 /* Copies `text`, as far as `most` characters, and a NUL to `to` + `at`, or only counts. Gives the next place. */

@@ -9,8 +9,11 @@
 
 #define HPI_VENDOR HPI_IMAGE_NVIDIA
 #define HPI_MIN_WAVE 32
+#define HPI_TUNED_FOR_AMD 0
 
 #define HPI_COPY_BYTES memcpy
+#define HPI_REPORTER HPI_INLINE
+#define HPI_USERS_RELAXED hpi_relaxed
 #define HPI_HINTED(pointer, hint) hpi_hinted<hint>(pointer)
 #define HPI_BOUNDS(items, resident) __launch_bounds__(items, hpi_groups_that_fit(items, resident))
 
@@ -58,6 +61,11 @@ HPI_INLINE hpi_fault_gate *hpi_gate()
 HPI_INLINE int hpi_wave_width()
 {
     return HPI_MIN_WAVE;
+}
+
+HPI_INLINE void hpi_barrier(const char *)
+{
+    __syncthreads();
 }
 
 HPI_INLINE void hpi_wave_barrier(uint64_t mask, const char *)

@@ -22,8 +22,9 @@ enum {
     /* The most owners that hp_for_spans lays end to end at a time, which takes 4 KiB of local memory. */
     HPI_MOST_OWNERS = 256,
 
-    /* A cache line, which is what one prefetch brings. */
-    HPI_GPU_LINE_BYTES = 128
+    /* A cache line, which is what one prefetch brings, and the least that the cache writes back. */
+    HPI_GPU_LINE_BYTES = 128,
+    HPI_GPU_SECTOR_BYTES = 32
 };
 
 /* ---- Loop nests, measured on an H200 and an H100 ---- */
@@ -44,7 +45,9 @@ enum {
 
 enum {
     /* A body is light if one cell, and a column, take no more registers: half of a compute unit's threads then fit. */
-    HPI_LIGHT_REGISTERS = 64,
+    HPI_NVIDIA_LIGHT_REGISTERS = 64,
+    /* On gfx90a and gfx942, five of a SIMD's eight waves then fit. */
+    HPI_AMD_LIGHT_REGISTERS = 96,
     /* Vectors are compiled so that this many threads fit a compute unit. With fewer, a wide star takes half as long
        again. */
     HPI_VECTOR_RESIDENT_THREADS = 384,

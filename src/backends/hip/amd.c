@@ -8,7 +8,7 @@
 enum { FIRST_TRUSTED_GRAPHS = 71400000 };
 
 /* The runtime counts a grid's threads in 32 bits. */
-const hpi_vendor_facts hpi_vendor = {"amd", HP_DEVICE_AMD, HPI_IMAGE_AMD, UINT32_MAX};
+const hpi_vendor_facts hpi_vendor = {"amd", HP_DEVICE_AMD, HPI_IMAGE_AMD, UINT32_MAX, true};
 
 hipError_t hpi_vendor_describe(int device, hpi_gpu *gpu)
 {
@@ -19,6 +19,11 @@ hipError_t hpi_vendor_describe(int device, hpi_gpu *gpu)
     gpu->local_bytes = properties.sharedMemPerBlock;
     gpu->unit_local_bytes = properties.maxSharedMemoryPerMultiProcessor;
     gpu->cache_line_bytes = properties.warpSize == 64 && strcmp(gpu->target, "gfx90a") < 0 ? 64 : 128;
+    int carried = 1;
+    const hipError_t error = hipDeviceGetAttribute(&carried, hipDeviceAttributeHostNativeAtomicSupported, device);
+    gpu->lacks_host_atomics = hpi_attempt(error) && !carried;
+    if (error != hipErrorInvalidValue) /* which is how old runtimes refuse the question */
+        return error;
     return hipSuccess;
 }
 
@@ -99,11 +104,14 @@ void hpi_vendor_forget_stream(int device, hpi_stream *stream)
 {
 }
 
-int hpi_vendor_owner(const void *address)
+int hpi_vendor_owner(const void *address, bool *is_plain)
 {
     hipPointerAttribute_t found;
     const bool known = hpi_attempt(hipPointerGetAttributes(&found, address));
-    return known && found.devicePointer && !found.hostPointer && !found.isManaged ? found.device : -1;
+    const bool owned = known && found.devicePointer && !found.hostPointer && !found.isManaged;
+    if (is_plain)
+        *is_plain = owned && !found.allocationFlags;
+    return owned ? found.device : -1;
 }
 
 hipError_t hpi_vendor_copy_slices(const hpi_copy *copy, hipStream_t stream)

@@ -14,44 +14,69 @@ typedef struct locked_array {
 static locked_array *locked_arrays;
 static pthread_mutex_t arrays_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static bool kernels_reach(char *address, size_t bytes)
+/* Whether the runtime has mapped that byte for this device, which may be at another address. */
+static bool is_mapped(char *address, ptrdiff_t *shift)
 {
-    char *last = address + bytes - 1;
-    void *first_seen, *last_seen;
-    return hpi_attempt(hipHostGetDevicePointer(&first_seen, address, 0)) && first_seen == address &&
-           hpi_attempt(hipHostGetDevicePointer(&last_seen, last, 0)) && last_seen == last;
+    void *seen;
+    if (!hpi_attempt(hipHostGetDevicePointer(&seen, address, 0)))
+        return false;
+    *shift = (ptrdiff_t)((uintptr_t)seen - (uintptr_t)address);
+    return true;
 }
 
-static hipError_t lock_pages(void *address, size_t bytes)
+typedef enum mapping { UNMAPPED, PARTLY_MAPPED, MAPPED } mapping;
+
+static mapping mapping_of(char *address, size_t bytes, ptrdiff_t *shift)
 {
-    HPI_HIP_TRY(hipHostRegister(address, bytes, hipHostRegisterPortable | hipHostRegisterMapped));
-    if (kernels_reach(address, bytes))
-        return hipSuccess;
-    hpi_attempt(hipHostUnregister(address));
-    return hipErrorNotSupported;
+    ptrdiff_t last_shift = 0;
+    const bool first = is_mapped(address, shift), last = is_mapped(address + bytes - 1, &last_shift);
+    return first && last && *shift == last_shift ? MAPPED : first || last ? PARTLY_MAPPED : UNMAPPED;
 }
 
-static hipError_t borrow_array(void *address, size_t bytes, void **token)
+static hipError_t lock_pages(char *address, size_t bytes, hpi_adopted *out)
 {
-    const uintptr_t begin = (uintptr_t)address, end = begin + bytes;
-    locked_array *array = locked_arrays;
-    while (array && (array->end <= begin || end <= array->begin))
-        array = array->next;
-    if (array && array->begin <= begin && end <= array->end) {
-        array->borrowers++;
-        *token = array;
-        return hipSuccess;
+    locked_array *array = malloc(sizeof *array);
+    hipError_t error =
+        array ? hipHostRegister(address, bytes, hipHostRegisterPortable | hipHostRegisterMapped) : hipErrorOutOfMemory;
+    if (error == hipSuccess && mapping_of(address, bytes, &out->shift) != MAPPED) {
+        hpi_attempt(hipHostUnregister(address));
+        error = hipErrorHostMemoryAlreadyRegistered; /* the program has locked a part within it */
     }
-    if (!array && kernels_reach(address, bytes))
-        return hipSuccess; /* the program has locked it */
-    array = malloc(sizeof *array);
-    const hipError_t error = array ? lock_pages(address, bytes) : hipErrorOutOfMemory;
     if (error != hipSuccess) {
         free(array);
         return error;
     }
-    *array = (locked_array){locked_arrays, begin, end, 1};
-    *token = locked_arrays = array;
+    *array = (locked_array){locked_arrays, (uintptr_t)address, (uintptr_t)address + bytes, 1};
+    out->token = locked_arrays = array;
+    return hipSuccess;
+}
+
+/* AMD's runtime would lock the same bytes again, and then forget the first lock. So overlaps are refused here. */
+static hipError_t borrow_array(char *address, size_t bytes, hpi_adopted *out, const char **refusal)
+{
+    static const char overlap[] = "overlaps a page-locked array and passes its ends; borrow the whole first";
+    const uintptr_t begin = (uintptr_t)address, end = begin + bytes;
+    locked_array *array = locked_arrays;
+    while (array && (array->end <= begin || end <= array->begin))
+        array = array->next;
+    if (hpi_vendor_owner(address, NULL) >= 0) {
+        *refusal = "is a GPU's memory, and no host array; borrow it as HP_MEMORY_DEVICE";
+        return hipSuccess;
+    }
+    const mapping found = mapping_of(address, bytes, &out->shift);
+    if (array && array->begin <= begin && end <= array->end && found == MAPPED) {
+        array->borrowers++;
+        out->token = array;
+        return hipSuccess;
+    }
+    if (!array && found == MAPPED)
+        return hipSuccess; /* the program has locked it */
+    const hipError_t error =
+        array || found == PARTLY_MAPPED ? hipErrorHostMemoryAlreadyRegistered : lock_pages(address, bytes, out);
+    if (error != hipErrorHostMemoryAlreadyRegistered)
+        return error;
+    (void)hipGetLastError();
+    *refusal = overlap;
     return hipSuccess;
 }
 
@@ -62,20 +87,26 @@ static bool is_allocated(const char *address)
     return hpi_attempt(hipMemGetAddressRange(&base, &bytes, (hipDeviceptr_t)address));
 }
 
-static hipError_t probe(int device, char *address, size_t bytes, int *owner, int *reached)
+static hipError_t probe(int device, char *address, size_t bytes, hpi_adopted *out, int *owner, int *reached)
 {
-    *owner = hpi_vendor_owner(address);
-    *reached = (is_allocated(address) && is_allocated(address + bytes - 1)) || kernels_reach(address, bytes);
-    return *reached ? hipSuccess : hipDeviceGetAttribute(reached, hipDeviceAttributePageableMemoryAccess, device);
+    bool is_plain;
+    *owner = hpi_vendor_owner(address, &is_plain);
+    out->is_foreign = !is_plain;
+    const mapping found = *owner < 0 ? mapping_of(address, bytes, &out->shift) : UNMAPPED;
+    *reached = found == MAPPED || (found == UNMAPPED && is_allocated(address) && is_allocated(address + bytes - 1));
+    if (found != MAPPED)
+        out->shift = 0;
+    return *reached || *owner >= 0 ? hipSuccess
+                                   : hipDeviceGetAttribute(reached, hipDeviceAttributePageableMemoryAccess, device);
 }
 
 /* A host array, or another GPU's memory, would lose this GPU at the first launch. */
-static hp_status check_reach(int device, void *address, size_t bytes)
+static hp_status check_reach(int device, void *address, size_t bytes, hpi_adopted *out)
 {
     int owner = -1, reached = 0;
     const char *name = hpi_gpus[device].name;
     const hp_status status =
-        HPI_ON_DEVICE(device, "looking up an address", probe(device, address, bytes, &owner, &reached));
+        HPI_ON_DEVICE(device, "looking up an address", probe(device, address, bytes, out, &owner, &reached));
     if (status != HP_OK)
         return status;
     if (owner >= 0 && owner != device)
@@ -88,15 +119,18 @@ static hp_status check_reach(int device, void *address, size_t bytes)
     return HP_OK;
 }
 
-static hp_status adopt(int device, hp_memory memory, void *address, size_t bytes, void **token)
+static hp_status adopt(int device, hp_memory memory, void *address, size_t bytes, hpi_adopted *out)
 {
     if (memory != HP_MEMORY_PINNED)
-        return check_reach(device, address, bytes);
+        return check_reach(device, address, bytes, out);
+    const char *refusal = NULL;
+    out->is_foreign = true;
     pthread_mutex_lock(&arrays_lock);
     const hp_status status =
-        HPI_ON_DEVICE(device, "page-locking a host array at its own address", borrow_array(address, bytes, token));
+        HPI_ON_DEVICE(device, "page-locking a host array", borrow_array(address, bytes, out, &refusal));
     pthread_mutex_unlock(&arrays_lock);
-    return status;
+    return refusal ? hpi_core->fail(HP_ERROR_INVALID, "the memory at %p, of %zu bytes, %s", address, bytes, refusal)
+                   : status;
 }
 
 static void disown(int device, void *token)

@@ -27,6 +27,7 @@ typedef CUmodule hipModule_t;
 #define hipErrorInvalidDeviceFunction cudaErrorInvalidDeviceFunction
 #define hipErrorLaunchOutOfResources cudaErrorLaunchOutOfResources
 #define hipErrorNotReady cudaErrorNotReady
+#define hipErrorHostMemoryAlreadyRegistered cudaErrorHostMemoryAlreadyRegistered
 #define hipErrorNotSupported cudaErrorNotSupported
 
 #define hipDeviceAttributeComputeCapabilityMajor cudaDevAttrComputeCapabilityMajor

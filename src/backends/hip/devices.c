@@ -116,6 +116,11 @@ static int unit_items(int device)
     return hpi_gpus[device].unit_items;
 }
 
+static bool carries_atomics(int device)
+{
+    return !hpi_gpus[device].lacks_host_atomics;
+}
+
 const hpi_backend *hpi_plugin(void)
 {
     static hpi_backend table;
@@ -124,6 +129,7 @@ const hpi_backend *hpi_plugin(void)
                           .open = open_gpus,
                           .current_device = current_device,
                           .unit_items = unit_items,
+                          .carries_atomics = hpi_vendor.atomics_vary ? carries_atomics : NULL,
                           .data_hints = hpi_vendor_data_hints};
     hpi_add_memory_calls(&table);
     hpi_add_borrowing_calls(&table);

@@ -40,6 +40,7 @@ typedef struct hpi_gpu {
     size_t unit_local_bytes; /* for all the groups on a compute unit */
     size_t cache_line_bytes;
     int unit_items;
+    bool lacks_host_atomics;
 } hpi_gpu;
 
 typedef struct hpi_stream {
@@ -106,6 +107,7 @@ typedef struct hpi_vendor_facts {
     hp_device_kind kind;
     hpi_u32 image_kind;
     int64_t max_grid_items; /* in one launch */
+    bool atomics_vary;      /* with the memory that they work on */
 } hpi_vendor_facts;
 
 extern const hpi_vendor_facts hpi_vendor;
@@ -125,8 +127,9 @@ hipError_t hpi_vendor_residency(void *function, int items, size_t local_bytes, i
 hipError_t hpi_vendor_launch(int device, hpi_stream *stream, const hpi_grid *launch);
 void hpi_vendor_forget_stream(int device, hpi_stream *stream);
 
-/* The device whose own memory holds `address`; -1 for pinned, managed and unknown memory. */
-int hpi_vendor_owner(const void *address);
+/* The device whose own memory holds `address`; -1 for pinned, managed and unknown memory. `*is_plain`, unless NULL,
+ * gets whether that is as hipMalloc() gives it. */
+int hpi_vendor_owner(const void *address, bool *is_plain);
 
 /* hipErrorNotSupported: copy a slice at a time. */
 hipError_t hpi_vendor_copy_slices(const hpi_copy *copy, hipStream_t stream);

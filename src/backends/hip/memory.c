@@ -115,11 +115,29 @@ static hipError_t fill_range(char *to, size_t bytes, const unsigned char *patter
     return hipSuccess;
 }
 
+/* A GPU that takes page faults reaches ordinary host memory, but AMD's runtime sets only memory that it knows. */
+static hipError_t fill_any(int device, const hpi_stream *stream, char *to, size_t bytes, const unsigned char *pattern,
+                           size_t period)
+{
+    const hipError_t error = fill_range(to, bytes, pattern, period, stream->target);
+    int reaches_host = 0;
+    if (error != hipErrorInvalidValue || stream->target != stream->own ||
+        !hpi_attempt(hipDeviceGetAttribute(&reaches_host, hipDeviceAttributePageableMemoryAccess, device)) ||
+        !reaches_host || hpi_vendor_owner(to, NULL) >= 0)
+        return error;
+    (void)hipGetLastError();
+    HPI_HIP_TRY(hipStreamSynchronize(stream->own));
+    memcpy(to, pattern, period);
+    for (size_t done = period; done < bytes; done *= 2)
+        memcpy(to + done, to, done < bytes - done ? done : bytes - done);
+    return hipSuccess;
+}
+
 static hp_status fill(int device, void *stream, void *to, size_t bytes, const void *pattern, size_t pattern_bytes)
 {
     unsigned char own[HP_MAX_PATTERN_BYTES]; /* the pattern may lie in the pinned range that it fills */
     const size_t period = period_of(memcpy(own, pattern, pattern_bytes), pattern_bytes);
-    return HPI_ON_DEVICE(device, "filling", fill_range(to, bytes, own, period, ((hpi_stream *)stream)->target));
+    return HPI_ON_DEVICE(device, "filling", fill_any(device, stream, to, bytes, own, period));
 }
 
 void hpi_add_memory_calls(hpi_backend *table)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const hpi_vendor_facts hpi_vendor = {"nvidia", HP_DEVICE_NVIDIA, HPI_IMAGE_NVIDIA, INT64_MAX};
+const hpi_vendor_facts hpi_vendor = {"nvidia", HP_DEVICE_NVIDIA, HPI_IMAGE_NVIDIA, INT64_MAX, false};
 
 /* Each device's primary context, which the program's own runtime shares. Kept for good, from the first use. */
 static _Atomic CUcontext contexts[HPI_MAX_DEVICES];
@@ -109,11 +109,14 @@ static struct cudaPitchedPtr pitched(const void *address, hp_pitch pitch)
                                    pitch.slice_bytes / pitch.row_bytes};
 }
 
-int hpi_vendor_owner(const void *address)
+int hpi_vendor_owner(const void *address, bool *is_plain)
 {
     struct cudaPointerAttributes found;
     const bool known = hpi_attempt(hipCUDAErrorTohipError(cudaPointerGetAttributes(&found, address)));
-    return known && found.type == cudaMemoryTypeDevice ? found.device : -1;
+    const bool owned = known && found.type == cudaMemoryTypeDevice;
+    if (is_plain)
+        *is_plain = owned;
+    return owned ? found.device : -1;
 }
 
 hipError_t hpi_vendor_copy_slices(const hpi_copy *copy, hipStream_t stream)

@@ -8,8 +8,7 @@ if(NOT HIPAR_COMGR_INCLUDE_DIR OR NOT HIPAR_COMGR_LIBRARY)
     message(STATUS "hipar: the fake HIP runtime is off: amd_comgr not found")
     return()
 endif()
-set(processors ${HIPAR_AMD_ARCHITECTURES} gfx90a)
-list(GET processors 0 processor)
+list(GET amd_for_tests 0 processor)
 
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
 add_library(fake-hip SHARED ${sources})
@@ -22,7 +21,7 @@ target_include_directories(fake-hip PUBLIC runtime PRIVATE ${PROJECT_SOURCE_DIR}
 target_include_directories(fake-hip SYSTEM PUBLIC ${HIPAR_HIP_INCLUDE_DIR} PRIVATE ${HIPAR_COMGR_INCLUDE_DIR})
 target_link_libraries(fake-hip PRIVATE ${HIPAR_COMGR_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 
-hipar_add_test(fake-hip SOURCES support.c heap.c rules.c devices.c launches.c failures.c LIBRARIES fake-hip
+hipar_add_test(fake-hip SOURCES support.c heap.c rules.c devices.c launches.c failures.c memory.c LIBRARIES fake-hip
                ${CMAKE_DL_LIBS})
 hipar_add_kernels(test-fake-hip kernels.c TARGETS host amd OPTIONS -Wno-unused-parameter)
 

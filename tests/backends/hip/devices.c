@@ -47,6 +47,10 @@ CHILD_TEST(devices, ranks_take_them_in_turn)
         CHECK_EQ(default_gpu(), rank % 2);
         CHECK_EQ(current_gpu(), 0);
     }
+    unsetenv("OMPI_COMM_WORLD_LOCAL_RANK");
+    setenv("SLURM_LOCALID", "0", 1);
+    setenv("FLUX_TASK_LOCAL_ID", "1", 1);
+    CHECK_EQ(default_gpu(), 1);
     hp_device *device;
     CHECK_STATUS(hp_device_find("amd:2", &device), HP_ERROR_NO_DEVICE, "amd:1");
 }
@@ -76,7 +80,8 @@ CHILD_TEST(devices, code_for_another_processor_is_refused_and_the_process_lives)
     setenv("FAKE_HIP_PROCESSORS", "gfx1012," TESTED_PROCESSOR, 1);
     CHECK_EQ(hp_device_get_info(gpu(0))->wave_width, 32);
     CHECK_STR_EQ(hp_device_get_info(gpu(1))->target, TESTED_PROCESSOR);
-    CHECK_STATUS(hp_launch(queue_on_gpu(0), &idle, hp_groups(1)), HP_ERROR_IMAGE, "gfx1012", TESTED_PROCESSOR);
+    CHECK_STATUS(hp_launch(queue_on_gpu(0), &idle, hp_groups(1)), HP_ERROR_IMAGE, "fake GPU 0, gfx1012",
+                 "built for the host, " TESTED_PROCESSOR, "hipar-cc --amd-arch=" TESTED_PROCESSOR, ",gfx1012");
     CHECK_OK(hp_launch(queue_on_gpu(1), &idle, hp_groups(1)));
 }
 

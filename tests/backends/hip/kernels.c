@@ -24,3 +24,17 @@ HP_KERNEL(mirror, HP_GROUP(g, 256), HP_INOUT(int, data), HP_LOCAL(char, spare))
 HP_KERNEL(idle, HP_GROUP(g))
 {
 }
+
+HP_KERNEL(set_bit, HP_RANGE(i), HP_IN(int, bits), HP_INOUT(int, word))
+{
+    hp_atomic_or(word, 1 << bits[i]);
+}
+
+typedef struct holder {
+    int *word;
+} holder;
+
+HP_KERNEL(set_bit_indirectly, HP_RANGE(i), HP_VALUE(holder, held))
+{
+    hp_atomic_or(held.word, 1 << i);
+}

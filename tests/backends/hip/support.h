@@ -9,6 +9,8 @@ HP_DECLARE_KERNEL(increase);
 HP_DECLARE_KERNEL(sum_up);
 HP_DECLARE_KERNEL(mirror);
 HP_DECLARE_KERNEL(idle);
+HP_DECLARE_KERNEL(set_bit);
+HP_DECLARE_KERNEL(set_bit_indirectly);
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define OPTIONS(type, ...) (&(const type){.size = sizeof(type), __VA_ARGS__})

@@ -17,21 +17,27 @@ HPI_INLINE int hpi_take_digit(unsigned &rest, const hpi_digit &digit)
     return (int)lowest;
 }
 
-/* A body that branches, as a division does, keeps the compiler from starting one cell's loads before the last cell is
- * done. So a tile first asks for the planes that no earlier tile has read, of each array that the launch has marked.
+/* A tile first asks the cache for cells of each array that the launch has marked.
+ * - Of one that it reads, the planes that no earlier tile has. A body that branches, as a division does, keeps later
+ *   cells' loads from starting early. Vectors start all their loads at once, and so ask for the next tile's.
+ * - Of one that it writes, the ends of the rows. The cache would otherwise write back part of a sector, which is slow.
  * The address is not the body's pointer, since nvcc would stop treating that as read-only. */
-template <size_t Bytes, class Tile>
+template <bool Read, size_t Bytes, class Tile>
 HPI_INLINE void hpi_fetch_tile(const Tile &tile, const hp_shape &shape)
 {
-    constexpr bool flat = Tile::dimensions == 2;
-    if (!shape.hpi_ahead)
+    constexpr bool flat = Tile::dimensions == 2, next = Read && !flat && Tile::wide > 1;
+    const auto end = [&](int axis) HPI_ALWAYS { return (int)tile.nest.first[axis] + (int)tile.nest.count[axis]; };
+    const int z = tile.z + (next ? Tile::depth : 0);
+    const bool wanted =
+        Read ? !next || z + Tile::depth <= end(2) : tile.x == (int)tile.nest.first[0] || tile.x + Tile::wide == end(0);
+    if (!shape.hpi_ahead || !wanted)
         return;
     HPI_UNROLL
-    for (int k = flat; k < Tile::depth; ++k) {
+    for (int k = Read && flat; k < Tile::depth; ++k) {
         HPI_UNROLL
         for (int j = 0; j < Tile::rows; ++j)
-            hpi_prefetch(hpi_element((const void *)shape.hpi_ahead, shape, tile.x, flat ? tile.z + k : tile.y + j,
-                                     flat ? 0 : tile.z + k, 0, 0, 0, Bytes));
+            hpi_prefetch(hpi_element((const void *)shape.hpi_ahead, shape, tile.x, flat ? z + k : tile.y + j,
+                                     flat ? 0 : z + k, tile.outer[0], tile.outer[1], tile.outer[2], Bytes));
     }
 }
 
@@ -91,6 +97,14 @@ struct hpi_tile_walk {
         return number;
     }
 
+    template <int Cells, int Aligned>
+    static HPI_METHOD hpi_known<Cells, Aligned> known_at(int i, int j, int k)
+    {
+        if (HPI_TUNED_FOR_AMD)
+            return {i, dimensions == 2 ? k : j, dimensions == 2 ? 0 : k};
+        return {Cells > 1 ? i : 0, 0, 0};
+    }
+
     template <class Known>
     HPI_METHOD void visit(Known known, int64_t i, int64_t j, int64_t k) const
     {
@@ -109,8 +123,8 @@ struct hpi_tile_walk {
         const int z_end = dimensions > 1 ? (int)nest.first[deep_axis] + (int)nest.count[deep_axis] : 1;
         constexpr int known_cells = dimensions == 1 ? 0 : Way == HPI_BY_CELL ? (int)HPI_ROWS_FIT : wide;
         if (x >= x_first && x + wide <= x_end && y + rows <= y_end && (depth == 1 || z + depth <= z_end)) {
-            const hpi_known<known_cells, known_cells ? 1 : wide> known = {known_cells > 1 ? (int)x : 0};
-            if constexpr (depth > 1 && dimensions <= 3)
+            const auto known = known_at < known_cells, known_cells ? 1 : wide > ((int)x, y, z);
+            if constexpr (depth > 1)
                 fetch(known, *this);
             HPI_UNROLL
             for (int k = 0; k < depth; ++k) {
@@ -128,7 +142,7 @@ struct hpi_tile_walk {
                 for (int j = y; j < hp_min(y + rows, y_end); ++j) {
                     HPI_NO_UNROLL
                     for (int k = z; k < hp_min(z + depth, z_end); ++k)
-                        visit(hpi_known<(dimensions > 1)>{0}, i, j, k);
+                        visit(known_at<(dimensions > 1), 1>((int)i, j, k), i, j, k);
                 }
             }
         }

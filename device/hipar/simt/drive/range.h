@@ -37,7 +37,7 @@ HPI_INLINE void hpi_visit_elements(const hpi_launch &launch, int64_t first, int 
         for (int round = 0; round * Facts::x + rank < count; ++round)
             take(round);
     } else if constexpr (Facts::has_tiles) {
-    } else if (Facts::folds && Facts::dimensions == 1 && hpi_wave_width() == 64) {
+    } else if (Facts::folds && Facts::dimensions == 1 && HPI_TUNED_FOR_AMD) {
         hpi_visit_runs<Facts::x, Rounds>(first, rank, visit);
     } else if constexpr (Unroll) {
         HPI_UNROLL
@@ -67,13 +67,28 @@ HPI_INLINE void hpi_visit_position(const hpi_nest &nest, const Body &body, typen
 template <class Facts, class Body, class Store>
 HPI_INLINE void hpi_drive_range(const hpi_launch &launch, const hpi_nest &nest, const Body &body, const Store &store)
 {
-    const auto run = [&](typename Facts::partial &parts, int64_t group) HPI_ALWAYS {
-        const int64_t first = group * launch.cover;
+    constexpr bool leads = Facts::folds && Facts::dimensions == 1;
+    const auto visit = [&](typename Facts::partial &parts, int64_t first, int count) HPI_ALWAYS {
         hpi_visit_elements<Facts, Facts::cover_x / Facts::x, false>(
-            launch, first, hpi_elements_from<Facts>(launch, first, (int)launch.cover),
+            launch, first, count,
             [&](int, hp_point at) HPI_ALWAYS { hpi_visit_position<Facts>(nest, body, parts, at); });
     };
-    if constexpr (Facts::folds) {
+    const auto run = [&](typename Facts::partial &parts, int64_t group) HPI_ALWAYS {
+        const int64_t first = group * launch.cover;
+        const int count = hpi_elements_from<Facts>(launch, first, (int)launch.cover);
+        visit(parts, first, leads ? hp_min(count, Facts::cover_x - 1) : count);
+    };
+    if constexpr (leads) {
+        /* Whole stretches have a loop of their own, with no test in it. */
+        hpi_drive_reduction<Facts>(launch, run, store, [&](typename Facts::partial &parts, int64_t group) HPI_ALWAYS {
+            const int64_t whole =
+                launch.cover == Facts::cover_x ? (int64_t)((uint64_t)launch.extent[0] / Facts::cover_x) : 0;
+            HPI_NO_UNROLL
+            for (; group < whole; group += launch.workers)
+                visit(parts, group * Facts::cover_x, Facts::cover_x);
+            return group;
+        });
+    } else if constexpr (Facts::folds) {
         hpi_drive_reduction<Facts>(launch, run, store);
     } else {
         typename Facts::partial none;

@@ -8,7 +8,7 @@
  * every pointer is aligned. */
 template <int Cells = 0, int Aligned = 1>
 struct hpi_known {
-    int x;
+    int x, y, z;
 
     template <class Type>
     HPI_METHOD Type *pointer(Type *given) const
@@ -22,7 +22,7 @@ struct hpi_known {
     HPI_METHOD hp_shape shape(hp_shape given) const
     {
         given.hpi_cells = Cells;
-        given.hpi_x = x;
+        given.hpi_tile[0] = x, given.hpi_tile[1] = y, given.hpi_tile[2] = z;
         return given;
     }
 
@@ -91,11 +91,19 @@ HPI_INLINE typename Facts::partial hpi_total_of_partials(const Group &g, const t
     return hpi_reduce_threads(g, total, Facts(), Facts::site);
 }
 
+struct hpi_no_lead {
+    template <class Parts>
+    HPI_METHOD int64_t operator()(Parts &, int64_t group) const
+    {
+        return group;
+    }
+};
+
 /* Each worker calls run(parts, group) for every `workers`th group, and keeps one partial; the last pass folds those.
  * `Banded` deals the groups to one residency of workers after another instead, so that they run nearly in order and
- * find their neighbours' cells in the cache. */
-template <class Facts, bool Banded = false, class Run, class Store>
-HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, const Store &store)
+ * find their neighbours' cells in the cache. Otherwise `lead` may run a worker's first groups, and gives the next. */
+template <class Facts, bool Banded = false, class Run, class Store, class Lead = hpi_no_lead>
+HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, const Store &store, const Lead &lead = {})
 {
     hpi_await_pass();
     const auto g = hpi_this_worker<Facts>(launch);
@@ -117,7 +125,7 @@ HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, co
         for (unsigned group = first + worker % band; group < end; group += band)
             run(parts, group);
     } else {
-        for (int64_t group = hp_group_id(g, 0); group < groups; group += launch.workers)
+        for (int64_t group = lead(parts, hp_group_id(g, 0)); group < groups; group += launch.workers)
             run(parts, group);
     }
     parts = hpi_reduce_threads(g, parts, Facts(), Facts::site);

@@ -2,10 +2,16 @@
 #ifndef HIPAR_RTC_MATH_H
 #define HIPAR_RTC_MATH_H
 
-#define HUGE_VAL __builtin_bit_cast(double, 0x7ff0000000000000UL)
-#define HUGE_VALF __builtin_bit_cast(float, 0x7f800000U)
+#ifdef __clang__
+#define HUGE_VAL __builtin_huge_val()
+#define HUGE_VALF __builtin_huge_valf()
+#define NAN __builtin_nanf("")
+#else /* NVRTC has none of those, and before 12.3 no bit cast */
+#define HUGE_VAL (1.0 / 0.0)
+#define HUGE_VALF (1.0F / 0.0F)
+#define NAN (0.0F / 0.0F)
+#endif
 #define INFINITY HUGE_VALF
-#define NAN __builtin_bit_cast(float, 0x7fc00000U)
 
 #define M_E 2.71828182845904523536
 #define M_LOG2E 1.44269504088896340736

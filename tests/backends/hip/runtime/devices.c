@@ -7,12 +7,14 @@
 
 fake_device fake_devices[MAX_DEVICES];
 int fake_device_count, fake_version;
+bool fake_xnack;
 _Thread_local int fake_current;
 
 void fake_devices_open(void)
 {
     const char *list = getenv("FAKE_HIP_PROCESSORS"), *version = getenv("FAKE_HIP_VERSION");
     fake_version = version ? atoi(version) : 60300000;
+    fake_xnack = getenv("FAKE_HIP_XNACK");
     if (!list)
         list = TESTED_PROCESSOR "," TESTED_PROCESSOR;
     while (*list && fake_device_count < MAX_DEVICES) {
@@ -120,7 +122,9 @@ static int attribute_of(int device, hipDeviceAttribute_t attribute)
     case hipDeviceAttributeWarpSize:
         return wave_width(device);
     case hipDeviceAttributePageableMemoryAccess:
-        return 0;
+        return fake_xnack;
+    case hipDeviceAttributeHostNativeAtomicSupported:
+        return !getenv("FAKE_HIP_NO_ATOMICS");
     default:
         fake_abort("device attribute %d is not modelled", (int)attribute);
     }
@@ -130,6 +134,7 @@ hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int
 {
     ENTER();
     REQUIRE_DEVICE(device);
+    REQUIRE(fake_version >= HIP_6 || attribute != hipDeviceAttributeHostNativeAtomicSupported, hipErrorInvalidValue);
     *value = attribute_of(device, attribute);
     return hipSuccess;
 }

@@ -7,8 +7,10 @@
  * leaves out scans, whose passes differ on a CPU.
  *
  * Read at the first call:
- *   FAKE_HIP_PROCESSORS  each device's processor, between commas; the default is two of the one that tests are built
- * for FAKE_HIP_VERSION     as hipRuntimeGetVersion() gives it; the default is that of HIP 6.3 */
+ * - FAKE_HIP_PROCESSORS has each device's processor, between commas. The default is two of the tested one.
+ * - FAKE_HIP_VERSION is what hipRuntimeGetVersion() gives. The default is that of HIP 6.3.
+ * - FAKE_HIP_XNACK, if set, lets kernels reach ordinary host memory.
+ * - FAKE_HIP_NO_ATOMICS, if set, says that the link to the host carries no atomics. */
 #ifndef FAKE_HIP_H
 #define FAKE_HIP_H
 

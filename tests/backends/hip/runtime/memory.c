@@ -10,6 +10,7 @@ enum { ALIGNMENT = 256, POISON = 0xa5 };
 enum kind { ON_DEVICE, GLOBAL, PINNED, REGISTERED };
 
 #define ARENA_BYTES ((size_t)MAX_DEVICES * DEVICE_BYTES)
+#define REGISTERED_SHIFT ((uintptr_t)1 << 55)
 
 typedef struct block {
     struct block *next; /* by address */
@@ -17,6 +18,7 @@ typedef struct block {
     size_t bytes;
     enum kind kind;
     int device;
+    unsigned flags;
 } block;
 
 static block *blocks;
@@ -56,6 +58,25 @@ static block *find(const void *address, size_t bytes)
     return NULL;
 }
 
+/* As the real runtime looks: only at the last block that starts at or before the address. */
+static block *look_up(const void *address)
+{
+    block *last = NULL;
+    for (block *b = blocks; b && (uintptr_t)b->start <= (uintptr_t)address; b = b->next)
+        last = b;
+    return last && (uintptr_t)address - (uintptr_t)last->start < last->bytes ? last : NULL;
+}
+
+static void *address_for_kernels(const block *b, const void *address)
+{
+    return (void *)((uintptr_t)address | (b->kind == REGISTERED ? REGISTERED_SHIFT : 0));
+}
+
+void *fake_host_address(const void *address)
+{
+    return (void *)((uintptr_t)address & ~REGISTERED_SHIFT);
+}
+
 static void tally(const block *b, int change)
 {
     fake_hip_census *census = &fake_devices[b->device].census;
@@ -68,7 +89,7 @@ static void add_block(void *start, size_t bytes, enum kind kind, int device)
     block **link = &blocks, *added = fake_calloc(sizeof *added);
     while (*link && (uintptr_t)(*link)->start < (uintptr_t)start)
         link = &(*link)->next;
-    *added = (block){*link, start, bytes, kind, device};
+    *added = (block){*link, start, bytes, kind, device, 0};
     *link = added;
     tally(added, 1);
 }
@@ -125,8 +146,11 @@ void fake_release_global(void *address)
 /* No device has peer access to another. */
 bool fake_kernel_reaches(int device, const void *address)
 {
-    const block *b = find(address, 1);
-    return b && (!in_arena(address) || b->device == device);
+    const void *host = fake_host_address(address);
+    const block *b = find(host, 1);
+    if (in_arena(address))
+        return b && b->device == device;
+    return (b && address_for_kernels(b, host) == address) || (fake_xnack && host == address);
 }
 
 hipError_t hipMalloc(void **out, size_t bytes)
@@ -134,6 +158,14 @@ hipError_t hipMalloc(void **out, size_t bytes)
     ENTER();
     *out = bytes ? allocate(fake_current, bytes, ON_DEVICE) : NULL;
     REQUIRE(*out || !bytes, hipErrorOutOfMemory);
+    return hipSuccess;
+}
+
+hipError_t hipExtMallocWithFlags(void **out, size_t bytes, unsigned flags)
+{
+    ENTER();
+    REQUIRE(bytes && (*out = allocate(fake_current, bytes, ON_DEVICE)), hipErrorOutOfMemory);
+    look_up(*out)->flags = flags;
     return hipSuccess;
 }
 
@@ -172,7 +204,8 @@ hipError_t hipHostRegister(void *address, size_t bytes, unsigned flags)
 {
     ENTER();
     REQUIRE(address && bytes && !in_arena(address), hipErrorInvalidValue);
-    REQUIRE(!find(address, bytes), hipErrorHostMemoryAlreadyRegistered);
+    if (look_up(address) && look_up(address)->start == address)
+        fake_abort("%p was registered twice, which succeeds, and loses one of the two", address);
     add_block(address, bytes, REGISTERED, fake_current);
     return hipSuccess;
 }
@@ -187,28 +220,30 @@ hipError_t hipHostUnregister(void *address)
 hipError_t hipHostGetDevicePointer(void **out, void *address, unsigned flags)
 {
     ENTER();
-    const block *b = find(address, 1);
-    REQUIRE(b && !in_arena(address), hipErrorInvalidValue);
-    *out = address;
+    const block *b = look_up(address);
+    REQUIRE(b && !flags, hipErrorInvalidValue);
+    *out = address_for_kernels(b, address);
     return hipSuccess;
 }
 
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *address)
 {
     ENTER();
-    const block *b = find(address, 1);
-    REQUIRE(b, hipErrorInvalidValue);
-    *attributes = (hipPointerAttribute_t){.device = b->device,
-                                          .devicePointer = (void *)address,
-                                          .hostPointer = in_arena(address) ? NULL : (void *)address};
+    const block *b = look_up(address);
+    REQUIRE(b || fake_version >= HIP_6, hipErrorInvalidValue);
+    *attributes = !b ? (hipPointerAttribute_t){.device = hipInvalidDeviceId}
+                     : (hipPointerAttribute_t){.device = b->device,
+                                               .devicePointer = address_for_kernels(b, address),
+                                               .hostPointer = in_arena(address) ? NULL : (void *)address,
+                                               .allocationFlags = b->flags};
     return hipSuccess;
 }
 
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *start, size_t *bytes, hipDeviceptr_t address)
 {
     ENTER();
-    const block *b = find(address, 1);
-    REQUIRE(b && b->kind != REGISTERED, hipErrorNotFound);
+    const block *b = look_up(address);
+    REQUIRE(b, hipErrorNotFound);
     *start = b->start;
     *bytes = b->bytes;
     return hipSuccess;
@@ -228,13 +263,13 @@ typedef struct transfer {
 static bool is_valid(const char *start, size_t pitch, const transfer *t)
 {
     const size_t bytes = (t->rows - 1) * pitch + t->width;
-    const block *b = find(start, 1);
+    const block *b = look_up(start);
     return b ? bytes <= (size_t)(b->start + b->bytes - start) : start && !in_arena(start);
 }
 
 static bool is_possible(const transfer *t)
 {
-    return is_valid(t->to, t->to_pitch, t) && (t->from ? is_valid(t->from, t->from_pitch, t) : !!find(t->to, 1));
+    return is_valid(t->to, t->to_pitch, t) && (t->from ? is_valid(t->from, t->from_pitch, t) : !!look_up(t->to));
 }
 
 static void run_transfer(const fake_task *task, int device)

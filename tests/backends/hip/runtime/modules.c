@@ -156,7 +156,16 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *groups, hipFu
     return hipSuccess;
 }
 
-static void check_pointers(const launch *l, int device)
+static void follow_pointer(void *pointer, int device)
+{
+    void **place = pointer;
+    if (*place && !fake_kernel_reaches(device, *place))
+        fake_fault(device, "a kernel was given memory that it cannot reach");
+    *place = fake_host_address(*place);
+}
+
+/* Checks them, and turns them into the addresses that CPU code needs. */
+static void follow_pointers(launch *l, int device)
 {
     const hpi_signature *signature = l->function->body->signature;
     const hpi_parameter *parameters = (const hpi_parameter *)(signature + 1);
@@ -164,9 +173,15 @@ static void check_pointers(const launch *l, int device)
     if (!fake_kernel_reaches(device, head->fault) || (head->scratch && !fake_kernel_reaches(device, head->scratch)))
         fake_fault(device, "a kernel outlived its queue's memory");
     for (const hpi_parameter *p = parameters; p < parameters + signature->parameter_count; p++) {
-        const void *pointer = p->kind == HPI_POINTER ? *(void *const *)(l->block + p->offset) : NULL;
-        if (pointer && !fake_kernel_reaches(device, pointer))
-            fake_fault(device, "a kernel was given memory that it cannot reach");
+        hpi_segments *segments = (hpi_segments *)(l->block + p->offset);
+        if (p->kind == HPI_POINTER)
+            follow_pointer(l->block + p->offset, device);
+        if (p->kind == HPI_SEGMENTS) {
+            follow_pointer(&segments->starts, device);
+            segments->ends = fake_host_address(segments->ends);
+            follow_pointer(&segments->active, device);
+            follow_pointer(&segments->active_count, device);
+        }
     }
 }
 
@@ -174,10 +189,10 @@ static void check_pointers(const launch *l, int device)
 static void run_launch(const fake_task *task, int device)
 {
     static _Alignas(64) char local[FAKE_HIP_LOCAL_BYTES];
-    const launch *l = (const launch *)task;
+    launch *l = (launch *)task;
     const hpi_launch *head = (const hpi_launch *)l->block;
     fake_handle_check(l->function, "function");
-    check_pointers(l, device);
+    follow_pointers(l, device);
     hpi_cpu_work work = {l->block,
                          local,
                          {l->grid[0], l->grid[1], l->grid[2]},

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { MAX_DEVICES = 4, MAX_GROUP = 1024, DEVICE_BYTES = 1 << 30, HIP_7 = 70000000 };
+enum { MAX_DEVICES = 4, MAX_GROUP = 1024, DEVICE_BYTES = 1 << 30, HIP_6 = 60000000, HIP_7 = 70000000 };
 
 typedef struct fake_device {
     char processor[16];
@@ -16,6 +16,7 @@ typedef struct fake_device {
 
 extern fake_device fake_devices[MAX_DEVICES];
 extern int fake_device_count, fake_version;
+extern bool fake_xnack;
 extern _Thread_local int fake_current;
 
 /* ---- calls.c ---- */
@@ -74,6 +75,8 @@ void fake_finish_device(int device);
 void *fake_allocate_global(int device, size_t bytes);
 void fake_release_global(void *address);
 bool fake_kernel_reaches(int device, const void *address);
+/* Kernels find registered memory at another address than the host. This gives the host's. */
+void *fake_host_address(const void *address);
 
 /* Device memory can be touched only between these, which nest. */
 void fake_memory_open(void);
