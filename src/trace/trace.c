@@ -72,7 +72,8 @@ hp_status hpi_trace_open(const char *call, hp_queue *queue)
     pthread_mutex_unlock(&lock);
     HPI_TRY(status);
     const hpi_backend *backend = queue->device->backend;
-    const bool times = settings.profile || settings.path[0], labels = settings.ranges && backend->range_begin;
+    const bool times = settings.profile || settings.path[0],
+               labels = settings.ranges && (backend->ranges_open || backend->range_begin);
     if (!times && !labels)
         return HP_OK;
     if (labels && backend->ranges_open)

@@ -140,7 +140,8 @@ void add(const Case &test, const Device &device)
                           [=]() -> testing::Test * { return new Runner(test, device); });
 }
 
-void report(const char *file, int line, testing::TestPartResult::Type kind, const char *format, va_list arguments)
+__attribute__((format(printf, 4, 0))) void report(const char *file, int line, testing::TestPartResult::Type kind,
+                                                  const char *format, va_list arguments)
 {
     char text[16384];
     std::vsnprintf(text, sizeof text, format, arguments);

@@ -25,9 +25,9 @@ enum {
     HPI_LONG_ROW = 32,
     HPI_ROW_STRANDS = 4,
 
-    /* A slab's share of one plane of what a nest reads. Three such fit a share of a last cache; thinner slabs, for
-     * the second cache, lose more by their edges and by breaking the prefetchers' streams. */
-    HPI_CPU_SLAB_BYTES = 1 << 21,
+    /* A slab's share of one plane of what a nest reads, so that nine planes fit a core's second cache. With 16 threads,
+     * a wide star takes half as long again in whole planes. */
+    HPI_CPU_SLAB_BYTES = 128 << 10,
     HPI_CPU_LEAST_SLAB_ROWS = 16,
     /* The widest border, given as a constant, whose test costs nothing. An aligned row is aligned there too. */
     HPI_INNER_X = 8,

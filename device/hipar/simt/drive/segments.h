@@ -180,14 +180,25 @@ struct hpi_segment_worker {
         return fits;
     }
 
-    HPI_METHOD bool run_alone(int64_t workers) const
+    /* Where a last pass can check the line's ends, it does, since here that would cost every worker 3%. */
+    HPI_METHOD void run_alone(int64_t workers) const
     {
         const int64_t worker = hp_group_id(g, 0);
         const hpi_stretch whole = hpi_stretch_of(&line.arrays, workers, worker, HPI_SEGMENT_TILE);
-        if (whole.begin >= whole.end)
-            return hpi_cuts_fit(line, workers, worker, whole);
-        return run_piece<true>(whole, nullptr, carries + worker, heads + worker) &&
-               (worker > 0 || hpi_cuts_fit(line, workers, 0, whole));
+        if (whole.begin < whole.end)
+            hpi_holds(run_piece<true>(whole, nullptr, carries + worker, heads + worker), HPI_BAD_OFFSETS);
+        else
+            hpi_holds(whole.last_row == line.arrays.cuts[worker + 1], HPI_BAD_OFFSETS);
+        if constexpr (!Facts::folds)
+            check_ends(workers, worker);
+    }
+
+    HPI_METHOD void check_ends(int64_t workers, int64_t worker) const
+    {
+        if (worker == 0 && workers > 0)
+            hpi_holds(hpi_cuts_fit(line, workers, 0,
+                                   hpi_stretch_of(&line.arrays, workers, 0, hpi_stretch_ticks(&line.arrays, workers))),
+                      HPI_BAD_OFFSETS);
     }
 
     HPI_METHOD bool run_in_pieces(int64_t workers) const
@@ -244,6 +255,7 @@ struct hpi_segment_worker {
         }
         if (shared.first_sharer < worker)
             close(shared.row, Facts()(total, heads[worker]));
+        check_ends(workers, worker);
     }
 };
 
@@ -260,10 +272,10 @@ HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const hpi_nest &, c
     };
     const bool alone = hpi_piece_values<Facts>::ticks == HPI_SEGMENT_TILE && !arrays.offsets &&
                        arrays.count + arrays.entries <= (int64_t)launch.workers * HPI_SEGMENT_TILE;
-    if (launch.pass == HPI_PASS_RUN)
-        hpi_holds(alone ? worker(true).run_alone(launch.workers)
-                        : worker(!arrays.offsets).run_in_pieces(launch.workers),
-                  HPI_BAD_OFFSETS);
+    if (launch.pass == HPI_PASS_RUN && alone)
+        worker(true).run_alone(launch.workers);
+    else if (launch.pass == HPI_PASS_RUN)
+        hpi_holds(worker(!arrays.offsets).run_in_pieces(launch.workers), HPI_BAD_OFFSETS);
     else if (launch.pass != HPI_PASS_FINISH)
         hpi_partition(g, &launch, arrays, sizeof(Index) == 8);
     else if constexpr (Facts::folds)
