@@ -2,6 +2,7 @@
 #include "base/hooks.h"
 
 #include "jit/compiler.h"
+#include "memory/kept.h"
 #include "replay/recording.h"
 #include "trace/trace.h"
 
@@ -15,5 +16,6 @@ const hpi_hook_table hpi_hooks = {
     .record_launch = hpi_record_launch,
     .record_transfer = hpi_record_transfer,
     .discard_recording = hp_recording_destroy,
+    .release_kept = hpi_release_kept,
     .compile_source = hpi_compile_embedded,
 };

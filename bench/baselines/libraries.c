@@ -12,20 +12,36 @@ static void release_blas(void *handle)
     cublasDestroy(handle);
 }
 
+static cublasStatus_t open_blas(baseline_call *call)
+{
+    cublasHandle_t handle;
+    if (call->state)
+        return CUBLAS_STATUS_SUCCESS;
+    const cublasStatus_t status = cublasCreate(&handle);
+    if (status)
+        return status;
+    call->state = handle;
+    call->release = release_blas;
+    return cublasSetStream(handle, call->stream);
+}
+
+/* Each call waits, and sets the host's variable. */
+BASELINE(dots)
+{
+    cublasStatus_t status = open_blas(call);
+    for (int64_t round = 0; round < call->entries && !status; round++)
+        status = cublasDdot(call->state, (int)call->n, call->arrays[1], 1, call->arrays[2], 1, call->arrays[0]);
+    return status ? cublasGetStatusString(status) : NULL;
+}
+
 /* The default maths mode keeps to FP32. cuBLAS is column-major, so it multiplies in the other order. */
 BASELINE(sgemm)
 {
-    cublasHandle_t handle = call->state;
-    cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-    if (!handle && !(status = cublasCreate(&handle))) {
-        call->state = handle;
-        call->release = release_blas;
-        status = cublasSetStream(handle, call->stream);
-    }
+    cublasStatus_t status = open_blas(call);
     const int n = (int)call->n;
     if (!status)
-        status = cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, call->arrays[2], n, call->arrays[1], n,
-                             &zero, call->arrays[0], n);
+        status = cublasSgemm(call->state, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, call->arrays[2], n, call->arrays[1],
+                             n, &zero, call->arrays[0], n);
     return status ? cublasGetStatusString(status) : NULL;
 }
 

@@ -11,6 +11,11 @@ HP_KERNEL(reduce, HP_RANGE(i), HP_REDUCE(hp_sum, float, total), HP_IN(float, in)
     hp_part(total) += in[i];
 }
 
+HP_KERNEL(dot, HP_RANGE(i), HP_REDUCE(hp_sum, double, total), HP_IN(double, a), HP_IN(double, b))
+{
+    hp_part(total) += a[i] * b[i];
+}
+
 HP_KERNEL(scan, HP_RANGE(i), HP_EXCLUSIVE_SCAN(hp_sum, int, sums), HP_IN(int, in))
 {
     hp_part(sums) += in[i];

@@ -12,7 +12,9 @@ enum hpi_arg_kind {
     HPI_ARG_BUFFER = 4,
     HPI_ARG_POINTER = 5,
     HPI_ARG_BYTES = 6,
-    HPI_ARG_LOCAL = 7
+    HPI_ARG_LOCAL = 7,
+    HPI_ARG_RESULT = 8,
+    HPI_ARG_LATER_RESULT = 9
 };
 
 #define HPI_ARG_RAW 0x80000000u
@@ -20,8 +22,8 @@ enum hpi_arg_kind {
 /** One argument of a launch. Make it with hp_arg_of() or another hp_arg_ call. */
 typedef struct hp_arg {
     uint32_t hpi_kind;
-    uint32_t hpi_hints; /* hp_hint_key, and HPI_ARG_RAW */
-    size_t hpi_bytes;   /* a struct's size, or the alignment demanded of a buffer or pointer */
+    uint32_t hpi_hints; /* hp_hint_key, and HPI_ARG_RAW; or a result's hpi_number_kind */
+    size_t hpi_bytes;   /* a struct's or result's size, or the alignment demanded of a buffer or pointer */
     union {
         int64_t integer;
         uint64_t natural;
@@ -76,9 +78,26 @@ static inline hp_arg hp_arg_bytes(const void *value, size_t bytes)
 /** A run-time-sized local array of `count` elements, zero included. */
 #define hp_arg_local(count) hpi_arg_local(HPI_CAST(int64_t, count))
 
+static inline hp_arg hpi_arg_result(uint32_t kind, void *variable, size_t bytes, int number)
+{
+    hp_arg arg = {kind, HPI_CAST(uint32_t, number), bytes, {0}};
+    arg.hpi_value.pointer = variable;
+    return arg;
+}
+
+/** hp_arg_result(&x), in place of an HP_REDUCE's buffer: the launch waits for its queue, once, and sets the host's
+ *  variable x, which must have the reduction's type. A recording and hp_tune() refuse it. */
+#define hp_arg_result(pointer) hpi_arg_result(HPI_ARG_RESULT, pointer, sizeof *(pointer), HPI_KIND_AT(pointer))
+
+/** The same with no wait. x has every bit set, which is a NaN, until the next wait on the queue or on the launch's
+ * event. It must last until then. */
+#define hp_arg_result_async(pointer) \
+    hpi_arg_result(HPI_ARG_LATER_RESULT, pointer, sizeof *(pointer), HPI_KIND_AT(pointer))
+
 static inline hp_arg hpi_arg_hinted(hp_arg arg, unsigned keys)
 {
-    arg.hpi_hints |= keys & ~HPI_ARG_RAW;
+    if (arg.hpi_kind < HPI_ARG_RESULT)
+        arg.hpi_hints |= keys & ~HPI_ARG_RAW;
     return arg;
 }
 
@@ -90,7 +109,7 @@ static inline hp_arg hpi_arg_raw(hp_arg arg)
 
 static inline hp_arg hpi_arg_aligned(hp_arg arg, size_t bytes)
 {
-    if (arg.hpi_kind != HPI_ARG_BYTES)
+    if (arg.hpi_kind != HPI_ARG_BYTES && arg.hpi_kind < HPI_ARG_RESULT)
         arg.hpi_bytes = bytes;
     return arg;
 }

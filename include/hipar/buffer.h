@@ -11,11 +11,12 @@
 
 #include <hipar/bounds.h>
 #include <hipar/queue.h>
+#include <hipar/types.h>
 
 /** A buffer, or a view of one: every call takes either. */
 typedef struct hp_buffer hp_buffer;
 
-enum { HP_MAX_PATTERN_BYTES = 128 };
+enum { HP_MAX_PATTERN_BYTES = 128, HP_KEPT_BYTES = 256 << 20 };
 
 /** HP_ACCESS_WRITE keeps the bytes that are not written, like HP_OUT. */
 typedef enum hp_access { HP_ACCESS_READ = 1, HP_ACCESS_WRITE = 2, HP_ACCESS_READ_WRITE = 3 } hp_access;
@@ -110,6 +111,11 @@ HP_API hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, 
                                          const hp_buffer_options *options, hp_buffer **out)
     HPI_SECOND_LAYOUT(hp_buffer_create_shaped);
 
+/** Like hp_buffer_create_shaped(), for elements of `type`: hp_type_of(double) and hp_shape_of(n) make n doubles. The
+ *  buffer and its views are refused for a parameter, or in a copy with a buffer, of another type. */
+HP_API hp_status hp_buffer_create_typed(hp_queue *queue, hp_type type, hp_shape shape, const hp_buffer_options *options,
+                                        hp_buffer **out);
+
 /** A view of `bytes` from `offset`, with no shape. It shares the memory and keeps it alive. The caller owns `*out`
  *  until hp_buffer_destroy(). */
 HP_API hp_status hp_buffer_view(hp_buffer *buffer, size_t offset, size_t bytes, hp_buffer **out);
@@ -127,13 +133,21 @@ HP_API hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **o
  *  indices, give the same box twice. */
 HP_API hp_status hp_buffer_view_box_as(hp_buffer *buffer, hp_box box, hp_box as, hp_buffer **out);
 
-/** Safe while work uses the buffer: the last handle to the memory waits for that work, and then frees it. */
+/** Safe while work uses the buffer. hipar keeps memory of its own for the next buffer, up to HP_KEPT_BYTES on a device,
+ *  and waits for nothing. For any other, or if hp_buffer_pointer() gave its address, the last handle waits for that
+ * work. */
 HP_API void hp_buffer_destroy(hp_buffer *buffer);
 
 /* ---- Queries: each gives zeros for NULL ---- */
 
 /** The bytes from the first to the last, gaps included. */
 HP_API size_t hp_buffer_bytes(const hp_buffer *buffer);
+
+/** The elements, gaps left out. With neither a shape nor a type, those are bytes. */
+HP_API int64_t hp_buffer_count(const hp_buffer *buffer);
+
+/** The elements' type, whose `bytes` is zero unless the buffer was made with one. */
+HP_API hp_type hp_buffer_type(const hp_buffer *buffer);
 
 /** The shape, with its pitches filled in, and with an extent of one past its rank. */
 HP_API hp_shape hp_buffer_shape(const hp_buffer *buffer) HPI_SECOND_LAYOUT(hp_buffer_shape);
@@ -144,8 +158,9 @@ HP_API hp_device *hp_buffer_device(const hp_buffer *buffer);
 /** The keys of the buffer's hints that its device acts on. */
 HP_API unsigned hp_buffer_applied_hints(const hp_buffer *buffer);
 
-/** The address of the first byte, as kernels see it; the host can use it too if the buffer is pinned. Nothing waits,
- *  and accesses through it are not ordered: name the buffer in hp_launch_options.uses. NULL if the buffer is empty. */
+/** The address of the first byte, as kernels see it; the host can use it too if the buffer is pinned. The buffer's
+ *  own work is not waited for, and accesses through it are not ordered: name the buffer in hp_launch_options.uses. NULL
+ * if the buffer is empty. */
 HP_API void *hp_buffer_pointer(const hp_buffer *buffer);
 
 /* ---- Byte ranges. Zero bytes is valid, and keeps the order of events. ---- */

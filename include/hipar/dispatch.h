@@ -4,7 +4,7 @@
  *     hp_launch_with(queue, &kernel, range, &options, wait_list, &event, arguments...)
  *
  * Both take 0 to 64 arguments, evaluate each once, and forward to hp_launch_args(). Buffers and numbers go bare; the
- * rest takes hp_arg_struct(), hp_arg_pointer() or hp_arg_local(). */
+ * rest takes hp_arg_struct(), hp_arg_pointer(), hp_arg_local() or hp_arg_result(). */
 #ifndef HIPAR_DISPATCH_H
 #define HIPAR_DISPATCH_H
 

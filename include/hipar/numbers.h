@@ -9,8 +9,9 @@ enum { HPI_CHARACTER = '\xff' < 0 ? HPI_SIGNED : HPI_UNSIGNED };
 
 /* clang-format off */
 /* These can be passed and stored, and become an int in arithmetic. */
-#define HPI_EACH_NARROW(each, extra) \
-    each(_Bool, b, HPI_BOOLEAN, extra) each(char, c, HPI_CHARACTER, extra) \
+#define HPI_EACH_NARROW(each, extra) each(_Bool, b, HPI_BOOLEAN, extra) HPI_EACH_SMALL(each, extra)
+#define HPI_EACH_SMALL(each, extra) \
+    each(char, c, HPI_CHARACTER, extra) \
     each(signed char, sc, HPI_SIGNED, extra) each(unsigned char, uc, HPI_UNSIGNED, extra) \
     each(short, s, HPI_SIGNED, extra) each(unsigned short, us, HPI_UNSIGNED, extra)
 

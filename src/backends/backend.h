@@ -107,7 +107,8 @@ typedef struct hpi_dispatch {
     enum hpi_way way;
     const hpi_bounds *bounds; /* of the request's range */
     bool is_between;
-    int64_t results; /* elements that an HPI_EACH_RESULT parameter receives */
+    int64_t results;                   /* elements that an HPI_EACH_RESULT parameter receives */
+    size_t result_count, result_bytes; /* of the arguments that go to the host */
     size_t scratch_bytes;
     bool zero_scratch;
     hp_segments *segments;

@@ -32,6 +32,11 @@ typedef struct hpi_hook_table {
                                  hp_event **event);
     void (*discard_recording)(hp_recording *recording);
 
+    /* ---- The memory of destroyed buffers ---- */
+
+    /* Frees what is kept for a device, and gives whether there was any. Called with no timeline's lock. */
+    bool (*release_kept)(const hp_device *device);
+
     /* ---- A kernel that has no image for its device ---- */
 
     /* Compiles an HPI_IMAGE_SOURCE. `*out` points into `*storage`, which the caller passes to free(). */

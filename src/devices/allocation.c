@@ -1,4 +1,5 @@
 #include "allocation.h"
+#include "base/hooks.h"
 
 hp_status hpi_memory_borrow(const char *call, const hp_device *device, hp_memory kind, void *address, size_t bytes,
                             size_t alignment, hpi_memory *out)
@@ -20,6 +21,8 @@ static hp_status ask_allocator(const char *call, const hp_device *device, const 
                                size_t bytes, size_t alignment, hpi_memory *out)
 {
     void *allocation = allocator->allocate(allocator->context, kind, bytes, alignment);
+    if (!allocation && hpi_hooks.release_kept(device))
+        allocation = allocator->allocate(allocator->context, kind, bytes, alignment);
     if (!allocation)
         return hpi_fail(HP_ERROR_OUT_OF_MEMORY, "%s: the queue's allocator refused %zu bytes", call, bytes);
     const hp_status status = hpi_memory_borrow(call, device, kind, allocation, bytes, alignment, out);
@@ -51,7 +54,9 @@ hp_status hpi_memory_allocate(const char *call, const hp_device *device, const h
         return hpi_fail(HP_ERROR_OUT_OF_MEMORY, "%s: cannot allocate %zu bytes; %s has %zu in all", call, bytes + slack,
                         device->info.name, device->info.memory_bytes);
     void *allocation;
-    const hp_status status = device->backend->allocate(device->index, kind, bytes + slack, &allocation);
+    hp_status status = device->backend->allocate(device->index, kind, bytes + slack, &allocation);
+    if (status == HP_ERROR_OUT_OF_MEMORY && hpi_hooks.release_kept(device))
+        status = device->backend->allocate(device->index, kind, bytes + slack, &allocation);
     if (status != HP_OK)
         return hpi_fail(status, "%s: no %zu bytes: %s", call, bytes + slack, hp_last_error());
     char *address = (char *)allocation + (-(uintptr_t)allocation & (alignment - 1));

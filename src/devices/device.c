@@ -34,7 +34,7 @@ static hp_status open_devices(int which, opened *state)
     state->broken = status != HP_OK && status != HP_ERROR_NO_DEVICE;
     HPI_TRY(status);
     for (int i = 0; i < count; i++)
-        state->devices[i] = (hp_device){infos[i], backend, i};
+        state->devices[i] = (hp_device){.info = infos[i], .backend = backend, .index = i};
     state->count = count;
     return HP_OK;
 }

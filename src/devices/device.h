@@ -5,10 +5,13 @@
 #include "backends/backend.h"
 #include "base/base.h"
 
+#include <stdatomic.h>
+
 struct hp_device {
     hp_device_info info;
     const hpi_backend *backend;
     int index; /* the backend's own */
+    atomic_int open_queues;
 };
 
 static inline bool hpi_device_is_gpu(const hp_device *device)

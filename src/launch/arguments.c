@@ -28,6 +28,11 @@ __attribute__((format(printf, 2, 3), cold)) static hp_status refuse(const slot *
                     reason);
 }
 
+static bool is_result(const hp_arg *arg)
+{
+    return arg->hpi_kind == HPI_ARG_RESULT || arg->hpi_kind == HPI_ARG_LATER_RESULT;
+}
+
 __attribute__((cold)) static hp_status refuse_type(const slot *s)
 {
     const hp_arg *arg = s->arg;
@@ -52,6 +57,7 @@ __attribute__((cold)) static hp_status refuse_type(const slot *s)
                  arg->hpi_kind == HPI_ARG_BUFFER    ? "a buffer"
                  : arg->hpi_kind == HPI_ARG_POINTER ? "a pointer"
                  : arg->hpi_kind == HPI_ARG_LOCAL   ? "a local array"
+                 : is_result(arg)                   ? "hp_arg_result(), which is only for an HP_REDUCE"
                                                     : "no hp_arg");
     }
     const char *type = s->label->type;
@@ -158,6 +164,24 @@ static hp_status bind_pointer(const slot *s)
     return s->parameter->flags & HPI_EACH_RESULT ? place_results(s, NULL) : HP_OK;
 }
 
+/* results.c gives it its place. */
+static hp_status bind_result(const slot *s)
+{
+    const hp_type type = {s->arg->hpi_bytes, (int)(s->arg->hpi_hints & ~HPI_ARG_RAW)};
+    if (!(s->parameter->flags & HPI_ONE_RESULT))
+        return refuse_type(s);
+    if (!s->arg->hpi_value.pointer)
+        return refuse(s, "receives a result, but the launch passed NULL");
+    if (!type.bytes || hpi_type_differs(type, s->parameter->size, (int)s->parameter->number))
+        return refuse(s, "gives %s, but the variable is %s", s->label->type, hpi_name_of_type(type).text);
+    if (s->parameter->alignment > HPI_MAX_ALIGNMENT)
+        return refuse(s, "gives %s, which is aligned to more than %d; pass a buffer", s->label->type,
+                      HPI_MAX_ALIGNMENT);
+    s->dispatch->result_count++;
+    s->dispatch->result_bytes += hpi_align_up(type.bytes, HPI_MAX_ALIGNMENT);
+    return HP_OK;
+}
+
 /* A launch has one cache policy. It goes to the first argument that is to be kept, else to the first that streams. */
 static void note_hints(hpi_hints *hints, unsigned keys, const hp_buffer *buffer)
 {
@@ -174,6 +198,11 @@ static void note_hints(hpi_hints *hints, unsigned keys, const hp_buffer *buffer)
 static bool has_other_elements(const hp_buffer *buffer, const hpi_parameter *parameter)
 {
     return buffer->shaped && buffer->element_bytes != parameter->size;
+}
+
+static bool has_other_type(const hp_buffer *buffer, const hpi_parameter *parameter)
+{
+    return hpi_type_differs(buffer->type, parameter->size, (int)parameter->number);
 }
 
 /* A plain pointer cannot know of a buffer's shape. bind_shape() checks an array's. */
@@ -220,6 +249,9 @@ static hp_status bind_buffer(const slot *s)
     if (results && hpi_buffer_bytes(buffer) / s->parameter->size < (size_t)results)
         return refuse(s, "receives %" PRId64 " x %s, but the buffer has %zu bytes", results, s->label->type,
                       hpi_buffer_bytes(buffer));
+    if (has_other_type(buffer, s->parameter) && !(s->arg->hpi_hints & HPI_ARG_RAW))
+        return refuse(s, "holds %s, but the buffer holds %s; to read its bytes as that type, pass hp_arg_raw(buffer)",
+                      s->label->type, hpi_name_of_type(buffer->type).text);
     HPI_TRY(check_plain_use(s, buffer));
     const unsigned keys = s->arg->hpi_hints & ~HPI_ARG_RAW;
     if (keys || buffer->storage->hints)
@@ -240,7 +272,7 @@ static bool bind_plain_buffer(hpi_dispatch *dispatch, const hp_arg *arg, const h
         (arg->hpi_bytes | arg->hpi_hints | buffer->storage->hints | buffer->region.stripe_count | buffer->has_origin |
          (size_t)buffer->storage->memory.adopted.shift | (parameter->flags & (HPI_ONE_RESULT | HPI_EACH_RESULT)) |
          ((uintptr_t)buffer->address & (parameter->alignment - 1))) ||
-        has_other_elements(buffer, parameter) || hpi_buffer_is_mapped(buffer))
+        has_other_elements(buffer, parameter) || has_other_type(buffer, parameter) || hpi_buffer_is_mapped(buffer))
         return false;
     hpi_binding *binding = &dispatch->bindings[dispatch->binding_count++];
     binding->name = name;
@@ -300,6 +332,8 @@ static hp_status bind_argument(const slot *s)
         return bind_local(s);
     if (s->arg->hpi_kind == HPI_ARG_BUFFER)
         return bind_buffer(s);
+    if (is_result(s->arg))
+        return bind_result(s);
     return s->arg->hpi_kind == HPI_ARG_POINTER ? bind_pointer(s) : refuse_type(s);
 }
 
@@ -343,7 +377,7 @@ hp_status hpi_bind_arguments(hpi_dispatch *dispatch, const hp_arg *args, size_t 
     if (count && !args)
         return hpi_fail_null(kernel->name, "the array of arguments");
     dispatch->binding_count = 0;
-    dispatch->local_bytes = 0;
+    dispatch->local_bytes = dispatch->result_count = dispatch->result_bytes = 0;
     const hpi_parameter *const parameters = kernel->parameters;
     size_t taken = 0;
     for (hpi_u32 i = 0, end = kernel->signature->parameter_count; i < end; i++) {

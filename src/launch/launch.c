@@ -108,7 +108,8 @@ hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range rang
     hpi_turn turn;
     const hpi_needs needs = hpi_launch_needs(&dispatch);
     HPI_TRY(hpi_turn_begin(queue, &needs, wait, event, &turn));
-    HPI_TRY(hpi_turn_end(queue, &turn, hpi_launch_submit(queue, &dispatch)));
+    HPI_TRY(dispatch.result_count ? hpi_launch_end_with_results(queue, &turn, &dispatch, args)
+                                  : hpi_turn_end(queue, &turn, hpi_launch_submit(queue, &dispatch)));
 
     if (chosen.applied_hints)
         *chosen.applied_hints = dispatch.hints.applied;

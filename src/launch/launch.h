@@ -38,8 +38,14 @@ hp_status hpi_launch_prepare(const hpi_launch_request *request, const hp_device 
 
 static inline hpi_needs hpi_launch_needs(const hpi_dispatch *dispatch)
 {
-    return (hpi_needs){dispatch->name,          dispatch->bindings,          dispatch->binding_count,
-                       dispatch->scratch_bytes, dispatch->kernel->log_bytes, false};
+    return (hpi_needs){dispatch->name,
+                       dispatch->bindings,
+                       dispatch->binding_count,
+                       dispatch->scratch_bytes,
+                       dispatch->kernel->log_bytes,
+                       dispatch->result_count,
+                       dispatch->result_bytes,
+                       false};
 }
 
 /* Hands the passes to the backend, in a turn that has the dispatch's needs. */
@@ -78,6 +84,12 @@ hp_status hpi_check_reach(const hpi_dispatch *dispatch, const hp_arg *args);
  * cannot, or NULL. */
 const char *hpi_place_results(const hpi_dispatch *dispatch, const hp_buffer *buffer, size_t element_bytes,
                               bool is_first);
+
+/* ---- results.c ---- */
+
+/* Submits a dispatch with results for the host, ends its turn, and waits if an argument asks for that. */
+hp_status hpi_launch_end_with_results(hp_queue *queue, const hpi_turn *turn, hpi_dispatch *dispatch,
+                                      const hp_arg *args);
 
 /* ---- written.c ---- */
 

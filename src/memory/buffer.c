@@ -1,6 +1,6 @@
 /* Making, viewing and destroying buffers. */
 #include "buffer.h"
-#include "queue/queue.h"
+#include "kept.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -66,28 +66,40 @@ static hp_status read_options(const char *call, const hp_buffer_options *options
     return HP_OK;
 }
 
-/* Takes over `memory`, even if it fails. */
-static hp_status wrap(const char *call, hp_device *device, hpi_memory *memory, const hp_buffer_options *options,
-                      hp_buffer **out)
+/* Takes over `storage`, even if it fails. */
+static hp_status wrap_storage(const char *call, hp_device *device, hpi_storage *storage,
+                              const hp_buffer_options *options, hp_buffer **out)
 {
     hp_buffer *buffer = calloc(1, sizeof *buffer);
-    hpi_storage *storage = calloc(1, sizeof *storage);
-    if (!buffer || !storage) {
-        free(storage);
-        free(buffer);
-        hpi_memory_release(device, memory);
+    if (!buffer) {
+        hpi_storage_retire(device, storage);
         return hpi_fail_memory(call);
     }
+    const hpi_memory *memory = &storage->memory;
     atomic_init(&storage->handles, 1);
-    storage->memory = *memory;
-    if (options->hint_count && device->backend->data_hints && memory->kind == HP_MEMORY_DEVICE)
-        storage->hints =
-            hpi_hints_read(options->hints, options->hint_count).wanted & device->backend->data_hints(device->index);
+    storage->hints =
+        options->hint_count && device->backend->data_hints && memory->kind == HP_MEMORY_DEVICE
+            ? hpi_hints_read(options->hints, options->hint_count).wanted & device->backend->data_hints(device->index)
+            : 0;
     buffer->device = device;
     buffer->storage = storage;
     set_extent(buffer, &(hpi_patch){NULL, memory->address, hpi_layout_of_bytes(memory->bytes)}, 0);
     *out = buffer;
     return HP_OK;
+}
+
+/* Takes over `memory`, even if it fails. */
+static hp_status wrap(const char *call, hp_device *device, hpi_memory *memory, const hp_buffer_options *options,
+                      hp_buffer **out)
+{
+    hpi_storage *storage = calloc(1, sizeof *storage);
+    if (!storage) {
+        hpi_memory_release(device, memory);
+        return hpi_fail_memory(call);
+    }
+    storage->memory = *memory;
+    storage->room = memory->allocation && !memory->allocator.allocate ? memory->bytes : 0;
+    return wrap_storage(call, device, storage, options, out);
 }
 
 hp_status hpi_buffer_create(const char *call, hp_device *device, const hp_allocator *allocator, size_t bytes,
@@ -98,6 +110,17 @@ hp_status hpi_buffer_create(const char *call, hp_device *device, const hp_alloca
     HPI_TRY(read_options(call, options, &chosen));
     HPI_TRY(hpi_memory_allocate(call, device, allocator, chosen.memory, bytes, chosen.alignment, &memory));
     return wrap(call, device, &memory, &chosen, out);
+}
+
+static hp_status create_on(const char *call, hp_queue *queue, size_t bytes, const hp_buffer_options *options,
+                           hp_buffer **out)
+{
+    hp_buffer_options chosen;
+    HPI_TRY(read_options(call, options, &chosen));
+    hpi_storage *kept =
+        queue->allocator.allocate ? NULL : hpi_storage_reuse(queue, chosen.memory, bytes, chosen.alignment);
+    return kept ? wrap_storage(call, queue->device, kept, &chosen, out)
+                : hpi_buffer_create(call, queue->device, &queue->allocator, bytes, options, out);
 }
 
 static hp_status begin_create(const char *call, const hp_queue *queue, hp_buffer **out)
@@ -111,7 +134,7 @@ static hp_status begin_create(const char *call, const hp_queue *queue, hp_buffer
 hp_status hp_buffer_create(hp_queue *queue, size_t bytes, const hp_buffer_options *options, hp_buffer **out)
 {
     HPI_TRY(begin_create(__func__, queue, out));
-    return hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, out);
+    return create_on(__func__, queue, bytes, options, out);
 }
 
 hp_status hp_buffer_borrow(hp_queue *queue, size_t bytes, void *pointer, const hp_buffer_options *options,
@@ -132,7 +155,7 @@ hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void *sourc
     if (bytes && !source)
         return hpi_fail_null(__func__, "the source");
     hp_buffer *buffer;
-    HPI_TRY(hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, &buffer));
+    HPI_TRY(create_on(__func__, queue, bytes, options, &buffer));
     const hp_status status = hp_buffer_write(queue, buffer, 0, bytes, source);
     if (status == HP_OK)
         *out = buffer;
@@ -171,17 +194,31 @@ static hp_status measure(const char *call, size_t element_bytes, hp_shape shape,
     return HP_OK;
 }
 
+static hp_status create_array(const char *call, hp_queue *queue, size_t element_bytes, hp_shape shape,
+                              const hp_buffer_options *options, hp_buffer **out)
+{
+    HPI_TRY(begin_create(call, queue, out));
+    hpi_patch patch;
+    size_t bytes;
+    HPI_TRY(measure(call, element_bytes, shape, &patch, &bytes));
+    HPI_TRY(create_on(call, queue, bytes, options, out));
+    patch.address = (*out)->address;
+    set_extent(*out, &patch, element_bytes);
+    return finish_with_origin(call, hpi_bounds_of_shape(&shape), out);
+}
+
 hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, hp_shape shape,
                                   const hp_buffer_options *options, hp_buffer **out)
 {
-    HPI_TRY(begin_create(__func__, queue, out));
-    hpi_patch patch;
-    size_t bytes;
-    HPI_TRY(measure(__func__, element_bytes, shape, &patch, &bytes));
-    HPI_TRY(hpi_buffer_create(__func__, queue->device, &queue->allocator, bytes, options, out));
-    patch.address = (*out)->address;
-    set_extent(*out, &patch, element_bytes);
-    return finish_with_origin(__func__, hpi_bounds_of_shape(&shape), out);
+    return create_array(__func__, queue, element_bytes, shape, options, out);
+}
+
+hp_status hp_buffer_create_typed(hp_queue *queue, hp_type type, hp_shape shape, const hp_buffer_options *options,
+                                 hp_buffer **out)
+{
+    HPI_TRY(create_array(__func__, queue, type.bytes, shape, options, out));
+    (*out)->type = type;
+    return HP_OK;
 }
 
 void hpi_view_init(hp_buffer *view, const hpi_patch *patch, size_t element_bytes)
@@ -189,6 +226,8 @@ void hpi_view_init(hp_buffer *view, const hpi_patch *patch, size_t element_bytes
     view->device = patch->buffer->device;
     view->storage = patch->buffer->storage;
     atomic_fetch_add(&view->storage->handles, 1);
+    if (!element_bytes || element_bytes == patch->buffer->type.bytes)
+        view->type = patch->buffer->type;
     set_extent(view, patch, element_bytes);
 }
 
@@ -269,11 +308,8 @@ void hpi_view_release(hp_buffer *view)
     hpi_storage *storage = view->storage;
     if (hpi_buffer_is_mapped(view))
         hpi_history_unmap(&storage->history, &view->mapping);
-    if (atomic_fetch_sub(&storage->handles, 1) == 1) {
-        hpi_history_finish(&storage->history);
-        hpi_memory_release(view->device, &storage->memory);
-        free(storage);
-    }
+    if (atomic_fetch_sub(&storage->handles, 1) == 1)
+        hpi_storage_retire(view->device, storage);
     free(view->mapped_copy);
 }
 
@@ -309,8 +345,11 @@ void *hp_buffer_pointer(const hp_buffer *buffer)
     if (!buffer || !buffer->address)
         return NULL;
     const hp_device *device = buffer->device;
-    buffer->storage->pointer_given = true;
-    if (buffer->storage->memory.kind == HP_MEMORY_PINNED && device->backend->expose)
+    hpi_storage *storage = buffer->storage;
+    storage->pointer_given = storage->unordered = true;
+    if (storage->former)
+        HPI_KEEPING_MESSAGE((void)hpi_timeline_wait_for(storage->former, storage->former_ticket));
+    if (storage->memory.kind == HP_MEMORY_PINNED && device->backend->expose)
         device->backend->expose(device->index, buffer->address, hpi_buffer_bytes(buffer));
     return buffer->address;
 }

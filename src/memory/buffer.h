@@ -9,7 +9,11 @@ typedef struct hpi_storage {
     atomic_size_t handles;
     unsigned hints;            /* the keys that the device acts on */
     atomic_bool pointer_given; /* so the program may write it unseen */
+    atomic_bool unordered;     /* hp_buffer_pointer() gave it, so work that the history lacks may use it */
     hpi_memory memory;
+    size_t room;            /* that the memory has, if it may be kept for another buffer; else zero */
+    hpi_timeline *former;   /* NULL, or where the work of the buffer that had the memory before may still run ... */
+    uint64_t former_ticket; /* ... up to this */
     hpi_history history;
 } hpi_storage;
 
@@ -19,6 +23,7 @@ struct hp_buffer {
     char *address; /* NULL if empty */
     hpi_region region;
     size_t element_bytes; /* 1 unless shaped */
+    hp_type type;
     bool shaped, has_origin;
     atomic_int mapped; /* the hp_access of its mapping, or zero */
     void *mapped_copy;
@@ -37,6 +42,18 @@ static inline size_t hpi_buffer_bytes(const hp_buffer *buffer)
 {
     return buffer->region.end - buffer->region.begin;
 }
+
+/* Whether a buffer is known to hold something else than such elements. */
+static inline bool hpi_type_differs(hp_type type, size_t bytes, int kind)
+{
+    return type.bytes && (type.bytes != bytes || type.hpi_kind != kind);
+}
+
+/* As in "float" or "int32_t". */
+typedef struct hpi_type_name {
+    char text[48];
+} hpi_type_name;
+hpi_type_name hpi_name_of_type(hp_type type);
 
 /* Where kernels find the first byte. */
 static inline char *hpi_buffer_for_kernels(const hp_buffer *buffer)

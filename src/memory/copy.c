@@ -69,6 +69,11 @@ static hp_status copy(const request *r, part destination, part source)
         if (a->count[d] != b->count[d])
             return hpi_fail(HP_ERROR_INVALID, "%s: along axis %d the source has %zu elements, but the destination %zu",
                             r->call, d + 1, a->count[d], b->count[d]);
+    const hp_type given = from.buffer->type, wanted = to.buffer->type;
+    if (given.bytes && hpi_type_differs(wanted, given.bytes, given.hpi_kind))
+        return hpi_fail(HP_ERROR_INVALID,
+                        "%s: the source holds %s, but the destination %s, and a copy converts nothing", r->call,
+                        hpi_name_of_type(given).text, hpi_name_of_type(wanted).text);
     return perform(r, (hpi_transfer){.to = to, .from = from});
 }
 

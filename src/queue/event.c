@@ -39,8 +39,11 @@ hp_status hp_event_wait(hp_event *event)
 {
     if (!event)
         return hpi_fail_null(__func__, "the event");
-    HPI_TRY(hpi_event_finish(event));
-    return hpi_queue_report(event->timeline, event->ticket);
+    const hp_status status = hpi_event_finish(event);
+    if (status == HP_OK)
+        return hpi_queue_report(event->timeline, event->ticket);
+    hpi_timeline_drop_results(event->timeline, 0);
+    return status;
 }
 
 hp_status hp_event_query(hp_event *event, int *done)
@@ -49,8 +52,14 @@ hp_status hp_event_query(hp_event *event, int *done)
         return hpi_fail_null(__func__, event ? "done" : "the event");
     bool complete = false;
     const hp_status status = event->device->backend->event_query(event->device->index, event->native, &complete);
-    if (complete)
-        hpi_timeline_note_done(event->timeline, event->ticket);
+    if (complete) {
+        hpi_timeline *timeline = event->timeline;
+        hpi_timeline_note_done(timeline, event->ticket);
+        pthread_mutex_lock(&timeline->lock);
+        if (timeline->queue)
+            hpi_queue_deliver_results(timeline->queue);
+        pthread_mutex_unlock(&timeline->lock);
+    }
     *done = complete;
     return status;
 }

@@ -61,6 +61,7 @@ static void hold(hpi_timeline *timeline, hp_status status, uint64_t number)
 static void collect(hp_queue *queue)
 {
     const hp_device *device = queue->device;
+    hpi_queue_deliver_results(queue);
     const hp_status printed = hpi_queue_print_log(queue), asserted = take_fault(queue);
     const hp_status found =
         device->backend->stream_report ? device->backend->stream_report(device->index, queue->stream) : HP_OK;

@@ -51,6 +51,7 @@ static hp_status create(const char *call, const hp_queue_options *options, void 
         free(queue);
         return status;
     }
+    device->open_queues++;
     status = hpi_queue_open_gate(queue);
     if (status == HP_OK) /* from here on, other queues may ask for this one's failures */
         status = hpi_timeline_open(queue, device, queue->stream, &queue->timeline);
@@ -77,7 +78,8 @@ hp_status hp_queue_borrow(void *stream, const hp_queue_options *options, hp_queu
 static void finish(hp_queue *queue)
 {
     uint64_t last;
-    (void)hpi_timeline_drain(queue->timeline, &last);
+    if (hpi_timeline_drain(queue->timeline, &last) != HP_OK)
+        hpi_timeline_drop_results(queue->timeline, 0);
     hpi_timeline_note_done(queue->timeline, last); /* even on a lost device: nobody may use the stream again */
     HPI_KEEPING_MESSAGE(hpi_queue_leave_failures(queue));
     hpi_timeline_close(queue->timeline);
@@ -94,7 +96,10 @@ void hp_queue_destroy(hp_queue *queue)
     if (queue->observation)
         hpi_hooks.observe_close(queue);
     hpi_hooks.discard_recording(atomic_load(&queue->recording));
+    if (--queue->device->open_queues == 0)
+        hpi_hooks.release_kept(queue->device);
     hpi_memory_release(queue->device, &queue->scratch);
+    hpi_queue_free_results(queue);
     if (queue->log)
         backend->release(index, HP_MEMORY_DEVICE, queue->log);
     if (queue->gate)
@@ -126,8 +131,14 @@ hp_status hp_queue_wait(hp_queue *queue)
     if (hpi_queue_is_recording(queue))
         return hpi_fail_recording(__func__);
     uint64_t last;
-    HPI_TRY(hpi_timeline_drain(queue->timeline, &last));
-    return hpi_queue_report(queue->timeline, last);
+    const hp_status status = hpi_timeline_drain(queue->timeline, &last);
+    if (status == HP_OK)
+        return hpi_queue_report(queue->timeline, last);
+    /* The caller may now free what the work uses, so in case the failure passes, the work gets a second chance to end.
+     */
+    HPI_KEEPING_MESSAGE((void)hpi_timeline_drain(queue->timeline, &last));
+    hpi_timeline_drop_results(queue->timeline, 0);
+    return status;
 }
 
 hp_status hp_queue_mark(hp_queue *queue, hp_wait_list wait, hp_event **event)

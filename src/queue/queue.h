@@ -22,6 +22,8 @@ struct hp_queue {
     void *observation;         /* NULL unless the environment asks for one */
     uint64_t latest_inherited; /* the number of the last failure of another queue's that it reported */
 
+    struct hpi_results *results; /* NULL until a launch has one; made under both locks */
+
     /* Guarded by the timeline's turn. */
     hpi_memory scratch;
     hpi_precedence precedence;
@@ -42,7 +44,9 @@ typedef struct hpi_needs {
     const hpi_binding *bindings;
     size_t binding_count;
     size_t scratch_bytes, log_bytes;
-    bool lends; /* the caller adds the work to the stream itself, before the next that does not lend */
+    size_t result_count,
+        result_bytes; /* of reductions that go to the host, with each rounded up to HPI_MAX_ALIGNMENT */
+    bool lends;       /* the caller adds the work to the stream itself, before the next that does not lend */
 } hpi_needs;
 
 typedef struct hpi_turn {
@@ -109,6 +113,23 @@ hp_status hpi_queue_report(hpi_timeline *timeline, uint64_t ticket);
 /* For a queue that has finished for good: leaves what it has not reported with its timeline. */
 void hpi_queue_leave_failures(hp_queue *queue);
 uint64_t hpi_failures_so_far(void);
+
+/* ---- results.c ---- */
+
+enum { HPI_RESULT_BYTES = 32 << 10 }; /* of one launch, and of those not yet delivered */
+
+/* In a turn, before its ticket. */
+hp_status hpi_queue_make_room_for_results(hp_queue *queue, const hpi_needs *needs);
+
+/* The next two are called with the timeline's lock. This gives where the turn's work must store what `variable` gets.
+ */
+void *hpi_queue_expect_result(hp_queue *queue, void *variable, size_t bytes);
+/* Sets the variables of work that is known to be done. */
+void hpi_queue_deliver_results(hp_queue *queue);
+
+/* After a call has failed, when the caller may give up its variables: those of one ticket, or with zero all. */
+void hpi_timeline_drop_results(hpi_timeline *timeline, uint64_t ticket);
+void hpi_queue_free_results(hp_queue *queue);
 
 /* ---- print.c ---- */
 

@@ -29,12 +29,19 @@ static hp_status grow_scratch(hp_queue *queue, const char *name, size_t bytes)
     return hpi_memory_allocate(name, queue->device, &queue->allocator, HP_MEMORY_DEVICE, bytes, 0, &queue->scratch);
 }
 
-static hp_status grow_log(hp_queue *queue, size_t bytes)
+static hp_status try_to_grow_log(hp_queue *queue, size_t bytes)
 {
     pthread_mutex_lock(&queue->timeline->lock);
     const hp_status status = hpi_queue_grow_log(queue, bytes);
     pthread_mutex_unlock(&queue->timeline->lock);
     return status;
+}
+
+static hp_status grow_log(hp_queue *queue, size_t bytes)
+{
+    const hp_status status = try_to_grow_log(queue, bytes);
+    return status == HP_ERROR_OUT_OF_MEMORY && hpi_hooks.release_kept(queue->device) ? try_to_grow_log(queue, bytes)
+                                                                                     : status;
 }
 
 /* Through whichever handle. */
@@ -76,6 +83,8 @@ static hp_status make_ready(hp_queue *queue, const hpi_needs *needs, hp_wait_lis
         HPI_TRY(grow_scratch(queue, needs->name, needs->scratch_bytes));
     if (needs->log_bytes > queue->log_bytes)
         HPI_TRY(grow_log(queue, needs->log_bytes));
+    if (needs->result_count)
+        HPI_TRY(hpi_queue_make_room_for_results(queue, needs));
     return follow_events(queue, wait);
 }
 

@@ -179,8 +179,11 @@ static hp_status replay(hp_queue *queue, hp_recording *recording, hp_wait_list w
     if (!is_summarised(recording))
         HPI_TRY(summarise(recording));
     hpi_turn turn;
-    const hpi_needs needs = {
-        call, recording->bindings, recording->binding_count, recording->scratch_bytes, recording->log_bytes, false};
+    const hpi_needs needs = {.name = call,
+                             .bindings = recording->bindings,
+                             .binding_count = recording->binding_count,
+                             .scratch_bytes = recording->scratch_bytes,
+                             .log_bytes = recording->log_bytes};
     HPI_TRY(hpi_turn_begin(queue, &needs, wait, event, &turn));
     void *begun = hpi_observe_begin(queue, call, false);
     const hp_status status = submit(queue, recording);

@@ -11,6 +11,10 @@ hp_status hpi_step_check(const hpi_step *step, const hp_device *device, hpi_disp
     if (!step->launches)
         return hpi_transfer_check(&step->transfer, room->bindings, needs);
     HPI_TRY(hpi_launch_prepare(&step->launch, device, room, dispatch));
+    if (dispatch->result_count)
+        return hpi_fail(HP_ERROR_INVALID,
+                        "%s: a recording cannot keep hp_arg_result(); pass a buffer, and read it after the replay",
+                        dispatch->name);
     *needs = hpi_launch_needs(dispatch);
     return HP_OK;
 }

@@ -27,6 +27,9 @@ static hp_status check_array(const char *call, const hp_segments *segments, cons
     if (buffer->shaped && buffer->element_bytes != size)
         return hpi_fail(HP_ERROR_INVALID, "%s: %s has elements of %zu bytes, but index_bytes is %zu", call, what,
                         buffer->element_bytes, size);
+    if (hpi_type_differs(buffer->type, size, HPI_SIGNED))
+        return hpi_fail(HP_ERROR_INVALID, "%s: %s holds %s, but indices are signed integers of %zu bytes", call, what,
+                        hpi_name_of_type(buffer->type).text, size);
     if (hpi_buffer_bytes(buffer) / size < (size_t)count)
         return hpi_fail(HP_ERROR_INVALID, "%s: %s must hold %" PRId64 " indices of %zu bytes, but has %zu bytes", call,
                         what, count, size, hpi_buffer_bytes(buffer));

@@ -44,6 +44,8 @@ static hp_status substitute(hpi_trial *trial, const hpi_loaded *kernel, size_t p
 {
     const int written = written_parameter(kernel, position);
     *arg = trial->args[position];
+    if (arg->hpi_kind >= HPI_ARG_RESULT)
+        return hpi_fail(HP_ERROR_INVALID, "%s: trials cannot share hp_arg_result(); pass a buffer", call);
     if (written >= 0 && arg->hpi_kind == HPI_ARG_POINTER && arg->hpi_value.pointer)
         return hpi_fail(HP_ERROR_INVALID, "%s: %s writes %s, and a plain pointer cannot be copied; pass a buffer", call,
                         kernel->name, kernel->labels[written].name);

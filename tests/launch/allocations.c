@@ -90,6 +90,8 @@ static void use_everything(void)
     RETRY(hp_buffer_view(data, 8, 8, &view));
     RETRY(hp_launch_with(queue, &add, hp_elements(2), NULL, HP_NO_WAIT, &event, view, 10));
     RETRY(hp_launch(queue, &total, hp_elements(4), data, sums));
+    RETRY(hp_launch(queue, &total, hp_elements(4), data, hp_arg_result(&results[0])));
+    CHECK_EQ(results[0], 30);
     RETRY(hp_segments_create(
         queue, OPTIONS(hp_segments_description, .index_bytes = 4, .count = 2, .entries = 4, .offsets = rows),
         &segments));
@@ -136,8 +138,10 @@ static void fail_each(void)
     }
 }
 
-TEST_ON("host", allocations, each_may_fail)
+/* With no queue of the test's own, which would keep the buffers' memory. */
+TEST(allocations, each_may_fail)
 {
+    setenv("HIPAR_DEVICE", "host", 1);
     fail_each();
 }
 

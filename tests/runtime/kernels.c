@@ -22,6 +22,13 @@ HP_KERNEL(total, HP_RANGE(i), HP_IN(int, data), HP_REDUCE(hp_sum, int, sum))
     hp_part(sum) += data[i];
 }
 
+HP_KERNEL(summarise, HP_RANGE(i), HP_IN(int, data), HP_REDUCE(hp_min, int, least), HP_REDUCE(hp_sum, double, halves))
+{
+    hp_assert(data[i] >= 0);
+    hp_part(least) = hp_min(hp_part(least), data[i]);
+    hp_part(halves) += 0.5 * data[i];
+}
+
 HP_KERNEL(add_to_box, HP_RANGE(x, y, z), HP_INOUT_ARRAY(int, box), HP_VALUE(int, amount))
 {
     hp_at(box, x, y, z) += amount;

@@ -91,6 +91,9 @@ static hp_status move_results(program *p)
     TRY(hp_buffer_copy(p->second, p->pinned, 0, p->on_host, 0, sizeof p->array));
     TRY(hp_buffer_read_box(p->second, p->cube, hp_box_of(1, 1, 0, 1, SIDE - 2, 4), p->face, HP_PACKED));
     TRY(hp_buffer_read(p->first, p->sum, 0, sizeof p->result, &p->result));
+    int again = 0;
+    TRY(hp_launch(p->second, &sum_up, hp_elements(CELLS), p->cube, hp_arg_result(&again)));
+    CHECK_EQ(again, p->result);
     TRY(hp_launch(p->first, &increase, hp_elements(1), p->sum, 0));
     const hp_status asserted = hp_queue_wait(p->first);
     CHECK(asserted != HP_OK);

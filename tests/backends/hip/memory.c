@@ -127,3 +127,43 @@ CHILD_TEST(memory, a_launch_says_when_the_link_carries_no_atomics)
     fake_hip_watch_launches(note_written);
     CHECK_WRITES(HPI_WRITES_OUT_OF_REACH, &set_bit, hp_elements(1), bits, pinned);
 }
+
+static void make_use_and_destroy(hp_queue *queue, size_t bytes)
+{
+    hp_buffer *temporary;
+    CHECK_OK(hp_buffer_create(queue, bytes, NULL, &temporary));
+    CHECK_OK(hp_launch(queue, &increase, hp_elements(1), temporary, 1));
+    hp_buffer_destroy(temporary);
+}
+
+CHILD_TEST(memory, a_temporary_costs_no_allocation_and_no_wait)
+{
+    hp_queue *queue = queue_on_gpu(0);
+    make_use_and_destroy(queue, 1 << 20);
+    const long allocations = fake_hip_count(0).allocations;
+    fake_hip_fail("hipStreamSynchronize", 0, hipErrorUnknown);
+    for (size_t i = 0; i < 10; i++)
+        make_use_and_destroy(queue, (1 << 20) - 1000 * i);
+    CHECK(!fake_hip_failed_call() && fake_hip_count(0).allocations == allocations);
+    hp_queue_destroy(queue);
+    check_all_released();
+}
+
+CHILD_TEST(memory, what_is_kept_has_a_cap_and_goes_back_before_an_allocation_fails)
+{
+    hp_queue *queue = queue_on_gpu(0);
+    hp_buffer *parts[5], *small;
+    const long allocations = fake_hip_count(0).allocations;
+    for (size_t i = 0; i < COUNT(parts); i++)
+        CHECK_OK(hp_buffer_create(queue, HP_KEPT_BYTES / 4, NULL, &parts[i]));
+    for (size_t i = 0; i < COUNT(parts); i++)
+        hp_buffer_destroy(parts[i]);
+    CHECK_EQ(fake_hip_count(0).allocations, allocations + 4);
+    fake_hip_fail("hipMalloc", 0, hipErrorOutOfMemory);
+    CHECK_OK(hp_buffer_create(queue, 100, NULL, &small));
+    CHECK_EQ(fake_hip_count(0).allocations, allocations + 1);
+
+    CHECK(hp_buffer_pointer(small));
+    hp_buffer_destroy(small);
+    CHECK_EQ(fake_hip_count(0).allocations, allocations);
+}

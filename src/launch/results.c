@@ -1,0 +1,47 @@
+/* Giving a launch's hp_arg_result() arguments their places, which are known only in its turn. */
+#include "launch.h"
+
+#include <string.h>
+
+/* Gives whether the call must wait. */
+static bool place_results(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg *args)
+{
+    bool waits = false;
+    const hpi_loaded *kernel = dispatch->kernel;
+    const hp_arg *arg = args;
+    for (hpi_u32 i = 0; i < kernel->signature->parameter_count; i++) {
+        const hpi_parameter *p = &kernel->parameters[i];
+        if (p->kind == HPI_SHAPE || p->kind == HPI_SEGMENTS)
+            continue;
+        if (arg->hpi_kind >= HPI_ARG_RESULT) {
+            const void *place = hpi_queue_expect_result(queue, (void *)arg->hpi_value.pointer, p->size);
+            memcpy((char *)dispatch->block + p->offset, &place, sizeof place);
+            dispatch->bindings[dispatch->binding_count++] = (hpi_binding){kernel->labels[i].name,
+                                                                          HPI_BINDING_BUFFER,
+                                                                          p->flags,
+                                                                          p->size,
+                                                                          hpi_region_of_bytes(place, p->size),
+                                                                          NULL};
+            waits |= arg->hpi_kind == HPI_ARG_RESULT;
+            if (arg->hpi_kind == HPI_ARG_LATER_RESULT)
+                memset((void *)arg->hpi_value.pointer, 0xff, p->size);
+        }
+        arg++;
+    }
+    return waits;
+}
+
+/* Whatever fails, no variable is written after a call that failed has returned. */
+hp_status hpi_launch_end_with_results(hp_queue *queue, const hpi_turn *turn, hpi_dispatch *dispatch, const hp_arg *args)
+{
+    const uint64_t ticket = queue->timeline->issued;
+    const bool waits = place_results(queue, dispatch, args);
+    hp_status status = hpi_turn_end(queue, turn, hpi_launch_submit(queue, dispatch));
+    if (status == HP_OK && waits && (status = hp_queue_wait(queue)) != HP_OK && turn->wanted) {
+        hp_event_destroy(*turn->wanted);
+        *turn->wanted = NULL;
+    }
+    if (status != HP_OK)
+        hpi_timeline_drop_results(queue->timeline, ticket);
+    return status;
+}
