@@ -111,13 +111,13 @@ static int64_t address_to_fetch(const hpi_dispatch *dispatch, const hpi_paramete
     return (int64_t)(address + planes * (uint64_t)(dimensions == 2 ? shape->row_bytes : shape->slice_bytes));
 }
 
-static void mark_fetched(const hpi_dispatch *dispatch)
+static void mark_fetched(const hpi_dispatch *dispatch, bool reads)
 {
     const hpi_parameter *const first = dispatch->kernel->parameters;
     for (const hpi_parameter *p = first; p < first + dispatch->signature->parameter_count; p++) {
         hp_shape *shape = (hp_shape *)((char *)dispatch->block + p->offset);
         if (p->kind == HPI_SHAPE)
-            shape->hpi_ahead = address_to_fetch(dispatch, p - 1, shape);
+            shape->hpi_ahead = reads || (p[-1].flags & HPI_WRITES) ? address_to_fetch(dispatch, p - 1, shape) : 0;
     }
 }
 
@@ -174,13 +174,18 @@ static void extents_of(const hpi_dispatch *dispatch, int64_t extent[3])
     extent[2] = count[two_axes ? 1 : 2];
 }
 
+static bool cuts_vectors_of_four(const hpi_bounds *range, int64_t cells)
+{
+    return cells == 4 && (range->first[0] % 4 || range->count[0] % 4);
+}
+
 /* Whether most tiles are whole, and there are enough of them to fill the device. */
 static bool fills(const hpi_dispatch *dispatch, enum hpi_way way)
 {
     int64_t cells[3], extent[3];
     tile_of(dispatch->kernel, way, cells);
     extents_of(dispatch, extent);
-    if (cells[0] == 4 && (dispatch->bounds->first[0] % 4 || extent[0] % 4) && extent[0] < HPI_MANY_VECTORS * cells[0])
+    if (cuts_vectors_of_four(dispatch->bounds, cells[0]) && extent[0] < HPI_MANY_VECTORS * cells[0])
         return false;
     return extent[0] >= HPI_LEAST_ROW * cells[0] && extent[1] >= cells[1] && extent[2] >= cells[2] &&
            dispatch->results / (cells[0] * cells[1] * cells[2]) >=
@@ -219,9 +224,14 @@ static bool lay_out(hpi_dispatch *dispatch, enum hpi_way way, const survey *foun
     tile_of(dispatch->kernel, way, cells);
     extents_of(dispatch, extent);
 
+    /* A cut vector holds up its group. Over two axes a group of one wave is then fastest, and gains nothing from
+     * fetching what it reads ahead. */
+    const bool by_waves = dimensions == 2 && cuts_vectors_of_four(bounds, cells[0]);
+    const int64_t usual = by_waves ? dispatch->kernel->device->info.wave_width : HPI_TILE_ITEMS(way, dimensions);
+
     /* A group is a patch whose rows start on cache lines. Where that would idle many threads, it is a run of whole
      * rows. */
-    const int64_t items = asked[0] ? asked[0] * hpi_max(asked[1], 1) : HPI_TILE_ITEMS(way, dimensions);
+    const int64_t items = asked[0] ? asked[0] * hpi_max(asked[1], 1) : usual;
     int64_t wide = asked[0] ? asked[0] : dimensions < 3 ? items : HPI_TILE_WIDTH(way);
     int64_t lead = modulo(bounds->first[0] - found->phase, HPI_ALIGNED_CELLS * cells[0]);
     const int64_t least_lead = lead % cells[0], across = hpi_divide_up(extent[0] + least_lead, cells[0]);
@@ -266,7 +276,7 @@ static bool lay_out(hpi_dispatch *dispatch, enum hpi_way way, const survey *foun
     nest->as.tiles.threads = (hpi_u32)threads;
     nest->as.tiles.lead = (hpi_u32)lead;
     if (cells[2] > 1)
-        mark_fetched(dispatch);
+        mark_fetched(dispatch, !by_waves);
     /* A reduction's folds need the group of its signature. */
     dispatch->shape[0] = dispatch->signature->partial_bytes ? HPI_FORM_ITEMS : (int)items;
     dispatch->block->groups[0] = hpi_divide_up(threads, dispatch->shape[0]);

@@ -8,7 +8,7 @@
  */
 static const char *configure_with(const char *cards, const char *capabilities)
 {
-    if (!TEST_HAVE_AMD || !TEST_HAVE_NVIDIA)
+    if (TEST_HAVE_AMD + TEST_HAVE_NVIDIA < 2)
         SKIP("this build lacks a vendor's compiler");
     const char *folder = test_folder();
     CHECK_RUN(folder, "mkdir", "bin");
