@@ -194,7 +194,7 @@ static void plan_stretches(hpi_dispatch *dispatch, int64_t cover)
     dispatch->block->extent[2] = total ? count[2] * count[3] * count[4] * count[5] : 0;
     const int64_t spread = on_host(kernel) ? HPI_CPU_SPREAD : groups_at_once(kernel, HPI_BY_STRETCH);
     if (kernel->signature->form == HPI_FORM_RANGE && total < spread * cover)
-        cover = hpi_max(hpi_min(hpi_divide_up(total, spread * items) * items, cover), items);
+        cover = hpi_min(hpi_max(hpi_divide_up(total, spread * items), 1) * items, cover);
     dispatch->block->cover = (hpi_u32)cover;
     dispatch->block->groups[0] = hpi_divide_up(total, cover);
 }
