@@ -131,10 +131,7 @@ static hp_status bind_address(const slot *s, const void *address, size_t pitches
 /* Where index zero is, or would be. */
 static void bind_origin(const slot *s, const hp_buffer *buffer)
 {
-    const hpi_layout layout = hpi_patch_of_buffer(buffer).layout;
-    uintptr_t address = (uintptr_t)hpi_buffer_for_kernels(buffer);
-    for (int d = 0; d < HP_MAX_RANK; d++)
-        address -= (uintptr_t)buffer->shape.origin[d] * (d ? layout.pitch[d - 1] : buffer->element_bytes);
+    const uintptr_t address = (uintptr_t)hpi_buffer_for_kernels(buffer) - (uintptr_t)hpi_origin_bytes(buffer);
     memcpy(s->out, &address, sizeof address);
 }
 

@@ -67,6 +67,12 @@ static inline hpi_nest *hpi_nest_of(const hpi_dispatch *dispatch)
     return dispatch->signature->traits & HPI_HAS_NEST ? (hpi_nest *)(dispatch->block + 1) : NULL;
 }
 
+/* Whether a pointer is an _ARRAY, which its shape follows. */
+static inline bool hpi_is_array(const hpi_loaded *kernel, const hpi_parameter *p)
+{
+    return p + 1 < kernel->parameters + kernel->signature->parameter_count && p[1].kind == HPI_SHAPE;
+}
+
 /* ---- mapping.c ---- */
 
 /* The way that suits a kernel's weight, given a large range and aligned rows. */

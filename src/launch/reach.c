@@ -8,20 +8,13 @@
 static void find_ends(const hp_buffer *buffer, int axis, int64_t size, bool follows_origin, int64_t *first,
                       int64_t *end)
 {
-    const hp_shape *shape = &buffer->shape;
     if (axis > 0 || (axis == 0 && buffer->shaped)) {
-        *first = shape->origin[axis];
-        *end = *first + (axis == 0   ? shape->nx
-                         : axis == 1 ? shape->ny
-                         : axis == 2 ? shape->nz
-                                     : shape->outer[axis - 3]);
+        const hpi_bounds whole = hpi_bounds_of_shape(&buffer->shape);
+        *first = whole.first[axis];
+        *end = *first + whole.count[axis];
         return;
     }
-    const hpi_layout layout = hpi_patch_of_buffer(buffer).layout;
-    int64_t bytes = 0;
-    for (int d = 0; follows_origin && d < HP_MAX_RANK; d++)
-        bytes += shape->origin[d] * (int64_t)(d ? layout.pitch[d - 1] : buffer->element_bytes);
-    *first = bytes / size;
+    *first = follows_origin ? hpi_origin_bytes(buffer) / size : 0;
     *end = *first + (int64_t)hpi_buffer_bytes(buffer) / size;
 }
 
@@ -40,7 +33,7 @@ static hp_status check(const hpi_dispatch *dispatch, const hpi_reach *reach, con
     if (reach->axis < 0 && !buffer->has_origin && low >= 0 && high < INT32_MAX &&
         (size_t)(high + 1) * p->size <= hpi_buffer_bytes(buffer))
         return HP_OK;
-    const bool is_array = p + 1 < kernel->parameters + kernel->signature->parameter_count && p[1].kind == HPI_SHAPE;
+    const bool is_array = hpi_is_array(kernel, p);
     find_ends(buffer, reach->axis, hpi_max(p->size, 1), is_array || (p->flags & HPI_EACH_RESULT), &begin, &end);
     if (low >= begin && high < end)
         return HP_OK;

@@ -108,6 +108,9 @@ static inline hpi_region hpi_patch_region(const hpi_patch *patch)
 hpi_bounds hpi_bounds_of_box(hp_box box);
 hpi_bounds hpi_bounds_of_shape(const hp_shape *shape);
 
+/* From index zero to the first element. hpi_buffer_set_origin() keeps it within 2^62. */
+int64_t hpi_origin_bytes(const hp_buffer *buffer);
+
 /* Gives a buffer that many axes, which start at those indices. */
 hp_status hpi_buffer_set_origin(const char *call, hp_buffer *buffer, const hpi_bounds *bounds);
 

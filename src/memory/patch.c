@@ -45,6 +45,15 @@ hpi_patch hpi_patch_of_buffer(const hp_buffer *buffer)
                          (size_t)s->outer_bytes[1], (size_t)s->outer_bytes[2]}}};
 }
 
+int64_t hpi_origin_bytes(const hp_buffer *buffer)
+{
+    const hpi_layout layout = hpi_patch_of_buffer(buffer).layout;
+    int64_t bytes = 0;
+    for (int d = 0; d < HP_MAX_RANK; d++)
+        bytes += buffer->shape.origin[d] * (int64_t)(d ? layout.pitch[d - 1] : buffer->element_bytes);
+    return bytes;
+}
+
 /* As in "4 x 5 x 1", or "0, -2, 0". */
 static const char *say_list(char *text, size_t bytes, const int64_t *numbers, int count, const char *between)
 {
@@ -94,23 +103,16 @@ hp_status hpi_layout_resolve(const char *call, hpi_layout *layout)
         return hpi_fail(HP_ERROR_INVALID, "%s: the row pitch is %zu bytes, but a row has %zu", call, pitch[0],
                         layout->width);
     for (int d = 0; d < HP_MAX_RANK - 1; d++) {
+        const char *const parts = d == 0 ? "rows" : d == 1 ? "slices" : "blocks";
         int64_t whole;
         if (__builtin_mul_overflow(pitch[d], count[d], &whole))
-            return hpi_fail(HP_ERROR_LIMIT, "%s: %zu %s of %zu bytes overflow a size", call, count[d],
-                            d == 0   ? "rows"
-                            : d == 1 ? "slices"
-                                     : "blocks",
-                            pitch[d]);
+            return hpi_fail(HP_ERROR_LIMIT, "%s: %zu %s of %zu bytes overflow a size", call, count[d], parts, pitch[d]);
         if (d == HP_MAX_RANK - 2)
             break;
         pitch[d + 1] = pitch[d + 1] ? pitch[d + 1] : (size_t)whole;
         if (pitch[d + 1] < (size_t)whole || (pitch[d] && pitch[d + 1] % pitch[d]))
             return hpi_fail(HP_ERROR_INVALID, "%s: the %s pitch is %zu bytes, but must be %zu or more whole %s of %zu",
-                            call, d ? "next axis's" : "slice", pitch[d + 1], count[d],
-                            d == 0   ? "rows"
-                            : d == 1 ? "slices"
-                                     : "blocks",
-                            pitch[d]);
+                            call, d ? "next axis's" : "slice", pitch[d + 1], count[d], parts, pitch[d]);
     }
     return HP_OK;
 }
