@@ -20,6 +20,7 @@ HP_DECLARE_KERNEL(total_3);
 HP_DECLARE_KERNEL(total_field);
 HP_DECLARE_KERNEL(running_indices);
 HP_DECLARE_KERNEL(shift_by_groups);
+HP_DECLARE_KERNEL(note_launch_first);
 HP_DECLARE_KERNEL(inside_only);
 HP_DECLARE_KERNEL(curved);
 
@@ -255,6 +256,17 @@ KERNEL_TEST(nests, of_groups_and_their_tiles_follow_bounds_and_origins)
     const int *got = unguard(queue, out);
     for (int i = 0; i < NX * NY; i++)
         CHECK_EQ(got[i], i < NX || i % NX == NX - 1 ? 0 : i % NX == 0 ? -1 : i - 1);
+}
+
+KERNEL_TEST(nests, tell_every_group_the_launchs_first_index)
+{
+    enum { CELLS = 9 * 3 };
+    const guarded out = guard_zeros(queue, CELLS * sizeof(int));
+    CHECK_OK(hp_launch(queue, &note_launch_first, hp_between(-2, 7, 5, 8),
+                       shaped_view(out, sizeof(int), hp_shape_between(-2, 7, 5, 8))));
+    const int *got = unguard(queue, out);
+    for (int i = 0; i < CELLS; i++)
+        CHECK_EQ(got[i], 498);
 }
 
 KERNEL_TEST(nests, have_boxes_and_views_that_follow_the_origin)

@@ -85,6 +85,13 @@ HP_KERNEL(shift_by_groups, HP_GROUP(g, 8, 4), HP_OUT_ARRAY(int, out), HP_IN_ARRA
         hp_at(out, left + i, top + j) = hp_at(tile, i, j);
 }
 
+HP_KERNEL(note_launch_first, HP_GROUP(g, 4, 2), HP_OUT_ARRAY(int, out))
+{
+    hp_for_each_2d(g, i, j, hp_group_extent(g, 0), hp_group_extent(g, 1))
+        hp_at(out, hp_group_first(g, 0) + i, hp_group_first(g, 1) + j) =
+            (int)(100 * hp_launch_first(g, 1) + hp_launch_first(g, 0));
+}
+
 HP_KERNEL(inside_only, HP_RANGE(x, y), HP_OUT_ARRAY(double, out), HP_IN_ARRAY(double, u), HP_VALUE(int64_t, n))
 {
     if (x > 0 && x < n - 1 && y > 0 && y < 2)
