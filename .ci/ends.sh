@@ -130,8 +130,8 @@ stage_mpich() (
     fetch mpich mpich=4
     export MPICH_CC=cc
     configure "$ends/with-mpich" "${lean[@]}" -DHIPAR_{GPU,LINT,BUILD_TESTS}=OFF -DHIPAR_MPI=ON "-DMPI_HOME=$ends/mpich"
-    build "$ends/with-mpich" example-heat_mpi
-    ctest --test-dir "$ends/with-mpich" --output-on-failure --no-tests=error -R '_mpi\.'
+    build "$ends/with-mpich" example-heat_mpi example-multigrid
+    ctest --test-dir "$ends/with-mpich" --output-on-failure --no-tests=error -R '_mpi\.|multigrid\.(ranks|check)'
 )
 
 # hipar-cc runs under the emulator too, and starts the cross compiler.

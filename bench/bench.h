@@ -57,7 +57,7 @@ typedef struct bench_workload {
     hp_status (*launch)(bench_job *job, const hp_kernel *kernel);
     bench_check *is_right;
     unsigned flags;
-    hp_status (*set_scene)(bench_job *job); /* if given, comes before each timed run */
+    hp_status (*set_scene)(bench_job *job); /* if given, comes before each run that is timed or checked */
 } bench_workload;
 
 typedef enum bench_module { NO_MODULE, TWINS, LIBRARIES, LOOPS } bench_module;

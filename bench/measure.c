@@ -118,6 +118,7 @@ static void check_side(bench_job *job, const bench_workload *workload, runner *o
     uint64_t first = 0;
     for (int i = 0; i < runs && !one->side.no_output; i++) {
         job_poison(job);
+        set_scene(job, workload);
         run(job, workload, one);
         const void *const output =
             job_check(job, one->side.label, one->side.is_right ? one->side.is_right : workload->is_right);

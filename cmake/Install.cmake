@@ -2,13 +2,20 @@
 
 include(CMakePackageConfigHelpers)
 
-# The major version. Raise it when scripts/check-abi finds a change that would break a program already built.
-set_target_properties(hipar PROPERTIES VERSION 1.0.0 SOVERSION 1)
+foreach(library hipar hipar-mpi)
+    if(NOT TARGET ${library})
+        continue()
+    endif()
+    # The major version. Raise it when scripts/check-abi finds a change that would break a program already built.
+    set_target_properties(${library} PROPERTIES VERSION 1.0.0 SOVERSION 1)
+    if(BUILD_SHARED_LIBS)
+        target_link_options(${library} PRIVATE "-Wl,--version-script=${CMAKE_CURRENT_LIST_DIR}/hipar.map")
+        set_property(TARGET ${library} APPEND PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/hipar.map")
+    endif()
+endforeach()
 # Kernel objects call the maths library.
 target_link_libraries(hipar INTERFACE m)
 if(BUILD_SHARED_LIBS)
-    target_link_options(hipar PRIVATE "-Wl,--version-script=${CMAKE_CURRENT_LIST_DIR}/hipar.map")
-    set_property(TARGET hipar APPEND PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/hipar.map")
     set(pc_libraries -lm)
 else()
     set(pc_libraries ${OpenMP_C_LIBRARIES} -pthread -ldl -lm)
@@ -19,6 +26,7 @@ list(JOIN pc_libraries " " pc_libraries)
 
 install(TARGETS hipar hipar-cc EXPORT hipar INCLUDES DESTINATION include)
 install(DIRECTORY include/hipar device/hipar DESTINATION include)
+install(DIRECTORY fortran DESTINATION share/hipar)
 install(FILES LICENSE DESTINATION share/doc/hipar)
 
 set(package "${PROJECT_BINARY_DIR}/package")
@@ -27,8 +35,14 @@ configure_file(cmake/hiparConfig.cmake.in "${package}/hiparConfig.cmake" @ONLY)
 write_basic_package_version_file("${package}/hiparConfigVersion.cmake" COMPATIBILITY SameMajorVersion)
 install(FILES "${package}/hipar.pc" DESTINATION lib/pkgconfig)
 install(FILES "${package}/hiparConfig.cmake" "${package}/hiparConfigVersion.cmake" cmake/HiparKernels.cmake
-        DESTINATION lib/cmake/hipar)
+              cmake/HiparFortran.cmake        DESTINATION lib/cmake/hipar)
 install(EXPORT hipar NAMESPACE hipar:: FILE hiparTargets.cmake DESTINATION lib/cmake/hipar)
+if(TARGET hipar-mpi)
+    configure_file(cmake/hipar-mpi.pc.in "${package}/hipar-mpi.pc" @ONLY)
+    install(FILES "${package}/hipar-mpi.pc" DESTINATION lib/pkgconfig)
+    install(TARGETS hipar-mpi EXPORT hipar-mpi)
+    install(EXPORT hipar-mpi NAMESPACE hipar:: FILE hiparMpiTargets.cmake DESTINATION lib/cmake/hipar)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR TGZ)

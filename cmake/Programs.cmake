@@ -50,3 +50,28 @@ function(hipar_add_example name)
     add_test(NAME example.${name} COMMAND example-${name})
     set_tests_properties(example.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endfunction()
+
+# hipar_compare_ranks(<test> <program> <environment> <argument>...) is a test that runs examples/common/compare-ranks.
+function(hipar_compare_ranks name program environment)
+    add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/examples/common/compare-ranks" ${MPIEXEC_EXECUTABLE}
+                                  $<TARGET_FILE:${program}> ${ARGN})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
+endfunction()
+
+# hipar_add_fortran_program(<target> <source> <kernels>) also makes a test of it, on the default and the check device.
+function(hipar_add_fortran_program target source kernels)
+    add_executable(${target} ${source})
+    hipar_add_kernels(${target} ${kernels})
+    target_link_libraries(${target} PRIVATE hipar::fortran)
+    if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+        set(strict -std=f2018 -Wall -Wextra -Wimplicit-interface -Wno-compare-reals "$<$<BOOL:${HIPAR_WERROR}>:-Werror>")
+        target_compile_options(${target} PRIVATE ${strict})
+        target_compile_options(hipar-fortran PRIVATE ${strict})
+        # So that a built tree runs on a machine without Fortran.
+        target_link_options(${target} PRIVATE -static-libgfortran)
+    endif()
+    string(REPLACE - . test ${target})
+    add_test(NAME ${test} COMMAND ${target})
+    add_test(NAME ${test}.check COMMAND ${target})
+    set_tests_properties(${test}.check PROPERTIES ENVIRONMENT HIPAR_DEVICE=check DISABLED $<NOT:$<BOOL:${HIPAR_HAVE_CHECK}>>)
+endfunction()

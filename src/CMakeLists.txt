@@ -1,10 +1,13 @@
 # The layers, from the bottom up. scripts/check-layers holds which may call which.
-set(layers base backends/host devices order queue memory loader segments launch replay trace jit tune)
+set(layers base backends/host devices order queue memory loader segments launch algorithms replay trace jit tune)
 list(TRANSFORM layers APPEND /*.c)
 file(GLOB sources CONFIGURE_DEPENDS ${layers})
 add_library(hipar ${sources} hooks.c $<TARGET_OBJECTS:hipar-compile>)
 add_dependencies(hipar hipar-headers)
 hipar_strict(hipar)
+# With their source, for a card that the build left out.
+file(GLOB kernels CONFIGURE_DEPENDS algorithms/kernels/*.c)
+hipar_add_kernels(hipar ${kernels} OPTIONS --embed-source)
 # For launches. gcc would clear their small structs with a string instruction that is slow to start.
 target_compile_options(hipar PRIVATE -fno-plt)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

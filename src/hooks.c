@@ -3,6 +3,7 @@
 
 #include "jit/compiler.h"
 #include "memory/kept.h"
+#include "memory/mirror.h"
 #include "replay/recording.h"
 #include "trace/trace.h"
 
@@ -17,5 +18,6 @@ const hpi_hook_table hpi_hooks = {
     .record_transfer = hpi_record_transfer,
     .discard_recording = hp_recording_destroy,
     .release_kept = hpi_release_kept,
+    .ready_mirror = hpi_mirror_ready,
     .compile_source = hpi_compile_embedded,
 };

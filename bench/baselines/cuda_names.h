@@ -10,6 +10,7 @@ typedef CUmodule hipModule_t;
 typedef CUfunction hipFunction_t;
 
 #define hipSuccess cudaSuccess
+#define hipErrorUnknown cudaErrorUnknown
 #define hipMemcpyDeviceToDevice cudaMemcpyDeviceToDevice
 #define hipMemcpyHostToDevice cudaMemcpyHostToDevice
 #define hipGetErrorString cudaGetErrorString

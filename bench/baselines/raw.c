@@ -9,7 +9,16 @@
 #include "cuda_names.h"
 #endif
 
-enum { STAGE, TRIAD, TRANSPOSE, STENCIL, MATMUL, TREE, TINY, RANK5, FACE, HEAVY, TWIN_COUNT };
+/* HIP's header for NVIDIA shows its graphs only to nvcc. */
+#ifdef __HIP_PLATFORM_AMD__
+#define GRAPH_TYPE(name) hip##name
+#define GRAPHS(name, ...) hip##name(__VA_ARGS__)
+#else
+#define GRAPH_TYPE(name) cuda##name
+#define GRAPHS(name, ...) (cuda##name(__VA_ARGS__) == cudaSuccess ? hipSuccess : hipErrorUnknown)
+#endif
+
+enum { STAGE, TRIAD, TRANSPOSE, STENCIL, MATMUL, TREE, TINY, RANK5, FACE, HEAVY, WRAP, TWIN_COUNT };
 
 static hipFunction_t twins[TWIN_COUNT];
 
@@ -21,8 +30,8 @@ static const char *message(hipError_t error)
 BASELINE_EXPORT baseline_opener baseline_open;
 const char *baseline_open(int device, const char *path)
 {
-    static const char *const names[TWIN_COUNT] = {"stage", "triad", "transpose", "stencil", "matmul",
-                                                  "tree",  "tiny",  "rank5",     "face",    "heavy"};
+    static const char *const names[TWIN_COUNT] = {"stage", "triad", "transpose", "stencil", "matmul", "tree",
+                                                  "tiny",  "rank5", "face",      "heavy",   "wrap"};
     hipModule_t module = NULL;
     hipError_t error = hipSetDevice(device);
     if (error == hipSuccess)
@@ -133,6 +142,37 @@ BASELINE(launches)
     for (int64_t i = 0; i < call->n && !problem; i++)
         problem = launch(call, TINY, 1, 1, TINY_ITEMS, 1, arguments);
     return problem;
+}
+
+static void release_graph(void *graph)
+{
+    (void)GRAPHS(GraphExecDestroy, graph);
+}
+
+static const char *capture(baseline_call *call)
+{
+    GRAPH_TYPE(Graph_t) graph;
+    const char *problem = message(GRAPHS(StreamBeginCapture, call->stream, GRAPH_TYPE(StreamCaptureModeRelaxed)));
+    if (problem || (problem = baseline_launches(call)) ||
+        (problem = message(GRAPHS(StreamEndCapture, call->stream, &graph))))
+        return problem;
+    problem = message(GRAPHS(GraphInstantiateWithFlags, (GRAPH_TYPE(GraphExec_t) *)&call->state, graph, 0));
+    call->release = problem ? NULL : release_graph;
+    (void)GRAPHS(GraphDestroy, graph);
+    return problem;
+}
+
+BASELINE(graph)
+{
+    const char *problem = call->state ? NULL : capture(call);
+    return problem ? problem : message(GRAPHS(GraphLaunch, call->state, call->stream));
+}
+
+BASELINE(ghosts)
+{
+    int n = (int)call->n;
+    void *arguments[] = {&call->arrays[0], &n};
+    return launch(call, WRAP, (2 * (call->n + 2) * (call->n + 2) + 255) / 256, 3, 256, 1, arguments);
 }
 
 BASELINE(copy)

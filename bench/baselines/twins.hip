@@ -231,3 +231,19 @@ element(double *__restrict__ out, const double *__restrict__ in, const double *_
     for (int k = 0; k < POINTS; k++)
         out[first + k * POINTS * POINTS] = sum[k];
 }
+
+/* One periodic layer around n^3 cells, with an axis in blockIdx.y. Neighbouring threads take the two ends of a row. */
+TWIN(256) wrap(double *u, int n)
+{
+    const unsigned side = n + 2, cell = blockIdx.x * 256 + threadIdx.x, axis = blockIdx.y;
+    if (cell >= 2 * side * side)
+        return;
+    const unsigned pair = axis == 0 ? cell / 2 : cell % (side * side),
+                   end = axis == 0 ? cell % 2 : cell / (side * side);
+    const int a = (int)(pair % side), b = (int)(pair / side), c = end ? n + 1 : 0;
+    const int x = axis == 0 ? c : a, y = axis == 0 ? a : axis == 1 ? c : b, z = axis == 2 ? c : b;
+    if ((axis > 0 && (x == 0 || x > n)) || (axis > 1 && (y == 0 || y > n)))
+        return;
+    const auto inside = [n](int i) { return i == 0 ? n : i > n ? 1 : i; };
+    u[(z * side + y) * side + x] = u[(inside(z) * side + inside(y)) * side + inside(x)];
+}

@@ -146,6 +146,41 @@ static bool is_dot(const bench_job *job, const void *output, int64_t none)
     return fabs(*(const double *)output - sum) < 1e-10;
 }
 
+static void prepare_ghosts(bench_job *job)
+{
+    job->n = job_size(job, 256, 0, 6);
+    const hp_shape shape = hp_shape_of(job->n + 2, job->n + 2, job->n + 2);
+    job_add_buffer(job, &random_doubles, shape);
+    job_add_input(job, &random_doubles, shape);
+}
+
+static hp_box interior_of(const bench_job *job)
+{
+    return hp_box_of(1, 1, 1, job->n, job->n, job->n);
+}
+
+/* This leaves the caches as a sweep over the field would. */
+static hp_status write_interior(bench_job *job)
+{
+    return hp_buffer_copy_box_async(job->queue, job->buffers[0], interior_of(job), job->buffers[1], interior_of(job),
+                                    HP_NO_WAIT, NULL);
+}
+
+static hp_status fill_ghosts(bench_job *job, const hp_kernel *none)
+{
+    return hp_ghosts_fill(job->queue, job->buffers[0], interior_of(job), &(hp_faces){.all.rule = HP_GHOSTS_PERIODIC});
+}
+
+static bool is_wrapped(const bench_job *job, const void *output, int64_t i)
+{
+    const int64_t n = job->n, side = n + 2;
+    int64_t source = 0;
+    for (int64_t step = 1; step <= side * side; step *= side)
+        source += ((i / step % side + n - 1) % n + 1) * step;
+    return ((const double *)output)[i] == random_double(1, source);
+}
+
+static const bench_workload ghosts = {prepare_ghosts, fill_ghosts, is_wrapped, 0, write_interior};
 static const bench_workload temporaries = {prepare_temporary, use_temporaries, is_one_more, WALL_CLOCK, NULL};
 static const bench_workload dots = {prepare_dots, take_dots, is_dot, WALL_CLOCK, NULL};
 static const bench_workload launches = {prepare_launches, launch_all, is_sum_of_all, WALL_CLOCK, NULL};
@@ -153,8 +188,10 @@ static const bench_workload recorded = {prepare_replay, replay, is_sum_of_all, 0
 static const bench_workload pinned_ints = {prepare_upload, upload, is_copy, WALL_CLOCK, NULL};
 
 const bench_row runtime_rows[] = {
-    {"launch", 1.08, &launches, WITH(tiny), AGAINST("raw module launches", TWINS, launches)},
+    {"launch", 1.05, &launches, WITH(tiny), AGAINST("raw module launches", TWINS, launches)},
     {"replay", 0.50, &recorded, {0}, AGAINST("raw module launches", TWINS, launches)},
+    {"replay_graph", 1.05, &recorded, {0}, AGAINST("a raw graph", TWINS, graph)},
+    {"ghosts", 1.05, &ghosts, {0}, TWIN(ghosts)},
     {"temporary", 1.20, &temporaries, WITH(map), {.label = "a kept buffer", .kernel = &map, .run = use_kept_buffer}},
     {"result", 0.60, &dots, WITH(dot), AGAINST("cuBLAS", LIBRARIES, dots)},
     {"upload", 1.02, &pinned_ints, {0}, AGAINST("raw copy", TWINS, upload)},

@@ -1,7 +1,9 @@
-/* The part of the kernel language that host code may use too: HP_SHARED_FUNCTION, maths, complex numbers, operators. */
+/* The part of the kernel language that host code may use too: HP_SHARED_FUNCTION, maths, complex numbers, operators,
+ * and kernels' heads. */
 #ifndef HIPAR_SHARED_H
 #define HIPAR_SHARED_H
 
+#include <hipar/detail/head.h>
 #include <hipar/lang/base.h>
 #include <hipar/lang/complex.h>
 #include <hipar/lang/maths.h>

@@ -34,6 +34,27 @@ typedef struct hp_kernel {
 #define HPI_TWIN_VISIBILITY HPI_PROTECTED
 #endif
 
+/** HP_DECLARE_KERNEL(name) declares a kernel that HP_KERNEL defines in another file. Given all of HP_KERNEL's
+ * arguments, after <hipar/shared.h>, it also lets the compiler check hp_call(), and the definition. */
+#define HP_DECLARE_KERNEL(...) \
+    HPI_HEAD_OR_NOT(HPI_AFTER_FIRST(__VA_ARGS__, HPI_NO_HEAD, ~)(), HPI_DECLARE_HEAD, ~) \
+    (__VA_ARGS__) HPI_DECLARE_NAME(__VA_ARGS__, ~)
+#define HPI_AFTER_FIRST(first, second, ...) second
+#define HPI_HEAD_OR_NOT(...) HPI_AFTER_FIRST(__VA_ARGS__)
+#define HPI_NO_HEAD() ~, HPI_DECLARE_NOTHING
+#define HPI_DECLARE_NOTHING(...)
+#if defined(HPI_IMAGE) || defined(__CUDACC_RTC__)
+#define HPI_DECLARE_NAME(name, ...) \
+    namespace hpi_kernels { \
+    extern const hp_kernel name; \
+    } \
+    static_assert(true)
+#elif defined(__cplusplus)
+#define HPI_DECLARE_NAME(name, ...) extern "C" const hp_kernel name HPI_KERNEL_LABEL(name)
+#else
+#define HPI_DECLARE_NAME(name, ...) extern const hp_kernel name HPI_KERNEL_LABEL(name)
+#endif
+
 enum { HP_MAX_RANK = 6 };
 
 /** The indices of an array, x varying fastest, and the bytes from one row, and one slice, to the next. Fields that are

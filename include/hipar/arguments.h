@@ -1,4 +1,4 @@
-/* Tagged kernel arguments, and the macros that turn a launch's argument list into an array of them. */
+/* Tagged kernel arguments. */
 #ifndef HIPAR_ARGUMENTS_H
 #define HIPAR_ARGUMENTS_H
 
@@ -124,7 +124,10 @@ static inline hp_arg hpi_arg_aligned(hp_arg arg, size_t bytes)
 /** A buffer or pointer with a property: the launch fails unless its address and pitch are multiples of `bytes`. */
 #define hp_arg_aligned(x, bytes) hpi_arg_aligned(hp_arg_of(x), bytes)
 
-/** hp_arg_of(x): the hp_arg for a number, a buffer or an hp_arg. Any other type fails to compile. */
+struct hpi_number;
+
+/** hp_arg_of(x): the hp_arg for a number, a buffer or an hp_arg. Any other type fails to compile. HPI_STAND_IN(x) has a
+ *  type that says which, for hp_call(). */
 #ifdef __cplusplus
 extern "C++" {
 #define HPI_ARG_OVERLOAD(type, make) \
@@ -136,7 +139,12 @@ extern "C++" {
 HPI_EACH_NUMBER(HPI_ARG_NUMBER, hpi_arg_real)
 HPI_ARG_OVERLOAD(hp_buffer *, hpi_arg_buffer)
 HPI_ARG_OVERLOAD(hp_arg, hp_arg)
+hp_buffer *hpi_stand_in(hp_buffer *);
+hp_arg *hpi_stand_in(hp_arg);
+template <class Number>
+hpi_number *hpi_stand_in(Number);
 }
+#define HPI_STAND_IN(x) hpi_stand_in(x)
 #else
 static inline hp_arg hpi_arg_same(hp_arg arg)
 {
@@ -156,84 +164,8 @@ hp_arg hpi_wrap_this_in_hp_arg_struct_or_hp_arg_pointer(struct hpi_not_an_argume
         hp_buffer *: hpi_arg_buffer, hp_arg: hpi_arg_same, \
         default: hpi_wrap_this_in_hp_arg_struct_or_hp_arg_pointer))(x)
 
-/* ISO C wants at least one argument for "...", so each list starts with a head that is not a kernel argument.
- * HPI_ARGS_TAIL gives two of hp_launch_args()'s arguments: the array and its length. */
-#define HPI_ARGS_HEAD(head, ...) head
-#define HPI_ARGS_TAIL(...) HPI_ARGS_COUNTED(HPI_ARGS_COUNT(__VA_ARGS__), __VA_ARGS__)
-#define HPI_ARGS_COUNTED(n, ...) HPI_ARGS_ARRAY(n, __VA_ARGS__)
-#define HPI_ARGS_ARRAY(n, ...) (const hp_arg[]){HPI_ARGS_##n(__VA_ARGS__)}, n
-#define HPI_ARGS_COUNT(...) HPI_ARGS_PICK(__VA_ARGS__, 64, 63, 62, 61, 60, 59, 58, 57, 56, 55, 54, 53, 52, 51, \
-    50, 49, 48, 47, 46, 45, 44, 43, 42, 41, 40, 39, 38, 37, 36, 35, 34, 33, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, \
-    22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, ~)
-#define HPI_ARGS_PICK(h, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16, a17, a18, a19, \
-    a20, a21, a22, a23, a24, a25, a26, a27, a28, a29, a30, a31, a32, a33, a34, a35, a36, a37, a38, a39, a40, a41, \
-    a42, a43, a44, a45, a46, a47, a48, a49, a50, a51, a52, a53, a54, a55, a56, a57, a58, a59, a60, a61, a62, a63, \
-    a64, n, ...) n
-#define HPI_ARGS_0(h) {0, 0, 0, {0}}
-#define HPI_ARGS_1(h, a) hp_arg_of(a)
-#define HPI_ARGS_2(h, a, ...) hp_arg_of(a), HPI_ARGS_1(~, __VA_ARGS__)
-#define HPI_ARGS_3(h, a, ...) hp_arg_of(a), HPI_ARGS_2(~, __VA_ARGS__)
-#define HPI_ARGS_4(h, a, ...) hp_arg_of(a), HPI_ARGS_3(~, __VA_ARGS__)
-#define HPI_ARGS_5(h, a, ...) hp_arg_of(a), HPI_ARGS_4(~, __VA_ARGS__)
-#define HPI_ARGS_6(h, a, ...) hp_arg_of(a), HPI_ARGS_5(~, __VA_ARGS__)
-#define HPI_ARGS_7(h, a, ...) hp_arg_of(a), HPI_ARGS_6(~, __VA_ARGS__)
-#define HPI_ARGS_8(h, a, ...) hp_arg_of(a), HPI_ARGS_7(~, __VA_ARGS__)
-#define HPI_ARGS_9(h, a, ...) hp_arg_of(a), HPI_ARGS_8(~, __VA_ARGS__)
-#define HPI_ARGS_10(h, a, ...) hp_arg_of(a), HPI_ARGS_9(~, __VA_ARGS__)
-#define HPI_ARGS_11(h, a, ...) hp_arg_of(a), HPI_ARGS_10(~, __VA_ARGS__)
-#define HPI_ARGS_12(h, a, ...) hp_arg_of(a), HPI_ARGS_11(~, __VA_ARGS__)
-#define HPI_ARGS_13(h, a, ...) hp_arg_of(a), HPI_ARGS_12(~, __VA_ARGS__)
-#define HPI_ARGS_14(h, a, ...) hp_arg_of(a), HPI_ARGS_13(~, __VA_ARGS__)
-#define HPI_ARGS_15(h, a, ...) hp_arg_of(a), HPI_ARGS_14(~, __VA_ARGS__)
-#define HPI_ARGS_16(h, a, ...) hp_arg_of(a), HPI_ARGS_15(~, __VA_ARGS__)
-#define HPI_ARGS_17(h, a, ...) hp_arg_of(a), HPI_ARGS_16(~, __VA_ARGS__)
-#define HPI_ARGS_18(h, a, ...) hp_arg_of(a), HPI_ARGS_17(~, __VA_ARGS__)
-#define HPI_ARGS_19(h, a, ...) hp_arg_of(a), HPI_ARGS_18(~, __VA_ARGS__)
-#define HPI_ARGS_20(h, a, ...) hp_arg_of(a), HPI_ARGS_19(~, __VA_ARGS__)
-#define HPI_ARGS_21(h, a, ...) hp_arg_of(a), HPI_ARGS_20(~, __VA_ARGS__)
-#define HPI_ARGS_22(h, a, ...) hp_arg_of(a), HPI_ARGS_21(~, __VA_ARGS__)
-#define HPI_ARGS_23(h, a, ...) hp_arg_of(a), HPI_ARGS_22(~, __VA_ARGS__)
-#define HPI_ARGS_24(h, a, ...) hp_arg_of(a), HPI_ARGS_23(~, __VA_ARGS__)
-#define HPI_ARGS_25(h, a, ...) hp_arg_of(a), HPI_ARGS_24(~, __VA_ARGS__)
-#define HPI_ARGS_26(h, a, ...) hp_arg_of(a), HPI_ARGS_25(~, __VA_ARGS__)
-#define HPI_ARGS_27(h, a, ...) hp_arg_of(a), HPI_ARGS_26(~, __VA_ARGS__)
-#define HPI_ARGS_28(h, a, ...) hp_arg_of(a), HPI_ARGS_27(~, __VA_ARGS__)
-#define HPI_ARGS_29(h, a, ...) hp_arg_of(a), HPI_ARGS_28(~, __VA_ARGS__)
-#define HPI_ARGS_30(h, a, ...) hp_arg_of(a), HPI_ARGS_29(~, __VA_ARGS__)
-#define HPI_ARGS_31(h, a, ...) hp_arg_of(a), HPI_ARGS_30(~, __VA_ARGS__)
-#define HPI_ARGS_32(h, a, ...) hp_arg_of(a), HPI_ARGS_31(~, __VA_ARGS__)
-#define HPI_ARGS_33(h, a, ...) hp_arg_of(a), HPI_ARGS_32(~, __VA_ARGS__)
-#define HPI_ARGS_34(h, a, ...) hp_arg_of(a), HPI_ARGS_33(~, __VA_ARGS__)
-#define HPI_ARGS_35(h, a, ...) hp_arg_of(a), HPI_ARGS_34(~, __VA_ARGS__)
-#define HPI_ARGS_36(h, a, ...) hp_arg_of(a), HPI_ARGS_35(~, __VA_ARGS__)
-#define HPI_ARGS_37(h, a, ...) hp_arg_of(a), HPI_ARGS_36(~, __VA_ARGS__)
-#define HPI_ARGS_38(h, a, ...) hp_arg_of(a), HPI_ARGS_37(~, __VA_ARGS__)
-#define HPI_ARGS_39(h, a, ...) hp_arg_of(a), HPI_ARGS_38(~, __VA_ARGS__)
-#define HPI_ARGS_40(h, a, ...) hp_arg_of(a), HPI_ARGS_39(~, __VA_ARGS__)
-#define HPI_ARGS_41(h, a, ...) hp_arg_of(a), HPI_ARGS_40(~, __VA_ARGS__)
-#define HPI_ARGS_42(h, a, ...) hp_arg_of(a), HPI_ARGS_41(~, __VA_ARGS__)
-#define HPI_ARGS_43(h, a, ...) hp_arg_of(a), HPI_ARGS_42(~, __VA_ARGS__)
-#define HPI_ARGS_44(h, a, ...) hp_arg_of(a), HPI_ARGS_43(~, __VA_ARGS__)
-#define HPI_ARGS_45(h, a, ...) hp_arg_of(a), HPI_ARGS_44(~, __VA_ARGS__)
-#define HPI_ARGS_46(h, a, ...) hp_arg_of(a), HPI_ARGS_45(~, __VA_ARGS__)
-#define HPI_ARGS_47(h, a, ...) hp_arg_of(a), HPI_ARGS_46(~, __VA_ARGS__)
-#define HPI_ARGS_48(h, a, ...) hp_arg_of(a), HPI_ARGS_47(~, __VA_ARGS__)
-#define HPI_ARGS_49(h, a, ...) hp_arg_of(a), HPI_ARGS_48(~, __VA_ARGS__)
-#define HPI_ARGS_50(h, a, ...) hp_arg_of(a), HPI_ARGS_49(~, __VA_ARGS__)
-#define HPI_ARGS_51(h, a, ...) hp_arg_of(a), HPI_ARGS_50(~, __VA_ARGS__)
-#define HPI_ARGS_52(h, a, ...) hp_arg_of(a), HPI_ARGS_51(~, __VA_ARGS__)
-#define HPI_ARGS_53(h, a, ...) hp_arg_of(a), HPI_ARGS_52(~, __VA_ARGS__)
-#define HPI_ARGS_54(h, a, ...) hp_arg_of(a), HPI_ARGS_53(~, __VA_ARGS__)
-#define HPI_ARGS_55(h, a, ...) hp_arg_of(a), HPI_ARGS_54(~, __VA_ARGS__)
-#define HPI_ARGS_56(h, a, ...) hp_arg_of(a), HPI_ARGS_55(~, __VA_ARGS__)
-#define HPI_ARGS_57(h, a, ...) hp_arg_of(a), HPI_ARGS_56(~, __VA_ARGS__)
-#define HPI_ARGS_58(h, a, ...) hp_arg_of(a), HPI_ARGS_57(~, __VA_ARGS__)
-#define HPI_ARGS_59(h, a, ...) hp_arg_of(a), HPI_ARGS_58(~, __VA_ARGS__)
-#define HPI_ARGS_60(h, a, ...) hp_arg_of(a), HPI_ARGS_59(~, __VA_ARGS__)
-#define HPI_ARGS_61(h, a, ...) hp_arg_of(a), HPI_ARGS_60(~, __VA_ARGS__)
-#define HPI_ARGS_62(h, a, ...) hp_arg_of(a), HPI_ARGS_61(~, __VA_ARGS__)
-#define HPI_ARGS_63(h, a, ...) hp_arg_of(a), HPI_ARGS_62(~, __VA_ARGS__)
-#define HPI_ARGS_64(h, a, ...) hp_arg_of(a), HPI_ARGS_63(~, __VA_ARGS__)
+#define HPI_STAND_IN(x) \
+    __extension__ _Generic((x), hp_buffer *: (hp_buffer *)0, hp_arg: (hp_arg *)0, default: (struct hpi_number *)0)
 /* clang-format on */
 #endif
 

@@ -159,8 +159,8 @@ HP_API hp_device *hp_buffer_device(const hp_buffer *buffer);
 HP_API unsigned hp_buffer_applied_hints(const hp_buffer *buffer);
 
 /** The address of the first byte, as kernels see it; the host can use it too if the buffer is pinned. The buffer's
- *  own work is not waited for, and accesses through it are not ordered: name the buffer in hp_launch_options.uses. NULL
- * if the buffer is empty. */
+ *  own work is not waited for, and accesses through it are not ordered: name the buffer in hp_launch_options.uses.
+ *  NULL if the buffer is empty, and with a message for a mirror, whose pointer hp_buffer_hand_off() gives. */
 HP_API void *hp_buffer_pointer(const hp_buffer *buffer);
 
 /* ---- Byte ranges. Zero bytes is valid, and keeps the order of events. ---- */

@@ -2,25 +2,16 @@
  *
  *     hp_launch(queue, &kernel, range, arguments...)
  *     hp_launch_with(queue, &kernel, range, &options, wait_list, &event, arguments...)
+ *     hp_call(queue, kernel, range, arguments...)
  *
- * Both take 0 to 64 arguments, evaluate each once, and forward to hp_launch_args(). Buffers and numbers go bare; the
+ * All take 0 to 64 arguments, evaluate each once, and forward to hp_launch_args(). Buffers and numbers go bare; the
  * rest takes hp_arg_struct(), hp_arg_pointer(), hp_arg_local() or hp_arg_result(). */
 #ifndef HIPAR_DISPATCH_H
 #define HIPAR_DISPATCH_H
 
 #include <hipar/arguments.h>
+#include <hipar/lists.h>
 #include <hipar/segments.h>
-
-/** Declares a kernel that HP_KERNEL defines in another file. */
-#ifdef HPI_IMAGE
-#define HP_DECLARE_KERNEL(name) \
-    namespace hpi_kernels { \
-    extern const hp_kernel name; \
-    } \
-    static_assert(true)
-#else
-#define HP_DECLARE_KERNEL(name) HPI_LINKAGE const hp_kernel name HPI_KERNEL_LABEL(name)
-#endif
 
 enum { HP_MAX_USES = 64 };
 
@@ -119,6 +110,10 @@ hp_status hp_launch(hp_queue *queue, const hp_kernel *kernel, hp_range range, Ar
 #define hp_launch(queue, kernel, ...) \
     hp_launch_args(queue, kernel, HPI_ARGS_HEAD(__VA_ARGS__, ~), NULL, HP_NO_WAIT, NULL, HPI_ARGS_TAIL(__VA_ARGS__))
 #endif
+
+/** hp_launch() for a kernel whose head the compiler has seen, in HP_DECLARE_KERNEL or HP_KERNEL. It does not compile
+ * with too few or too many arguments, or with a number and a buffer in each other's place. */
+#define hp_call(queue, kernel, ...) hp_launch(queue, HPI_CHECKED(kernel, __VA_ARGS__), __VA_ARGS__)
 
 /* ---- A kernel's own limits ---- */
 

@@ -17,7 +17,9 @@
 #include <hipar/device.h>
 #include <hipar/dispatch.h>
 #include <hipar/event.h>
+#include <hipar/ghosts.h>
 #include <hipar/hints.h>
+#include <hipar/mirror.h>
 #include <hipar/module.h>
 #include <hipar/queue.h>
 #include <hipar/recording.h>

@@ -39,6 +39,9 @@ typedef enum hp_status {
  *  replaces it. */
 HP_API const char *hp_last_error(void);
 
+/** For a library or a binding that is built on hipar: sets the calling thread's message, and gives `status`. */
+HP_API hp_status hp_set_error(hp_status status, const char *text);
+
 /** The enumerator's name, as in "HP_ERROR_LIMIT". Never NULL. */
 HP_API const char *hp_status_name(hp_status status);
 

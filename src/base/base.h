@@ -22,6 +22,12 @@ __attribute__((format(printf, 1, 2), cold)) void hpi_set_message(const char *for
 /* hpi_fail() as a function, for the backends. */
 __attribute__((format(printf, 2, 3))) hp_status hpi_fail_with(hp_status status, const char *format, ...);
 
+/* A number for each axis, as in "4 x 5 x 1" or "0, -2, 0". */
+typedef struct hpi_list_text {
+    char text[24 * HP_MAX_RANK];
+} hpi_list_text;
+hpi_list_text hpi_say_list(const int64_t *numbers, int count, const char *between);
+
 /* Returns a failure at once: only for places that hold nothing. */
 #define HPI_TRY(call) \
     do { \

@@ -4,6 +4,7 @@
 
 #include "base.h"
 
+struct hpi_binding;
 struct hpi_deed;
 struct hpi_launch_request;
 struct hpi_transfer;
@@ -36,6 +37,11 @@ typedef struct hpi_hook_table {
 
     /* Frees what is kept for a device, and gives whether there was any. Called with no timeline's lock. */
     bool (*release_kept)(const hp_device *device);
+
+    /* ---- Mirrors ---- */
+
+    /* Before the turn of the work called `cause`: brings the device's side up to date, and notes a write. */
+    hp_status (*ready_mirror)(hp_queue *queue, const char *cause, const struct hpi_binding *binding);
 
     /* ---- A kernel that has no image for its device ---- */
 

@@ -60,3 +60,16 @@ const char *hp_version(void)
 {
     return HPI_VERSION;
 }
+
+hp_status hp_set_error(hp_status status, const char *text)
+{
+    return hpi_fail(status, "%s", text ? text : "");
+}
+
+hpi_list_text hpi_say_list(const int64_t *numbers, int count, const char *between)
+{
+    hpi_list_text list = {""};
+    for (int d = 0, used = 0; d < count && d < HP_MAX_RANK; d++)
+        used += snprintf(list.text + used, sizeof list.text - (size_t)used, "%s%ld", d ? between : "", numbers[d]);
+    return list;
+}

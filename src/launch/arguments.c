@@ -70,16 +70,6 @@ __attribute__((cold)) static hp_status refuse_type(const slot *s)
     return refuse(s, "is %s, but the launch passed %s", type, passed);
 }
 
-static hp_status bind_value(const slot *s)
-{
-    if (s->parameter->number != HPI_NOT_A_NUMBER)
-        return hpi_number_convert(s->arg, s->parameter, s->out) ? HP_OK : refuse_type(s);
-    if (s->arg->hpi_kind != HPI_ARG_BYTES || s->arg->hpi_bytes != s->parameter->size || !s->arg->hpi_value.pointer)
-        return refuse_type(s);
-    memcpy(s->out, s->arg->hpi_value.pointer, s->parameter->size);
-    return HP_OK;
-}
-
 static void add_binding(const slot *s, enum hpi_binding_kind kind, const hpi_region *region, hpi_history *history)
 {
     s->dispatch->bindings[s->dispatch->binding_count++] =
@@ -259,31 +249,6 @@ static hp_status bind_buffer(const slot *s)
     return s->parameter->flags & HPI_EACH_RESULT ? place_results(s, buffer) : HP_OK;
 }
 
-/* The usual argument, in a third of bind_buffer()'s time. False if there is more to check, or something to refuse. */
-static bool bind_plain_buffer(hpi_dispatch *dispatch, const hp_arg *arg, const hpi_parameter *parameter,
-                              const char *name)
-{
-    const hp_buffer *buffer = arg->hpi_value.buffer;
-    if (parameter->kind != HPI_POINTER || arg->hpi_kind != HPI_ARG_BUFFER || !buffer ||
-        buffer->device != dispatch->kernel->device ||
-        (arg->hpi_bytes | arg->hpi_hints | buffer->storage->hints | buffer->region.stripe_count | buffer->has_origin |
-         (size_t)buffer->storage->memory.adopted.shift | (parameter->flags & (HPI_ONE_RESULT | HPI_EACH_RESULT)) |
-         ((uintptr_t)buffer->address & (parameter->alignment - 1))) ||
-        has_other_elements(buffer, parameter) || has_other_type(buffer, parameter) || hpi_buffer_is_mapped(buffer))
-        return false;
-    hpi_binding *binding = &dispatch->bindings[dispatch->binding_count++];
-    binding->name = name;
-    binding->kind = HPI_BINDING_BUFFER;
-    binding->flags = parameter->flags;
-    binding->element_bytes = parameter->size;
-    binding->region.begin = buffer->region.begin;
-    binding->region.end = buffer->region.end;
-    binding->region.stripe_count = 0;
-    binding->history = &buffer->storage->history;
-    memcpy((char *)dispatch->block + parameter->offset, &buffer->address, sizeof buffer->address);
-    return true;
-}
-
 /* `s` is the pointer's slot. */
 static hp_status bind_shape(const slot *s, void *out, size_t bytes)
 {
@@ -324,7 +289,7 @@ static slot slot_of(hpi_dispatch *dispatch, const hp_arg *arg, size_t position, 
 static hp_status bind_argument(const slot *s)
 {
     if (s->parameter->kind == HPI_VALUE)
-        return bind_value(s);
+        return hpi_value_convert(s->arg, s->parameter, s->out) ? HP_OK : refuse_type(s);
     if (s->parameter->kind == HPI_LOCAL)
         return bind_local(s);
     if (s->arg->hpi_kind == HPI_ARG_BUFFER)
@@ -383,8 +348,6 @@ hp_status hpi_bind_arguments(hpi_dispatch *dispatch, const hp_arg *args, size_t 
             HPI_TRY(hpi_bind_segments(dispatch, &parameters[i], (char *)dispatch->block + parameters[i].offset));
         } else if (kind != HPI_SHAPE) {
             const hp_arg *arg = &args[taken++];
-            if (bind_plain_buffer(dispatch, arg, &parameters[i], kernel->labels[i].name))
-                continue;
             const slot s = slot_of(dispatch, arg, taken, i);
             HPI_TRY(bind_argument(&s));
         } else if (taken) {

@@ -5,34 +5,40 @@
 
 static const char call[] = "hp_launch";
 
-hp_status hpi_launch_prepare(const hpi_launch_request *request, const hp_device *device, hpi_dispatch_room *room,
-                             hpi_dispatch *out)
+hp_status hpi_launch_prepare_in(const hpi_launch_request *request, const hpi_loaded *kernel, hpi_block *block,
+                                hpi_binding *bindings, hpi_dispatch *out)
 {
-    const hpi_loaded *kernel;
-    HPI_TRY(hpi_kernel_load(call, request->kernel, device, &kernel));
     out->kernel = kernel;
     out->function = kernel->entries[0].function;
     out->way = HPI_BY_STRETCH;
     out->name = kernel->name;
     out->signature = kernel->signature;
-    out->block = &room->block.head;
+    out->block = &block->head;
     out->block_bytes = kernel->block_bytes;
     out->static_local_bytes = kernel->entries[0].limits.static_local_bytes;
     out->stack_bytes = kernel->module ? kernel->module->stack_bytes : 0;
-    out->bindings = room->bindings;
+    out->bindings = bindings;
     out->hints = request->hints ? *request->hints : (hpi_hints){0};
     HPI_TRY(hpi_plan_range(out, request));
     HPI_TRY(hpi_bind_arguments(out, request->args, request->count));
     if (request->use_count)
         HPI_TRY(hpi_bind_uses(out, request->uses, request->use_count));
     /* A program's own code of format 1 takes any other tag for no launch. */
-    if (device->backend->carries_atomics && request->kernel->hpi_version >= 2)
+    if (kernel->device->backend->carries_atomics && request->kernel->hpi_version >= 2)
         hpi_tag_written_memory(out, request);
     if (kernel->reach_count)
         HPI_TRY(hpi_check_reach(out, request->args));
     if (request->mapping || (kernel->signature->traits & (HPI_HAS_TILES | HPI_HAS_VECTORS)))
         HPI_TRY(hpi_map_range(out, request));
     return out->segments ? HP_OK : hpi_plan_passes(out);
+}
+
+hp_status hpi_launch_prepare(const hpi_launch_request *request, const hp_device *device, hpi_dispatch_room *room,
+                             hpi_dispatch *out)
+{
+    const hpi_loaded *kernel;
+    HPI_TRY(hpi_kernel_load(call, request->kernel, device, &kernel));
+    return hpi_launch_prepare_in(request, kernel, &room->block, room->bindings, out);
 }
 
 /* The scratch is known only in the turn, since it may have grown for it. */
@@ -76,10 +82,21 @@ hp_status hpi_launch_submit(hp_queue *queue, hpi_dispatch *dispatch)
     return status;
 }
 
-hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range range, const hp_launch_options *options,
-                         hp_wait_list wait, hp_event **event, const hp_arg *args, size_t count)
+hp_status hpi_launch_run(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg *args, hp_wait_list wait,
+                         hp_event **event)
 {
-    HPI_TRY(hpi_queue_enter(call, queue, event));
+    hpi_turn turn;
+    const hpi_needs needs = hpi_launch_needs(dispatch);
+    HPI_TRY(hpi_turn_begin(queue, &needs, wait, event, &turn));
+    return dispatch->result_count ? hpi_launch_end_with_results(queue, &turn, dispatch, args)
+                                  : hpi_turn_end(queue, &turn, hpi_launch_submit(queue, dispatch));
+}
+
+__attribute__((noinline)) static hp_status launch_afresh(hp_queue *queue, const hp_kernel *kernel,
+                                                         const hp_range *range, const hp_launch_options *options,
+                                                         hp_wait_list wait, hp_event **event, const hp_arg *args,
+                                                         size_t count)
+{
     hp_launch_options chosen = {0};
     hpi_hints hints;
     if (options) {
@@ -90,7 +107,7 @@ hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range rang
         hints = hpi_hints_read(chosen.hints, chosen.hint_count);
     }
     const hpi_launch_request request = {.kernel = kernel,
-                                        .range = range,
+                                        .range = *range,
                                         .group = {chosen.group[0], chosen.group[1], chosen.group[2]},
                                         .mapping = chosen.mapping,
                                         .hints = options ? &hints : NULL,
@@ -104,14 +121,19 @@ hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range rang
     hpi_dispatch_room room;
     hpi_dispatch dispatch;
     HPI_TRY(hpi_launch_prepare(&request, queue->device, &room, &dispatch));
-
-    hpi_turn turn;
-    const hpi_needs needs = hpi_launch_needs(&dispatch);
-    HPI_TRY(hpi_turn_begin(queue, &needs, wait, event, &turn));
-    HPI_TRY(dispatch.result_count ? hpi_launch_end_with_results(queue, &turn, &dispatch, args)
-                                  : hpi_turn_end(queue, &turn, hpi_launch_submit(queue, &dispatch)));
-
+    HPI_TRY(hpi_launch_run(queue, &dispatch, args, wait, event));
     if (chosen.applied_hints)
         *chosen.applied_hints = dispatch.hints.applied;
     return HP_OK;
+}
+
+hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range range, const hp_launch_options *options,
+                         hp_wait_list wait, hp_event **event, const hp_arg *args, size_t count)
+{
+    HPI_TRY(hpi_queue_enter(call, queue, event));
+    hp_status status;
+    if (!options && !wait.count && !event && !hpi_queue_is_recording(queue) &&
+        hpi_launch_settled(queue, kernel, &range, args, count, &status))
+        return status;
+    return launch_afresh(queue, kernel, &range, options, wait, event, args, count);
 }

@@ -21,13 +21,15 @@ typedef struct hpi_launch_request {
 
 enum { HPI_SEGMENT_BINDINGS = 6, HPI_MAX_BINDINGS = HPI_MAX_PARAMETERS + HPI_SEGMENT_BINDINGS + HP_MAX_USES + 1 };
 
+typedef union hpi_block {
+    _Alignas(HPI_MAX_ALIGNMENT) hpi_launch head;
+    char bytes[HPI_MAX_BLOCK_BYTES];
+} hpi_block;
+
 /* What a dispatch points into. It is large, and so is filled only as far as it is needed. */
 typedef struct hpi_dispatch_room {
     hpi_binding bindings[HPI_MAX_BINDINGS];
-    _Alignas(HPI_MAX_ALIGNMENT) union {
-        hpi_launch head;
-        char bytes[HPI_MAX_BLOCK_BYTES];
-    } block;
+    hpi_block block;
 } hpi_dispatch_room;
 
 /* ---- launch.c ---- */
@@ -35,6 +37,10 @@ typedef struct hpi_dispatch_room {
 /* Checks and plans. Nothing is submitted, and no allocation's history changes. */
 hp_status hpi_launch_prepare(const hpi_launch_request *request, const hp_device *device, hpi_dispatch_room *room,
                              hpi_dispatch *out);
+
+/* The same, with room for a binding for each argument and use, each array of the segments, and the scratch. */
+hp_status hpi_launch_prepare_in(const hpi_launch_request *request, const hpi_loaded *kernel, hpi_block *block,
+                                hpi_binding *bindings, hpi_dispatch *out);
 
 static inline hpi_needs hpi_launch_needs(const hpi_dispatch *dispatch)
 {
@@ -45,11 +51,22 @@ static inline hpi_needs hpi_launch_needs(const hpi_dispatch *dispatch)
                        dispatch->kernel->log_bytes,
                        dispatch->result_count,
                        dispatch->result_bytes,
+                       false,
                        false};
 }
 
 /* Hands the passes to the backend, in a turn that has the dispatch's needs. */
 hp_status hpi_launch_submit(hp_queue *queue, hpi_dispatch *dispatch);
+
+/* Submits a dispatch in a turn of its own. */
+hp_status hpi_launch_run(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg *args, hp_wait_list wait,
+                         hp_event **event);
+
+/* ---- settled.c ---- */
+
+/* A launch with no options, wait list or event. False if it was not tried, and must be prepared afresh. */
+bool hpi_launch_settled(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, const hp_arg *args,
+                        size_t count, hp_status *out);
 
 /* ---- plan.c ---- */
 
@@ -74,6 +91,9 @@ static inline bool hpi_is_array(const hpi_loaded *kernel, const hpi_parameter *p
 }
 
 /* ---- mapping.c ---- */
+
+/* For a radix from 1 to 2^31. */
+hpi_digit hpi_digit_of(int64_t radix);
 
 /* The way that suits a kernel's weight, given a large range and aligned rows. */
 enum hpi_way hpi_best_way(const hpi_loaded *kernel);
@@ -113,5 +133,8 @@ hp_status hpi_bind_segments(hpi_dispatch *dispatch, const hpi_parameter *paramet
 
 /* Converts a number for a parameter. False if it is no number, or does not fit. */
 bool hpi_number_convert(const hp_arg *arg, const hpi_parameter *parameter, void *out);
+
+/* The same for a number or a struct. */
+bool hpi_value_convert(const hp_arg *arg, const hpi_parameter *parameter, void *out);
 
 #endif

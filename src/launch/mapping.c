@@ -98,9 +98,10 @@ static int64_t address_to_fetch(const hpi_dispatch *dispatch, const hpi_paramete
 {
     const hpi_bounds *range = dispatch->bounds, whole = hpi_bounds_of_shape(shape);
     const int dimensions = dispatch->signature->dimensions;
-    for (int d = 0; d < HP_MAX_RANK; d++)
-        if (range->first[d] < whole.first[d] || range->first[d] + range->count[d] > whole.first[d] + whole.count[d] ||
-            (d < dimensions && !reach_along(dispatch->kernel, array, d)))
+    if (!hpi_bounds_hold(&whole, range))
+        return 0;
+    for (int d = 0; d < dimensions; d++)
+        if (!reach_along(dispatch->kernel, array, d))
             return 0;
     const uint64_t address = *(const uint64_t *)((const char *)dispatch->block + array->offset);
     const uint64_t edges =
@@ -204,7 +205,7 @@ static enum hpi_way choose(const hpi_dispatch *dispatch, const survey *found)
     return kernel->entries[HPI_BY_CELL].function ? HPI_BY_CELL : HPI_BY_STRETCH;
 }
 
-static hpi_digit digit_of(int64_t radix)
+hpi_digit hpi_digit_of(int64_t radix)
 {
     const hpi_u32 shift = radix > 1 ? 64 - (hpi_u32)__builtin_clzl((uint64_t)radix - 1) : 0;
     return (hpi_digit){(hpi_u32)radix, (hpi_u32)hpi_divide_up(INT64_C(1) << (31 + shift), radix), shift};
@@ -271,7 +272,7 @@ static bool lay_out(hpi_dispatch *dispatch, enum hpi_way way, const survey *foun
 
     hpi_nest *nest = hpi_nest_of(dispatch);
     for (int i = 0; i < HPI_DIGITS; i++)
-        nest->as.tiles.digits[i] = digit_of(radices[i]);
+        nest->as.tiles.digits[i] = hpi_digit_of(radices[i]);
     nest->as.tiles.digits[HPI_X_GROUP].radix *= !is_flat;
     nest->as.tiles.threads = (hpi_u32)threads;
     nest->as.tiles.lead = (hpi_u32)lead;

@@ -57,3 +57,13 @@ bool hpi_number_convert(const hp_arg *arg, const hpi_parameter *parameter, void 
     memcpy(out, &bits, parameter->size);
     return true;
 }
+
+bool hpi_value_convert(const hp_arg *arg, const hpi_parameter *parameter, void *out)
+{
+    if (parameter->number != HPI_NOT_A_NUMBER)
+        return hpi_number_convert(arg, parameter, out);
+    if (arg->hpi_kind != HPI_ARG_BYTES || arg->hpi_bytes != parameter->size || !arg->hpi_value.pointer)
+        return false;
+    memcpy(out, arg->hpi_value.pointer, parameter->size);
+    return true;
+}

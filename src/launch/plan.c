@@ -123,11 +123,9 @@ hp_status hpi_plan_passes(hpi_dispatch *dispatch)
 
 __attribute__((cold)) static hp_status refuse_counts(const hpi_dispatch *dispatch, hp_status status, const char *why)
 {
-    char text[24 * HP_MAX_RANK];
-    for (int d = 0, used = 0; d < hpi_min(hpi_max(dispatch->bounds->rank, 3), HP_MAX_RANK); d++)
-        used +=
-            snprintf(text + used, sizeof text - (size_t)used, "%s%" PRId64, d ? " x " : "", dispatch->bounds->count[d]);
-    return hpi_fail(status, "%s: the range %s %s", dispatch->name, text, why);
+    const hpi_bounds *bounds = dispatch->bounds;
+    return hpi_fail(status, "%s: the range %s %s", dispatch->name,
+                    hpi_say_list(bounds->count, (int)hpi_max(bounds->rank, 3), " x ").text, why);
 }
 
 /* Counts the elements, and gives the kernel its bounds. */

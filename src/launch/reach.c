@@ -75,9 +75,9 @@ const char *hpi_place_results(const hpi_dispatch *dispatch, const hp_buffer *buf
     if (dispatch->results && by_index) {
         const hpi_bounds whole = hpi_bounds_of_shape(&buffer->shape);
         const hpi_layout layout = hpi_patch_of_buffer(buffer).layout;
+        if (!hpi_bounds_hold(&whole, range))
+            return "the range has indices that the buffer lacks";
         for (int d = 0; d < HP_MAX_RANK; d++) {
-            if (range->first[d] < whole.first[d] || range->first[d] + range->count[d] > whole.first[d] + whole.count[d])
-                return "the range has indices that the buffer lacks";
             if (d && layout.pitch[d - 1] % element_bytes)
                 return "the buffer's pitch is not whole elements";
             placed.as.results.strides[d] = one_row ? 0 : d ? (int64_t)(layout.pitch[d - 1] / element_bytes) : 1;

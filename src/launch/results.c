@@ -8,25 +8,22 @@ static bool place_results(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg 
 {
     bool waits = false;
     const hpi_loaded *kernel = dispatch->kernel;
-    const hp_arg *arg = args;
-    for (hpi_u32 i = 0; i < kernel->signature->parameter_count; i++) {
-        const hpi_parameter *p = &kernel->parameters[i];
-        if (p->kind == HPI_SHAPE || p->kind == HPI_SEGMENTS)
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        if (args[i].hpi_kind < HPI_ARG_RESULT)
             continue;
-        if (arg->hpi_kind >= HPI_ARG_RESULT) {
-            const void *place = hpi_queue_expect_result(queue, (void *)arg->hpi_value.pointer, p->size);
-            memcpy((char *)dispatch->block + p->offset, &place, sizeof place);
-            dispatch->bindings[dispatch->binding_count++] = (hpi_binding){kernel->labels[i].name,
-                                                                          HPI_BINDING_BUFFER,
-                                                                          p->flags,
-                                                                          p->size,
-                                                                          hpi_region_of_bytes(place, p->size),
-                                                                          NULL};
-            waits |= arg->hpi_kind == HPI_ARG_RESULT;
-            if (arg->hpi_kind == HPI_ARG_LATER_RESULT)
-                memset((void *)arg->hpi_value.pointer, 0xff, p->size);
-        }
-        arg++;
+        const hpi_parameter *p = hpi_parameter_of(kernel, i);
+        void *const variable = (void *)args[i].hpi_value.pointer;
+        const void *place = hpi_queue_expect_result(queue, variable, p->size);
+        memcpy((char *)dispatch->block + p->offset, &place, sizeof place);
+        dispatch->bindings[dispatch->binding_count++] = (hpi_binding){kernel->labels[kernel->takers[i]].name,
+                                                                      HPI_BINDING_BUFFER,
+                                                                      p->flags,
+                                                                      p->size,
+                                                                      hpi_region_of_bytes(place, p->size),
+                                                                      NULL};
+        waits |= args[i].hpi_kind == HPI_ARG_RESULT;
+        if (args[i].hpi_kind == HPI_ARG_LATER_RESULT)
+            memset(variable, 0xff, p->size);
     }
     return waits;
 }

@@ -21,11 +21,9 @@ void hpi_tag_written_memory(hpi_dispatch *dispatch, const hpi_launch_request *re
     const hpi_loaded *kernel = dispatch->kernel;
     hpi_written_memory found =
         kernel->linted && !kernel->stores_indirectly ? HPI_WRITES_OWN_MEMORY : HPI_WRITES_ANYWHERE;
-    const hp_arg *arg = request->args;
-    for (const hpi_parameter *p = kernel->parameters; p < kernel->parameters + kernel->signature->parameter_count;
-         p++) {
-        if (p->kind == HPI_SHAPE || p->kind == HPI_SEGMENTS)
-            continue;
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        const hp_arg *arg = &request->args[i];
+        const hpi_parameter *p = hpi_parameter_of(kernel, i);
         /* The library writes a result with plain stores. */
         const bool counts =
             p->kind == HPI_POINTER && (p->flags & HPI_WRITES) && !(p->flags & (HPI_ONE_RESULT | HPI_EACH_RESULT));
@@ -33,7 +31,6 @@ void hpi_tag_written_memory(hpi_dispatch *dispatch, const hpi_launch_request *re
             found = worse(found, of_buffer(arg->hpi_value.buffer));
         else if (counts && arg->hpi_value.pointer)
             found = worse(found, HPI_WRITES_ANYWHERE);
-        arg++;
     }
     for (size_t i = 0; i < request->use_count; i++)
         if (request->uses[i].access & HP_ACCESS_WRITE)

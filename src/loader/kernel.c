@@ -11,6 +11,7 @@
 enum { LOG_BYTES = 64 << 20, NATIVE_LOG_BYTES = 4 << 20 };
 
 HPI_PROCESS_MUTEX(loading)
+static uint64_t loaded_so_far;
 
 static char *symbol_of(const char *prefix, const hpi_loaded *kernel)
 {
@@ -94,14 +95,6 @@ static void free_loaded(hpi_loaded *kernel)
     free(kernel);
 }
 
-static const hpi_loaded *find_loaded(const hpi_kernel_body *body, const hp_device *device)
-{
-    const hpi_loaded *known = __atomic_load_n(body->state, __ATOMIC_ACQUIRE);
-    while (known && known->device != device)
-        known = known->next;
-    return known;
-}
-
 static hp_status load_and_publish(const char *call, const hp_kernel *object, const hp_device *device,
                                   const hpi_loaded **out)
 {
@@ -127,6 +120,7 @@ static hp_status load_and_publish(const char *call, const hp_kernel *object, con
         free_loaded(kernel);
         return status;
     }
+    kernel->number = ++loaded_so_far;
     kernel->next = *body->state;
     __atomic_store_n(body->state, kernel, __ATOMIC_RELEASE);
     *out = kernel;
@@ -142,12 +136,11 @@ hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_de
     if (kernel->hpi_version < 1 || kernel->hpi_version > HPI_OBJECT_VERSION)
         return hpi_fail(HP_ERROR_IMAGE, "%s: the kernel has format %u, but hipar %s reads up to format %d; rebuild it",
                         call, kernel->hpi_version, HPI_VERSION, HPI_OBJECT_VERSION);
-    const hpi_kernel_body *body = kernel->hpi_body;
-    *out = find_loaded(body, device);
+    *out = hpi_kernel_find(kernel, device);
     if (*out)
         return HP_OK;
     pthread_mutex_lock(&loading);
-    *out = find_loaded(body, device);
+    *out = hpi_kernel_find(kernel, device);
     const hp_status status = *out ? HP_OK : load_and_publish(call, kernel, device, out);
     pthread_mutex_unlock(&loading);
     return status;

@@ -30,6 +30,7 @@ const char *hpi_way_name(enum hpi_way way);
 typedef struct hpi_loaded {
     struct hpi_loaded *next;
     const hp_device *device;
+    uint64_t number; /* no other has had it */
     const hpi_signature *signature;
     const hpi_parameter *parameters;
     const char *name;
@@ -41,8 +42,25 @@ typedef struct hpi_loaded {
     bool linted, stores_indirectly;
     hpi_reach *reaches;
     size_t reach_count;
-    hpi_label labels[]; /* one for each parameter */
+    unsigned char takers[HPI_MAX_PARAMETERS]; /* for each argument, the index of its parameter */
+    hpi_label labels[];                       /* one for each parameter */
 } hpi_loaded;
+
+static inline const hpi_parameter *hpi_parameter_of(const hpi_loaded *kernel, size_t argument)
+{
+    return &kernel->parameters[kernel->takers[argument]];
+}
+
+/* NULL unless `kernel` is one, and is loaded on `device`. */
+static inline const hpi_loaded *hpi_kernel_find(const hp_kernel *kernel, const hp_device *device)
+{
+    if (!kernel || kernel->hpi_magic != HPI_OBJECT_MAGIC || kernel->hpi_version - 1 >= HPI_OBJECT_VERSION)
+        return NULL;
+    const hpi_loaded *known = __atomic_load_n(((const hpi_kernel_body *)kernel->hpi_body)->state, __ATOMIC_ACQUIRE);
+    while (known && known->device != device)
+        known = known->next;
+    return known;
+}
 
 /* Finds `kernel` as loaded on `device`, loading it the first time. */
 hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_device *device, const hpi_loaded **out);

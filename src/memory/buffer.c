@@ -1,6 +1,7 @@
 /* Making, viewing and destroying buffers. */
 #include "buffer.h"
 #include "kept.h"
+#include "mirror.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,6 +9,8 @@
 /* Makes `buffer` see `patch`: as an array of such elements or, if `element_bytes` is zero, with no shape. */
 static void set_extent(hp_buffer *buffer, const hpi_patch *patch, size_t element_bytes)
 {
+    static _Atomic uint64_t so_far;
+    buffer->number = ++so_far;
     buffer->region = hpi_patch_region(patch);
     buffer->address = buffer->region.end ? patch->address : NULL;
     buffer->shaped = element_bytes;
@@ -112,8 +115,8 @@ hp_status hpi_buffer_create(const char *call, hp_device *device, const hp_alloca
     return wrap(call, device, &memory, &chosen, out);
 }
 
-static hp_status create_on(const char *call, hp_queue *queue, size_t bytes, const hp_buffer_options *options,
-                           hp_buffer **out)
+hp_status hpi_buffer_create_on(const char *call, hp_queue *queue, size_t bytes, const hp_buffer_options *options,
+                               hp_buffer **out)
 {
     hp_buffer_options chosen;
     HPI_TRY(read_options(call, options, &chosen));
@@ -134,18 +137,29 @@ static hp_status begin_create(const char *call, const hp_queue *queue, hp_buffer
 hp_status hp_buffer_create(hp_queue *queue, size_t bytes, const hp_buffer_options *options, hp_buffer **out)
 {
     HPI_TRY(begin_create(__func__, queue, out));
-    return create_on(__func__, queue, bytes, options, out);
+    return hpi_buffer_create_on(__func__, queue, bytes, options, out);
+}
+
+static hp_status borrow(const char *call, hp_queue *queue, size_t bytes, void *pointer,
+                        const hp_buffer_options *options, hp_buffer **out)
+{
+    hp_buffer_options chosen;
+    hpi_memory memory;
+    HPI_TRY(read_options(call, options, &chosen));
+    HPI_TRY(hpi_memory_borrow(call, queue->device, chosen.memory, pointer, bytes, chosen.alignment, &memory));
+    return wrap(call, queue->device, &memory, &chosen, out);
 }
 
 hp_status hp_buffer_borrow(hp_queue *queue, size_t bytes, void *pointer, const hp_buffer_options *options,
                            hp_buffer **out)
 {
     HPI_TRY(begin_create(__func__, queue, out));
-    hp_buffer_options chosen;
-    hpi_memory memory;
-    HPI_TRY(read_options(__func__, options, &chosen));
-    HPI_TRY(hpi_memory_borrow(__func__, queue->device, chosen.memory, pointer, bytes, chosen.alignment, &memory));
-    return wrap(__func__, queue->device, &memory, &chosen, out);
+    return borrow(__func__, queue, bytes, pointer, options, out);
+}
+
+hp_status hpi_buffer_over_host_array(const char *call, hp_device *device, void *array, size_t bytes, hp_buffer **out)
+{
+    return wrap(call, device, &(hpi_memory){.address = array, .bytes = bytes}, &(hp_buffer_options){0}, out);
 }
 
 hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void *source, const hp_buffer_options *options,
@@ -155,7 +169,7 @@ hp_status hp_buffer_create_from(hp_queue *queue, size_t bytes, const void *sourc
     if (bytes && !source)
         return hpi_fail_null(__func__, "the source");
     hp_buffer *buffer;
-    HPI_TRY(create_on(__func__, queue, bytes, options, &buffer));
+    HPI_TRY(hpi_buffer_create_on(__func__, queue, bytes, options, &buffer));
     const hp_status status = hp_buffer_write(queue, buffer, 0, bytes, source);
     if (status == HP_OK)
         *out = buffer;
@@ -194,14 +208,15 @@ static hp_status measure(const char *call, size_t element_bytes, hp_shape shape,
     return HP_OK;
 }
 
-static hp_status create_array(const char *call, hp_queue *queue, size_t element_bytes, hp_shape shape,
-                              const hp_buffer_options *options, hp_buffer **out)
+hp_status hpi_buffer_create_array(const char *call, hp_queue *queue, size_t element_bytes, hp_shape shape,
+                                  void *borrowed, const hp_buffer_options *options, hp_buffer **out)
 {
     HPI_TRY(begin_create(call, queue, out));
     hpi_patch patch;
     size_t bytes;
     HPI_TRY(measure(call, element_bytes, shape, &patch, &bytes));
-    HPI_TRY(create_on(call, queue, bytes, options, out));
+    HPI_TRY(borrowed ? borrow(call, queue, bytes, borrowed, options, out)
+                     : hpi_buffer_create_on(call, queue, bytes, options, out));
     patch.address = (*out)->address;
     set_extent(*out, &patch, element_bytes);
     return finish_with_origin(call, hpi_bounds_of_shape(&shape), out);
@@ -210,13 +225,13 @@ static hp_status create_array(const char *call, hp_queue *queue, size_t element_
 hp_status hp_buffer_create_shaped(hp_queue *queue, size_t element_bytes, hp_shape shape,
                                   const hp_buffer_options *options, hp_buffer **out)
 {
-    return create_array(__func__, queue, element_bytes, shape, options, out);
+    return hpi_buffer_create_array(__func__, queue, element_bytes, shape, NULL, options, out);
 }
 
 hp_status hp_buffer_create_typed(hp_queue *queue, hp_type type, hp_shape shape, const hp_buffer_options *options,
                                  hp_buffer **out)
 {
-    HPI_TRY(create_array(__func__, queue, type.bytes, shape, options, out));
+    HPI_TRY(hpi_buffer_create_array(__func__, queue, type.bytes, shape, NULL, options, out));
     (*out)->type = type;
     return HP_OK;
 }
@@ -308,8 +323,13 @@ void hpi_view_release(hp_buffer *view)
     hpi_storage *storage = view->storage;
     if (hpi_buffer_is_mapped(view))
         hpi_history_unmap(&storage->history, &view->mapping);
-    if (atomic_fetch_sub(&storage->handles, 1) == 1)
+    if (storage->mirror)
+        hpi_mirror_let_go(storage->mirror, view);
+    if (atomic_fetch_sub(&storage->handles, 1) == 1) {
+        if (storage->mirror)
+            hpi_mirror_end(storage->mirror);
         hpi_storage_retire(view->device, storage);
+    }
     free(view->mapped_copy);
 }
 
@@ -346,6 +366,11 @@ void *hp_buffer_pointer(const hp_buffer *buffer)
         return NULL;
     const hp_device *device = buffer->device;
     hpi_storage *storage = buffer->storage;
+    if (storage->mirror) {
+        hpi_set_message("%s: a mirror would miss what is written through a pointer; use hp_buffer_hand_off()",
+                        __func__);
+        return NULL;
+    }
     storage->pointer_given = storage->unordered = true;
     if (storage->former)
         HPI_KEEPING_MESSAGE((void)hpi_timeline_wait_for(storage->former, storage->former_ticket));

@@ -14,13 +14,15 @@ typedef struct hpi_storage {
     size_t room;            /* that the memory has, if it may be kept for another buffer; else zero */
     hpi_timeline *former;   /* NULL, or where the work of the buffer that had the memory before may still run ... */
     uint64_t former_ticket; /* ... up to this */
+    struct hpi_mirror *mirror;
     hpi_history history;
 } hpi_storage;
 
 struct hp_buffer {
     hp_device *device;
     hpi_storage *storage;
-    char *address; /* NULL if empty */
+    uint64_t number; /* no other handle has had it */
+    char *address;   /* NULL if empty */
     hpi_region region;
     size_t element_bytes; /* 1 unless shaped */
     hp_type type;
@@ -77,6 +79,17 @@ static inline hpi_binding hpi_buffer_binding(const hp_buffer *buffer, const char
 hp_status hpi_buffer_create(const char *call, hp_device *device, const hp_allocator *allocator, size_t bytes,
                             const hp_buffer_options *options, hp_buffer **out);
 
+/* The same from a queue's allocator, or else from what is kept. */
+hp_status hpi_buffer_create_on(const char *call, hp_queue *queue, size_t bytes, const hp_buffer_options *options,
+                               hp_buffer **out);
+
+/* hp_buffer_create_shaped(), over the memory at `borrowed` unless that is NULL. */
+hp_status hpi_buffer_create_array(const char *call, hp_queue *queue, size_t element_bytes, hp_shape shape,
+                                  void *borrowed, const hp_buffer_options *options, hp_buffer **out);
+
+/* For copies alone, since kernels may not reach the array. */
+hp_status hpi_buffer_over_host_array(const char *call, hp_device *device, void *array, size_t bytes, hp_buffer **out);
+
 /* Makes a zeroed handle, wherever it lives, a view of `patch`; with no shape if `element_bytes` is zero. */
 void hpi_view_init(hp_buffer *view, const hpi_patch *patch, size_t element_bytes);
 
@@ -107,6 +120,15 @@ static inline hpi_region hpi_patch_region(const hpi_patch *patch)
 
 hpi_bounds hpi_bounds_of_box(hp_box box);
 hpi_bounds hpi_bounds_of_shape(const hp_shape *shape);
+
+/* For bounds that have been checked. */
+static inline bool hpi_bounds_hold(const hpi_bounds *whole, const hpi_bounds *part)
+{
+    for (int d = 0; d < HP_MAX_RANK; d++)
+        if (part->first[d] < whole->first[d] || part->first[d] + part->count[d] > whole->first[d] + whole->count[d])
+            return false;
+    return true;
+}
 
 /* From index zero to the first element. hpi_buffer_set_origin() keeps it within 2^62. */
 int64_t hpi_origin_bytes(const hp_buffer *buffer);

@@ -1,4 +1,5 @@
 /* The calls that write, read, copy and fill buffers. */
+#include "mirror.h"
 #include "transfer.h"
 
 /* What the blocking and asynchronous forms of every call have in common. */
@@ -51,6 +52,11 @@ static hp_status exchange(const request *r, hp_access access, part where, const 
     HPI_TRY(hpi_layout_resolve(r->call, &outside.layout));
     if (!host && hpi_layout_bytes(&outside.layout))
         return hpi_fail_null(r->call, "the host pointer");
+    const hpi_mirror *mirror = inside.buffer->storage->mirror;
+    const hpi_region given = hpi_patch_region(&outside);
+    if (mirror && hpi_regions_overlap(&mirror->host_region, &given))
+        return hpi_fail(HP_ERROR_INVALID, "%s: the host memory is the mirror's own; call hp_buffer_use_on_host()",
+                        r->call);
     const bool writes = access == HP_ACCESS_WRITE;
     return perform(r, (hpi_transfer){.to = writes ? inside : outside, .from = writes ? outside : inside});
 }

@@ -1,8 +1,6 @@
 /* Checking byte ranges, boxes and pitches. */
 #include "buffer.h"
 
-#include <inttypes.h>
-
 hp_status hpi_patch_of_bytes(const char *call, const hp_buffer *buffer, size_t offset, size_t bytes, hpi_patch *out)
 {
     if (hpi_region_has_gaps(&buffer->region))
@@ -54,23 +52,12 @@ int64_t hpi_origin_bytes(const hp_buffer *buffer)
     return bytes;
 }
 
-/* As in "4 x 5 x 1", or "0, -2, 0". */
-static const char *say_list(char *text, size_t bytes, const int64_t *numbers, int count, const char *between)
-{
-    for (int d = 0, used = 0; d < count; d++)
-        used += snprintf(text + used, bytes - (size_t)used, "%s%" PRId64, d ? between : "", numbers[d]);
-    return text;
-}
-
 static hp_status refuse_box(const char *call, const hpi_bounds *box, const hpi_bounds *whole)
 {
-    char t[4][24 * HP_MAX_RANK];
-    const int rank = (int)hpi_min(box->rank, HP_MAX_RANK);
     return hpi_fail(
         HP_ERROR_INVALID, "%s: a box of %s at (%s) does not fit in a buffer of %s, whose first element is (%s)", call,
-        say_list(t[0], sizeof *t, box->count, rank, " x "), say_list(t[1], sizeof *t, box->first, rank, ", "),
-        say_list(t[2], sizeof *t, whole->count, whole->rank, " x "),
-        say_list(t[3], sizeof *t, whole->first, whole->rank, ", "));
+        hpi_say_list(box->count, box->rank, " x ").text, hpi_say_list(box->first, box->rank, ", ").text,
+        hpi_say_list(whole->count, whole->rank, " x ").text, hpi_say_list(whole->first, whole->rank, ", ").text);
 }
 
 hp_status hpi_patch_of_box(const char *call, const hp_buffer *buffer, hp_box box, hpi_patch *out)

@@ -129,7 +129,10 @@ hp_status hpi_transfer_check(const hpi_transfer *transfer, hpi_binding bindings[
     bindings[1] = binding_of(&transfer->from, HPI_READS);
     if (hpi_regions_overlap(&bindings[0].region, &bindings[1].region))
         return hpi_fail(HP_ERROR_INVALID, "%s: the source and the destination overlap", transfer->call);
-    *out = (hpi_needs){.name = transfer->call, .bindings = bindings, .binding_count = HPI_TRANSFER_BINDINGS};
+    *out = (hpi_needs){.name = transfer->call,
+                       .bindings = bindings,
+                       .binding_count = HPI_TRANSFER_BINDINGS,
+                       .is_of_a_mirror = transfer->is_of_a_mirror};
     return HP_OK;
 }
 

@@ -11,6 +11,7 @@ typedef struct hpi_transfer {
     hpi_patch to, from;
     const void *pattern;
     size_t pattern_bytes;
+    bool is_of_a_mirror;
 } hpi_transfer;
 
 enum { HPI_TRANSFER_BINDINGS = 2 };

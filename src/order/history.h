@@ -22,7 +22,8 @@ typedef struct hpi_mapping {
 
 typedef struct hpi_history {
     hpi_mapping *_Atomic mappings;
-    _Atomic uint64_t writes; /* so far */
+    struct hpi_mirror *mirror; /* unless NULL, work must first ask for this side of it */
+    _Atomic uint64_t writes;   /* so far */
     int count;
     int contested; /* uses to come that another timeline is likely to follow, since one did lately */
     hpi_use uses[HPI_HISTORY_LENGTH + 1]; /* the last only while one is added */

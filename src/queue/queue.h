@@ -45,8 +45,9 @@ typedef struct hpi_needs {
     size_t binding_count;
     size_t scratch_bytes, log_bytes;
     size_t result_count,
-        result_bytes; /* of reductions that go to the host, with each rounded up to HPI_MAX_ALIGNMENT */
-    bool lends;       /* the caller adds the work to the stream itself, before the next that does not lend */
+        result_bytes;    /* of reductions that go to the host, with each rounded up to HPI_MAX_ALIGNMENT */
+    bool lends;          /* the caller adds the work to the stream itself, before the next that does not lend */
+    bool is_of_a_mirror; /* it is what readies one, so none is readied for it */
 } hpi_needs;
 
 typedef struct hpi_turn {

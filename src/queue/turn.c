@@ -47,12 +47,35 @@ static hp_status grow_log(hp_queue *queue, size_t bytes)
 /* Through whichever handle. */
 static hp_status check_unmapped(const hpi_needs *needs)
 {
-    for (const hpi_binding *b = needs->bindings; b && b < needs->bindings + needs->binding_count; b++)
-        if (b->history && atomic_load_explicit(&b->history->mappings, memory_order_relaxed) &&
-            hpi_history_is_mapped(b->history, &b->region))
+    for (const hpi_binding *b = needs->bindings; b < needs->bindings + needs->binding_count; b++)
+        if (b->history && hpi_history_is_mapped(b->history, &b->region))
             return hpi_fail(HP_ERROR_INVALID, "%s: the memory of %s is mapped; call hp_buffer_unmap() first",
                             needs->name, b->name ? b->name : "a buffer");
     return HP_OK;
+}
+
+static hp_status ready_mirrors(hp_queue *queue, const hpi_needs *needs)
+{
+    for (const hpi_binding *b = needs->bindings; b < needs->bindings + needs->binding_count; b++)
+        if (b->history && b->history->mirror && b->region.end)
+            HPI_TRY(hpi_hooks.ready_mirror(queue, needs->name, b));
+    return HP_OK;
+}
+
+/* Most work has neither a mapping nor a mirror to think of. */
+static hp_status ready_memory(hp_queue *queue, const hpi_needs *needs)
+{
+    uintptr_t any = 0;
+    for (size_t i = 0; i < needs->binding_count; i++) {
+        const hpi_history *history = needs->bindings[i].history;
+        if (history)
+            any |=
+                (uintptr_t)atomic_load_explicit(&history->mappings, memory_order_relaxed) | (uintptr_t)history->mirror;
+    }
+    if (!any)
+        return HP_OK;
+    HPI_TRY(check_unmapped(needs));
+    return needs->is_of_a_mirror ? HP_OK : ready_mirrors(queue, needs);
 }
 
 /* What an event covers needs no milestone, which might cover more. */
@@ -92,9 +115,9 @@ hp_status hpi_turn_begin(hp_queue *queue, const hpi_needs *needs, hp_wait_list w
 {
     if (hpi_queue_is_recording(queue))
         return hpi_fail_recording(needs->name);
-    HPI_TRY(check_unmapped(needs));
     if (wait.count)
         HPI_TRY(finish_foreign_events(queue, needs->name, wait));
+    HPI_TRY(ready_memory(queue, needs));
     *out = (hpi_turn){.wanted = event, .lends = needs->lends};
     if (event)
         HPI_TRY(hpi_event_create(needs->name, queue->device, &out->made));

@@ -75,6 +75,34 @@ TEST(install, makefile_with_pkg_config_and_mpicc)
     CHECK(!strstr(needed, "amdhip") && !strstr(needed, "libcuda"));
 }
 
+TEST(install, mpi_and_fortran_by_cmake_and_by_pkg_config)
+{
+    test_need_program("gfortran");
+    test_need_program("mpicc");
+    test_need_program("pkg-config");
+    if (!TEST_HAVE_MPI)
+        SKIP("this build has no hipar::mpi");
+    const char *folder = test_folder(), *prefix = install_and_move(folder, "prefix");
+    CHECK_RUN(folder, CMAKE, "-S", (SOURCE_DIR "/tests/install/components"), "-B", "out",
+              test_format("-DCMAKE_PREFIX_PATH=%s", prefix), "-DHIPAR_CC_FLAGS=--targets=host",
+              ("-DEXAMPLES=" SOURCE_DIR "/examples"));
+    CHECK_RUN(folder, CMAKE, "--build", "out");
+    CHECK_RUN(folder, "env", pkg_config_path(prefix), "sh", "-ec",
+              "\"$1/bin/hipar-cc\" --targets=host -c \"$2/multigrid/kernels.c\"\n"
+              "mpicc -I\"$2/common\" \"$2/multigrid/main.c\" \"$2/common/example.c\" kernels.o $(pkg-config --cflags "
+              "--libs hipar-mpi) -o multigrid\n"
+              "\"$1/bin/hipar-cc\" --targets=host -c \"$2/fortran/kernels.c\"\n"
+              "gfortran \"$1/share/hipar/fortran/hipar.f90\" \"$2/fortran/plate.f90\" kernels.o $(pkg-config --libs "
+              "hipar) -o plate",
+              "sh", prefix, (SOURCE_DIR "/examples"));
+    static const char *const programs[] = {"out/plate", "out/multigrid", "./plate", "./multigrid"};
+    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
+        CHECK_CONTAINS(
+            CHECK_RUN(folder, "env", "HIPAR_DEVICE=host", test_format("TMPDIR=%s", folder), programs[i], "16"),
+            "correct");
+    CHECK(!strstr(CHECK_RUN(prefix, "readelf", "--dynamic", "lib/libhipar.so"), "mpi"));
+}
+
 TEST(install, cpack_archive_with_c_and_cxx_callers)
 {
     const char *folder = test_folder();
@@ -90,7 +118,8 @@ TEST(install, cpack_archive_with_c_and_cxx_callers)
 /* Of the files as they are, so that the test needs no checkout and sees uncommitted work. */
 static const char *make_repository(const char *folder)
 {
-    static const char *const parts[] = {"CMakeLists.txt", "LICENSE", "cmake", "device", "include", "src", "tools"};
+    static const char *const parts[] = {"CMakeLists.txt", "LICENSE", "cmake", "device",
+                                        "fortran",        "include", "src",   "tools"};
     const char *repository = test_format("%s/repository", folder);
     CHECK_RUN(folder, "git", "init", "--initial-branch=main", repository);
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)

@@ -11,10 +11,10 @@ typedef struct snippet {
 /* Returns whether the snippet was of its kind. */
 typedef bool snippet_builder(const snippet *s);
 
-static void build_snippets(const char *language, snippet_builder *build)
+static void build_snippets_of(const char *pattern, const char *language, snippet_builder *build)
 {
     const char *folder = test_folder(), *fence = test_format("```%s\n", language);
-    char *pages = test_format("%s", CHECK_RUN(SOURCE_DIR, "find", "README.md", "docs", "-name", "*.md"));
+    char *pages = test_format("%s", CHECK_RUN(SOURCE_DIR, "find", "README.md", "docs", "-name", pattern));
     int count = 0;
     for (const char *page = strtok(pages, "\n"); page; page = strtok(NULL, "\n")) {
         const char *text = CHECK_RUN(SOURCE_DIR, "cat", page);
@@ -29,10 +29,17 @@ static void build_snippets(const char *language, snippet_builder *build)
             test_context("%s:%d", page, line);
             snippet s = {test_format("%.*s", (int)(end - start), start), folder, "snippet.c"};
             test_write_file(folder, s.source, test_format("#line %d \"%s\"%s", line, page, s.text));
+            if (strstr(s.text, "\n#include <hipar/shared.h>\n\nHP_DECLARE_KERNEL"))
+                test_write_file(folder, "kernels.h", s.text);
             count += build(&s);
         }
     }
     CHECK(count > 0);
+}
+
+static void build_snippets(const char *language, snippet_builder *build)
+{
+    build_snippets_of("*.md", language, build);
 }
 
 static bool is_kernel(const snippet *s)
@@ -64,7 +71,7 @@ static bool compile_with(const char *compiler, const snippet *s)
 
 static bool build_host_code(const snippet *s)
 {
-    return !is_kernel(s) && !strstr(s->text, "<mpi.h>") && compile_with("cc", s);
+    return !is_kernel(s) && !strstr(s->text, "mpi.h>") && compile_with("cc", s);
 }
 
 TEST(manual, host_code_compiles)
@@ -74,13 +81,47 @@ TEST(manual, host_code_compiles)
 
 static bool build_mpi_code(const snippet *s)
 {
-    return !is_kernel(s) && strstr(s->text, "<mpi.h>") && compile_with("mpicc", s);
+    return !is_kernel(s) && strstr(s->text, "mpi.h>") && compile_with("mpicc", s);
 }
 
 TEST(manual, mpi_code_compiles)
 {
     test_need_program("mpicc");
     build_snippets("c", build_mpi_code);
+}
+
+static bool run_step(const snippet *s)
+{
+    if (is_kernel(s))
+        build_kernel(s);
+    if (!strstr(s->text, "int main"))
+        return false;
+    const char *lib = test_format("%s/lib", test_prefix());
+    CHECK_RUN(s->folder, "cc", "-fopenmp", test_format("-I%s/include", test_prefix()), s->source,
+              strstr(s->text, "hp_call") ? "snippet.o" : "-lm", test_format("-L%s", lib),
+              test_format("-Wl,-rpath,%s", lib), "-lhipar", "-lm");
+    CHECK_STR_EQ(CHECK_RUN(s->folder, "env", "HIPAR_DEVICE=host", "./a.out"), "69 steps, 67.797512\n");
+    if (TEST_HAVE_CHECK)
+        CHECK_STR_EQ(CHECK_RUN(s->folder, "env", "HIPAR_DEVICE=check", "./a.out"), "69 steps, 67.797512\n");
+    return true;
+}
+
+TEST(manual, a_program_is_right_at_each_step_of_its_move)
+{
+    build_snippets_of("moving.md", "c", run_step);
+}
+
+static bool build_fortran(const snippet *s)
+{
+    CHECK_RUN(s->folder, "gfortran", "-fsyntax-only", "-std=f2018", SOURCE_DIR "/fortran/hipar.f90",
+              test_write_file(s->folder, "snippet.f90", s->text));
+    return true;
+}
+
+TEST(manual, fortran_compiles)
+{
+    test_need_program("gfortran");
+    build_snippets("fortran", build_fortran);
 }
 
 static bool build_cuda(const snippet *s)

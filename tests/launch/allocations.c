@@ -75,12 +75,12 @@ static void use_everything(void)
 {
     static const int offsets[] = {0, 1, 4}, second_row = 1;
     hp_queue *queue;
-    hp_buffer *data, *view, *sums, *rows, *active, *borrowed;
+    hp_buffer *data, *view, *sums, *rows, *active, *borrowed, *mirror, *own_mirror;
     hp_event *event;
     hp_segments *segments;
     hp_recording *recording;
     void *mapped;
-    int results[2] = {0};
+    int results[2] = {0}, array[3] = {0, 5, 0};
     RETRY(hp_queue_create(NULL, &queue));
     RETRY(hp_buffer_create_from(queue, 16, ((int[]){1, 2, 3, 4}), NULL, &data));
     RETRY(hp_buffer_create_from(queue, sizeof offsets, offsets, NULL, &rows));
@@ -88,6 +88,17 @@ static void use_everything(void)
     RETRY(hp_buffer_create_shaped(queue, sizeof(int), hp_shape_of(2, 1, 1), NULL, &sums));
     RETRY(hp_buffer_borrow(queue, sizeof results, results, NULL, &borrowed));
     RETRY(hp_buffer_view(data, 8, 8, &view));
+    RETRY(hp_buffer_create_mirror(queue, hp_type_of(int), hp_shape_of(3), array, NULL, &mirror));
+    RETRY(hp_buffer_create_mirror(queue, hp_type_of(int), hp_shape_of(3), NULL, NULL, &own_mirror));
+    RETRY(hp_ghosts_fill(queue, mirror, hp_box_between(1, 2), &(hp_faces){.all.rule = HP_GHOSTS_CLAMPED}));
+    RETRY(hp_buffer_copy(queue, own_mirror, 0, mirror, 0, sizeof array));
+    RETRY(hp_buffer_use_on_host(queue, own_mirror, HP_ACCESS_READ_WRITE, &mapped));
+    CHECK_EQ(((int *)mapped)[2], 5);
+    /* Destroying makes up for a failure by itself. */
+    const long before = allocations;
+    hp_buffer_destroy(mirror);
+    failures += failing >= before && failing < allocations;
+    CHECK(array[0] == 5 && array[2] == 5);
     RETRY(hp_launch_with(queue, &add, hp_elements(2), NULL, HP_NO_WAIT, &event, view, 10));
     RETRY(hp_launch(queue, &total, hp_elements(4), data, sums));
     RETRY(hp_launch(queue, &total, hp_elements(4), data, hp_arg_result(&results[0])));
@@ -112,7 +123,7 @@ static void use_everything(void)
     hp_recording_destroy(recording);
     hp_segments_destroy(segments);
     hp_event_destroy(event);
-    hp_buffer *buffers[] = {data, view, sums, rows, active, borrowed};
+    hp_buffer *buffers[] = {data, view, sums, rows, active, borrowed, own_mirror};
     for (size_t i = 0; i < COUNT(buffers); i++)
         hp_buffer_destroy(buffers[i]);
     RETRY(hp_queue_begin_recording(queue));

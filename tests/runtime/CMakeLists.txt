@@ -1,5 +1,5 @@
 # The tests of the runtime's layers, each in the folder that has its layer's name, share one program and these fixtures.
-set(layers base devices order queue memory segments launch replay)
+set(layers base devices order queue memory segments launch algorithms replay)
 list(TRANSFORM layers REPLACE .+ "../\\0/*.c")
 file(GLOB sources CONFIGURE_DEPENDS ${layers})
 list(FILTER sources EXCLUDE REGEX "/allocations\\.c$")
@@ -12,7 +12,8 @@ hipar_add_test(allocations SOURCES ../launch/allocations.c $<TARGET_OBJECTS:hipa
                LIBRARIES $<TARGET_PROPERTY:hipar,LINK_LIBRARIES>)
 set(cpu_targets ${HIPAR_TARGETS})
 list(REMOVE_ITEM cpu_targets amd nvidia)
-hipar_add_kernels(test-allocations kernels.c TARGETS ${cpu_targets} OPTIONS --no-lint -O0)
+file(GLOB library_kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/algorithms/kernels/*.c)
+hipar_add_kernels(test-allocations kernels.c ${library_kernels} TARGETS ${cpu_targets} OPTIONS --no-lint -O0)
 foreach(function malloc calloc realloc aligned_alloc posix_memalign free)
     target_link_options(test-allocations PRIVATE LINKER:--wrap=${function})
 endforeach()

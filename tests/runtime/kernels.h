@@ -10,4 +10,6 @@ typedef struct indirect {
     double scale;
 } indirect;
 
+HP_DECLARE_KERNEL(add, HP_RANGE(i), HP_INOUT(int, data), HP_VALUE(int, amount));
+
 #endif

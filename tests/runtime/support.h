@@ -7,7 +7,6 @@
 
 #include <string.h>
 
-HP_DECLARE_KERNEL(add);
 HP_DECLARE_KERNEL(mix);
 HP_DECLARE_KERNEL(add_aliased);
 HP_DECLARE_KERNEL(total);

@@ -240,6 +240,8 @@ static const char *plain_message(const char *message)
     if (quoted && (strstr(message, "undeclared") || starts_with(message, "implicit declaration") ||
                    starts_with(message, "unknown type name")))
         return undeclared_message(format("%.*s", (int)strcspn(quoted + 1, "'"), quoted + 1));
+    if (starts_with(message, "conflicting types for 'hpi_head_of_"))
+        return "this kernel's arguments differ from those in its HP_DECLARE_KERNEL";
     if (strstr(message, "read-only variable is not assignable"))
         return "this stores to something read-only; if it is an HP_IN argument, declare it HP_INOUT";
     if (strstr(message, "is uninitialized when used"))

@@ -3,9 +3,18 @@
 #ifndef HIPAR_DETAIL_SIGNATURE_H
 #define HIPAR_DETAIL_SIGNATURE_H
 
+#include <hipar/detail/head.h>
 #include <hipar/detail/nests.h>
+#include <hipar/lang/arrays.h>
+#include <hipar/lang/collectives.h>
 #include <hipar/lang/definition.h>
 #include <hipar/tuning/gpu.h>
+
+/* The launch leaves room for this, in an HP_LOCAL array. */
+HPI_INLINE char *hpi_aligned_up(void *local, size_t alignment)
+{
+    return (char *)local + (alignment > HPI_MAX_ALIGNMENT ? (0 - (uintptr_t)local) % alignment : 0);
+}
 
 #ifdef __cplusplus
 template <class Type>
@@ -215,6 +224,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
         HPI_EACH(HPI_FIELD, 1, __VA_ARGS__) \
     } hpi_partial_##k; \
     HPI_DEFINE_FACTS(k, __VA_ARGS__) \
+    HPI_DECLARE_HEAD(k, __VA_ARGS__) \
     struct hpi_signature_of_##k { \
         hpi_u32 words[HPI_SIGNATURE_WORDS(k)]; \
         char text[sizeof(HPI_SIGNATURE_TEXT(k, __VA_ARGS__))]; \

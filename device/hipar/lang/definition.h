@@ -4,8 +4,7 @@
 #ifndef HIPAR_LANG_DEFINITION_H
 #define HIPAR_LANG_DEFINITION_H
 
-#include <hipar/lang/arrays.h>
-#include <hipar/lang/collectives.h>
+#include <hipar/detail/preprocessor.h>
 
 /** Defines `const hp_kernel name`, which other files reach with HP_DECLARE_KERNEL unless `static` stands before it. */
 #define HP_KERNEL(name, ...) HPI_KERNEL(name, __VA_ARGS__)
@@ -126,11 +125,5 @@
     HPI_RESULT_ITEM(T, HPI_1ST(__VA_ARGS__), HPI_READS | HPI_WRITES | HPI_EACH_RESULT, \
                     (, HPI_ROLE(in) T const *HPI_1ST(__VA_ARGS__)), (, HPI_GIVEN(HPI_1ST(__VA_ARGS__)))), \
         HPI_PART_ITEM(op, T, __VA_ARGS__), (_SCAN, op, HPI_1ST(__VA_ARGS__), stored)
-
-/* The launch leaves room for this. */
-HPI_INLINE char *hpi_aligned_up(void *local, size_t alignment)
-{
-    return (char *)local + (alignment > HPI_MAX_ALIGNMENT ? (0 - (uintptr_t)local) % alignment : 0);
-}
 
 #endif

@@ -25,10 +25,6 @@ hipar_add_test(fake-hip SOURCES support.c heap.c rules.c devices.c launches.c fa
                ${CMAKE_DL_LIBS})
 hipar_add_kernels(test-fake-hip kernels.c TARGETS host amd OPTIONS -Wno-unused-parameter)
 
-# The fake finds a kernel's CPU code among the program's exported symbols. Other folders make some of these targets.
-cmake_language(DEFER DIRECTORY ../.. CALL set_target_properties test-fake-hip test-runtime interop-workload PROPERTIES
-               ENABLE_EXPORTS ON)
-
 # Runs the AMD tests of bin/test-<name> on the GPU that is not the current one.
 function(add_fake_run name version filter)
     set(test ${name}.fake-hip-${version})

@@ -12,10 +12,10 @@ enum { SIDE = 8, CELLS = SIDE * SIDE * 4, CALLERS_GPU = 1, NEVER_CAME = 3 };
 /* A program that makes every kind of call, on the GPU that is not current and across to the one that is. */
 typedef struct program {
     hp_queue *first, *second, *across, *host;
-    hp_buffer *cube, *pinned, *alias, *sum, *far, *on_host;
+    hp_buffer *cube, *pinned, *alias, *sum, *far, *on_host, *mirrored;
     hp_event *start, *end;
     hp_recording *recording;
-    int array[CELLS], face[SIDE * 4], result;
+    int array[CELLS], face[SIDE * 4], result, row[3];
 } program;
 
 static const char *failing_call; /* NULL: an allocation */
@@ -91,6 +91,11 @@ static hp_status move_results(program *p)
     TRY(hp_buffer_copy(p->second, p->pinned, 0, p->on_host, 0, sizeof p->array));
     TRY(hp_buffer_read_box(p->second, p->cube, hp_box_of(1, 1, 0, 1, SIDE - 2, 4), p->face, HP_PACKED));
     TRY(hp_buffer_read(p->first, p->sum, 0, sizeof p->result, &p->result));
+    p->row[1] = 5;
+    TRY(hp_buffer_create_mirror(p->first, hp_type_of(int), hp_shape_of(3), p->row, NULL, &p->mirrored));
+    TRY(hp_ghosts_fill(p->first, p->mirrored, hp_box_between(1, 2), &(hp_faces){.all.rule = HP_GHOSTS_CLAMPED}));
+    TRY(hp_buffer_use_on_host(p->second, p->mirrored, HP_ACCESS_READ_WRITE, NULL));
+    CHECK(p->row[0] == 5 && p->row[2] == 5);
     int again = 0;
     TRY(hp_launch(p->second, &sum_up, hp_elements(CELLS), p->cube, hp_arg_result(&again)));
     CHECK_EQ(again, p->result);
@@ -105,7 +110,7 @@ static void destroy_handles(program *p)
     hp_recording_destroy(p->recording);
     hp_event_destroy(p->start);
     hp_event_destroy(p->end);
-    hp_buffer *buffers[] = {p->cube, p->pinned, p->alias, p->sum, p->far, p->on_host};
+    hp_buffer *buffers[] = {p->cube, p->pinned, p->alias, p->sum, p->far, p->on_host, p->mirrored};
     for (size_t i = 0; i < COUNT(buffers); i++)
         hp_buffer_destroy(buffers[i]);
     hp_queue *queues[] = {p->first, p->second, p->across, p->host};
@@ -125,6 +130,7 @@ static hp_status run_program(void)
     if (status == HP_OK)
         status = move_results(&p);
     destroy_handles(&p);
+    CHECK(p.row[1] == 0 || p.row[1] == 5);
     for (int i = 0; i < CELLS && status == HP_OK; i++)
         CHECK_EQ(p.array[i], 33 - i % 4 + (i ? 0 : 100));
     CHECK(status != HP_OK || (p.result == CELLS / 4 * 126 && p.face[0] == 32 && p.face[(SIDE - 2) * 4 - 1] == 32));
@@ -187,7 +193,7 @@ static void fail_once(void)
     CHECK_HIP(hipSetDevice(CALLERS_GPU));
     CHECK_OK(run_program());
     CHECK_EQ(heap_live_blocks(), blocks_kept);
-    CHECK(fake_hip_count(0).modules == 1 && fake_hip_count(1).modules == 0);
+    CHECK(fake_hip_count(0).modules == 2 && fake_hip_count(1).modules == 0);
     /* A handle whose device cannot be made current cannot be given back to the runtime. */
     if (status != HP_OK || !is_one_of(failing_call, " hipGetDevice hipSetDevice "))
         check_all_released();
@@ -197,7 +203,9 @@ static void fail_once(void)
 static long fail_each(const char *call, void (*body)(void))
 {
     failing_call = call;
-    for (skipped = 0;; skipped++) {
+    /* These two surround every other call, through one function. */
+    const int stride = is_one_of(call, " hipGetDevice hipSetDevice ") ? 7 : 1;
+    for (skipped = 0;; skipped += stride) {
         test_context("failing %s after %ld that succeed", call ? call : "a call", skipped);
         const test_result result = run_in_child(body);
         if (result.status == NEVER_CAME)

@@ -3,7 +3,7 @@
  *
  * It is as harsh as any real release. Work runs as late as the calls allow. The host cannot touch device memory. What
  * aborts or corrupts a real process aborts this one, with a line that starts "fake HIP:". Code objects are really
- * parsed, but a launch runs the CPU code of the program's kernel of that name, which the program must export. That
+ * parsed, but a launch runs the CPU code of the process's first kernel of that name. That
  * leaves out scans, whose passes differ on a CPU.
  *
  * Read at the first call:

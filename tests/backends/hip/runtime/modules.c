@@ -2,8 +2,8 @@
 #define _GNU_SOURCE
 #include "state.h"
 
-#include <dlfcn.h>
 #include <hipar/abi.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,10 +100,37 @@ hipError_t hipModuleGetGlobal(hipDeviceptr_t *address, size_t *bytes, hipModule_
     return hipSuccess;
 }
 
+typedef struct search {
+    const char *name;
+    const hpi_kernel_body *found;
+} search;
+
+/* A kernel's symbol may be hidden, as the library's own are. So this looks through the data that the loader relocated.
+ */
+static int search_object(struct dl_phdr_info *object, size_t size, void *context)
+{
+    search *s = context;
+    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
+        const uintptr_t begin = object->dlpi_addr + part->p_vaddr, end = begin + part->p_memsz;
+        for (uintptr_t at = (begin + 7) & -8UL; part->p_type == PT_GNU_RELRO && at + sizeof(hp_kernel) <= end;
+             at += 8) {
+            const hp_kernel *kernel = (const hp_kernel *)at;
+            if (kernel->hpi_magic != HPI_OBJECT_MAGIC || (uintptr_t)kernel->hpi_body - begin >= end - begin)
+                continue;
+            const hpi_signature *signature = ((const hpi_kernel_body *)kernel->hpi_body)->signature;
+            if (strcmp((const char *)((const hpi_parameter *)(signature + 1) + signature->parameter_count), s->name) ==
+                0)
+                s->found = kernel->hpi_body;
+        }
+    }
+    return s->found != NULL;
+}
+
 static const hpi_kernel_body *find_body(const char *entry)
 {
-    const hp_kernel *kernel = dlsym(RTLD_DEFAULT, strchr(entry + strlen("hpi_entry"), '_') + 1);
-    return kernel && kernel->hpi_magic == HPI_OBJECT_MAGIC ? kernel->hpi_body : NULL;
+    search s = {strchr(entry + strlen("hpi_entry"), '_') + 1, NULL};
+    dl_iterate_phdr(search_object, &s);
+    return s.found;
 }
 
 hipError_t hipModuleGetFunction(hipFunction_t *out, hipModule_t module, const char *name)
@@ -164,6 +191,17 @@ static void follow_pointer(void *pointer, int device)
     *place = fake_host_address(*place);
 }
 
+/* An array's address is that of index zero, which may lie outside it. */
+static uintptr_t origin_bytes(const hp_shape *s, hpi_i64 element_bytes)
+{
+    const hpi_i64 steps[] = {element_bytes,     s->row_bytes,      s->slice_bytes,
+                             s->outer_bytes[0], s->outer_bytes[1], s->outer_bytes[2]};
+    hpi_i64 bytes = 0;
+    for (int d = 0; d < HP_MAX_RANK; d++)
+        bytes += s->origin[d] * steps[d];
+    return (uintptr_t)bytes;
+}
+
 /* Checks them, and turns them into the addresses that CPU code needs. */
 static void follow_pointers(launch *l, int device)
 {
@@ -174,8 +212,15 @@ static void follow_pointers(launch *l, int device)
         fake_fault(device, "a kernel outlived its queue's memory");
     for (const hpi_parameter *p = parameters; p < parameters + signature->parameter_count; p++) {
         hpi_segments *segments = (hpi_segments *)(l->block + p->offset);
-        if (p->kind == HPI_POINTER)
-            follow_pointer(l->block + p->offset, device);
+        if (p->kind == HPI_POINTER) {
+            uintptr_t *address = (uintptr_t *)(l->block + p->offset);
+            const bool has_origin = p + 1 < parameters + signature->parameter_count && p[1].kind == HPI_SHAPE &&
+                                    p[1].size == sizeof(hp_shape);
+            const uintptr_t origin = has_origin ? origin_bytes((const hp_shape *)(l->block + p[1].offset), p->size) : 0;
+            *address += origin;
+            follow_pointer(address, device);
+            *address -= origin;
+        }
         if (p->kind == HPI_SEGMENTS) {
             follow_pointer(&segments->starts, device);
             segments->ends = fake_host_address(segments->ends);

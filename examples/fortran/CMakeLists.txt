@@ -1,0 +1,3 @@
+if(HIPAR_HAVE_FORTRAN)
+    hipar_add_fortran_program(example-fortran plate.f90 kernels.c)
+endif()

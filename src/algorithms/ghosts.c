@@ -1,0 +1,159 @@
+/* Checking the rules for a field's ghost cells, and planning the launch that fills them. */
+#include "kernels/ghosts.h"
+#include "launch/launch.h"
+#include "memory/buffer.h"
+
+enum { MOST_CELLS = 1 << 30, HOST_RUN = 256 };
+_Static_assert((int)HPI_PERIODIC == HP_GHOSTS_PERIODIC && (int)HPI_KEPT == HP_GHOSTS_KEPT &&
+                   HPI_CONSTANT_WORDS * 8 == HP_MAX_CONSTANT_BYTES,
+               "kernels cannot include the host's headers");
+
+static const char call[] = "hp_ghosts_fill";
+
+typedef struct planner {
+    const hp_buffer *field;
+    int64_t widths[HP_MAX_RANK][2];
+    size_t constant_bytes;
+    hpi_ghost_plan plan;
+} planner;
+
+static hp_status refuse_face(hp_status status, int axis, int side, const char *why)
+{
+    return hpi_fail(status, "%s: the face %s[%d] %s", call, side ? "high" : "low", axis, why);
+}
+
+static hp_status keep_constant(planner *p, int axis, int side, const hp_face *face)
+{
+    const size_t bytes = p->field->element_bytes;
+    const hpi_parameter type = {.number = (hpi_u32)p->field->type.hpi_kind, .size = (hpi_u32)bytes};
+    const hp_arg value = hp_arg_of(face->value);
+    char element[HP_MAX_CONSTANT_BYTES] = "", *const kept = (char *)p->plan.constants;
+    size_t at = 0;
+    if (bytes > sizeof element)
+        return refuse_face(HP_ERROR_LIMIT, axis, side, "has a constant of more than HP_MAX_CONSTANT_BYTES");
+    if (face->element)
+        memcpy(element, face->element, bytes);
+    else if (type.number == HPI_NOT_A_NUMBER && face->value != 0)
+        return refuse_face(HP_ERROR_INVALID, axis, side,
+                           "has a value, but the buffer's type is no number; give an element");
+    else if (type.number != HPI_NOT_A_NUMBER && !hpi_number_convert(&value, &type, element))
+        return refuse_face(HP_ERROR_INVALID, axis, side, "has a value that does not fit the buffer's type");
+    while (at < p->constant_bytes && memcmp(kept + at, element, bytes) != 0)
+        at += bytes;
+    if (at + bytes > HP_MAX_CONSTANT_BYTES)
+        return refuse_face(HP_ERROR_LIMIT, axis, side, "takes the constants past HP_MAX_CONSTANT_BYTES");
+    memcpy(kept + at, element, bytes);
+    p->constant_bytes += at == p->constant_bytes ? bytes : 0;
+    p->plan.axes[axis].constants[side] = (short)at;
+    return HP_OK;
+}
+
+static bool has_stray_constant(const hp_face *face)
+{
+    return face->rule != HP_GHOSTS_CONSTANT && (face->value != 0 || face->element);
+}
+
+static hp_status read_face(planner *p, int axis, int side, const hp_faces *faces)
+{
+    const hp_face *own = side ? &faces->high[axis] : &faces->low[axis], *face = own->rule ? own : &faces->all;
+    p->plan.axes[axis].rules[side] = (short)(p->widths[axis][side] ? face->rule : HP_GHOSTS_KEPT);
+    if ((unsigned)face->rule > HP_GHOSTS_KEPT)
+        return refuse_face(HP_ERROR_INVALID, axis, side, "has a rule that is no hp_ghost_rule");
+    if (has_stray_constant(own) || has_stray_constant(face))
+        return refuse_face(HP_ERROR_INVALID, axis, side, "has a constant, but not the rule HP_GHOSTS_CONSTANT");
+    if (!p->widths[axis][side])
+        return HP_OK;
+    if (!face->rule)
+        return refuse_face(HP_ERROR_INVALID, axis, side, "has ghost cells, but no rule; HP_GHOSTS_KEPT leaves them");
+    if (face->rule == HP_GHOSTS_NEGATED && (p->field->type.hpi_kind != HPI_REAL || p->plan.words != 1))
+        return refuse_face(HP_ERROR_INVALID, axis, side,
+                           "is negated, which needs a buffer of aligned floats or doubles");
+    return face->rule == HP_GHOSTS_CONSTANT ? keep_constant(p, axis, side, face) : HP_OK;
+}
+
+static hp_status read_axes(planner *p, hp_box interior, const hp_faces *faces)
+{
+    const hp_buffer *field = p->field;
+    const hpi_bounds whole = hpi_bounds_of_shape(&field->shape), inner = hpi_bounds_of_box(interior);
+    const hpi_layout layout = hpi_patch_of_buffer(field).layout;
+    const size_t sizes = 8 | field->element_bytes | layout.pitch[0] | (uintptr_t)hpi_buffer_for_kernels(field);
+    p->plan.word_bytes = (int)(sizes & -sizes);
+    p->plan.words = (int)(field->element_bytes / (sizes & -sizes));
+    for (int d = 0; d < HP_MAX_RANK; d++) {
+        hpi_ghost_axis *axis = &p->plan.axes[d];
+        axis->step = (int64_t)(d ? layout.pitch[d - 1] : field->element_bytes);
+        axis->interior = inner.count[d];
+        p->widths[d][0] = inner.first[d] - whole.first[d];
+        p->widths[d][1] = whole.count[d] - inner.count[d] - p->widths[d][0];
+        p->plan.start += p->widths[d][0] * axis->step;
+        p->plan.rank = whole.count[d] > 1 ? d + 1 : p->plan.rank;
+        HPI_TRY(read_face(p, d, 0, faces));
+        HPI_TRY(read_face(p, d, 1, faces));
+    }
+    return HP_OK;
+}
+
+/* The ghost cells of one face of axis `d` that lie in the slab of `axis`. */
+static int64_t width_in_slab(const planner *p, int axis, int d, int side)
+{
+    const bool is_kept = p->plan.axes[d].rules[side] == HPI_KEPT;
+    return d > axis || is_kept == (d < axis) ? p->widths[d][side] : 0;
+}
+
+/* Leaves `items` zero if the axis has nothing to fill. */
+static hp_status plan_slab(const planner *p, int axis, int run, hpi_ghost_slab *slab)
+{
+    int64_t counts[HP_MAX_RANK], cells = 1;
+    *slab = (hpi_ghost_slab){.axis = axis, .along = -1};
+    for (int d = 0; d < p->plan.rank; d++) {
+        counts[d] =
+            width_in_slab(p, axis, d, 0) + width_in_slab(p, axis, d, 1) + (d == axis ? 0 : p->plan.axes[d].interior);
+        cells *= counts[d];
+    }
+    if (cells > MOST_CELLS)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: axis %d has %ld ghost cells, and the limit is %d", call, axis, cells,
+                        MOST_CELLS);
+    slab->items = cells != 0;
+    for (int d = 0; cells && d < p->plan.rank; d++) {
+        if (slab->along < 0 && d != axis && counts[d] > 1) {
+            slab->along = d;
+            slab->cells_along = (int)counts[d];
+            counts[d] = hpi_divide_up(counts[d], run);
+        }
+        slab->first[d] = (int)-width_in_slab(p, axis, d, 0);
+        slab->digits[d] = hpi_digit_of(counts[d]);
+        slab->items *= (hpi_u32)counts[d];
+    }
+    return HP_OK;
+}
+
+hp_status hp_ghosts_fill(hp_queue *queue, hp_buffer *field, hp_box interior, const hp_faces *faces)
+{
+    HPI_TRY(hpi_queue_enter(call, queue, NULL));
+    HPI_TRY(hpi_buffer_check(call, field, queue->device));
+    if (!faces)
+        return hpi_fail_null(call, "faces");
+    if (!field->shaped || field->element_bytes > INT32_MAX)
+        return hpi_fail(HP_ERROR_INVALID, "%s: the buffer has no shape; see hp_buffer_create_typed()", call);
+    /* It would be taken for one row or plane, and all the others for its ghosts. */
+    if (interior.rank > 0 && interior.rank < 3 && (field->shape.nz > 1 || (interior.rank == 1 && field->shape.ny > 1)))
+        return hpi_fail(HP_ERROR_INVALID, "%s: the interior has fewer axes than the buffer", call);
+    hpi_patch inside;
+    HPI_TRY(hpi_patch_of_box(call, field, interior, &inside));
+    planner p = {.field = field};
+    HPI_TRY(read_axes(&p, interior, faces));
+
+    const int run = queue->device->info.kind == HP_DEVICE_HOST ? HOST_RUN : 1;
+    int64_t slabs = 0, most = 0;
+    for (int axis = 0; inside.address && axis < p.plan.rank; axis++) {
+        hpi_ghost_slab *slab = &p.plan.slabs[slabs];
+        HPI_TRY(plan_slab(&p, axis, run, slab));
+        slabs += slab->items != 0;
+        most = hpi_max(most, slab->items);
+    }
+    if (run > 1)
+        return hp_call(queue, hpi_fill_ghost_runs, hp_groups(slabs, most), hp_arg_raw(field), hp_arg_struct(p.plan),
+                       run);
+    return hp_call(queue, hpi_fill_ghosts, hp_groups(slabs, hpi_divide_up(most, HPI_GHOST_ITEMS)), hp_arg_raw(field),
+                   hp_arg_struct(p.plan));
+}

@@ -1,0 +1,104 @@
+/* Each ghost cell takes its value straight from the cell that the rules lead to, one axis after another.
+ * Invariant: that cell is interior or kept along every axis, so nothing writes it, and one launch needs no order. */
+#include "ghosts.h"
+#include "words.h"
+
+typedef struct move {
+    int64_t to, from, step; /* in bytes */
+    int cells, left;        /* that move alike, from this one on; that its run has from this one on */
+    int constant;           /* where it lies, or -1 */
+    bool negated;
+} move;
+
+/* Notes in `*m` what the rule does besides. */
+HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, move *m)
+{
+    if (rule == HPI_KEPT)
+        return index;
+    if (rule == HPI_CLAMPED || rule == HPI_CONSTANT)
+        return index < 0 ? 0 : interior - 1;
+    int64_t turns = index < 0 ? -1 : 1;
+    if (index < -interior || index >= 2 * interior)
+        turns = (int)(index < 0 ? index + 1 : index) / (int)interior - (index < 0);
+    const int64_t wrapped = index - turns * interior;
+    if (rule == HPI_PERIODIC || turns % 2 == 0)
+        return wrapped;
+    m->negated = m->negated != (rule == HPI_NEGATED);
+    return interior - 1 - wrapped;
+}
+
+/* The cell that lies `skipped` into an item's run. */
+HP_FUNCTION move find_move(const hpi_ghost_plan *plan, const hpi_ghost_slab *slab, hpi_u32 item, int run, int skipped)
+{
+    move m = {plan->start, plan->start, 0, 1, 1, -1, false};
+    HP_UNROLL
+    for (int d = 0; d < HP_MAX_RANK; d++) {
+        if (d == plan->rank)
+            break;
+        const hpi_ghost_axis axis = plan->axes[d];
+        const hpi_digit digit = slab->digits[d];
+        const hpi_u32 rest = (hpi_u32)((uint64_t)(2 * item) * digit.magic >> 32) >> digit.shift;
+        int place = (int)(item - rest * digit.radix);
+        item = rest;
+        if (run > 1 && d == slab->along) {
+            m.left = hp_min(run, slab->cells_along - place * run) - skipped;
+            m.step = axis.step;
+            place = place * run + skipped;
+        }
+        int64_t index = slab->first[d] + place;
+        if (d == slab->axis && index >= 0)
+            index += axis.interior;
+        m.to += index * axis.step;
+        if (index < 0 || index >= axis.interior) {
+            const int rule = index < 0 ? axis.rules[0] : axis.rules[1];
+            if (rule == HPI_CONSTANT) {
+                m.constant = index < 0 ? axis.constants[0] : axis.constants[1];
+                m.negated = false;
+            }
+            index = source_of(index, axis.interior, rule, &m);
+        } else if (run > 1 && d == slab->along) {
+            m.cells = (int)hp_min(m.left, axis.interior - index);
+        }
+        m.from += index * axis.step;
+    }
+    return m;
+}
+
+HP_FUNCTION void make_move(const hpi_ghost_plan *plan, char *field, move m)
+{
+    const int bytes = plan->word_bytes;
+    const uint64_t sign = (uint64_t)m.negated << (8 * bytes - 1);
+    for (int at = 0; at < plan->words * bytes; at += bytes) {
+        char *const to = field + m.to + at;
+        if (m.constant < 0) {
+            hpi_move_words(bytes, to, m.step, field + m.from + at, m.step, m.cells, sign);
+            continue;
+        }
+        const uint64_t word = plan->constants[(m.constant + at) / 8] >> (m.constant + at) % 8 * 8;
+        hpi_set_words(bytes, to, m.step, m.cells, word ^ sign);
+    }
+}
+
+HP_KERNEL(hpi_fill_ghosts, HP_GROUP(g, HPI_GHOST_ITEMS), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan))
+{
+    const hpi_ghost_slab *slab = &plan.slabs[hp_group_id(g, 0)];
+    hp_for_items_nowait(g, it) {
+        const hpi_u32 item = (hpi_u32)hp_group_id(g, 1) * HPI_GHOST_ITEMS + it.x;
+        if (item < slab->items)
+            make_move(&plan, field, find_move(&plan, slab, item, 1, 0));
+    }
+}
+
+HP_KERNEL(hpi_fill_ghost_runs, HP_GROUP(g, 1), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan),
+          HP_VALUE(int, run))
+{
+    const hpi_ghost_slab *slab = &plan.slabs[hp_group_id(g, 0)];
+    const hpi_u32 item = (hpi_u32)hp_group_id(g, 1);
+    hp_once(g)
+        for (int done = 0, left = item < slab->items; left;) {
+            const move m = find_move(&plan, slab, item, run, done);
+            make_move(&plan, field, m);
+            done += m.cells;
+            left = m.left - m.cells;
+        }
+}

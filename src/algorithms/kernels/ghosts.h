@@ -1,0 +1,38 @@
+/* The plan by which one launch fills a field's ghost cells. Indices count from the interior's first cell. */
+#ifndef HIPAR_ALGORITHMS_GHOSTS_H
+#define HIPAR_ALGORITHMS_GHOSTS_H
+
+#include <hipar/shared.h>
+
+enum { HPI_CONSTANT_WORDS = 64, HPI_GHOST_ITEMS = 256 };
+enum hpi_ghost_rule { HPI_PERIODIC = 1, HPI_CLAMPED, HPI_REFLECTED, HPI_NEGATED, HPI_CONSTANT, HPI_KEPT };
+
+typedef struct hpi_ghost_axis {
+    int64_t step, interior; /* in bytes, and in cells */
+    short rules[2];         /* of the low face and the high one */
+    short constants[2];     /* where theirs lie, in bytes */
+} hpi_ghost_axis;
+
+/* The ghost cells of one axis, but for those of the axes before it. Along its own axis it leaves out the interior. An
+ * item takes a run of cells along one other axis, and its number's digits say which. */
+typedef struct hpi_ghost_slab {
+    hpi_u32 items;
+    int axis, along, cells_along;
+    int first[HP_MAX_RANK];
+    hpi_digit digits[HP_MAX_RANK];
+} hpi_ghost_slab;
+
+typedef struct hpi_ghost_plan {
+    int64_t start; /* of the interior, in bytes */
+    int rank, word_bytes, words;
+    hpi_ghost_axis axes[HP_MAX_RANK];
+    hpi_ghost_slab slabs[HP_MAX_RANK];
+    uint64_t constants[HPI_CONSTANT_WORDS];
+} hpi_ghost_plan;
+
+/* Each runs over hp_groups(slabs, groups for the largest). The first is for a GPU, and has runs of one cell. */
+HP_DECLARE_KERNEL(hpi_fill_ghosts, HP_GROUP(g, HPI_GHOST_ITEMS), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan));
+HP_DECLARE_KERNEL(hpi_fill_ghost_runs, HP_GROUP(g, 1), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan),
+                  HP_VALUE(int, run));
+
+#endif

@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/kernels\\.c$")
+add_library(hipar-mpi ${sources})
+add_library(hipar::mpi ALIAS hipar-mpi)
+hipar_strict(hipar-mpi)
+hipar_add_kernels(hipar-mpi kernels.c OPTIONS --embed-source)
+target_link_libraries(hipar-mpi PUBLIC MPI::MPI_C)
+set_target_properties(hipar-mpi PROPERTIES EXPORT_NAME mpi)

@@ -1,0 +1,10 @@
+if(NOT HIPAR_HAVE_FORTRAN)
+    add_test(NAME test.fortran COMMAND false)
+    set_tests_properties(test.fortran PROPERTIES DISABLED ON)
+    return()
+endif()
+hipar_add_fortran_program(test-fortran callers.f90 kernels.c)
+if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    add_test(NAME test.fortran.drift COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-drift ${CMAKE_Fortran_COMPILER}
+                                             ${CMAKE_C_COMPILER})
+endif()

@@ -1,0 +1,168 @@
+! The module, as a Fortran program uses it, on the device that HIPAR_DEVICE names.
+program callers
+    use hipar
+    use, intrinsic :: iso_c_binding
+    implicit none
+    procedure(hp_c_kernel), bind(c) :: number_cells, negate, set_byte, get_byte, weigh
+    type(hp_queue) :: queue
+
+    call refused(hp_queue_create(queue, 'abacus'), HP_ERROR_NO_DEVICE, 'abacus')
+    call must(hp_queue_create(queue))
+    call mirrors_keep_their_bounds()
+    call sections_are_never_misread()
+    call sizes_pass_32_bits()
+    call arguments_of_every_kind()
+    call copies_and_ghosts()
+    call kernels_in_strings()
+    call hp_queue_destroy(queue)
+    call refused(hp_queue_wait(queue), HP_ERROR_INVALID, 'the queue is NULL')
+    print '(a)', 'correct'
+
+contains
+
+    subroutine check(condition, what)
+        logical, intent(in) :: condition
+        character(*), intent(in) :: what
+        if (.not. condition) error stop what
+    end subroutine
+
+    subroutine must(status)
+        integer, intent(in) :: status
+        call check(status == HP_OK, hp_last_error())
+    end subroutine
+
+    subroutine refused(status, expected, words)
+        integer, intent(in) :: status, expected
+        character(*), intent(in) :: words
+        call check(status == expected, words//', but the status differs: '//hp_last_error())
+        call check(index(hp_last_error(), words) > 0, words//', but: '//hp_last_error())
+    end subroutine
+
+    subroutine mirrors_keep_their_bounds()
+        integer(c_int), allocatable, target :: a(:, :, :)
+        type(hp_buffer) :: mirror
+        call refused(hp_buffer_create_mirror(queue, hp_array(a), mirror), HP_ERROR_INVALID, 'not allocated')
+        allocate (a(-3:2, -2:4, 5:7), source=0)
+        call must(hp_buffer_create_mirror(queue, hp_array(a), mirror))
+        call must(hp_launch(queue, number_cells, hp_bounds([-3, -2, 5], [1, 3, 6]), mirror))
+        call must(hp_buffer_use_on_host(queue, mirror, HP_ACCESS_READ_WRITE))
+        call check(sum(a) == 33240 .and. a(-3, -2, 5) == 477 .and. a(2, 4, 7) == 0, 'the numbered cells')
+        a(2, 4, 7) = 60
+        call must(hp_launch(queue, number_cells, hp_bounds([2, 4, 5], [2, 4, 5]), mirror))
+        call must(hp_launch(queue, number_cells, hp_bounds([2, 4, 7], [1, 4, 7]), mirror))
+        call refused(hp_launch(queue, number_cells, hp_bounds(lbound(a), ubound(a) + 1), mirror), HP_ERROR_INVALID, &
+                     'reaches index 3')
+        call refused(hp_launch(queue, number_cells, hp_bounds([1, 1], [1]), mirror), HP_ERROR_INVALID, 'each of')
+        call refused(hp_launch(queue, negate, hp_bounds([1, 1], [1, 1]), mirror), HP_ERROR_INVALID, 'holds int32_t')
+        call hp_buffer_destroy(mirror)
+        call check(sum(a) == 33240 + 60 + 542, 'destroying the mirror updates the array')
+    end subroutine
+
+    subroutine sections_are_never_misread()
+        type point
+            real(c_double) :: x, y
+        end type
+        type(point), target :: points(3, 2)
+        complex(c_double_complex), target :: z(4)
+        real(c_double), target :: a(6, 4)
+        real(c_double), pointer :: shifted(:, :)
+        type(hp_buffer) :: mirror
+        integer :: i, j
+        a = reshape([((i + 10 * j, i=1, 6), j=1, 4)], shape(a))
+        call refused(hp_buffer_create_mirror(queue, hp_array(a(2:6:2, 2:3)), mirror), HP_ERROR_INVALID, 'contiguous')
+        call refused(hp_buffer_create_mirror(queue, hp_array(a(6:1:-1, :)), mirror), HP_ERROR_INVALID, 'contiguous')
+        call refused(hp_buffer_create_mirror(queue, hp_array(a(2, :)), mirror), HP_ERROR_INVALID, 'contiguous')
+        call refused(hp_buffer_create_mirror(queue, hp_array(points%y), mirror), HP_ERROR_INVALID, 'contiguous')
+        call refused(hp_buffer_create_mirror(queue, hp_array(z%re), mirror), HP_ERROR_INVALID, 'contiguous')
+        shifted(0:, -1:) => a(:, 2:3)
+        call must(hp_buffer_create_mirror(queue, hp_array(shifted), mirror))
+        do i = 1, 5, 2
+            call must(hp_launch(queue, negate, hp_bounds([i, -1], [i, 0]), mirror))
+        end do
+        call hp_buffer_destroy(mirror)
+        call check(sum(a) == 336, 'the negated section')
+    end subroutine
+
+    ! The check device would write all of the memory, so it takes a small one.
+    subroutine sizes_pass_32_bits()
+        type(hp_buffer) :: large
+        character(32) :: device
+        integer(c_int), target :: last
+        integer :: n, status
+        call get_environment_variable('HIPAR_DEVICE', device)
+        n = merge(13, 1300, device(:5) == 'check')
+        call must(hp_buffer_create_typed(queue, hp_type_of(0_c_int8_t), hp_bounds([1, 1, 1], [n, n, n]), large))
+        call check(hp_buffer_bytes(large) == merge(2197_c_size_t, 2197000000_c_size_t, n == 13), 'the bytes')
+        call must(hp_launch(queue, set_byte, hp_bounds([n, n, n], [n, n, n]), large, 77))
+        call must(hp_launch(queue, get_byte, hp_bounds([n, n, n], [n, n, n]), large, hp_arg_result(last)))
+        call check(last == 77, 'the last cell')
+        call hp_buffer_destroy(large)
+        status = hp_buffer_create_typed(queue, hp_type_of(0d0), hp_bounds([1, 1, 1, 1], [2048, 2048, 1024, 1000]), large)
+        call refused(status, HP_ERROR_OUT_OF_MEMORY, '34359738368000')
+    end subroutine
+
+    subroutine arguments_of_every_kind()
+        type, bind(c) :: pair
+            real(c_double) :: scale
+            integer(c_int) :: shift
+        end type
+        type(pair), target :: p
+        complex(c_double_complex), target :: z(2)
+        real(c_double), target :: total
+        real(c_float), target :: narrow
+        type(hp_buffer) :: mirror
+        type(hp_argument) :: args(7)
+        z = [(1, 2), (3, 4)]
+        p = pair(10, 300)
+        call must(hp_buffer_create_mirror(queue, hp_array(z), mirror))
+        call must(hp_launch(queue, weigh, hp_groups([2]), hp_arg_raw(mirror), hp_arg_local(3), &
+                            hp_arg_bytes(c_loc(p), c_sizeof(p)), 0.5, 2_c_int64_t**40, .true., hp_arg_result(total)))
+        call check(total == 2 * (341.5d0 + 2d0**40), 'the arguments')
+        args = [hp_arg_raw(mirror), hp_arg_local(3), hp_arg_bytes(c_loc(p), c_sizeof(p)), hp_arg_of(1), &
+                hp_arg_of(2), hp_arg_of(.false.), hp_arg_result(narrow)]
+        call refused(hp_launch_args(queue, hp_kernel_of(weigh), hp_groups([1]), args), HP_ERROR_INVALID, 'is float')
+        args(7) = hp_arg_result(total)
+        call must(hp_launch_args(queue, hp_kernel_of(weigh), hp_groups([1]), args))
+        call check(total == 343, 'the array of arguments')
+        call refused(hp_launch(queue, weigh, hp_groups([1]), mirror), HP_ERROR_INVALID, 'takes 7 arguments')
+        call refused(hp_launch(queue, negate, hp_bounds([1, 1], [1, 1]), 'text'), HP_ERROR_INVALID, 'argument 1 (a)')
+        call hp_buffer_destroy(mirror)
+    end subroutine
+
+    subroutine copies_and_ghosts()
+        real(c_double), target :: row(-1:4)
+        integer(c_int64_t), target :: whole(6)
+        type(hp_buffer) :: buffer
+        type(hp_faces) :: faces
+        type(c_ptr) :: address
+        row = [0, 0, 10, 20, 0, 0]
+        faces%all%rule = HP_GHOSTS_PERIODIC
+        faces%high(1) = hp_face(HP_GHOSTS_CONSTANT, 7.5d0)
+        call must(hp_buffer_create_typed(queue, hp_type_of(0d0), hp_bounds([-1], [4]), buffer))
+        call must(hp_buffer_write(queue, buffer, hp_array(row)))
+        call must(hp_ghosts_fill(queue, buffer, hp_bounds([1], [2]), faces))
+        call must(hp_buffer_read(queue, buffer, hp_array(row)))
+        call check(all(row == [10d0, 20d0, 10d0, 20d0, 7.5d0, 7.5d0]), 'the ghosts')
+        call refused(hp_buffer_read(queue, buffer, hp_array(row(0:))), HP_ERROR_INVALID, 'differ in size')
+        call refused(hp_buffer_read(queue, buffer, hp_array(whole)), HP_ERROR_INVALID, 'differ in type')
+        call must(hp_buffer_hand_off(queue, buffer, HP_ACCESS_READ, address))
+        call check(c_associated(address), 'the pointer')
+        call hp_buffer_destroy(buffer)
+    end subroutine
+
+    subroutine kernels_in_strings()
+        character(*), parameter :: head = '#include <hipar/kernel.h>'//new_line('a')// &
+                                   'HP_KERNEL(add_up, HP_RANGE(i), HP_REDUCE(hp_sum, int64_t, sum))'
+        character(20), parameter :: padded = 'add_up'
+        integer(c_int64_t), target :: total
+        type(hp_module) :: module
+        type(hp_kernel) :: kernel
+        call refused(hp_module_compile(queue, head//'{ slip; }', module), HP_ERROR_COMPILE, 'slip')
+        call check(index(hp_module_log(), 'slip') > 0, 'the log')
+        call must(hp_module_compile(queue, head//'{ hp_part(sum) += i; }', module))
+        call must(hp_module_get_kernel(module, padded, kernel))
+        call must(hp_launch(queue, kernel, hp_bounds([1], [100]), hp_arg_result(total)))
+        call check(total == 5050, 'the sum')
+        call hp_module_destroy(module)
+    end subroutine
+end program
