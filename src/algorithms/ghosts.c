@@ -3,7 +3,8 @@
 #include "launch/launch.h"
 #include "memory/buffer.h"
 
-enum { MOST_CELLS = 1 << 30, HOST_RUN = 256 };
+/* A CPU fills fewer than FEW_CELLS sooner than it wakes its threads. */
+enum { MOST_CELLS = 1 << 30, HOST_RUN = 256, FEW_CELLS = 1024 };
 _Static_assert((int)HPI_PERIODIC == HP_GHOSTS_PERIODIC && (int)HPI_KEPT == HP_GHOSTS_KEPT &&
                    HPI_CONSTANT_WORDS * 8 == HP_MAX_CONSTANT_BYTES,
                "kernels cannot include the host's headers");
@@ -127,6 +128,14 @@ static hp_status plan_slab(const planner *p, int axis, int run, hpi_ghost_slab *
     return HP_OK;
 }
 
+static int64_t interior_cells(const hpi_ghost_plan *plan)
+{
+    int64_t cells = 1;
+    for (int d = 0; d < plan->rank; d++)
+        cells *= plan->axes[d].interior;
+    return cells;
+}
+
 hp_status hp_ghosts_fill(hp_queue *queue, hp_buffer *field, hp_box interior, const hp_faces *faces)
 {
     HPI_TRY(hpi_queue_enter(call, queue, NULL));
@@ -144,16 +153,19 @@ hp_status hp_ghosts_fill(hp_queue *queue, hp_buffer *field, hp_box interior, con
     HPI_TRY(read_axes(&p, interior, faces));
 
     const int run = queue->device->info.kind == HP_DEVICE_HOST ? HOST_RUN : 1;
-    int64_t slabs = 0, most = 0;
+    int64_t most = 0;
     for (int axis = 0; inside.address && axis < p.plan.rank; axis++) {
-        hpi_ghost_slab *slab = &p.plan.slabs[slabs];
+        hpi_ghost_slab *slab = &p.plan.slabs[p.plan.slab_count];
         HPI_TRY(plan_slab(&p, axis, run, slab));
-        slabs += slab->items != 0;
+        p.plan.slab_count += slab->items != 0;
         most = hpi_max(most, slab->items);
     }
+    const int64_t ghosts = most ? hp_buffer_count(field) - interior_cells(&p.plan) : 0;
+    const hp_arg cells = hp_arg_raw(field), plan = hp_arg_struct(p.plan);
     if (run > 1)
-        return hp_call(queue, hpi_fill_ghost_runs, hp_groups(slabs, most), hp_arg_raw(field), hp_arg_struct(p.plan),
+        return hp_call(queue, hpi_fill_ghost_runs,
+                       hp_groups(ghosts < FEW_CELLS ? ghosts != 0 : queue->device->info.compute_units), cells, plan,
                        run);
-    return hp_call(queue, hpi_fill_ghosts, hp_groups(slabs, hpi_divide_up(most, HPI_GHOST_ITEMS)), hp_arg_raw(field),
-                   hp_arg_struct(p.plan));
+    return hp_call(queue, hpi_fill_ghosts, hp_groups(p.plan.slab_count, hpi_divide_up(most, HPI_GHOST_ITEMS)), cells,
+                   plan);
 }

@@ -79,6 +79,16 @@ HP_FUNCTION void make_move(const hpi_ghost_plan *plan, char *field, move m)
     }
 }
 
+HP_FUNCTION void move_run(const hpi_ghost_plan *plan, const hpi_ghost_slab *slab, char *field, hpi_u32 item, int run)
+{
+    for (int done = 0, left = 1; left;) {
+        const move m = find_move(plan, slab, item, run, done);
+        make_move(plan, field, m);
+        done += m.cells;
+        left = m.left - m.cells;
+    }
+}
+
 HP_KERNEL(hpi_fill_ghosts, HP_GROUP(g, HPI_GHOST_ITEMS), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan))
 {
     const hpi_ghost_slab *slab = &plan.slabs[hp_group_id(g, 0)];
@@ -89,16 +99,16 @@ HP_KERNEL(hpi_fill_ghosts, HP_GROUP(g, HPI_GHOST_ITEMS), HP_INOUT(char, field), 
     }
 }
 
+/* Each group takes the same share of every slab, which is roughly the planes that its thread has just written. */
 HP_KERNEL(hpi_fill_ghost_runs, HP_GROUP(g, 1), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan),
           HP_VALUE(int, run))
 {
-    const hpi_ghost_slab *slab = &plan.slabs[hp_group_id(g, 0)];
-    const hpi_u32 item = (hpi_u32)hp_group_id(g, 1);
+    const int64_t share = hp_group_id(g, 0), shares = hp_group_count(g, 0);
     hp_once(g)
-        for (int done = 0, left = item < slab->items; left;) {
-            const move m = find_move(&plan, slab, item, run, done);
-            make_move(&plan, field, m);
-            done += m.cells;
-            left = m.left - m.cells;
+        for (int s = 0; s < plan.slab_count; s++) {
+            const hpi_ghost_slab *slab = &plan.slabs[s];
+            for (int64_t item = slab->items * share / shares, end = slab->items * (share + 1) / shares; item < end;
+                 item++)
+                move_run(&plan, slab, field, (hpi_u32)item, run);
         }
 }

@@ -24,13 +24,14 @@ typedef struct hpi_ghost_slab {
 
 typedef struct hpi_ghost_plan {
     int64_t start; /* of the interior, in bytes */
-    int rank, word_bytes, words;
+    int rank, word_bytes, words, slab_count;
     hpi_ghost_axis axes[HP_MAX_RANK];
     hpi_ghost_slab slabs[HP_MAX_RANK];
     uint64_t constants[HPI_CONSTANT_WORDS];
 } hpi_ghost_plan;
 
-/* Each runs over hp_groups(slabs, groups for the largest). The first is for a GPU, and has runs of one cell. */
+/* The first is for a GPU: its runs are one cell, and its range is hp_groups(slabs, groups for the largest). The second
+ * takes any number of groups. */
 HP_DECLARE_KERNEL(hpi_fill_ghosts, HP_GROUP(g, HPI_GHOST_ITEMS), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan));
 HP_DECLARE_KERNEL(hpi_fill_ghost_runs, HP_GROUP(g, 1), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan),
                   HP_VALUE(int, run));
