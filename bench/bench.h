@@ -31,13 +31,14 @@ typedef struct bench_job {
     hp_buffer *buffers[BASELINE_ARRAYS]; /* the output first; both sides use the same memory */
     const struct bench_element *elements[BASELINE_ARRAYS];
     int buffer_count;
-    int64_t n, entries; /* as in baseline_call */
-    double bytes;       /* the least that a run must move, or ... */
-    double operations;  /* ... compute; both zero where a rate says nothing */
+    int64_t n, entries, columns; /* as in baseline_call */
+    double bytes;                /* the least that a run must move, or ... */
+    double operations;           /* ... compute; both zero where a rate says nothing */
     hp_segments *segments;
     bench_grid grid;
     void *reference;                        /* the workload's own, freed with the job */
     void (*release)(struct bench_job *job); /* of what `reference` holds */
+    hp_type type;                           /* unless it is zero, that of the buffers that are added */
     const char *note;
     bool skipped; /* `problem` is a reason to skip, not a failure */
     char problem[512];
@@ -60,7 +61,7 @@ typedef struct bench_workload {
     hp_status (*set_scene)(bench_job *job); /* if given, comes before each run that is timed or checked */
 } bench_workload;
 
-typedef enum bench_module { NO_MODULE, TWINS, LIBRARIES, LOOPS } bench_module;
+typedef enum bench_module { NO_MODULE, TWINS, LIBRARIES, STANDARD, LOOPS } bench_module;
 
 /** One way to do a workload: a baseline from a module, else `run`, else the workload's launch of `kernel`. */
 typedef struct bench_side {
@@ -92,11 +93,11 @@ typedef struct bench_row {
 /** Whether the row runs on the host, whatever the default device is. */
 static inline bool is_cpu_row(const bench_row *row)
 {
-    return row->baseline.module == LOOPS;
+    return row->baseline.module >= STANDARD;
 }
 
-extern const bench_row dense_rows[], nest_rows[], collective_rows[], segment_rows[], runtime_rows[], hint_rows[],
-    jit_rows[];
+extern const bench_row dense_rows[], nest_rows[], collective_rows[], algorithm_rows[], segment_rows[], runtime_rows[],
+    hint_rows[], jit_rows[];
 extern const bench_workload star7;
 
 /* ---- job.c ---- */

@@ -76,7 +76,9 @@ void job_add_buffer_with(bench_job *job, const bench_element *element, hp_shape 
     const int number = job->buffer_count++;
     job->elements[number] = element;
     if (job_sound(job))
-        job_try(job, hp_buffer_create_shaped(job->queue, element->bytes, shape, options, &job->buffers[number]));
+        job_try(job, job->type.bytes
+                         ? hp_buffer_create_typed(job->queue, job->type, shape, options, &job->buffers[number])
+                         : hp_buffer_create_shaped(job->queue, element->bytes, shape, options, &job->buffers[number]));
 }
 
 void job_add_buffer(bench_job *job, const bench_element *element, hp_shape shape)

@@ -132,7 +132,10 @@ static void check_side(bench_job *job, const bench_workload *workload, runner *o
 
 static void describe_call(bench_job *job, baseline_call *call)
 {
-    *call = (baseline_call){.n = job->n, .entries = job->entries, .output_bytes = hp_buffer_bytes(job->buffers[0])};
+    *call = (baseline_call){.n = job->n,
+                            .entries = job->entries,
+                            .columns = job->columns,
+                            .output_bytes = hp_buffer_bytes(job->buffers[0])};
     for (int i = 0; i < job->buffer_count; i++)
         call->arrays[i] = hp_buffer_pointer(job->buffers[i]);
     call->stream = hp_queue_native(job->queue);

@@ -111,6 +111,8 @@ static const module *load(bench_module which, const bench_job *job)
         return found;
     if (which == LOOPS)
         load_loops(found);
+    else if (which == STANDARD)
+        open_module(found, bench_file("standard.so"));
     else if (which == TWINS && job_on_gpu(job))
         load_twins(found, job);
     else if (which == LIBRARIES && job->device->kind == HP_DEVICE_NVIDIA)

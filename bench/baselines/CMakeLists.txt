@@ -20,6 +20,11 @@ endfunction()
 
 file(MAKE_DIRECTORY "${folder}")
 
+if(HIPAR_HAVE_OPENMP AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    add_baseline_module(standard SOURCES sort.cpp LIBRARIES OpenMP::OpenMP_C)
+    target_compile_options(hipar-bench-standard PRIVATE -fopenmp)
+endif()
+
 if(HIPAR_HIPCC_TARGETS)
     compile_for_gpu(twins.hip "${folder}/twins.amd" HIP_PLATFORM=amd "${HIPAR_HIPCC}" --genco ${HIPAR_HIPCC_TARGETS})
     add_baseline_module(amd SOURCES raw.c "${folder}/twins.amd" LIBRARIES hipar::amdhip)
@@ -34,10 +39,10 @@ if(HIPAR_HAVE_NVIDIA)
         target_compile_definitions(hipar-bench-nvidia PRIVATE __HIP_PLATFORM_NVIDIA__)
     endif()
 
-    if(TARGET CUDA::cublas AND TARGET CUDA::cusparse)
+    if(TARGET CUDA::cublas AND TARGET CUDA::curand AND TARGET CUDA::cusparse)
         compile_for_gpu(cub.cu "${CMAKE_CURRENT_BINARY_DIR}/cub.o" ${nvcc} -c -Xcompiler=-fPIC,-fvisibility=hidden)
         add_baseline_module(libraries SOURCES libraries.c "${CMAKE_CURRENT_BINARY_DIR}/cub.o"
-                            LIBRARIES CUDA::cudart_static CUDA::cublas CUDA::cusparse)
+                            LIBRARIES CUDA::cudart_static CUDA::cublas CUDA::curand CUDA::cusparse)
         set_target_properties(hipar-bench-libraries PROPERTIES LINKER_LANGUAGE CXX
                               BUILD_RPATH "${CUDAToolkit_TARGET_DIR}/lib64")
     endif()

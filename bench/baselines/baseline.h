@@ -30,6 +30,17 @@ enum { POINTS = 8 };
 
 enum { BASELINE_ARRAYS = 6, BINS = 256, TREE_GROUP = 256, TINY_ITEMS = 32, SEGMENT_COLUMNS = 1 << 20 };
 
+/* The deposit: a particle's share for each corner of its cell. */
+typedef struct particle {
+    double x, y, z;
+} particle;
+#define CORNER_WEIGHT(c, u, v, w) \
+    (((c) % 2 ? (u) : 1 - (u)) * ((c) / 2 % 2 ? (v) : 1 - (v)) * ((c) / 4 ? (w) : 1 - (w)))
+enum { RANDOM_SEED = 42 };
+
+/* The arrays of the sorts. A GPU's baseline goes from the second and the fourth to the others. */
+enum { SORTED, KEYS, SORTED_VALUES, GIVEN_VALUES };
+
 /* The arrays of the segments rows. */
 enum { Y, OFFSETS, COLUMNS, VALUES, X };
 
@@ -39,7 +50,8 @@ typedef struct baseline_call {
     size_t output_bytes;
     int64_t n;       /* elements, or a side of a square or cube, or rows, or launches */
     int64_t entries; /* in all rows */
-    void *state;     /* the baseline's own between calls, and how to free it */
+    int64_t columns;
+    void *state; /* the baseline's own between calls, and how to free it */
     void (*release)(void *state);
 } baseline_call;
 

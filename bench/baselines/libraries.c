@@ -1,7 +1,8 @@
-/* Baselines from cuBLAS and cuSPARSE. The first call of each makes its handles, so timed calls do not. */
+/* Baselines from cuBLAS, cuRAND and cuSPARSE. The first call of each makes its handles, so timed calls do not. */
 #include "baseline.h"
 
 #include <cublas_v2.h>
+#include <curand.h>
 #include <cusparse.h>
 #include <stdlib.h>
 
@@ -45,6 +46,24 @@ BASELINE(sgemm)
     return status ? cublasGetStatusString(status) : NULL;
 }
 
+static void release_generator(void *generator)
+{
+    curandDestroyGenerator(generator);
+}
+
+BASELINE(random)
+{
+    curandGenerator_t generator = call->state;
+    if (!generator) {
+        if (curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_PHILOX4_32_10))
+            return "cuRAND has no generator";
+        call->state = generator;
+        call->release = release_generator;
+        curandSetStream(generator, call->stream);
+    }
+    return curandGenerateUniform(generator, call->arrays[0], (size_t)call->n) ? "cuRAND failed" : NULL;
+}
+
 typedef struct product {
     cusparseHandle_t handle;
     cusparseSpMatDescr_t matrix;
@@ -67,7 +86,16 @@ static void release_product(void *state)
     free(p);
 }
 
-static cusparseStatus_t create_product(baseline_call *call)
+/* Its bits are those of a float's zero too. */
+static const double no_part = 0;
+
+static const void *one_of(cudaDataType type)
+{
+    static const double wide = 1;
+    return type == CUDA_R_64F ? (const void *)&wide : &one;
+}
+
+static cusparseStatus_t create_product(baseline_call *call, cudaDataType type)
 {
     product *const p = calloc(1, sizeof *p);
     if (!p)
@@ -79,26 +107,45 @@ static cusparseStatus_t create_product(baseline_call *call)
     if (!status)
         status = cusparseSetStream(p->handle, call->stream);
     if (!status)
-        status = cusparseCreateCsr(&p->matrix, call->n, SEGMENT_COLUMNS, call->entries, call->arrays[OFFSETS],
+        status = cusparseCreateCsr(&p->matrix, call->n, call->columns, call->entries, call->arrays[OFFSETS],
                                    call->arrays[COLUMNS], call->arrays[VALUES], CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
-                                   CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F);
+                                   CUSPARSE_INDEX_BASE_ZERO, type);
     if (!status)
-        status = cusparseCreateDnVec(&p->x, SEGMENT_COLUMNS, call->arrays[X], CUDA_R_32F);
+        status = cusparseCreateDnVec(&p->x, call->columns, call->arrays[X], type);
     if (!status)
-        status = cusparseCreateDnVec(&p->y, call->n, call->arrays[Y], CUDA_R_32F);
+        status = cusparseCreateDnVec(&p->y, call->n, call->arrays[Y], type);
     if (!status)
-        status = cusparseSpMV_bufferSize(p->handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, p->matrix, p->x, &zero,
-                                         p->y, CUDA_R_32F, CUSPARSE_SPMV_ALG_DEFAULT, &bytes);
+        status = cusparseSpMV_bufferSize(p->handle, CUSPARSE_OPERATION_NON_TRANSPOSE, one_of(type), p->matrix, p->x,
+                                         &no_part, p->y, type, CUSPARSE_SPMV_ALG_DEFAULT, &bytes);
     return !status && cudaMalloc(&p->scratch, bytes) != cudaSuccess ? CUSPARSE_STATUS_ALLOC_FAILED : status;
 }
 
-/* With no cusparseSpMV_preprocess(), each call partitions the matrix, as each of hipar's does. */
+static const char *multiply(baseline_call *call, cudaDataType type, int preprocesses)
+{
+    const int is_first = !call->state;
+    cusparseStatus_t status = is_first ? create_product(call, type) : CUSPARSE_STATUS_SUCCESS;
+    const product *const p = call->state;
+    if (!status && is_first && preprocesses)
+        status = cusparseSpMV_preprocess(p->handle, CUSPARSE_OPERATION_NON_TRANSPOSE, one_of(type), p->matrix, p->x,
+                                         &no_part, p->y, type, CUSPARSE_SPMV_ALG_DEFAULT, p->scratch);
+    if (!status)
+        status = cusparseSpMV(p->handle, CUSPARSE_OPERATION_NON_TRANSPOSE, one_of(type), p->matrix, p->x, &no_part,
+                              p->y, type, CUSPARSE_SPMV_ALG_DEFAULT, p->scratch);
+    return status ? cusparseGetErrorString(status) : NULL;
+}
+
+/* Each call partitions the matrix, as each of hipar's does. */
 BASELINE(spmv)
 {
-    cusparseStatus_t status = call->state ? CUSPARSE_STATUS_SUCCESS : create_product(call);
-    const product *const p = call->state;
-    if (!status)
-        status = cusparseSpMV(p->handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, p->matrix, p->x, &zero, p->y,
-                              CUDA_R_32F, CUSPARSE_SPMV_ALG_DEFAULT, p->scratch);
-    return status ? cusparseGetErrorString(status) : NULL;
+    return multiply(call, CUDA_R_32F, 0);
+}
+
+BASELINE(kept_spmv)
+{
+    return multiply(call, CUDA_R_32F, 1);
+}
+
+BASELINE(kept_double_spmv)
+{
+    return multiply(call, CUDA_R_64F, 1);
 }

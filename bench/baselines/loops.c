@@ -122,3 +122,14 @@ BASELINE(spmv)
     }
     return NULL;
 }
+
+BASELINE(bins)
+{
+    unsigned *restrict counts = call->arrays[0];
+    const uint8_t *restrict in = call->arrays[1];
+    const int64_t n = call->n;
+#pragma omp parallel for reduction(+ : counts[:BINS])
+    for (int64_t i = 0; i < n; i++)
+        counts[in[i]]++;
+    return NULL;
+}

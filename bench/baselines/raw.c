@@ -18,7 +18,7 @@
 #define GRAPHS(name, ...) (cuda##name(__VA_ARGS__) == cudaSuccess ? hipSuccess : hipErrorUnknown)
 #endif
 
-enum { STAGE, TRIAD, TRANSPOSE, STENCIL, MATMUL, TREE, TINY, RANK5, FACE, HEAVY, WRAP, TWIN_COUNT };
+enum { STAGE, TRIAD, TRANSPOSE, STENCIL, MATMUL, TREE, TINY, RANK5, FACE, HEAVY, WRAP, SCATTER, TWIN_COUNT };
 
 static hipFunction_t twins[TWIN_COUNT];
 
@@ -31,7 +31,7 @@ BASELINE_EXPORT baseline_opener baseline_open;
 const char *baseline_open(int device, const char *path)
 {
     static const char *const names[TWIN_COUNT] = {"stage", "triad", "transpose", "stencil", "matmul", "tree",
-                                                  "tiny",  "rank5", "face",      "heavy",   "wrap"};
+                                                  "tiny",  "rank5", "face",      "heavy",   "wrap",   "scatter"};
     hipModule_t module = NULL;
     hipError_t error = hipSetDevice(device);
     if (error == hipSuccess)
@@ -173,6 +173,13 @@ BASELINE(ghosts)
     int n = (int)call->n;
     void *arguments[] = {&call->arrays[0], &n};
     return launch(call, WRAP, (2 * (call->n + 2) * (call->n + 2) + 255) / 256, 3, 256, 1, arguments);
+}
+
+BASELINE(deposit)
+{
+    int side = (int)call->entries;
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &side};
+    return launch(call, SCATTER, call->n / 256, 1, 256, 1, arguments);
 }
 
 BASELINE(copy)

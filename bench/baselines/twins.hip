@@ -247,3 +247,13 @@ TWIN(256) wrap(double *u, int n)
     const auto inside = [n](int i) { return i == 0 ? n : i > n ? 1 : i; };
     u[(z * side + y) * side + x] = u[(inside(z) * side + inside(y)) * side + inside(x)];
 }
+
+TWIN(256) scatter(double *grid, const particle *__restrict__ particles, int side)
+{
+    const particle p = particles[blockIdx.x * 256 + threadIdx.x];
+    const int x = (int)p.x, y = (int)p.y, z = (int)p.z;
+#pragma unroll
+    for (int c = 0; c < 8; c++)
+        atomicAdd(&grid[((z + c / 4) * side + y + c / 2 % 2) * side + x + c % 2],
+                  CORNER_WEIGHT(c, p.x - x, p.y - y, p.z - z));
+}

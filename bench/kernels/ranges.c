@@ -39,6 +39,15 @@ HP_KERNEL(spmv_unhinted, HP_SEGMENTS(row, int), HP_SEGMENT_REDUCE(hp_sum, float,
         y[row] = hp_part(sum);
 }
 
+HP_KERNEL(spmv_doubles, HP_SEGMENTS(row, int), HP_SEGMENT_REDUCE(hp_sum, double, sum), HP_OUT(double, y),
+          HP_IN(int, columns), HP_IN(double, values), HP_IN(double, x))
+{
+    hp_each_entry(k)
+        hp_part(sum) += values[k] * x[columns[k]];
+    hp_each_segment()
+        y[row] = hp_part(sum);
+}
+
 #define GATHER(name, stream_hint, table_hint) \
     HP_KERNEL(name, HP_RANGE(i), HP_OUT(float, out, stream_hint), HP_IN(int, indices, stream_hint), \
               HP_IN(float, table, table_hint)) \

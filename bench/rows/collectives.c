@@ -1,4 +1,4 @@
-/* Rows that combine all the elements of an array: sums, a scan and a histogram. */
+/* Rows that combine all the elements of an array: sums and a scan. */
 #include "../bench.h"
 
 #include <math.h>
@@ -6,9 +6,6 @@
 HP_DECLARE_KERNEL(tree);
 HP_DECLARE_KERNEL(reduce);
 HP_DECLARE_KERNEL(scan);
-HP_DECLARE_KERNEL(histogram);
-
-enum { CHUNK_BYTES = 16 }; /* what the histogram kernel takes as an element */
 
 static hp_status launch_whole(bench_job *job, const hp_kernel *kernel)
 {
@@ -81,48 +78,14 @@ static bool is_scan(const bench_job *job, const void *output, int64_t i)
     return sums[i] == (i == 0 ? 0 : (int64_t)sums[i - 1] + term(i - 1));
 }
 
-static void prepare_histogram(bench_job *job)
-{
-    job->n = job_size(job, 1 << 28, 0, 20000 * CHUNK_BYTES);
-    job->bytes = (double)job->n;
-    const int64_t words = job->n / 4;
-    job_add_buffer(job, &random_ints, hp_shape_of(BINS, 1, 1));
-    job_add_input(job, &random_ints, hp_shape_of(words, 1, 1));
-    uint32_t *const counts = job_add_reference(job, BINS * sizeof *counts);
-    if (!counts)
-        return;
-#pragma omp parallel for reduction(+ : counts[:BINS])
-    for (int64_t i = 0; i < words; i++)
-        for (int shift = 0; shift < 32; shift += 8)
-            counts[((uint32_t)random_int(1, i) >> shift) % BINS]++;
-}
-
-static hp_status launch_histogram(bench_job *job, const hp_kernel *kernel)
-{
-    const uint32_t zero = 0;
-    hp_buffer *const counts = job->buffers[0];
-    const hp_status status =
-        hp_buffer_fill_async(job->queue, counts, 0, BINS * sizeof zero, &zero, sizeof zero, HP_NO_WAIT, NULL);
-    return status
-               ? status
-               : hp_launch(job->queue, kernel, hp_elements(job->n / CHUNK_BYTES), counts, hp_arg_raw(job->buffers[1]));
-}
-
-static bool is_histogram(const bench_job *job, const void *output, int64_t i)
-{
-    return ((const uint32_t *)output)[i] == ((const uint32_t *)job->reference)[i];
-}
-
 static const bench_workload tree_sum = {prepare_tree, launch_tree, is_sum, 0, NULL};
 static const bench_workload sum = {prepare_sum, launch_whole, is_sum, REPEATABLE, NULL};
 static const bench_workload running_sums = {prepare_scan, launch_whole, is_scan, 0, NULL};
-static const bench_workload byte_counts = {prepare_histogram, launch_histogram, is_histogram, 0, NULL};
 
 const bench_row collective_rows[] = {
     {"tree", 1.02, &tree_sum, WITH(tree), TWIN(tree)},
     {"reduce", 1.02, &sum, WITH(reduce), AGAINST("CUB", LIBRARIES, cub_reduce)},
     {"scan", 1.05, &running_sums, WITH(scan), AGAINST("CUB", LIBRARIES, cub_scan)},
-    {"histogram", 1.05, &byte_counts, WITH(histogram), AGAINST("CUB", LIBRARIES, cub_histogram)},
     {"cpu_reduce", 1.05, &sum, WITH(reduce), LOOP(reduce)},
     {0},
 };

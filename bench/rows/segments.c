@@ -2,9 +2,11 @@
 #include "../bench.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 HP_DECLARE_KERNEL(spmv);
 HP_DECLARE_KERNEL(spmv_unhinted);
+HP_DECLARE_KERNEL(spmv_doubles);
 
 typedef enum lengths { SHORT, SKEWED, LONG } lengths;
 
@@ -62,7 +64,19 @@ static void compute_reference(const bench_job *job, reference_row *rows, const b
     }
 }
 
-static void prepare(bench_job *job, lengths kind, const bench_element *columns, double factor)
+static void describe_rows(bench_job *job, unsigned flags)
+{
+    const hp_segments_description description = {.size = sizeof description,
+                                                 .index_bytes = sizeof(int32_t),
+                                                 .count = job->n,
+                                                 .entries = job->entries,
+                                                 .offsets = job->buffers[OFFSETS],
+                                                 .flags = flags};
+    if (job_sound(job))
+        job_try(job, hp_segments_create(job->queue, &description, &job->segments));
+}
+
+static void prepare(bench_job *job, lengths kind, const bench_element *columns, double factor, unsigned flags)
 {
     const double scale = factor * (double)job_size(job, 1024, 256, 1) / 1024;
     job->n = (int64_t)(scale * (kind == LONG ? 1 << 15 : 1 << 22));
@@ -76,14 +90,8 @@ static void prepare(bench_job *job, lengths kind, const bench_element *columns, 
     job_add_input(job, &offsets, hp_shape_of(job->n + 1, 1, 1));
     job_add_input(job, columns, hp_shape_of(job->entries, 1, 1));
     job_add_input(job, &random_floats, hp_shape_of(job->entries, 1, 1));
-    job_add_input(job, &random_floats, hp_shape_of(SEGMENT_COLUMNS, 1, 1));
-    const hp_segments_description description = {.size = sizeof description,
-                                                 .index_bytes = sizeof(int32_t),
-                                                 .count = job->n,
-                                                 .entries = job->entries,
-                                                 .offsets = job->buffers[OFFSETS]};
-    if (job_sound(job))
-        job_try(job, hp_segments_create(job->queue, &description, &job->segments));
+    job_add_input(job, &random_floats, hp_shape_of(job->columns = SEGMENT_COLUMNS, 1, 1));
+    describe_rows(job, flags);
 }
 
 static hp_status launch(bench_job *job, const hp_kernel *kernel)
@@ -102,7 +110,7 @@ static bool is_right(const bench_job *job, const void *output, int64_t i)
 #define SIZED(name, kind, columns, factor, flags) \
     static void prepare_##name(bench_job *job) \
     { \
-        prepare(job, kind, &(columns), factor); \
+        prepare(job, kind, &(columns), factor, 0); \
     } \
     static const bench_workload name = {prepare_##name, launch, is_right, REPEATABLE | (flags), NULL}
 #define MATRIX(name, kind, columns) \
@@ -117,6 +125,49 @@ MATRIX(banded_short, SHORT, banded_columns);
 MATRIX(banded_skewed, SKEWED, banded_columns);
 MATRIX(banded_long, LONG, banded_columns);
 
+static void prepare_kept(bench_job *job)
+{
+    prepare(job, SKEWED, &banded_columns, 0.1, HP_SEGMENTS_KEEP_PARTITION);
+}
+
+/* A 7-point matrix on a cube. The reference has its offsets, and then its columns. */
+static void make_listed(const bench_job *job, int buffer, int64_t i, void *element)
+{
+    *(int32_t *)element = ((const int32_t *)job->reference)[buffer == COLUMNS ? job->n + 1 + i : i];
+}
+
+static void prepare_cube(bench_job *job)
+{
+    static const bench_element listed = {sizeof(int32_t), make_listed};
+    const int64_t side = job_size(job, 64, 0, 12), steps[] = {-side * side, -side, -1, 0, 1, side, side * side};
+    job->columns = job->n = side * side * side;
+    int32_t *const starts = job_add_reference(job, (size_t)(8 * job->n + 1) * sizeof *starts);
+    if (!starts)
+        return;
+    for (int64_t row = 0; row < job->n; starts[++row] = (int32_t)job->entries)
+        for (int k = 0; k < 7; k++)
+            if (!steps[k] || row / llabs(steps[k]) % side != (steps[k] < 0 ? 0 : side - 1))
+                starts[job->n + 1 + job->entries++] = (int32_t)(row + steps[k]);
+    job_add_buffer(job, &random_doubles, hp_shape_of(job->n));
+    job_add_input(job, &listed, hp_shape_of(job->n + 1));
+    job_add_input(job, &listed, hp_shape_of(job->entries));
+    job_add_input(job, &random_doubles, hp_shape_of(job->entries));
+    job_add_input(job, &random_doubles, hp_shape_of(job->n));
+    describe_rows(job, HP_SEGMENTS_KEEP_PARTITION);
+}
+
+static bool is_cubes_product(const bench_job *job, const void *output, int64_t i)
+{
+    const int32_t *const starts = job->reference;
+    double sum = 0;
+    for (int64_t k = starts[i]; k < starts[i + 1]; k++)
+        sum += random_double(VALUES, k) * random_double(X, starts[job->n + 1 + k]);
+    return fabs(((const double *)output)[i] - sum) < 1e-14;
+}
+
+static const bench_workload kept = {prepare_kept, launch, is_right, REPEATABLE, NULL};
+static const bench_workload cube = {prepare_cube, launch, is_cubes_product, REPEATABLE, NULL};
+
 /* clang-format off */
 #define ROW(size, name, target) \
     {#size "segments_" #name, target, &size##name, WITH(spmv), AGAINST("cuSPARSE", LIBRARIES, spmv)}
@@ -128,6 +179,8 @@ MATRIX(banded_long, LONG, banded_columns);
 /* Time is linear in the entries where the rate is the same at every size. */
 const bench_row segment_rows[] = {
     ROWS(, 1.00),
+    {"solver_small", 1.00, &cube, WITH(spmv_doubles), AGAINST("cuSPARSE, preprocessed", LIBRARIES, kept_double_spmv)},
+    {"solver_skewed", 1.00, &kept, WITH(spmv_unhinted), AGAINST("cuSPARSE, preprocessed", LIBRARIES, kept_spmv)},
     ROWS(tenth_, 0),
     ROWS(tenfold_, 0),
     {"access_streaming_segments", 0, &banded_skewed, WITH(spmv), AGAINST_KERNEL("no hint", spmv_unhinted)},

@@ -1,5 +1,5 @@
 /* The part of the kernel language that host code may use too: HP_SHARED_FUNCTION, maths, complex numbers, operators,
- * and kernels' heads. */
+ * random numbers and kernels' heads. */
 #ifndef HIPAR_SHARED_H
 #define HIPAR_SHARED_H
 
@@ -8,5 +8,6 @@
 #include <hipar/lang/complex.h>
 #include <hipar/lang/maths.h>
 #include <hipar/lang/operators.h>
+#include <hipar/lang/random.h>
 
 #endif

@@ -1,8 +1,7 @@
-/* Stream compaction: keeps the positive values, in order. A scan gives each one its place. */
+/* Stream compaction: keeps the positive values, in order. */
 #include "example.h"
 
-HP_DECLARE_KERNEL(find_places);
-HP_DECLARE_KERNEL(move_kept);
+HP_DECLARE_KERNEL(keep_positive);
 
 int main(void)
 {
@@ -13,17 +12,14 @@ int main(void)
     for (int i = 0; i < n; i++)
         input[i] = (float)(random_real() - 0.7);
     hp_buffer *values = new_buffer(queue, n * sizeof(float), input), *kept = new_buffer(queue, n * sizeof(float), NULL);
-    hp_buffer *places = new_buffer(queue, n * sizeof(int), NULL), *count = new_buffer(queue, sizeof(int), NULL);
 
-    double finding, moving;
-    TIME(queue, finding, hp_launch(queue, &find_places, hp_elements(n), values, places));
-    TIME(queue, moving, hp_launch(queue, &move_kept, hp_elements(n), values, places, kept, count));
-    int length;
-    download(queue, count, &length);
+    double seconds;
+    int64_t length = 0;
+    TIME(queue, seconds, hp_launch(queue, &keep_positive, hp_elements(n), values, kept, hp_arg_result(&length)));
     MUST(hp_buffer_read(queue, kept, 0, length * sizeof(float), output));
 
-    printf("kept %d of %d floats\n", length, n);
-    print_rate("compaction", finding + moving, n, "G values/s");
+    printf("kept %ld of %d floats\n", length, n);
+    print_rate("compaction", seconds, n, "G values/s");
 
     bool right = true;
     int expected = 0;
@@ -31,8 +27,6 @@ int main(void)
         if (input[i] > 0)
             right &= output[expected++] == input[i];
 
-    hp_buffer_destroy(count);
-    hp_buffer_destroy(places);
     hp_buffer_destroy(kept);
     hp_buffer_destroy(values);
     free(output);

@@ -1,4 +1,4 @@
-/* A histogram of bytes, with atomics on local memory. */
+/* A histogram of bytes, as a reduction into an array. */
 #include "example.h"
 
 #include <string.h>

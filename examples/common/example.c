@@ -1,6 +1,9 @@
 #include "example.h"
 
+#include <errno.h>
+#include <math.h>
 #include <stdarg.h>
+#include <string.h>
 
 void fail(const char *format, ...)
 {
@@ -118,4 +121,19 @@ bool next_lap(stopwatch *watch)
 void print_rate(const char *label, double seconds, double amount, const char *unit)
 {
     printf("%-24s %10.3f ms %10.2f %s\n", label, seconds * 1e3, seconds > 0 ? amount / seconds * 1e-9 : 0, unit);
+}
+
+void write_picture(const char *path, const double *shades, int n)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        fail("%s: %s", path, strerror(errno));
+    fprintf(file, "P6\n%d %d\n255\n", n, n);
+    for (int i = 0; i < n * n; i++)
+        for (int colour = 0; colour < 3; colour++)
+            fputc((int)(255 * fmin(fmax(2 * shades[i] - colour, 0), 1)), file);
+    const bool failed = ferror(file);
+    if (fclose(file) != 0 || failed)
+        fail("%s: %s", path, strerror(errno));
+    printf("wrote %s\n", path);
 }

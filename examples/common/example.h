@@ -59,4 +59,7 @@ bool next_lap(stopwatch *watch);
 /** Prints a row with a time, and `amount` a second in billions, as `unit`. */
 void print_rate(const char *label, double seconds, double amount, const char *unit);
 
+/** Writes n rows of n pixels as a PPM file. Shades from 0 to 1.5 go from black through red and yellow to white. */
+void write_picture(const char *path, const double *shades, int n);
+
 #endif

@@ -2,9 +2,7 @@
  * picture of a slice, by default to heat.ppm. */
 #include "example.h"
 
-#include <errno.h>
 #include <math.h>
-#include <string.h>
 
 HP_DECLARE_KERNEL(diffuse);
 
@@ -32,22 +30,6 @@ static double *exact_field(int n, int step)
     }
     free(along_x);
     return field;
-}
-
-/* From black through red and yellow to white. */
-static void write_picture(const char *path, const double *slice, int n)
-{
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        fail("%s: %s", path, strerror(errno));
-    fprintf(file, "P6\n%d %d\n255\n", n, n);
-    for (int i = 0; i < n * n; i++)
-        for (int colour = 0; colour < 3; colour++)
-            fputc((int)(255 * fmin(fmax(2 * slice[i] - colour, 0), 1)), file);
-    const bool failed = ferror(file);
-    if (fclose(file) != 0 || failed)
-        fail("%s: %s", path, strerror(errno));
-    printf("wrote %s\n", path);
 }
 
 /* An even number of steps, which leaves the result in fields[0]. */

@@ -92,11 +92,12 @@ enum {
 /* ---- Signatures ---- */
 
 enum hpi_parameter_kind {
-    HPI_VALUE = 1,   /* the value itself */
-    HPI_POINTER = 2, /* a device pointer; for an array or a scan, the address that index zero has or would have */
-    HPI_LOCAL = 3,   /* an hpi_u32: the array's byte offset in the group's run-time-sized local memory */
-    HPI_SHAPE = 4,   /* the hp_shape or hpi_plain_shape of the pointer before it; takes no launch argument */
-    HPI_SEGMENTS = 5 /* an hpi_segments, from the launch's range; takes no launch argument */
+    HPI_VALUE = 1,    /* the value itself */
+    HPI_POINTER = 2,  /* a device pointer; for an array or a scan, the address that index zero has or would have */
+    HPI_LOCAL = 3,    /* an hpi_u32: the array's byte offset in the group's run-time-sized local memory */
+    HPI_SHAPE = 4,    /* the hp_shape or hpi_plain_shape of the pointer before it; takes no launch argument */
+    HPI_SEGMENTS = 5, /* an hpi_segments, from the launch's range; takes no launch argument */
+    HPI_COPIES = 6    /* the hpi_copies of the array before it, which is HPI_TALLIED; takes no launch argument */
 };
 
 /* How a number converts at launch. The width is the parameter's size. */
@@ -108,6 +109,7 @@ enum hpi_parameter_flag {
     HPI_ALIASED = 4,      /* may overlap another aliased parameter */
     HPI_ONE_RESULT = 8,   /* the library stores one element here */
     HPI_EACH_RESULT = 16, /* the library stores an element here for each element of the range */
+    HPI_TALLIED = 32,     /* the launch reduces into it */
     HPI_HINT_STREAMING = 256,
     HPI_HINT_REUSED = 512,
     HPI_HINT_LOW_LATENCY = 1024
@@ -125,7 +127,8 @@ enum hpi_form {
     HPI_FORM_GROUP = 1, /* HP_GROUP */
     HPI_FORM_RANGE = 2, /* HP_RANGE */
     HPI_FORM_SCAN = 3,  /* HP_RANGE with a scan */
-    HPI_FORM_SEGMENTS = 4
+    HPI_FORM_SEGMENTS = 4,
+    HPI_FORM_SELECT = 5 /* HP_RANGE with HP_SELECT */
 };
 
 enum hpi_trait {
@@ -262,6 +265,17 @@ typedef struct hpi_segments {
     hpi_i64 *offsets;         /* scratch, like the next */
     hpi_i64 *cuts;
 } hpi_segments;
+
+/* Where a launch keeps its copies of an array that it reduces into: on a GPU, 2^shift of them, interleaved in each
+ * group's run-time-sized local memory; on a CPU, one for each worker in the scratch. With a `span` of zero there are
+ * none, and a CPU's worker has room for HPI_PENDING terms instead. */
+typedef struct hpi_copies {
+    hpi_i64 span;           /* elements, from the array's first to its last */
+    hpi_i64 offset, stride; /* of the first copy, and from one worker's to the next, in bytes */
+    hpi_i64 shift;
+} hpi_copies;
+
+enum { HPI_PENDING = 127, HPI_PENDING_BYTES = 2048 };
 
 /* What one CPU thread runs: groups first to last - 1 of `grid`, counted with x fastest. */
 typedef struct hpi_cpu_work {

@@ -12,6 +12,7 @@
 #ifndef HIPAR_HIPAR_H
 #define HIPAR_HIPAR_H
 
+#include <hipar/algorithms.h>
 #include <hipar/borrow.h>
 #include <hipar/buffer.h>
 #include <hipar/device.h>

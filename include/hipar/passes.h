@@ -24,11 +24,15 @@ enum { HPI_MAX_PASSES = 5 };
 /* Each worker leaves its partial, and one group folds them. An empty range has no workers, and still finishes. */
 #define HPI_REDUCTION_PASSES(pass) pass(RUN, WORKERS) pass(FINISH, ONE)
 
+/* On a CPU, a launch that reduces into arrays also has each worker fold its slice of all the copies. */
+#define HPI_CPU_TALLY_PASSES(pass) pass(RUN, WORKERS) pass(LINK, WORKERS) pass(FINISH, ONE)
+
 /* Each worker stores its own running folds, and leaves its total. Linking turns each total into the fold of those
  * before it, which the last pass folds into the worker's results. */
 #define HPI_CPU_SCAN_PASSES(pass) pass(RUN, WORKERS) pass(LINK, ONE) pass(FINISH, WORKERS)
 
-/* A worker for each tile, and scratch that starts as zeros. */
+/* A worker for each tile, and scratch that starts as zeros. A selection has this on a CPU too, and at least one tile.
+ */
 #define HPI_GPU_SCAN_PASSES(pass) pass(RUN, WORKERS)
 
 /* Segments take up to four of these. Unless they are plain CSR, their running lengths are found within each share and

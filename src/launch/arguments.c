@@ -346,11 +346,11 @@ hp_status hpi_bind_arguments(hpi_dispatch *dispatch, const hp_arg *args, size_t 
         const hpi_u32 kind = parameters[i].kind;
         if (kind == HPI_SEGMENTS) {
             HPI_TRY(hpi_bind_segments(dispatch, &parameters[i], (char *)dispatch->block + parameters[i].offset));
-        } else if (kind != HPI_SHAPE) {
+        } else if (kind < HPI_SHAPE) {
             const hp_arg *arg = &args[taken++];
             const slot s = slot_of(dispatch, arg, taken, i);
             HPI_TRY(bind_argument(&s));
-        } else if (taken) {
+        } else if (kind == HPI_SHAPE && taken) {
             const slot pointer = slot_of(dispatch, &args[taken - 1], taken, i - 1);
             HPI_TRY(bind_shape(&pointer, (char *)dispatch->block + parameters[i].offset, parameters[i].size));
         }

@@ -19,7 +19,7 @@ typedef struct hpi_launch_request {
     bool unkept; /* it is in a recording that writes its segments' arrays, so no partition outlasts it */
 } hpi_launch_request;
 
-enum { HPI_SEGMENT_BINDINGS = 6, HPI_MAX_BINDINGS = HPI_MAX_PARAMETERS + HPI_SEGMENT_BINDINGS + HP_MAX_USES + 1 };
+enum { HPI_SEGMENT_BINDINGS = 6, HPI_MAX_BINDINGS = HPI_MAX_PARAMETERS + HPI_SEGMENT_BINDINGS + HP_MAX_USES + 2 };
 
 typedef union hpi_block {
     _Alignas(HPI_MAX_ALIGNMENT) hpi_launch head;
@@ -38,7 +38,8 @@ typedef struct hpi_dispatch_room {
 hp_status hpi_launch_prepare(const hpi_launch_request *request, const hp_device *device, hpi_dispatch_room *room,
                              hpi_dispatch *out);
 
-/* The same, with room for a binding for each argument and use, each array of the segments, and the scratch. */
+/* The same, with room for a binding for each argument and use, each array of the segments, the copies and the scratch.
+ */
 hp_status hpi_launch_prepare_in(const hpi_launch_request *request, const hpi_loaded *kernel, hpi_block *block,
                                 hpi_binding *bindings, hpi_dispatch *out);
 
@@ -89,6 +90,11 @@ static inline bool hpi_is_array(const hpi_loaded *kernel, const hpi_parameter *p
 {
     return p + 1 < kernel->parameters + kernel->signature->parameter_count && p[1].kind == HPI_SHAPE;
 }
+
+/* ---- copies.c ---- */
+
+/* Once the workers are known, whose number it may lower. */
+hp_status hpi_plan_copies(hpi_dispatch *dispatch);
 
 /* ---- mapping.c ---- */
 

@@ -103,15 +103,22 @@ hp_status hpi_plan_passes(hpi_dispatch *dispatch)
         HPI_PLAIN_PASSES(ADD_PASS)
         return HP_OK;
     }
-    const bool scans = kernel->signature->form == HPI_FORM_SCAN;
+    const bool selects = kernel->signature->form == HPI_FORM_SELECT,
+               scans = selects || kernel->signature->form == HPI_FORM_SCAN;
     int64_t workers = groups[0] && groups[1] && groups[2] ? groups[0] * groups[1] * groups[2] : 0;
-    if (on_host(kernel) || !scans)
+    if (selects)
+        workers = hpi_max(workers, 1);
+    else if (on_host(kernel) || !scans)
         workers = hpi_min(workers, on_host(kernel) ? HPI_CPU_WORKERS
                                                    : groups_at_once(kernel, dispatch->way) * HPI_WORKER_ROUNDS);
     HPI_TRY(set_workers(dispatch, workers));
-    if (!scans) {
+    if (kernel->tally_count)
+        HPI_TRY(hpi_plan_copies(dispatch));
+    if (kernel->tally_count && on_host(kernel)) {
+        HPI_CPU_TALLY_PASSES(ADD_PASS)
+    } else if (!scans) {
         HPI_REDUCTION_PASSES(ADD_PASS)
-    } else if (on_host(kernel)) {
+    } else if (on_host(kernel) && !selects) {
         HPI_CPU_SCAN_PASSES(ADD_PASS)
     } else {
         HPI_GPU_SCAN_PASSES(ADD_PASS)

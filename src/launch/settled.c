@@ -14,7 +14,7 @@ typedef struct hpi_settled {
     hp_range range;
     hp_arg args[MOST_ARGUMENTS]; /* with a buffer's number in its place */
     hpi_dispatch dispatch;
-    hpi_binding bindings[MOST_ARGUMENTS + 1];
+    hpi_binding bindings[MOST_ARGUMENTS + 2];
     hpi_block block;
 } hpi_settled;
 

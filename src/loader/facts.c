@@ -22,7 +22,7 @@ static const hpi_parameter *find_argument(const hpi_loaded *kernel, const char *
         if (p->kind == HPI_POINTER && strncmp(kernel->labels[i].name, text, length) == 0 &&
             !kernel->labels[i].name[length])
             return p;
-        *position += p->kind != HPI_SHAPE && p->kind != HPI_SEGMENTS;
+        *position += p->kind < HPI_SHAPE;
     }
     return NULL;
 }

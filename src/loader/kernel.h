@@ -38,7 +38,7 @@ typedef struct hpi_loaded {
     size_t log_bytes;         /* that a queue must have for its hp_printf */
     hpi_entry entries[HPI_WAYS];
     int shape[3]; /* the kernel's, or the library's choice */
-    size_t argument_count, block_bytes;
+    size_t argument_count, tally_count, block_bytes;
     bool linted, stores_indirectly;
     hpi_reach *reaches;
     size_t reach_count;

@@ -35,8 +35,9 @@ hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded)
         const hpi_parameter *parameter = &loaded->parameters[i];
         loaded->labels[i].type = next_text(&text);
         loaded->labels[i].name = next_text(&text);
-        if (parameter->kind != HPI_SHAPE && parameter->kind != HPI_SEGMENTS)
+        if (parameter->kind < HPI_SHAPE)
             loaded->takers[loaded->argument_count++] = (unsigned char)i;
+        loaded->tally_count += parameter->kind == HPI_COPIES;
         const size_t end = parameter->offset + bytes_in_block(parameter);
         if (end > loaded->block_bytes)
             loaded->block_bytes = end;

@@ -13,12 +13,10 @@ static const char call[] = "hp_tune";
 /* The index of the parameter that argument `position` goes to, if the kernel writes it; else -1. */
 static int written_parameter(const hpi_loaded *kernel, size_t position)
 {
-    for (hpi_u32 i = 0; i < kernel->signature->parameter_count; i++) {
-        const hpi_parameter *parameter = &kernel->parameters[i];
-        if (parameter->kind != HPI_SHAPE && parameter->kind != HPI_SEGMENTS && position-- == 0)
-            return parameter->kind == HPI_POINTER && (parameter->flags & HPI_WRITES) ? (int)i : -1;
-    }
-    return -1;
+    if (position >= kernel->argument_count)
+        return -1;
+    const hpi_parameter *parameter = hpi_parameter_of(kernel, position);
+    return parameter->kind == HPI_POINTER && (parameter->flags & HPI_WRITES) ? kernel->takers[position] : -1;
 }
 
 static hp_box whole(const hp_buffer *buffer)

@@ -2,20 +2,12 @@
 
 #include <math.h>
 
-static hp_buffer *field_of(hp_queue *queue, hp_type type, hp_shape shape, const void *values)
-{
-    hp_buffer *field;
-    CHECK_OK(hp_buffer_create_typed(queue, type, shape, NULL, &field));
-    CHECK_OK(hp_buffer_write(queue, keep_buffer(field), 0, hp_buffer_bytes(field), values));
-    return field;
-}
-
 static void check_row(hp_queue *queue, int interior, int width, hp_ghost_rule rule, const double *expected)
 {
     double row[16];
     for (int i = 0; i < 16; i++)
         row[i] = i >= width && i < width + interior ? 10 * (i - width + 1) : NAN;
-    hp_buffer *field = field_of(queue, hp_type_of(double), hp_shape_between(-width, interior + width), row);
+    hp_buffer *field = typed_buffer(queue, hp_type_of(double), hp_shape_between(-width, interior + width), row);
     CHECK_OK(hp_ghosts_fill(queue, field, hp_box_between(0, interior),
                             &(hp_faces){.all = {rule, rule == HP_GHOSTS_CONSTANT, NULL}}));
     const double *filled = test_read(queue, field, hp_buffer_bytes(field));
@@ -138,7 +130,7 @@ TEST_ON_DEVICES(ghosts, agree_with_filling_one_axis_after_another)
 TEST_ON_DEVICES(ghosts, are_one_step_of_a_recording)
 {
     hp_recording *recording;
-    hp_buffer *field = field_of(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9));
+    hp_buffer *field = typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9));
     CHECK_OK(hp_queue_begin_recording(queue));
     CHECK_OK(hp_ghosts_fill(queue, field, hp_box_between(1, 2, 1, 2),
                             &(hp_faces){.all.rule = HP_GHOSTS_CLAMPED, .high[1] = {HP_GHOSTS_CONSTANT, -7, NULL}}));
@@ -153,7 +145,7 @@ TEST_ON_DEVICES(ghosts, are_one_step_of_a_recording)
 
 TEST_ON("host", ghosts, refuse_slips)
 {
-    hp_buffer *ints = field_of(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9)), *untyped, *huge;
+    hp_buffer *ints = typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9)), *untyped, *huge;
     const hp_box middle = hp_box_between(1, 2, 1, 2);
     const hp_faces wrapped = {.all.rule = HP_GHOSTS_PERIODIC}, ones = {.all = {HP_GHOSTS_CONSTANT, 1, NULL}};
 #define REFUSED(words, ...) \

@@ -26,6 +26,8 @@ TEST(refusals, of_results)
     check_refused("host", "HP_KERNEL(k, HP_GROUP(g), HP_INCLUSIVE_SCAN(hp_sum, int, a)) {}", "needs HP_RANGE");
     check_refused("host", "HP_KERNEL(k, HP_RANGE(i), HP_INCLUSIVE_SCAN(hp_sum, int, a), HP_REDUCE(hp_sum, int, b)) {}",
                   "beside HP_REDUCE");
+    check_refused("host", "HP_KERNEL(k, HP_GROUP(g), HP_SELECT(int, a, n)) {}", "HP_RANGE");
+    check_refused("host", "HP_KERNEL(k, HP_RANGE(i), HP_REDUCE_ARRAY(own, int, a)) {}", "takes a built-in operator");
     check_refused("host", "HP_KERNEL(k, HP_SEGMENTS(s, int), HP_REDUCE(hp_sum, int, a)) {}", "HP_SEGMENT_REDUCE");
     check_refused("host",
                   "HP_FUNCTION int own(int a, int b) { return a ^ b; } "

@@ -71,6 +71,29 @@ static int failures;
         } \
     } while (0)
 
+/* The values take a second launch to move, so a failure between the two would part them from their keys. */
+static void sort_and_bin(hp_queue *queue)
+{
+    int keys[] = {1, 0, 1}, offsets[3], order[3];
+    char values[] = "abc";
+    void *const arrays[] = {keys, offsets, order, values};
+    hp_buffer *buffers[4];
+    for (size_t i = 0; i < COUNT(buffers); i++) {
+        RETRY(hp_buffer_create_typed(queue, i < 3 ? hp_type_of(int) : hp_type_of(char), hp_shape_of(3), NULL,
+                                     &buffers[i]));
+        if (i % 3 == 0)
+            RETRY(hp_buffer_write(queue, buffers[i], 0, hp_buffer_bytes(buffers[i]), arrays[i]));
+    }
+    RETRY(hp_cells_bin(queue, buffers[1], buffers[2], buffers[0], NULL));
+    RETRY(hp_keys_sort(queue, buffers[0], buffers[3], NULL));
+    for (size_t i = 0; i < COUNT(buffers); i++) {
+        RETRY(hp_buffer_read(queue, buffers[i], 0, hp_buffer_bytes(buffers[i]), arrays[i]));
+        hp_buffer_destroy(buffers[i]);
+    }
+    CHECK(keys[0] == 0 && offsets[1] == 1 && order[0] == 1);
+    CHECK_STR_EQ(values, "bac");
+}
+
 static void use_everything(void)
 {
     static const int offsets[] = {0, 1, 4}, second_row = 1;
@@ -126,6 +149,10 @@ static void use_everything(void)
     hp_buffer *buffers[] = {data, view, sums, rows, active, borrowed, own_mirror};
     for (size_t i = 0; i < COUNT(buffers); i++)
         hp_buffer_destroy(buffers[i]);
+    /* So does an allocation, if memory that was kept can go back. */
+    const long before_sorts = allocations;
+    sort_and_bin(queue);
+    failures |= failing >= before_sorts && failing < allocations;
     RETRY(hp_queue_begin_recording(queue));
     hp_queue_destroy(queue);
 }

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <stdlib.h>
+
 #define DEFINE_KEEP(object) \
     static void destroy_##object(void *handle) \
     { \
@@ -41,6 +43,16 @@ hp_buffer *pinned_buffer(hp_queue *queue, size_t bytes)
     return keep_buffer(buffer);
 }
 
+hp_buffer *typed_buffer(hp_queue *queue, hp_type type, hp_shape shape, const void *values)
+{
+    hp_buffer *buffer;
+    CHECK_OK(hp_buffer_create_typed(queue, type, shape, NULL, &buffer));
+    keep_buffer(buffer);
+    if (values)
+        CHECK_OK(hp_buffer_write(queue, buffer, 0, hp_buffer_bytes(buffer), values));
+    return buffer;
+}
+
 int *counting(size_t count)
 {
     int *numbers = test_alloc(count * sizeof *numbers);
@@ -64,6 +76,11 @@ const hp_device_info *info_of(const hp_queue *queue)
 bool on_gpu(const hp_queue *queue)
 {
     return hp_device_native(hp_queue_device(queue)) >= 0;
+}
+
+bool is_slow(const hp_queue *queue)
+{
+    return info_of(queue)->kind == HP_DEVICE_CHECK || getenv("HIPAR_TEST_SMALL");
 }
 
 int slow_rounds(const hp_queue *queue)

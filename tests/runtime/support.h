@@ -35,6 +35,8 @@ hp_segments *keep_segments(hp_segments *segments);
 hp_queue *queue_on(const char *device);
 hp_buffer *view_of(hp_buffer *buffer, size_t offset, size_t bytes);
 hp_buffer *pinned_buffer(hp_queue *queue, size_t bytes);
+/* Unwritten if `values` is NULL. */
+hp_buffer *typed_buffer(hp_queue *queue, hp_type type, hp_shape shape, const void *values);
 
 /* 0, 1, 2 and so on. */
 int *counting(size_t count);
@@ -42,6 +44,8 @@ int int_at(hp_queue *queue, hp_buffer *buffer, size_t index);
 
 const hp_device_info *info_of(const hp_queue *queue);
 bool on_gpu(const hp_queue *queue);
+/* The check device, or any under a tool that asks for small sizes. */
+bool is_slow(const hp_queue *queue);
 
 /* Rounds for slow_fill: on a GPU, enough that work which failed to wait for it would overtake it. */
 int slow_rounds(const hp_queue *queue);

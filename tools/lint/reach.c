@@ -375,7 +375,10 @@ const char *reach_of(const char *name, node *definition)
         } else if (is_one_of(role_of(parameter), "in aliased_in out aliased_out")) {
             const long long bytes = clang_Type_getSizeOf(clang_getPointeeType(type_of(parameter)));
             arguments[count] = name_of(parameter);
-            bind(&s, parameter, (known){POINTER, count++, 0, bytes, {{true, NONE, 64, 0}}});
+            /* What a selection or a reduction writes has a hidden name, and is held to its buffer as it runs. */
+            if (!starts_with(arguments[count], "hpi_"))
+                bind(&s, parameter, (known){POINTER, count, 0, bytes, {{true, NONE, 64, 0}}});
+            count++;
         } else if (count && starts_with(name_of(parameter), "hpi_shape_of_")) {
             bind(&s, parameter, (known){.kind = SHAPE, .argument = count - 1});
         }

@@ -142,6 +142,8 @@ static const char *fault_of_argument(const char *form, char kind, run argument, 
             text);
     if (kind == 't' && has_token(argument, "const") && !has_token(argument, "*") && !same(form, "HP_ARRAY"))
         return format("leave const out of '%s'; HP_IN and HP_VALUE are read-only already", text);
+    if (kind == 'o' && same(form, "HP_REDUCE_ARRAY") && !knows_its_identity(text) && !operator_meant(text))
+        return format("HP_REDUCE_ARRAY takes a built-in operator, such as hp_sum or hp_max, and '%s' is none", text);
     return kind == 'o' ? fault_of_operator(argument, has_optional) : NULL;
 }
 
@@ -217,6 +219,10 @@ static const char *undeclared_message(const char *name)
                       "hp_packed(%s, nx, ny)",
                       name, name);
     }
+    if (starts_with(name, "hpi_tallied_") || starts_with(name, "hpi_selected_"))
+        return format("'%s' is no %s of this kernel, whose own body must use it",
+                      strchr(name + strlen("hpi_"), '_') + 1,
+                      starts_with(name, "hpi_tallied_") ? "HP_REDUCE_ARRAY" : "HP_SELECT");
     if (same(name, "hpi_entry"))
         return "hp_each_entry stands outside the body of an HP_SEGMENTS kernel; move it there";
     if ((starts_with(name, "hp_") || starts_with(name, "HP_")) && macro_kind_of(name) == NO_MACRO)

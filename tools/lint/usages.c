@@ -14,6 +14,14 @@ static const usage usages[] = {
     {"HP_VALUE HP_LOCAL HP_ARRAY", "tn", "type, name"},
     {ITEMS_WITH_HINTS, "tn|e", "type, name[, hint]"},
     {RESULTS, "otn|e", "op, type, name[, identity]"},
+    {"HP_REDUCE_ARRAY", "otn", "op, type, name"},
+    {"hp_reduce_at", "nee|eeeee", "name, value, x[, y[, z ...]]"},
+    {"HP_SELECT", "tnn", "type, name, count"},
+    {"hp_keep", "n", "name"},
+    {"hp_sort", "nee", "g, keys, n"},
+    {"hp_sort_pairs", "neee", "g, keys, values, n"},
+    {"hp_for_each_binned", "nnneeee", "g, i, place, n, limit, bin, starts"},
+    {"hp_atomic_await", "ee|e", "pointer to an integer, least[, order | scope]"},
     {"HP_COVERS hp_origin", "e|ee", "x[, y[, z]]"},
     {"HP_RESIDENT_GROUPS", "e", "count"},
     {"hp_each_entry", "n", "k"},
@@ -91,7 +99,8 @@ bool is_kernel_form(const char *name)
 
 bool is_kernel_item(const char *name)
 {
-    return is_one_of(name, ITEMS_WITH_HINTS " " RESULTS " HP_VALUE HP_LOCAL HP_COVERS HP_RESIDENT_GROUPS");
+    return is_one_of(name, ITEMS_WITH_HINTS
+                     " " RESULTS " HP_REDUCE_ARRAY HP_SELECT HP_VALUE HP_LOCAL HP_COVERS HP_RESIDENT_GROUPS");
 }
 
 bool knows_its_identity(const char *operator)

@@ -71,7 +71,19 @@ HPI_INLINE int hpi_order(int how, int possible)
     HPI_DEFINE_EXTREME(nanmin, T, s, HPI_REPLACES(T, value < old, old, value)) \
     HPI_DEFINE_EXTREME(nanmax, T, s, HPI_REPLACES(T, value > old, old, value))
 
+/* The thread that is awaited may have no processor. */
+int hpi_yield(void) __asm__("sched_yield") __attribute__((visibility("default")));
+enum { HPI_SPINS = 4096 };
+
 #define HPI_DEFINE_INTEGER_ATOMICS(T, s) \
+    HPI_INLINE T hpi_atomic_await_##s(const T *pointer, T least, int how) \
+    { \
+        T seen; \
+        for (unsigned spins = 1; (seen = hpi_atomic_load_##s(pointer, how)) < least; ++spins) \
+            if (spins % HPI_SPINS == 0) \
+                hpi_yield(); \
+        return seen; \
+    } \
     HPI_DEFINE_UPDATE(add, T, s, (T)(old + 0ull + value), HPI_BY_BUILTIN(__atomic_fetch_add)) \
     HPI_DEFINE_UPDATE(bit_and, T, s, old &value, HPI_BY_BUILTIN(__atomic_fetch_and)) \
     HPI_DEFINE_UPDATE(bit_or, T, s, old | value, HPI_BY_BUILTIN(__atomic_fetch_or)) \

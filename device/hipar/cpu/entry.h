@@ -8,6 +8,7 @@
 #include <hipar/cpu/drive/nest.h>
 #include <hipar/cpu/drive/scan.h>
 #include <hipar/cpu/drive/segments.h>
+#include <hipar/cpu/drive/select.h>
 
 #ifndef HPI_MODULE
 #define HPI_MODULE NULL
@@ -62,6 +63,9 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
 #define HPI_POINTERS_PART(k, op, T, name, identity) HPI_GIVE(, HPI_UNUSED T *hpi_part_##name)
 #define HPI_PASSED_CELLS_PART(k, op, T, name, identity) \
     HPI_GIVE(, hpi_spread ? ((hpi_strands_##k *)hpi_parts)->name : ((hpi_partial_##k *)hpi_parts)->name)
+#define HPI_POINTERS_KEPT(k, T, name) HPI_GIVE(, HPI_UNUSED T *name)
+#define HPI_PASSED_CELLS_KEPT(k, T, name) HPI_GIVE(, ((hpi_partial_##k *)hpi_parts)->name)
+#define HPI_KEEP(output) (*((void)output, *hpi_keeps = true, hpi_kept))
 #define HPI_CELL_FIELDS_PART(k, op, T, name, identity) \
     HPI_GIVE(T name[hpi_form_##k == (int)HPI_FORM_GROUP ? HPI_STRANDS_OF(*(T *)0) : HPI_STRANDS];)
 #define HPI_CLEARED_PART(k, op, T, name, identity) \
@@ -83,7 +87,8 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
 #define HPI_WIDE_SEGMENTS(segment, I) sizeof(I) == 8
 #define HPI_DRIVE_GROUP(...) hpi_drive_groups(hpi_table, hpi_run)
 #define HPI_DRIVE_RANGE(...) \
-    hpi_table->form == HPI_FORM_SCAN ? hpi_drive_scan(hpi_table, hpi_run) : hpi_drive_nest(hpi_table, hpi_run)
+    hpi_table->form == HPI_FORM_SCAN ? hpi_drive_scan(hpi_table, hpi_run) \
+    : hpi_table->form == HPI_FORM_SELECT ? hpi_drive_select(hpi_table, hpi_run) : hpi_drive_nest(hpi_table, hpi_run)
 #define HPI_DRIVE_SEGMENTS(...) hpi_drive_segments(hpi_table, hpi_run, hpi_ragged)
 
 /* The functions that hpi_cpu_kernel describes, and the table of them. */
@@ -134,7 +139,7 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
     static const hpi_cpu_kernel hpi_table_##k = { \
         hpi_form_##k, hpi_dimensions_##k, hpi_scratch_##k != 0, HPI_BY_FORM(HPI_WIDE, __VA_ARGS__), \
         {hpi_x_##k, hpi_y_##k, hpi_z_##k}, sizeof(hpi_partial_##k), \
-        0 HPI_EACH(HPI_ABOUT, HPI_READ_BYTES, __VA_ARGS__), hpi_call_##k, hpi_store_##k, hpi_offset_##k, \
+        0 HPI_EACH(HPI_ABOUT, HPI_READ_BYTES, __VA_ARGS__), hpi_kept_bytes_##k, hpi_call_##k, hpi_store_##k, hpi_offset_##k, \
         hpi_reset_##k, hpi_assign_##k, hpi_combine_##k, hpi_clear_##k, hpi_gather_##k};
 /* clang-format on */
 
@@ -191,10 +196,11 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
     HPI_DEFINE_TYPES(k, __VA_ARGS__) \
     HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__); \
     HPI_DEFINE_TABLE(k, __VA_ARGS__) \
-    HPI_FOR_LEVELS(HPI_DEFINE_LEVEL, k, \
-                   (HPI_EACH(HPI_DECLARED, (hpi_carried_##k, __restrict__, __restrict__), __VA_ARGS__)), \
-                   (HPI_EACH(HPI_PASSED, k, __VA_ARGS__)), (HPI_EACH(HPI_UNPACKED, k, __VA_ARGS__)), \
-                   (HPI_BY_FORM(HPI_DRIVE, __VA_ARGS__))) \
+    HPI_FOR_LEVELS( \
+        HPI_DEFINE_LEVEL, k, (HPI_EACH(HPI_DECLARED, (hpi_carried_##k, __restrict__, __restrict__), __VA_ARGS__)), \
+        (HPI_EACH(HPI_PASSED, k, __VA_ARGS__)), (HPI_EACH(HPI_UNPACKED, k, __VA_ARGS__)), \
+        (HPI_EACH(HPI_TENDED, k, __VA_ARGS__) if (!hpi_tallies_##k || hpi_head.launch.pass != HPI_PASS_LINK) \
+             HPI_BY_FORM(HPI_DRIVE, __VA_ARGS__))) \
     static const struct hpi_signature_of_##k hpi_signature_##k = HPI_SIGNATURE(k, __VA_ARGS__); \
     HPI_DEFINE_OBJECTS(k, hpi_signature_##k, HPI_MODULE, HPI_LEVELS(hpi_enter_##k), NULL) \
     HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__)

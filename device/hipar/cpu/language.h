@@ -14,6 +14,8 @@
 #include <hipar/cpu/teams.h>
 #include <hipar/cpu/tiles.h>
 #include <hipar/cpu/atomics.h>
+#include <hipar/cpu/sorts.h>
+#include <hipar/cpu/tallies.h>
 #include <hipar/cpu/print.h>
 #include <hipar/algorithms/partition.h>
 #include <hipar/algorithms/prefetch.h>

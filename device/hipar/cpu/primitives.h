@@ -12,6 +12,7 @@
 #define HPI_INLINE static inline __attribute__((always_inline, unused))
 #define HPI_FUNCTION HPI_INLINE
 #define HPI_LOCAL_VARIABLE __attribute__((aligned(64)))
+#define HPI_COPY_BYTES __builtin_memcpy
 #define HPI_HAS_WAYS 0
 #define HPI_TUNED_FOR_AMD 0
 #define HPI_NOTE(hook, ...) ((void)0)

@@ -45,6 +45,7 @@ HPI_ACCEPTS(hpi_an_hp_arg_local, hpi_an_hp_arg);
 #define HPI_TAKEN_BY_HPI_LOCAL(name) , hpi_an_hp_arg_local name
 #define HPI_TAKEN_BY_HPI_SHAPE(name)
 #define HPI_TAKEN_BY_HPI_SEGMENTS(name)
+#define HPI_TAKEN_BY_HPI_COPIES(name)
 /* clang-format on */
 
 #endif

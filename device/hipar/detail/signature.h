@@ -67,7 +67,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #define HPI_SIZE_BIT(T) (sizeof(T) == 3 || sizeof(T) > 4 ? 8 : (int)sizeof(T))
 #define HPI_ARRAY_COUNT(kind, flags, number, T) +(kind == HPI_SHAPE)
 #define HPI_ARRAY_SIZES(kind, flags, number, T) | (kind == HPI_SHAPE ? HPI_SIZE_BIT(T) : 0)
-#define HPI_POINTER_SIZES(kind, flags, number, T) | (kind == HPI_POINTER ? HPI_SIZE_BIT(T) : 0)
+#define HPI_POINTER_SIZES(kind, flags, number, T) | (kind == HPI_POINTER && !((flags) & HPI_TALLIED) ? HPI_SIZE_BIT(T) : 0)
 #define HPI_PLAIN_WRITES(kind, flags, number, T) +((flags) & HPI_WRITES ? (kind == HPI_POINTER) - (kind == HPI_SHAPE) : 0)
 #define HPI_READ_BYTES(kind, flags, number, T) +(kind == HPI_POINTER && ((flags) & HPI_READS) ? (int)sizeof(T) : 0)
 #define HPI_VECTOR_CELLS(sizes) ((sizes) >= 8 || (sizes) == 0 ? 1 : (sizes) >= 4 ? 4 : (sizes) >= 2 ? 8 : 16)
@@ -80,7 +80,23 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #define HPI_FOLD_PART(k, op, T, name, identity) HPI_GIVE(hpi_a.name[0] = op(hpi_a.name[0], hpi_b.name[0]);)
 #define HPI_STORE_REDUCE(k, name) HPI_GIVE(*HPI_GIVEN(name) = hpi_after.name[0];)
 #define HPI_STORE_SCAN(k, op, name, stored) HPI_GIVE(HPI_GIVEN(name)[hpi_index] = stored.name[0];)
+#define HPI_STORE_TALLY(k, op, T, name) \
+    HPI_GIVE(hpi_holds(!hpi_after.hpi_strayed_from_##name[0], #k ": an index of '" #name "' is outside its buffer");)
 
+/* What an element keeps travels as parts, which nothing folds. Storing one that is not kept gives the count. */
+#define HPI_FIELD_KEPT(count, T, name) HPI_GIVE(T name[count];)
+#define HPI_RESET_KEPT(strand, T, name) HPI_GIVE(hpi_parts.name[strand] = HPI_ZERO(T);)
+#define HPI_STORE_SELECT(k, T, name, count) \
+    HPI_GIVE(if (!hpi_after.hpi_keeps[0]) \
+                 hpi_holds((*HPI_GIVEN(count) = hpi_index) <= HPI_GIVEN(hpi_shape_of_##name).nx, \
+                           #k ": '" #name "' is too small for what was kept; '" #count "' has the room that it needs"); \
+             else if (hpi_index < HPI_GIVEN(hpi_shape_of_##name).nx) \
+                 HPI_GIVEN(name)[HPI_GIVEN(hpi_shape_of_##name).origin[0] + hpi_index] = hpi_after.hpi_kept[0];)
+#define HPI_KEPT_BYTES_SELECT(k, T, ...) HPI_GIVE(+(int)sizeof(T))
+#define HPI_SELECTS_SELECT(k, ...) HPI_GIVE(+1)
+#define HPI_TALLIES_TALLY(k, ...) HPI_GIVE(+1)
+
+#define HPI_REDUCTIONS_TALLY(k, ...) HPI_GIVE(+1)
 #define HPI_REDUCTIONS_REDUCE(k, ...) HPI_GIVE(+1)
 #define HPI_SCANS_SCAN(k, ...) HPI_GIVE(+1)
 #define HPI_FOLDS_SEGMENT_REDUCE(k, ...) HPI_GIVE(+1)
@@ -98,6 +114,8 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #define HPI_DEMANDS_PARAMETER(k, T, qualifier, name, about, text, parameter, ...) \
     HPI_GIVE(static_assert(!(HPI_2ND(__VA_ARGS__, 0) & ~(HP_STREAMING | HP_REUSED | HP_LOW_LATENCY)), \
                            "the hint of '" text "' must be HP_STREAMING, HP_REUSED or HP_LOW_LATENCY");)
+#define HPI_DEMANDS_TALLY(k, op, T, name) \
+    HPI_GIVE(static_assert((op) >= 0 && sizeof(T) >= 4, "HP_REDUCE_ARRAY takes no number of fewer than 32 bits");)
 #define HPI_DEMANDS_COVERS(k, x, y, z) \
     HPI_GIVE(static_assert((x) > 0 && (y) > 0 && (z) > 0 && ((x) | (y) | (z)) <= INT_MAX, \
                            "HP_COVERS takes constants from 1 to INT_MAX; leave out an axis that you do not use");)
@@ -133,6 +151,8 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
     enum { \
         hpi_reductions_##k = (0 HPI_EACH(HPI_REDUCTIONS, k, __VA_ARGS__)) != 0, \
         hpi_scans_##k = (0 HPI_EACH(HPI_SCANS, k, __VA_ARGS__)) != 0, \
+        hpi_tallies_##k = 0 HPI_EACH(HPI_TALLIES, k, __VA_ARGS__), \
+        hpi_kept_bytes_##k = 0 HPI_EACH(HPI_KEPT_BYTES, k, __VA_ARGS__), \
         hpi_folds_##k = (0 HPI_EACH(HPI_FOLDS, k, __VA_ARGS__)) != 0, \
         hpi_resident_##k = 0 HPI_EACH(HPI_BOUND, k, __VA_ARGS__), \
         hpi_parameters_##k = 0 HPI_EACH(HPI_COUNTED, k, __VA_ARGS__), \
@@ -140,21 +160,25 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
         hpi_x_##k = hpi_scans_##k != 0 ? (int)HPI_SCAN_ITEMS : (int)((x) | 0), \
         hpi_y_##k = (y), \
         hpi_z_##k = (z), \
-        hpi_form_##k = hpi_scans_##k != 0 ? (int)HPI_FORM_SCAN : (int)(form), \
+        hpi_form_##k = hpi_scans_##k != 0        ? (int)HPI_FORM_SCAN \
+                       : hpi_kept_bytes_##k != 0 ? (int)HPI_FORM_SELECT \
+                                                 : (int)(form), \
         hpi_packing_##k = (dimensions) > 1 ? HPI_VECTOR_CELLS(0 HPI_EACH(HPI_ABOUT, HPI_ARRAY_SIZES, __VA_ARGS__)) \
                                            : HPI_VECTOR_CELLS(0 HPI_EACH(HPI_ABOUT, HPI_POINTER_SIZES, __VA_ARGS__)), \
         hpi_mappable_##k = hpi_form_##k == (int)HPI_FORM_RANGE && hpi_has_nest_##k != 0 && \
                            (hpi_arrays_##k == 0 || sizeof(hpi_carried_##k) == sizeof(hp_shape)), \
         hpi_has_tiles_##k = hpi_mappable_##k != 0 && (dimensions) > 1, \
         hpi_has_vectors_##k = \
-            hpi_mappable_##k != 0 && hpi_reductions_##k == 0 && \
+            hpi_mappable_##k != 0 && \
+            (0 HPI_EACH(HPI_REDUCTIONS, k, __VA_ARGS__)) == ((dimensions) > 1 ? 0 : (int)hpi_tallies_##k) && \
             ((dimensions) > 1 ? hpi_packing_##k > 1 && (0 HPI_EACH(HPI_ABOUT, HPI_PLAIN_WRITES, __VA_ARGS__)) == 0 \
                               : hpi_packing_##k > 4), \
         hpi_traits_##k = \
             hpi_has_nest_##k * (int)HPI_HAS_NEST + hpi_has_tiles_##k * (int)HPI_HAS_TILES + \
             hpi_has_vectors_##k * ((int)HPI_HAS_VECTORS + (hpi_packing_##k << (int)HPI_VECTOR_CELLS_SHIFT)), \
-        hpi_cover_x_##k = (form) != HPI_FORM_RANGE ? 0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__) \
-                          : hpi_scans_##k != 0     ? HPI_SCAN_ITEMS * (HPI_SCAN_ROUNDS(sizeof(hpi_partial_##k))) \
+        hpi_cover_x_##k = (form) != HPI_FORM_RANGE  ? 0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__) \
+                          : hpi_scans_##k != 0      ? HPI_SCAN_ITEMS * (HPI_SCAN_ROUNDS(sizeof(hpi_partial_##k))) \
+                          : hpi_kept_bytes_##k != 0 ? HPI_FORM_ITEMS * HPI_SELECT_ROUNDS(hpi_kept_bytes_##k) \
                           : hpi_reductions_##k != 0 \
                               ? HPI_FORM_ITEMS * HPI_REDUCE_ROUNDS \
                               : HPI_FORM_ITEMS * (hpi_packing_##k > (int)HPI_MAP_ROUNDS ? (int)hpi_packing_##k \
@@ -162,6 +186,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
         hpi_cover_y_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_2ND, __VA_ARGS__), \
         hpi_cover_z_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_3RD, __VA_ARGS__), \
         hpi_scratch_##k = hpi_scans_##k != 0        ? HPI_SCAN_BYTES(sizeof(hpi_partial_##k)) \
+                          : hpi_kept_bytes_##k != 0 ? HPI_SCAN_BYTES(4) \
                           : hpi_reductions_##k != 0 ? HPI_REDUCTION_BYTES(sizeof(hpi_partial_##k)) \
                           : hpi_folds_##k != 0      ? HPI_SEGMENT_BYTES(sizeof(hpi_partial_##k)) \
                                                     : 0 \
@@ -174,6 +199,13 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
     static_assert(hpi_scans_##k == 0 || \
                       ((form) == HPI_FORM_RANGE && hpi_reductions_##k == 0 && sizeof(hpi_partial_##k) <= 64), \
                   "a scan needs HP_RANGE, has at most 64 bytes an element, and cannot stand beside HP_REDUCE"); \
+    static_assert( \
+        hpi_kept_bytes_##k == 0 || ((form) == HPI_FORM_RANGE && hpi_reductions_##k + hpi_scans_##k == 0 && \
+                                    hpi_kept_bytes_##k <= 128 && (0 HPI_EACH(HPI_SELECTS, k, __VA_ARGS__)) == 1), \
+        "HP_SELECT needs HP_RANGE, keeps at most 128 bytes, and cannot stand beside a reduction, a scan or another"); \
+    static_assert( \
+        hpi_kept_bytes_##k + hpi_tallies_##k == 0 || sizeof(hpi_carried_##k) == sizeof(hp_shape), \
+        "the arguments leave no room for the shape of an HP_SELECT or an HP_REDUCE_ARRAY; pass some in a buffer"); \
     static_assert((form) == HPI_FORM_SEGMENTS ? hpi_reductions_##k == 0 && sizeof(hpi_partial_##k) <= 64 \
                                               : hpi_folds_##k == 0, \
                   "HP_SEGMENTS reduces with HP_SEGMENT_REDUCE, at most 64 bytes; other forms with HP_REDUCE"); \

@@ -1,7 +1,7 @@
 /* Atomics, on local and global memory, for 32- and 64-bit integers, float and double; the bit operations for integers.
  *
  * Each takes an optional last argument: a constant order | scope, by default HP_RELAXED | HP_SCOPE_DEVICE. All but
- * hp_atomic_store give the old value. Use them in phases, and never to wait for another item or group. */
+ * hp_atomic_store give the old value. Use them in phases. Only hp_atomic_await may wait for another group. */
 #ifndef HIPAR_LANG_ATOMICS_H
 #define HIPAR_LANG_ATOMICS_H
 
@@ -38,6 +38,11 @@
 /** hp_atomic_compare_exchange(pointer, expected, desired[, how]) stores `desired` if the old bits are `expected`'s. */
 #define hp_atomic_compare_exchange(pointer, expected, ...) \
     HPI_ATOMIC(compare_exchange, pointer, expected, HPI_WITH_HOW(__VA_ARGS__))
+
+/** hp_atomic_await(pointer, least[, how]) loads an integer until it is at least `least`, and gives it. What stores that
+ *  must be a group that has surely started: so let each group first take a ticket with hp_atomic_add(), and wait only
+ *  for lower tickets. Never wait for an item of the same group. */
+#define hp_atomic_await(pointer, ...) HPI_ATOMIC_BITS(await, pointer, HPI_WITH_HOW(__VA_ARGS__))
 
 #define HPI_WITH_HOW(...) HPI_1ST(__VA_ARGS__), HPI_3RD(__VA_ARGS__, HPI_HOW, HPI_OPEN)(HPI_OPTIONAL(0, __VA_ARGS__))
 #define HPI_HOW(given) \

@@ -89,6 +89,35 @@
 #define HP_INCLUSIVE_SCAN(op, T, ...) HPI_SCAN_ITEM(op, T, hpi_after, __VA_ARGS__)
 #define HP_EXCLUSIVE_SCAN(op, T, ...) HPI_SCAN_ITEM(op, T, hpi_before, __VA_ARGS__)
 
+/** HP_REDUCE_ARRAY(op, T, name): a buffer of any length or shape, into which the body folds with hp_reduce_at(). What
+ *  it held is folded in too. `op` is any built-in operator, and a number has 32 or 64 bits. For HP_RANGE, and for the
+ *  phases in the body of an HP_GROUP. */
+#define HP_REDUCE_ARRAY(op, T, name) \
+    (_PARAMETER, T *, HPI_NOTHING, name, (HPI_POINTER, HPI_READS | HPI_WRITES | HPI_TALLIED, HPI_NUMBER_KIND(T), T), \
+     #name, (, HPI_ROLE(out) T * hpi_tallied_##name), (, HPI_GIVEN(name))), \
+        HPI_SHAPE_ITEM(T, HPI_WRITES, name), \
+        (_PARAMETER, hpi_copies, HPI_NOTHING, hpi_copies_of_##name, (HPI_COPIES, 0, 0, hpi_copies), #name, \
+         (, HPI_UNUSED const hpi_tally hpi_tally_of_##name), \
+         (, HPI_GIVEN_TALLY(HPI_GIVEN(hpi_copies_of_##name), HPI_TALLY_OP(op)))), \
+        (_PART, hp_any, int, hpi_strayed_from_##name, 0), (_TALLY, HPI_TALLY_OP(op), T, name)
+
+/** hp_reduce_at(name, value, x[, y ...]) folds `value` into an element of an HP_REDUCE_ARRAY. An index outside it is a
+ *  fault, and changes nothing. */
+#define hp_reduce_at(name, value, ...) \
+    HPI_REDUCE_AT(name, value, HPI_SITE ": an index of '" #name "' is outside its buffer", HPI_SIX(0, __VA_ARGS__))
+
+/** HP_SELECT(T, name, count), which is two arguments: a buffer for what the body of an HP_RANGE keeps, in the order of
+ *  the range, and a buffer or hp_arg_result() for how many that is, as an int64_t. If the first is too small, that is a
+ *  fault; it then has the first ones, and the count is still of all. T has at most 128 bytes. */
+#define HP_SELECT(T, name, count) \
+    (_PARAMETER, T *, HPI_RESTRICT_WRITTEN, name, (HPI_POINTER, HPI_WRITES, HPI_NUMBER_KIND(T), T), #name, \
+     (, HPI_ROLE(out) T * hpi_selected_##name), (, HPI_GIVEN(name))), \
+        HPI_SHAPE_ITEM(T, HPI_WRITES, name), HPI_RESULT_ITEM(int64_t, count, HPI_WRITES | HPI_ONE_RESULT, (), ()), \
+        (_KEPT, T, hpi_kept), (_KEPT, bool, hpi_keeps), (_SELECT, T, name, count)
+
+/** Keeps this element of the range, and is the T that is kept for it: hp_keep(name) = value. That starts as zeros. */
+#define hp_keep(name) HPI_KEEP(hpi_selected_##name)
+
 /** Not an argument: a fold over the entries of each segment, which repeats to the bit. At most 64 bytes in all. */
 #define HP_SEGMENT_REDUCE(op, T, ...) HPI_PART_ITEM(op, T, __VA_ARGS__), (_SEGMENT_REDUCE, ~)
 
@@ -105,6 +134,7 @@
  * messages, (, the body's parameter), (, the body's argument)[, hint]). The qualifier is a macro, given the type of a
  * shape, and the restrict of a pointer that is read and of one that is written. HPI_GIVEN is how a driver finds a
  * parameter. */
+#define HPI_TALLY_OP(op) HPI_NO_ARRAY_FOLDS_WITH_##op
 #define HPI_RESTRICT_READ(Shape, read, written) read
 #define HPI_RESTRICT_WRITTEN(Shape, read, written) written
 #define HPI_SHAPE_TYPE(Shape, read, written) Shape

@@ -9,6 +9,7 @@
 #include <hipar/lang/group.h>
 #include <hipar/lang/phases.h>
 #include <hipar/lang/print.h>
+#include <hipar/lang/sorts.h>
 #include <hipar/lang/teams.h>
 #include <hipar/lang/tiles.h>
 

@@ -12,6 +12,8 @@
 #define HPI_RESULTS_PART(k, op, T, name, identity) HPI_GIVE(HPI_ROLE(result) T *hpi_part_##name = HPI_OPERATOR(op, T, identity);)
 #define HPI_RESULTS_SCAN(k, op, name, stored) HPI_GIVE(HPI_ROLE(scan) char hpi_scan_of_##name;)
 
+#define HPI_KEEP(output) (*output)
+
 #define HPI_EACH_ENTRY(k) \
     for (hpi_lint_entry("hp_each_entry"); hpi_going;) HPI_DECLARING(index, HPI_TYPE_OF(hpi_entry) k = 0)
 #define HPI_EACH_SEGMENT for (hpi_lint_closing("hp_each_segment"); hpi_going;)

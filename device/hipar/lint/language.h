@@ -14,6 +14,8 @@
 #include <hipar/lint/teams.h>
 #include <hipar/lint/tiles.h>
 #include <hipar/lint/atomics.h>
+#include <hipar/lint/sorts.h>
+#include <hipar/lint/tallies.h>
 #include <hipar/lint/print.h>
 #include <hipar/lint/entry.h>
 /* clang-format on */

@@ -68,6 +68,14 @@ HPI_INLINE Type hpi_atomic_load(const Type *pointer, int how)
 }
 
 template <class Type>
+HPI_INLINE Type hpi_atomic_await(const Type *pointer, hpi_plain_t<Type> least, int how)
+{
+    for (;; hpi_pause())
+        if (const Type seen = hpi_atomic_load(pointer, how); seen >= least)
+            return seen;
+}
+
+template <class Type>
 HPI_INLINE Type hpi_atomic_compare_exchange(Type *pointer, hpi_plain_t<Type> expected, hpi_plain_t<Type> desired,
                                             int how)
 {

@@ -10,6 +10,7 @@
 #include <hipar/simt/drive/range.h>
 #include <hipar/simt/drive/scan.h>
 #include <hipar/simt/drive/segments.h>
+#include <hipar/simt/drive/select.h>
 
 #define HPI_GIVEN(name) name
 #define HPI_GIVEN_POINTER(name) hpi_mapping.pointer(name)
@@ -41,6 +42,8 @@
     define(HPI_BY_CELL, hpi_entry1_##k, k, __VA_ARGS__) define(HPI_BY_COLUMN, hpi_entry2_##k, k, __VA_ARGS__) \
     HPI_WAYS_OF_ONE(define, k, __VA_ARGS__)
 #define HPI_LINKS_PART(k, op, T, name, identity) HPI_GIVE(HPI_LINK(name, hpi_parts.name))
+#define HPI_LINKS_KEPT(k, T, name) HPI_GIVE(HPI_LINK(name, hpi_parts.name))
+#define HPI_KEEP(output) (*((void)output, HPI_PART(hpi_keeps) = true, &HPI_PART(hpi_kept)))
 /* clang-format on */
 
 HPI_INLINE const hpi_nest &hpi_nest_in(const hpi_nested_launch &head)
@@ -70,6 +73,8 @@ HPI_INLINE void hpi_drive(const Head &head, const Body &mapped, [[maybe_unused]]
         hpi_drive_range<Facts>(head.launch, nest, body, rest...);
     } else if constexpr (Facts::form == HPI_FORM_SCAN) {
         hpi_drive_scan<Facts>(head.launch, nest, body, rest...);
+    } else if constexpr (Facts::form == HPI_FORM_SELECT) {
+        hpi_drive_select<Facts>(head.launch, nest, body, rest...);
     } else {
         hpi_drive_segments<Facts>(head.launch, nest, body, rest...);
     }
@@ -115,7 +120,13 @@ using namespace hpi_kernels;
     (const hpi_lead_##k hpi_head HPI_EACH(HPI_DECLARED, HPI_CHOICES(k, __VA_ARGS__), __VA_ARGS__)) \
     { \
         HPI_OPEN_GATE(hpi_head.launch); \
-        hpi_work_of_##k<way>(hpi_head HPI_EACH(HPI_PASSED, k, __VA_ARGS__)); \
+        if (!(false HPI_EACH(HPI_HAS_COPIES, k, __VA_ARGS__)) || hpi_head.launch.pass != HPI_PASS_RUN) \
+            return hpi_work_of_##k<way, false>(hpi_head HPI_EACH(HPI_PASSED, k, __VA_ARGS__)); \
+        HPI_EACH(HPI_TENDED, false, __VA_ARGS__) \
+        hpi_barrier(hpi_facts_##k::site); \
+        hpi_work_of_##k<way, hpi_tallies_##k != 0>(hpi_head HPI_EACH(HPI_PASSED, k, __VA_ARGS__)); \
+        hpi_barrier(hpi_facts_##k::site); \
+        HPI_EACH(HPI_TENDED, true, __VA_ARGS__) \
     } \
     HPI_AFTER_ENTRY(entry, k, __VA_ARGS__)
 
@@ -146,7 +157,7 @@ using namespace hpi_kernels;
         } \
     }; \
     HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__); \
-    template <int Way> \
+    template <int Way, bool HasCopies> \
     HPI_INLINE void hpi_work_of_##k( \
         const hpi_lead_##k &hpi_head HPI_EACH(HPI_REFERRED, HPI_CHOICES(k, __VA_ARGS__), __VA_ARGS__)) \
     { \

@@ -30,6 +30,12 @@ HPI_INLINE Type hpi_from_lane(const hpi_wave &wave, const Type &value, int rank,
     return result;
 }
 
+/* How many of the lanes in `lanes` lie below this one. */
+HPI_INLINE int hpi_lanes_below(const hpi_wave &wave, uint64_t lanes)
+{
+    return hp_bit_count(lanes & wave.mask & ((1ull << (wave.first + wave.rank)) - 1));
+}
+
 /* The wave's first lane gets the result. No lane past `width`, a power of two, takes part. */
 template <class Type, class Op>
 HPI_INLINE Type hpi_wave_reduce(const hpi_wave &wave, int width, Type value, Op op, const char *site)

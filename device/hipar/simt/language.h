@@ -14,6 +14,8 @@
 #include <hipar/simt/teams.h>
 #include <hipar/simt/tiles.h>
 #include <hipar/simt/atomics.h>
+#include <hipar/simt/sorts.h>
+#include <hipar/simt/tallies.h>
 #include <hipar/simt/print.h>
 #include <hipar/algorithms/partition.h>
 #include <hipar/algorithms/prefetch.h>

@@ -6,6 +6,8 @@
  *   hpi_barrier                                for the whole group
  *   HPI_MIN_WAVE, hpi_wave_width               a constant lower bound on the lanes of a wave, and their number
  *   hpi_wave_barrier, _shuffle, _ballot        for the lanes in `mask`, which all call; others give arbitrary bits
+ *   hpi_wave_unlike                            the same for the lanes whose `bits` differ from this one's in `bit`
+ *   hpi_wave_is_whole                          whether all of a wave's lanes are here together; it may always say no
  *   hpi_fence, hpi_relaxed<HPI_OP>             a sequentially consistent fence, and an atomic with no order
  *   HPI_USERS_RELAXED<HPI_OP>                  the same on a user's memory, which may be the host's
  *   hpi_copy_start, _commit, _wait             copies of 4, 8 or 16 aligned bytes that end at this thread's later wait

@@ -64,6 +64,17 @@ HPI_INLINE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char *)
     return __builtin_amdgcn_uicmp(condition, 0, not_equal) & mask;
 }
 
+HPI_INLINE uint64_t hpi_wave_unlike(uint64_t mask, unsigned bits, unsigned bit, const char *site)
+{
+    return hpi_wave_ballot(mask, bits & bit, site) ^ (bits & bit ? mask : 0);
+}
+
+HPI_INLINE bool hpi_wave_is_whole()
+{
+    constexpr uint64_t all = ~0ull >> (64 - HPI_MIN_WAVE);
+    return hpi_wave_ballot(all, true, "") == all;
+}
+
 HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
 {
     if (scope == HPI_AT_GROUP)

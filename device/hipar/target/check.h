@@ -108,6 +108,16 @@ HPI_PRIMITIVE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char
     return hpi_check->ballot(mask, condition, site);
 }
 
+HPI_PRIMITIVE uint64_t hpi_wave_unlike(uint64_t mask, unsigned bits, unsigned bit, const char *site)
+{
+    return hpi_wave_ballot(mask, bits & bit, site) ^ (bits & bit ? mask : 0);
+}
+
+HPI_PRIMITIVE bool hpi_wave_is_whole()
+{
+    return false;
+}
+
 HPI_PRIMITIVE void hpi_fence(hpi_atomic_scope scope)
 {
     hpi_check->fence(scope != HPI_AT_GROUP);

@@ -83,6 +83,22 @@ HPI_INLINE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char *)
     return __ballot_sync((unsigned)mask, condition) & mask;
 }
 
+/* In this form, ptxas tests all of a word's bits in one instruction. */
+HPI_INLINE uint64_t hpi_wave_unlike(uint64_t mask, unsigned bits, unsigned bit, const char *)
+{
+    unsigned lanes;
+    asm volatile("{.reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0; vote.sync.ballot.b32 %0, set, %3; @set "
+                 "not.b32 %0, %0;}"
+                 : "=&r"(lanes)
+                 : "r"(bits), "r"(bit), "r"((unsigned)mask));
+    return lanes;
+}
+
+HPI_INLINE bool hpi_wave_is_whole()
+{
+    return __activemask() == ~0u;
+}
+
 HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
 {
     if (scope == HPI_AT_GROUP)

@@ -32,6 +32,10 @@ enum {
     /* The widest border, given as a constant, whose test costs nothing. An aligned row is aligned there too. */
     HPI_INNER_X = 8,
 
+    /* The most that a thread's copies of the arrays of a reduction take, and that all threads' do. */
+    HPI_CPU_COPY_BYTES = 32 << 20,
+    HPI_CPU_COPIES_BYTES = 512 << 20,
+
     /* A cache line, which is what one prefetch brings. */
     HPI_CPU_LINE_BYTES = 64
 };

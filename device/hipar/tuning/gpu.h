@@ -66,6 +66,16 @@ enum {
     HPI_AMD_SLAB_BYTES = 512 << 10
 };
 
+/* A selection's tile takes at most this much, and a thread has a batch of its elements' loads in flight. */
+enum { HPI_SELECT_TILE_BYTES = 32 << 10 };
+#define HPI_SELECT_ROUNDS(bytes) \
+    ((bytes) <= 4 ? 32 : (bytes) <= 8 ? 16 : (bytes) <= 16 ? 8 : (bytes) <= 32 ? 4 : (bytes) <= 64 ? 2 : 1)
+#define HPI_SELECT_BATCH(rounds) ((rounds) < 16 ? (rounds) : 16)
+
+/* A group's copies of the arrays that a launch reduces into: six groups then fit a compute unit. With a copy for each
+ * bank, no two lanes of a wave ever meet. */
+enum { HPI_TALLY_LOCAL_BYTES = 32 << 10, HPI_TALLY_MOST_SHIFT = 5 };
+
 /* A scan's tile takes 31 KiB. Each item folds a run of it, of odd length so that the runs start in different banks. */
 #define HPI_SCAN_ROUNDS(bytes) ((bytes) <= 4 ? 61 : (int)(244 / ((bytes) + ((bytes) == 0)) - 1) | 1)
 

@@ -62,8 +62,11 @@ static void open_sized_locals(const hpi_dispatch *dispatch)
         const hpi_block block = {slots->begin + slots->count * HPI_CHECK_SLOT_BYTES, bytes,
                                  hpi_need(malloc(bytes / 8 + 1))};
         hpi_block_forget(&block);
-        slots->locals[slots->count++] = (hpi_local){
-            .block = block, .name = b->name, .name_length = (int)strlen(b->name), .element_bytes = b->element_bytes};
+        slots->locals[slots->count++] = (hpi_local){.block = block,
+                                                    .name = b->name,
+                                                    .name_length = (int)strlen(b->name),
+                                                    .element_bytes = b->element_bytes,
+                                                    .is_workers = b->flags & HPI_TALLIED};
     }
 }
 

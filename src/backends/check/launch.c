@@ -37,7 +37,8 @@ static const char *keep_text(char **room, const char *text)
     return kept;
 }
 
-/* Gives each run-time-sized array a slot of its own. Their bindings come in the order of the parameters. */
+/* Gives each run-time-sized array a slot of its own. Their bindings come in the order of the parameters, with the
+ * copies of reductions last. */
 static void spread_sized_locals(const hpi_signature *signature, char *block)
 {
     const hpi_parameter *parameters = (const hpi_parameter *)(signature + 1);
@@ -45,6 +46,12 @@ static void spread_sized_locals(const hpi_signature *signature, char *block)
     for (hpi_u32 i = 0; i < signature->parameter_count; i++) {
         if (parameters[i].kind == HPI_LOCAL) {
             memcpy(block + parameters[i].offset, &offset, sizeof offset);
+            offset += HPI_CHECK_SLOT_BYTES;
+        }
+    }
+    for (hpi_u32 i = 0; i < signature->parameter_count; i++) {
+        if (parameters[i].kind == HPI_COPIES) {
+            ((hpi_copies *)(block + parameters[i].offset))->offset = offset;
             offset += HPI_CHECK_SLOT_BYTES;
         }
     }

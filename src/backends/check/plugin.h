@@ -51,6 +51,7 @@ typedef struct hpi_local {
     int name_length;
     size_t element_bytes; /* zero: not known */
     bool is_marker, is_declared, in_use;
+    bool is_workers; /* the copies of a reduction, which all the groups of one worker share */
     struct hpi_local *next_in_use;
 } hpi_local;
 

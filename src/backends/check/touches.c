@@ -139,12 +139,13 @@ static hpi_touch judge(const hpi_frame *frame, uintptr_t address, size_t bytes, 
         stop(frame, "misaligned", how, owner, address, bytes, " through a pointer that is not aligned for its type");
     if (owner.area && (how & HPI_TOUCH_WRITES) && !(owner.area->binding.flags & HPI_WRITES))
         stop(frame, "read-only", how, owner, address, bytes, ", which the launch only lets it read");
-    if (owner.local && !owner.local->in_use) {
+    const bool is_groups = owner.local && !owner.local->is_workers;
+    if (is_groups && !owner.local->in_use) {
         owner.local->in_use = true;
         owner.local->next_in_use = hpi_now.in_use;
         hpi_now.in_use = owner.local;
     }
-    if (owner.local || (owner.area && owner.area->may_race)) {
+    if (is_groups || (owner.area && owner.area->may_race)) {
         touch.clock = hpi_now.clock;
         touch.place = hpi_place_of(frame);
         touch.group_scope = (how & HPI_TOUCH_GROUP_SCOPE) != 0;

@@ -11,6 +11,7 @@ typedef struct hpi_cpu_kernel {
     bool folds, wide;                 /* it has parts; its segments' indices have 64 bits */
     hp_point shape;                   /* zeros: the launch's */
     size_t partial_bytes, read_bytes; /* the second is of one element of each argument that is read */
+    size_t kept_bytes;                /* of what a selection keeps, which starts its partial; the flag comes next */
 
     /* Runs the body. `parts` is a partial, or if `spread` the strands. The position is a group's or an element's; for
      * segments it is the entry, the segment, and whether that closes. */

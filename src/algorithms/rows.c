@@ -1,0 +1,24 @@
+#include "rows.h"
+
+hp_status hpi_row_check(const char *call, const char *name, const hp_queue *queue, const hp_buffer *buffer, int kinds)
+{
+    HPI_TRY(hpi_queue_enter(call, queue, NULL));
+    if (!buffer)
+        return hpi_fail_null(call, name);
+    HPI_TRY(hpi_buffer_check(call, buffer, queue->device));
+    const hp_type type = buffer->type;
+    if (!type.bytes)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %s has no type; make it with hp_buffer_create_typed()", call, name);
+    if (hpi_region_has_gaps(&buffer->region) || hpi_buffer_bytes(buffer) % type.bytes)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %s has gaps between its rows, or ends within an element", call, name);
+    if (kinds == HPI_ANY_ROW)
+        return HP_OK;
+    if (!(kinds >> type.hpi_kind & 1) || (type.bytes != 4 && type.bytes != 8) ||
+        (uintptr_t)buffer->address % type.bytes)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %s holds %s, and must hold aligned %s of 32 or 64 bits", call, name,
+                        hpi_name_of_type(type).text,
+                        kinds == HPI_SIGNED_ROW    ? "signed integers"
+                        : kinds == HPI_INTEGER_ROW ? "integers"
+                                                   : "integers or reals");
+    return HP_OK;
+}
