@@ -96,8 +96,8 @@ static inline bool is_cpu_row(const bench_row *row)
     return row->baseline.module >= STANDARD;
 }
 
-extern const bench_row dense_rows[], nest_rows[], collective_rows[], algorithm_rows[], segment_rows[], runtime_rows[],
-    hint_rows[], jit_rows[];
+extern const bench_row dense_rows[], nest_rows[], collective_rows[], algorithm_rows[], team_rows[], segment_rows[],
+    runtime_rows[], hint_rows[], jit_rows[];
 extern const bench_workload star7;
 
 /* ---- job.c ---- */

@@ -1,5 +1,6 @@
 # Reads AMD assembly: the twins' first, and then hipar's. Prints two tables, and fails if a kernel has scratch memory,
-# two barriers more than its twin, or more than 1.3 times its twin's instructions in its main loop.
+# two barriers more than its twin, or more than 1.3 times its twin's instructions in its main loop; or if a product does
+# not use the processor's matrix units.
 #
 # A twin's main loop is the one that loads the most, and hipar's is the longest that loads as many bytes. A nest's loop
 # over a tile is unrolled, so there it is the block with the most loads. In any other kernel with no loop, the grid is
@@ -43,6 +44,8 @@ BEGIN {
     bytes[key, loop] += /dwordx4|b128/ ? 16 : /dwordx3|b96/ ? 12 : /dwordx2|b64/ ? 8 : 4
 }
 /^\t(global|flat|buffer)_load_(dwordx4|b128)/ { wide[key]++ }
+/^\tv_mfma/ { mfma[key]++ }
+/^\t\.amdgcn_target/ { has_mfma = /gfx9(0a|4[0-2])/ }
 /^; NumVgprs:/ { vector[key] = $3 }
 /^; ScratchSize:/ {
     scratch[key] = $3
@@ -87,15 +90,18 @@ END {
         twin = "twin" SUBSEP (name in stands_for ? stands_for[name] : name)
         if (scratch["hipar", name] != "0")
             fail(name, "has " scratch["hipar", name] " bytes of scratch memory")
+        if (has_mfma && name ~ /gemm$|^batch/ && !mfma["hipar", name])
+            fail(name, "has no MFMA instruction")
         if (twinned[i] = twin in vector)
             compare(name, "hipar" SUBSEP name, twin)
     }
-    print "\n| kernel | vector registers | scratch bytes | 16-byte loads | all loads | instructions |"
-    print "|---|---|---|---|---|---|"
+    print "\n| kernel | vector registers | scratch bytes | 16-byte loads | all loads | MFMA | instructions |"
+    print "|---|---|---|---|---|---|---|"
     for (i = 1; i <= count; i++) {
         key = "hipar" SUBSEP names[i]
         if (!twinned[i])
-            printf "| %s | %d | %d | %d | %d | %d |\n", names[i], vector[key], scratch[key], wide[key], loads[key], code[key]
+            printf "| %s | %d | %d | %d | %d | %d | %d |\n", names[i], vector[key], scratch[key], wide[key], loads[key],
+                mfma[key], code[key]
     }
     exit failed || !count
 }

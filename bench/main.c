@@ -39,7 +39,7 @@ typedef struct command {
 
 static void collect_rows(command *to)
 {
-    const bench_row *const lists[] = {dense_rows,   nest_rows,    collective_rows, algorithm_rows,
+    const bench_row *const lists[] = {dense_rows,   nest_rows,    collective_rows, algorithm_rows, team_rows,
                                       segment_rows, runtime_rows, hint_rows,       jit_rows};
     for (int on_host = 0; on_host < 2; on_host++)
         for (int list = 0; list < COUNT_OF(lists); list++)

@@ -28,6 +28,10 @@ enum { GHOSTS = 2, FIELDS = 5, THIN_X = 3, THIN_Y = 5 };
 /* The points along each side of a spectral element of order 7. */
 enum { POINTS = 8 };
 
+/* Of the rows for teams: the room for a softmax's row, and the side of a small matrix or tile. */
+enum { SOFTMAX_WIDEST = 1024, SIDE = 16 };
+#define SWEEP_WEIGHT 0.375F
+
 enum { BASELINE_ARRAYS = 6, BINS = 256, TREE_GROUP = 256, TINY_ITEMS = 32, SEGMENT_COLUMNS = 1 << 20 };
 
 /* The deposit: a particle's share for each corner of its cell. */
@@ -40,6 +44,9 @@ enum { RANDOM_SEED = 42 };
 
 /* The arrays of the sorts. A GPU's baseline goes from the second and the fourth to the others. */
 enum { SORTED, KEYS, SORTED_VALUES, GIVEN_VALUES };
+
+/* The arrays of the solves. The last has the address of each matrix, then of each side, then room for a status each. */
+enum { SOLVED, FACTORED, GIVEN_SIDES, GIVEN_MATRICES, PIVOTS, ADDRESSES };
 
 /* The arrays of the segments rows. */
 enum { Y, OFFSETS, COLUMNS, VALUES, X };

@@ -46,6 +46,43 @@ BASELINE(sgemm)
     return status ? cublasGetStatusString(status) : NULL;
 }
 
+BASELINE(dgemm)
+{
+    cublasStatus_t status = open_blas(call);
+    const int n = (int)call->n;
+    if (!status)
+        status = cublasDgemm(call->state, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &(double){1}, call->arrays[2], n,
+                             call->arrays[1], n, &(double){0}, call->arrays[0], n);
+    return status ? cublasGetStatusString(status) : NULL;
+}
+
+BASELINE(batch)
+{
+    cublasStatus_t status = open_blas(call);
+    const int n = (int)call->columns;
+    if (!status)
+        status = cublasDgemmStridedBatched(call->state, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &(double){1},
+                                           call->arrays[2], n, n * n, call->arrays[1], n, n * n, &(double){0},
+                                           call->arrays[0], n, n * n, (int)call->n);
+    return status ? cublasGetStatusString(status) : NULL;
+}
+
+/* It reads the matrices by columns, and so solves the transposed systems. */
+BASELINE(solve)
+{
+    const int count = (int)call->n;
+    double **const matrices = call->arrays[ADDRESSES], **const sides = matrices + count;
+    int refused = 0;
+    cublasStatus_t status = open_blas(call);
+    if (!status)
+        status =
+            cublasDgetrfBatched(call->state, SIDE, matrices, SIDE, call->arrays[PIVOTS], (int *)(sides + count), count);
+    if (!status)
+        status = cublasDgetrsBatched(call->state, CUBLAS_OP_N, SIDE, 1, (const double *const *)matrices, SIDE,
+                                     call->arrays[PIVOTS], sides, SIDE, &refused, count);
+    return status ? cublasGetStatusString(status) : refused ? "cuBLAS refused an argument" : NULL;
+}
+
 static void release_generator(void *generator)
 {
     curandDestroyGenerator(generator);

@@ -133,3 +133,60 @@ BASELINE(bins)
         counts[in[i]]++;
     return NULL;
 }
+
+BASELINE(batch32)
+{
+    enum { N = 32 };
+#pragma omp parallel for
+    for (int64_t i = 0; i < call->n; i++) {
+        double *restrict c = (double *)call->arrays[0] + i * N * N;
+        const double *restrict a = (double *)call->arrays[1] + i * N * N, *restrict b =
+                                                                              (double *)call->arrays[2] + i * N * N;
+        for (int y = 0; y < N; y++) {
+            double row[N] = {0};
+            for (int k = 0; k < N; k++)
+#pragma omp simd
+                for (int x = 0; x < N; x++)
+                    row[x] += a[y * N + k] * b[k * N + x];
+            for (int x = 0; x < N; x++)
+                c[y * N + x] = row[x];
+        }
+    }
+    return NULL;
+}
+
+#define FOR_POINTS \
+    for (int z = 0; z < POINTS; z++) \
+        for (int y = 0; y < POINTS; y++) \
+    _Pragma("omp simd") for (int x = 0; x < POINTS; x++)
+
+BASELINE(element)
+{
+    typedef double cube[POINTS][POINTS][POINTS];
+    double d[POINTS][POINTS], turned[POINTS][POINTS];
+    for (int i = 0; i < POINTS * POINTS; i++)
+        d[i / POINTS][i % POINTS] = turned[i % POINTS][i / POINTS] = ((const double *)call->arrays[2])[i];
+#pragma omp parallel for firstprivate(d, turned)
+    for (int64_t e = 0; e < call->n; e++) {
+        double(*restrict out)[POINTS][POINTS] = ((cube *)call->arrays[0])[e],
+                         (*restrict u)[POINTS][POINTS] = ((cube *)call->arrays[1])[e];
+        const double *restrict factors = (const double *)call->arrays[3] + e * 3 * POINTS * POINTS * POINTS;
+        cube along_x, along_y, along_z;
+        FOR_POINTS
+        {
+            const double *factor = factors + 3 * ((z * POINTS + y) * POINTS + x);
+            double dx = 0, dy = 0, dz = 0;
+            for (int m = 0; m < POINTS; m++)
+                dx += turned[m][x] * u[z][y][m], dy += d[y][m] * u[z][m][x], dz += d[z][m] * u[m][y][x];
+            along_x[z][y][x] = factor[0] * dx, along_y[z][y][x] = factor[1] * dy, along_z[z][y][x] = factor[2] * dz;
+        }
+        FOR_POINTS
+        {
+            double sum = 0;
+            for (int m = 0; m < POINTS; m++)
+                sum += d[m][x] * along_x[z][y][m] + d[m][y] * along_y[z][m][x] + d[m][z] * along_z[m][y][x];
+            out[z][y][x] = sum;
+        }
+    }
+    return NULL;
+}

@@ -18,7 +18,24 @@
 #define GRAPHS(name, ...) (cuda##name(__VA_ARGS__) == cudaSuccess ? hipSuccess : hipErrorUnknown)
 #endif
 
-enum { STAGE, TRIAD, TRANSPOSE, STENCIL, MATMUL, TREE, TINY, RANK5, FACE, HEAVY, WRAP, SCATTER, TWIN_COUNT };
+enum {
+    STAGE,
+    TRIAD,
+    TRANSPOSE,
+    STENCIL,
+    MATMUL,
+    TREE,
+    TINY,
+    RANK5,
+    FACE,
+    HEAVY,
+    WRAP,
+    SCATTER,
+    SOFTMAX,
+    FACTOR,
+    SWEEP,
+    TWIN_COUNT
+};
 
 static hipFunction_t twins[TWIN_COUNT];
 
@@ -30,8 +47,9 @@ static const char *message(hipError_t error)
 BASELINE_EXPORT baseline_opener baseline_open;
 const char *baseline_open(int device, const char *path)
 {
-    static const char *const names[TWIN_COUNT] = {"stage", "triad", "transpose", "stencil", "matmul", "tree",
-                                                  "tiny",  "rank5", "face",      "heavy",   "wrap",   "scatter"};
+    static const char *const names[TWIN_COUNT] = {"stage", "triad",   "transpose", "stencil", "matmul",
+                                                  "tree",  "tiny",    "rank5",     "face",    "heavy",
+                                                  "wrap",  "scatter", "softmax",   "factor",  "sweep"};
     hipModule_t module = NULL;
     hipError_t error = hipSetDevice(device);
     if (error == hipSuccess)
@@ -180,6 +198,25 @@ BASELINE(deposit)
     int side = (int)call->entries;
     void *arguments[] = {&call->arrays[0], &call->arrays[1], &side};
     return launch(call, SCATTER, call->n / 256, 1, 256, 1, arguments);
+}
+
+BASELINE(softmax)
+{
+    int width = (int)call->columns;
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &width};
+    return launch(call, SOFTMAX, call->n / 4, 1, 128, 1, arguments);
+}
+
+BASELINE(factor)
+{
+    void *arguments[] = {&call->arrays[0], &call->arrays[1]};
+    return launch(call, FACTOR, call->n / 8, 1, 128, 1, arguments);
+}
+
+BASELINE(sweep)
+{
+    void *arguments[] = {&call->arrays[0], &call->arrays[1]};
+    return launch(call, SWEEP, call->n / 8, 1, 128, 1, arguments);
 }
 
 BASELINE(copy)

@@ -232,6 +232,85 @@ element(double *__restrict__ out, const double *__restrict__ in, const double *_
         out[first + k * POINTS * POINTS] = sum[k];
 }
 
+/* For a whole wave, in runs of `width` lanes. */
+#ifdef __HIP__
+#define FROM_LANE(value, lane, width) __shfl(value, lane, width)
+#define ACROSS_LANES(value, distance) __shfl_xor(value, distance, 32)
+#define WAVE_BARRIER() (__builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "wavefront"), __builtin_amdgcn_wave_barrier())
+#else
+#define FROM_LANE(value, lane, width) __shfl_sync(~0U, value, lane, width)
+#define ACROSS_LANES(value, distance) __shfl_xor_sync(~0U, value, distance)
+#define WAVE_BARRIER __syncwarp
+#endif
+
+TWIN(128) softmax(float *__restrict__ out, const float *__restrict__ in, int width)
+{
+    const int lane = (int)(threadIdx.x % 32);
+    const int64_t first = ((int64_t)blockIdx.x * 4 + threadIdx.x / 32) * width + lane;
+    float values[SOFTMAX_WIDEST / 32], most = -INFINITY, sum = 0;
+#pragma unroll
+    for (int i = 0; i < SOFTMAX_WIDEST / 32; i++) {
+        values[i] = 32 * i < width - lane ? in[first + 32 * i] : -INFINITY;
+        most = fmaxf(most, values[i]);
+    }
+    for (int distance = 16; distance; distance /= 2)
+        most = fmaxf(most, ACROSS_LANES(most, distance));
+#pragma unroll
+    for (int i = 0; i < SOFTMAX_WIDEST / 32; i++)
+        sum += values[i] = expf(values[i] - most);
+    for (int distance = 16; distance; distance /= 2)
+        sum += ACROSS_LANES(sum, distance);
+    const float scale = 1 / sum;
+#pragma unroll
+    for (int i = 0; i < SOFTMAX_WIDEST / 32; i++)
+        if (32 * i < width - lane)
+            out[first + 32 * i] = values[i] * scale;
+}
+
+TWIN(128) factor(double *__restrict__ out, const double *__restrict__ in)
+{
+    const int y = (int)(threadIdx.x % SIDE);
+    const int64_t first = ((int64_t)blockIdx.x * 8 + threadIdx.x / SIDE) * SIDE * SIDE + y;
+    double row[SIDE];
+#pragma unroll
+    for (int x = 0; x < SIDE; x++)
+        row[x] = in[first + x * SIDE];
+#pragma unroll
+    for (int k = 0; k < SIDE - 1; k++) {
+        const double pivot = FROM_LANE(row[k], k, SIDE);
+        if (y > k)
+            row[k] /= pivot;
+        const double share = y > k ? row[k] : 0;
+#pragma unroll
+        for (int x = k + 1; x < SIDE; x++)
+            row[x] -= share * FROM_LANE(row[x], k, SIDE);
+    }
+#pragma unroll
+    for (int x = 0; x < SIDE; x++)
+        out[first + x * SIDE] = row[x];
+}
+
+TWIN(128) sweep(float *__restrict__ out, const float *__restrict__ in)
+{
+    __shared__ float tiles[8][SIDE][SIDE];
+    float(*const tile)[SIDE] = tiles[threadIdx.x / SIDE];
+    const int lane = (int)(threadIdx.x % SIDE);
+    const int64_t first = ((int64_t)blockIdx.x * 8 + threadIdx.x / SIDE) * SIDE * SIDE + lane;
+#pragma unroll
+    for (int y = 0; y < SIDE; y++)
+        tile[y][lane] = in[first + y * SIDE];
+    WAVE_BARRIER();
+    for (int diagonal = 0; diagonal < 2 * SIDE - 1; diagonal++) {
+        const int x = max(diagonal - (SIDE - 1), 0) + lane, y = diagonal - x;
+        if (x <= min(diagonal, SIDE - 1))
+            tile[y][x] += SWEEP_WEIGHT * ((x ? tile[y][x - 1] : 0) + (y ? tile[y - 1][x] : 0));
+        WAVE_BARRIER();
+    }
+#pragma unroll
+    for (int y = 0; y < SIDE; y++)
+        out[first + y * SIDE] = tile[y][lane];
+}
+
 /* One periodic layer around n^3 cells, with an axis in blockIdx.y. Neighbouring threads take the two ends of a row. */
 TWIN(256) wrap(double *u, int n)
 {

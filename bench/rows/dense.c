@@ -12,6 +12,7 @@ HP_DECLARE_KERNEL(map);
 HP_DECLARE_KERNEL(stage_tiles);
 HP_DECLARE_KERNEL(transpose_tiles);
 HP_DECLARE_KERNEL(sgemm);
+HP_DECLARE_KERNEL(dgemm);
 
 static void add_arrays(bench_job *job, const bench_element *element, hp_shape shape, int inputs)
 {
@@ -46,12 +47,6 @@ static hp_status launch_over_square(bench_job *job, const hp_kernel *kernel)
 static hp_status launch_product(bench_job *job, const hp_kernel *kernel)
 {
     return hp_launch(job->queue, kernel, whole_output(job), job->buffers[0], job->buffers[1], job->buffers[2], job->n);
-}
-
-static hp_status launch_product_of_quads(bench_job *job, const hp_kernel *kernel)
-{
-    return hp_launch(job->queue, kernel, whole_output(job), job->buffers[0], hp_arg_raw(job->buffers[1]),
-                     hp_arg_raw(job->buffers[2]), job->n);
 }
 
 static void prepare_ints(bench_job *job)
@@ -111,11 +106,16 @@ static double weight(int64_t column)
     return value + copysign(1, value);
 }
 
+static double factor_at(const bench_job *job, int buffer, int64_t i)
+{
+    return job->elements[0] == &random_floats ? random_float(buffer, i) : random_double(buffer, i);
+}
+
 /* The reference is A (B w) for random weights w. Every element of the product counts in it, at the cost of n * n. */
-static void prepare_product(bench_job *job)
+static void prepare_product_of(bench_job *job, const bench_element *element)
 {
     const int64_t n = job_size(job, 4096, 0, 256);
-    add_arrays(job, &random_floats, hp_shape_of(n, n, 1), 2);
+    add_arrays(job, element, hp_shape_of(n, n, 1), 2);
     job->bytes = 0;
     job->operations = 2.0 * (double)(n * n * n);
     double *const weighted = job_add_reference(job, 2 * (size_t)n * sizeof *weighted);
@@ -125,11 +125,21 @@ static void prepare_product(bench_job *job)
 #pragma omp parallel for
     for (int64_t row = 0; row < n; row++)
         for (int64_t k = 0; k < n; k++)
-            inner[row] += random_float(2, row * n + k) * weight(k);
+            inner[row] += factor_at(job, 2, row * n + k) * weight(k);
 #pragma omp parallel for
     for (int64_t row = 0; row < n; row++)
         for (int64_t k = 0; k < n; k++)
-            weighted[row] += random_float(1, row * n + k) * inner[k];
+            weighted[row] += factor_at(job, 1, row * n + k) * inner[k];
+}
+
+static void prepare_product(bench_job *job)
+{
+    prepare_product_of(job, &random_floats);
+}
+
+static void prepare_double_product(bench_job *job)
+{
+    prepare_product_of(job, &random_doubles);
 }
 
 /* A row's first element answers for the row. The tolerance passes FP32 and refuses TF32. */
@@ -137,10 +147,12 @@ static bool is_product(const bench_job *job, const void *output, int64_t i)
 {
     if (i % job->n)
         return true;
+    const bool is_float = job->elements[0] == &random_floats;
     double sum = 0;
     for (int64_t column = 0; column < job->n; column++)
-        sum += ((const float *)output)[i + column] * weight(column);
-    return fabs(sum - ((const double *)job->reference)[i / job->n]) < 2e-7 * pow((double)job->n, 1.5);
+        sum += (is_float ? ((const float *)output)[i + column] : ((const double *)output)[i + column]) * weight(column);
+    return fabs(sum - ((const double *)job->reference)[i / job->n]) <
+           (is_float ? 2e-7 : 1e-15) * pow((double)job->n, 1.5);
 }
 
 static const bench_workload ints = {prepare_ints, launch_unary, is_one_more, 0, NULL};
@@ -149,7 +161,8 @@ static const bench_workload square = {prepare_square, launch_unary, is_transpose
 static const bench_workload plain_square = {prepare_square, launch_over_square, is_transposed, 0, NULL};
 static const bench_workload plain_cube = {prepare_cube, launch_over_square, is_stencil, 0, NULL};
 static const bench_workload product = {prepare_product, launch_product, is_product, 0, NULL};
-static const bench_workload quad_product = {prepare_product, launch_product_of_quads, is_product, 0, NULL};
+static const bench_workload floats = {prepare_product, launch_binary, is_product, 0, NULL};
+static const bench_workload doubles = {prepare_double_product, launch_binary, is_product, 0, NULL};
 
 const bench_row dense_rows[] = {
     {"stage", 1.02, &ints, WITH(stage), TWIN(stage)},
@@ -160,9 +173,10 @@ const bench_row dense_rows[] = {
     {"map", 1.02, &ints, WITH(map), DEVICE_COPY},
     {"stage_tiles", 1.02, &ints, WITH(stage_tiles), DEVICE_COPY},
     {"transpose_tiles", 1.05, &square, WITH(transpose_tiles), DEVICE_COPY},
-    {"sgemm", 1.25, &quad_product, WITH(sgemm), AGAINST("cuBLAS", LIBRARIES, sgemm)},
+    {"dense_dgemm", 1.20, &doubles, WITH(dgemm), AGAINST("cuBLAS", LIBRARIES, dgemm)},
+    {"dense_sgemm", 1.20, &floats, WITH(sgemm), AGAINST("cuBLAS", LIBRARIES, sgemm)},
     {"cpu_map", 1.03, &ints, WITH(map), LOOP(add_one)},
-    {"cpu_stage_tiles", 1.20, &ints, WITH(stage_tiles), LOOP(add_one)},
+    {"cpu_stage_tiles", 1.03, &ints, WITH(stage_tiles), LOOP(add_one)},
     {"cpu_transpose_tiles", 1.00, &square, WITH(transpose_tiles), LOOP(transpose)},
     {0},
 };

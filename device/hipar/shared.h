@@ -7,6 +7,7 @@
 #include <hipar/lang/base.h>
 #include <hipar/lang/complex.h>
 #include <hipar/lang/maths.h>
+#include <hipar/lang/matrix_flags.h>
 #include <hipar/lang/operators.h>
 #include <hipar/lang/random.h>
 

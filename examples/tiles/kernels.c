@@ -30,49 +30,18 @@ HP_KERNEL(multiply_tiled, HP_GROUP(g, SIDE, SIDE), HP_IN_ARRAY(float, a), HP_IN_
     }
 }
 
-enum { EACH = 8, BLOCK = SIDE * EACH, DEPTH = 16 };
-typedef float patch[EACH][EACH];
+enum { COLUMNS = 64, ROWS = 128 };
 
-/* 64 outputs an item, in registers: 16 values from local memory feed 64 multiply-adds. */
-HP_KERNEL(multiply_in_registers, HP_GROUP(g, SIDE, SIDE), HP_COVERS(BLOCK, BLOCK), HP_IN_ARRAY(float, a),
+/* Each group keeps a tile of C in its registers. The library stages A and B, and takes the matrix units if it can. */
+HP_KERNEL(multiply_in_registers, HP_GROUP(g, 128), HP_COVERS(COLUMNS, ROWS), HP_IN_ARRAY(float, a),
           HP_IN_ARRAY(float, b), HP_OUT_ARRAY(float, c))
 {
-    hp_local_wide_tile(float, a_tile, BLOCK, DEPTH);
-    hp_local_wide_tile(float, b_tile, BLOCK, DEPTH);
-    hp_private(g, patch, sums);
-    const int64_t left = hp_group_first(g, 0), top = hp_group_first(g, 1);
+    const int64_t left = hp_group_first(g, 0), top = hp_group_first(g, 1), depth = hp_array_shape(a).nx;
+    const int nx = hp_group_extent(g, 0), ny = hp_group_extent(g, 1);
 
-    hp_for_items_nowait(g, it) {
-        for (int j = 0; j < EACH; j++)
-            for (int i = 0; i < EACH; i++)
-                hp_mine(sums)[j][i] = 0;
-    }
-    for (int64_t start = 0; start < hp_array_shape(a).nx; start += DEPTH) {
-        hp_tile_load(g, a_tile, a, hp_origin(start, top), HP_TRANSPOSED | HP_NOWAIT);
-        hp_tile_load(g, b_tile, b, hp_origin(left, start));
-        hp_for_items(g, it) {
-            for (int k = 0; k < DEPTH; k++) {
-                float row[EACH];
-                for (int i = 0; i < EACH; i++)
-                    row[i] = hp_at(b_tile, it.x * EACH + i, k);
-                for (int j = 0; j < EACH; j++) {
-                    const float factor = hp_at(a_tile, it.y * EACH + j, k);
-                    for (int i = 0; i < EACH; i++)
-                        hp_mine(sums)[j][i] += factor * row[i];
-                }
-            }
-        }
-    }
-    hp_for_items(g, it) {
-        HP_UNROLL
-        for (int j = 0; j < EACH; j++) {
-            for (int i = 0; i < EACH; i++) {
-                const int x = it.x * EACH + i, y = it.y * EACH + j;
-                if (x < hp_group_extent(g, 0) && y < hp_group_extent(g, 1))
-                    hp_at(c, left + x, top + y) = hp_mine(sums)[j][i];
-            }
-        }
-    }
+    hp_private_matrix(g, float, sum, COLUMNS, ROWS, nx, ny);
+    hp_matrix_multiply(g, sum, hp_window(a, hp_origin(0, top), depth, ny), hp_window(b, hp_origin(left, 0), nx, depth));
+    hp_for_matrix(g, sum, x, y) hp_at(c, left + x, top + y) = hp_cell(sum);
 }
 
 /* ---- tensor.c ---- */

@@ -1,4 +1,4 @@
-/* The matrix product C = A B, twice: with tiles in local memory, and with a patch of C in each item's registers too. */
+/* The matrix product C = A B, twice: by hand with tiles in local memory, and with hp_matrix_multiply(). */
 #include "example.h"
 
 HP_DECLARE_KERNEL(multiply_tiled);
@@ -71,7 +71,7 @@ int main(void)
 
     printf("%d x %d times %d x %d floats\n", rows, depth, depth, columns);
     bool right = multiply(queue, "one output an item", &multiply_tiled, a, b);
-    right &= multiply(queue, "64 outputs an item", &multiply_in_registers, a, b);
+    right &= multiply(queue, "hp_matrix_multiply", &multiply_in_registers, a, b);
 
     hp_buffer_destroy(b);
     hp_buffer_destroy(a);

@@ -5,7 +5,8 @@
  * They talk through scratch memory, in which each worker has a partial result. Workers share out the work by a fixed
  * rule, so results repeat as long as their number depends only on the device, the kernel and the range.
  *
- * In NVIDIA code for sm_90 and later, each pass begins by waiting for the one before, so it may be started early. */
+ * In NVIDIA code for sm_90 and later, a pass waits for the one before it, and only then lets the next one start. So
+ * it may be started early, and read what all but the one before it wrote. */
 #ifndef HIPAR_PASSES_H
 #define HIPAR_PASSES_H
 

@@ -1,7 +1,7 @@
 hipar_add_test(language
-    SOURCES support.c atomics.c collectives.c definition.c local.c maths.c nests.c numbers.c phases.c print.c
+    SOURCES support.c atomics.c collectives.c definition.c local.c maths.c matrices.c nests.c numbers.c phases.c print.c
             ranges.c reach.c refusals.c segments.c select.c sorts.c tallies.c teams.c tiles.c
-    KERNELS kernels/collectives.c kernels/everyday.c kernels/instances.c kernels/nests.c kernels/numbers.c
+    KERNELS kernels/collectives.c kernels/everyday.c kernels/instances.c kernels/matrices.c kernels/nests.c kernels/numbers.c
             kernels/particles.c kernels/phases.c kernels/printing.c kernels/ranges.c kernels/reach.c
             kernels/segments.c kernels/tiles.c)
 

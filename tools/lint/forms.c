@@ -86,7 +86,7 @@ static void check_range(walk *w, node *marker, int first, int end)
 static scope *open_scope(walk *w, scope_kind kind)
 {
     scope *opened = allocate(sizeof *opened);
-    *opened = (scope){kind, w->scope, w->frame, unknown_value(w).identity, w->scope->depth + 1};
+    *opened = (scope){kind, w->scope, w->frame, unknown_value(w).identity, w->scope->depth + 1, NULL};
     w->scope = opened;
     return opened;
 }
@@ -123,8 +123,9 @@ static bool start_phase(walk *w, node *marker)
     const bool loops = starts_with(form_name(marker), "hp_for_");
     const bool fits =
         check_scope(w, marker, loops ? "write a plain loop, or end the outer phase first" : between_phases);
-    if (fits && is_marker(marker, "spans") && w->scope->kind == TEAM_SCOPE)
-        refuse_in(w, w->frame, marker, "nesting", "hp_for_spans takes no team; use hp_for_each over each range");
+    if (fits && is_one_of(form_name(marker), "hp_for_spans hp_for_each_binned") && w->scope->kind == TEAM_SCOPE)
+        refuse_in(w, w->frame, marker, "nesting", "%s takes no team; use hp_for_each over each range",
+                  form_name(marker));
     check_range(w, marker, BOUNDS, child_count(marker));
     return fits;
 }
@@ -143,7 +144,10 @@ void walk_form(walk *w, node *statement)
             refuse(marker, "nesting", "%s stands inside %s; put it directly in the body of an HP_SEGMENTS kernel",
                    form_name(marker), scope_name(outer));
     } else if (start_phase(w, marker) || is_collective(outer) || is_marker(marker, "teams")) {
-        open_scope(w, is_marker(marker, "teams") ? TEAM_SCOPE : is_marker(marker, "spans") ? SPANS_PHASE : PHASE);
+        open_scope(w, is_marker(marker, "teams")   ? TEAM_SCOPE
+                      : is_marker(marker, "spans") ? SPANS_PHASE
+                                                   : PHASE)
+            ->form = form_name(marker);
     }
     walk_form_body(w, statement, last_child(statement));
     if (is_marker(marker, "reduce") && indices != indices_of(w, as_written(child(marker, REDUCED))))
@@ -183,7 +187,7 @@ static void walk_atomic(walk *w, node *marker)
 {
     const bool discarded = w->discarded && marker == child(w->discarded, 0);
     const value place = value_of(w, child(marker, OPERAND));
-    const bool loads = same(form_name(marker), "hp_atomic_load");
+    const bool loads = is_one_of(form_name(marker), "hp_atomic_load hp_atomic_await");
     const value operand = value_of(w, child(marker, OPERAND + 1));
     walk_arguments(w, marker, OPERAND + 2);
     if (loads)
@@ -210,8 +214,8 @@ static void walk_mine(walk *w, node *marker)
         refuse(marker, name, "hp_mine(%s) stands at %s, which is no item; use it in a phase, or use hp_broadcast", name,
                scope_name(w->scope));
     else if (w->scope->kind == SPANS_PHASE)
-        refuse(marker, name, "hp_mine(%s) stands in hp_for_spans, whose items own nothing; declare '%s' hp_local", name,
-               name);
+        refuse(marker, name, "hp_mine(%s) stands in %s, whose items own nothing; declare '%s' hp_local", name,
+               w->scope->form, name);
     else if (owner && is_collective(owner) && owner != w->scope->outer)
         refuse(marker, name,
                "'%s' is private to the group's items, and this is a team's; declare it with hp_private(team, ...)",

@@ -85,7 +85,7 @@ static void walk_from(function *functions, function *root)
     node *definition = root->definition;
     walk w = {.functions = functions, .reached = true};
     frame first = {.function = root, .exits = state_unreached(&w)};
-    const scope outermost = {first_scope(root), NULL, &first, unknown_value(&w).identity, 0};
+    const scope outermost = {first_scope(root), NULL, &first, unknown_value(&w).identity, 0, NULL};
     w.frame = &first;
     w.scope = &outermost;
     if (root->results)

@@ -125,6 +125,7 @@ typedef struct scope {
     const struct frame *frame; /* the one that opened it */
     uint64_t identity;         /* of its group or team */
     uint64_t depth;
+    const char *form; /* of a phase that the user wrote */
 } scope;
 
 /** The contents of the first `count` visible objects at some point, for where paths meet. */

@@ -223,6 +223,8 @@ static const char *undeclared_message(const char *name)
         return format("'%s' is no %s of this kernel, whose own body must use it",
                       strchr(name + strlen("hpi_"), '_') + 1,
                       starts_with(name, "hpi_tallied_") ? "HP_REDUCE_ARRAY" : "HP_SELECT");
+    if (starts_with(name, "hpi_cell_of_"))
+        return format("hp_cell(%s) stands outside any hp_for_matrix over that matrix", name + strlen("hpi_cell_of_"));
     if (same(name, "hpi_entry"))
         return "hp_each_entry stands outside the body of an HP_SEGMENTS kernel; move it there";
     if ((starts_with(name, "hp_") || starts_with(name, "HP_")) && macro_kind_of(name) == NO_MACRO)

@@ -16,9 +16,11 @@
 #include <hipar/cpu/atomics.h>
 #include <hipar/cpu/sorts.h>
 #include <hipar/cpu/tallies.h>
+#include <hipar/cpu/matrices.h>
 #include <hipar/cpu/print.h>
 #include <hipar/algorithms/partition.h>
 #include <hipar/algorithms/prefetch.h>
+#include <hipar/algorithms/solvers.h>
 #include <hipar/cpu/entry.h>
 /* clang-format on */
 

@@ -26,7 +26,8 @@
     HPI_SCAN(g, inclusive, op, values, HPI_BOX(HPI_1ST(__VA_ARGS__), 1, 1), \
              HPI_OPTIONAL(HPI_IDENTITY(op, HPI_ELEMENT_OF(values)), __VA_ARGS__))
 
-/** The value that logical item `item` holds in a private variable. An item past the capacity is a fault. */
+/** The value that logical item `item` holds in a private variable. Of an array it gives one element, as
+ *  hp_broadcast(g, name, item)[i]. An item past the capacity is a fault. */
 #define hp_broadcast(g, name, item) HPI_BROADCAST(g, name, item, HPI_SITE ": '" #name "' has no such item")
 
 /** Whether `condition`, an expression in the int `i`, holds for any, or all, i from 0 to n - 1. A phase. */

@@ -7,6 +7,7 @@
 #include <hipar/lang/collectives.h>
 #include <hipar/lang/definition.h>
 #include <hipar/lang/group.h>
+#include <hipar/lang/matrices.h>
 #include <hipar/lang/phases.h>
 #include <hipar/lang/print.h>
 #include <hipar/lang/sorts.h>

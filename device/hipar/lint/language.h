@@ -16,6 +16,7 @@
 #include <hipar/lint/atomics.h>
 #include <hipar/lint/sorts.h>
 #include <hipar/lint/tallies.h>
+#include <hipar/lint/matrices.h>
 #include <hipar/lint/print.h>
 #include <hipar/lint/entry.h>
 /* clang-format on */

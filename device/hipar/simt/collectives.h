@@ -55,22 +55,21 @@ HPI_INLINE Type hpi_scan(const Group &g, hpi_private<Group, Type, Capacity> &val
 #define HPI_SCAN(g, inclusive, op, values, box, identity) \
     hpi_scan<inclusive>(g, values, (box).count, identity, HPI_OPERATOR(op), HPI_SITE)
 
-template <class Group, class Type, int Capacity>
-HPI_INLINE Type hpi_broadcast(const Group &g, const hpi_private<Group, Type, Capacity> &values, int64_t item,
-                              const char *no_item, const char *site)
+/* `part` gives what is sent of a slot. On a GPU every lane offers its own, written or not. */
+template <int Slots, class Group, class Part>
+HPI_INLINE auto hpi_from_item(const Group &g, const Part &part, unsigned item, const char *site)
 {
-    HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &item, sizeof item, site);
-    const unsigned flat = hpi_holds(item >= 0 && item < values.room(g), no_item) ? (unsigned)item : 0;
-    const int owner = (int)(flat % g.hpi_threads);
-    Type value = {};
+    const int owner = (int)(item % g.hpi_threads);
+    HPI_TYPE_OF(part(0)) value = {};
     HPI_UNROLL
-    for (int slot = 0; slot < hpi_private<Group, Type, Capacity>::slots; ++slot)
-        if (g.hpi_self.index + slot * g.hpi_threads == (int)flat)
-            value = values.slot[slot];
+    for (int slot = 0; slot < Slots; ++slot)
+        if (HPI_CHECKS ? g.hpi_self.index + slot * g.hpi_threads == (int)item
+                       : item >= (unsigned)(slot * g.hpi_threads))
+            value = part(slot);
     if constexpr (Group::hpi_in_one_wave) {
         return hpi_from_lane(g.hpi_lanes, value, owner, site);
     } else {
-        Type *const cell = hpi_scratch<Type, 1>();
+        auto *const cell = hpi_scratch<decltype(value), 1>();
         if (g.hpi_self.index == owner)
             *cell = value;
         hpi_barrier(site);
@@ -80,7 +79,48 @@ HPI_INLINE Type hpi_broadcast(const Group &g, const hpi_private<Group, Type, Cap
     }
 }
 
-#define HPI_BROADCAST(g, name, item, no_item) hpi_broadcast(g, name, item, no_item, HPI_SITE)
+template <class Group, class Type, int Slots>
+HPI_INLINE Type hpi_send(const Group &g, const Type (&slots)[Slots], unsigned item, const char *site)
+{
+    return hpi_from_item<Slots>(
+        g, [&](int slot) HPI_ALWAYS { return slots[slot]; }, item, site);
+}
+
+/* Of an array, only the element that is then chosen travels. */
+template <class Group, class Type, int Slots, int Length>
+struct hpi_sent_array {
+    const Group &g;
+    const Type (&slots)[Slots][Length];
+    unsigned item;
+    const char *site;
+
+    HPI_METHOD Type operator[](int64_t i) const
+    {
+        HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &i, sizeof i, site);
+        return hpi_from_item<Slots>(
+            g, [&](int slot) HPI_ALWAYS { return slots[slot][i]; }, item, site);
+    }
+};
+
+template <class Group, class Type, int Slots, int Length>
+HPI_INLINE hpi_sent_array<Group, Type, Slots, Length> hpi_send(const Group &g, const Type (&slots)[Slots][Length],
+                                                               unsigned item, const char *site)
+{
+    return {g, slots, item, site};
+}
+
+template <class Group, class Type, int Capacity, class Item>
+HPI_INLINE auto hpi_broadcast(const Group &g, const hpi_private<Group, Type, Capacity> &values,
+                              const hpi_private_life<Group> &life, Item asked, const char *no_item, const char *site)
+{
+    const int64_t item = (int64_t)asked;
+    HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, &item, sizeof item, site);
+    const bool exists = (uint64_t)item < (uint64_t)values.room_in(g);
+    life.strayed |= !exists;
+    return hpi_send(g, values.slot, HPI_CHECKS && !hpi_holds(exists, no_item) ? 0 : (unsigned)item, site);
+}
+
+#define HPI_BROADCAST(g, name, item, no_item) hpi_broadcast(g, name, HPI_LIFE_OF(name), item, no_item, HPI_SITE)
 
 /* An expression in an item's index, which may use hp_mine(). */
 #define HPI_OF_ITEM(T, i, expression) \
@@ -90,8 +130,8 @@ template <class Group, class Condition>
 HPI_INLINE bool hpi_any_of(const Group &g, hpi_box box, Condition condition, const char *site)
 {
     bool found = false;
-    for (hpi_box_phase<Group, Group::hpi_in_one_wave, 1> phase(g, box, INT_MAX, site); phase.more(); phase.next())
-        found |= condition(phase, phase.enter());
+    HPI_LOOP_AT(g, Group::hpi_in_one_wave, 1, box, site)
+    found |= condition(hpi_phase, hpi_phase.enter());
     if constexpr (Group::hpi_in_one_wave)
         return hpi_wave_ballot(g.hpi_lanes.mask, found, site) != 0;
     else

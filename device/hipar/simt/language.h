@@ -16,9 +16,11 @@
 #include <hipar/simt/atomics.h>
 #include <hipar/simt/sorts.h>
 #include <hipar/simt/tallies.h>
+#include <hipar/simt/matrices.h>
 #include <hipar/simt/print.h>
 #include <hipar/algorithms/partition.h>
 #include <hipar/algorithms/prefetch.h>
+#include <hipar/algorithms/solvers.h>
 #include <hipar/simt/entry.h>
 /* clang-format on */
 

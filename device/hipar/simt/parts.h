@@ -45,8 +45,9 @@ HPI_INLINE auto *hpi_part_of(const hpi_link<Own, Type, Outer> &link)
 #define HPI_PART(variable) (*hpi_part_of<hpi_key_of(HPI_QUOTE(variable))>(hpi_links))
 
 #define HPI_REDUCE(g, op, variable, identity) \
-    for (HPI_TYPE_OF(variable) hpi_cell = hpi_as<HPI_TYPE_OF(variable)>(identity), *hpi_due = &hpi_cell; hpi_due; \
-         hpi_reduce_into(g, variable, hpi_cell, HPI_OPERATOR(op), HPI_SITE), hpi_due = nullptr) \
+    HPI_WITH(HPI_TYPE_OF(variable) hpi_cell = hpi_as<HPI_TYPE_OF(variable)>(identity)) \
+    for (bool hpi_due = true; hpi_due; \
+         hpi_reduce_into(g, variable, hpi_cell, HPI_OPERATOR(op), HPI_SITE), hpi_due = false) \
     HPI_WITH(const auto hpi_longer = hpi_links HPI_LINK(variable, &hpi_cell), hpi_links = hpi_longer)
 
 template <class Type>

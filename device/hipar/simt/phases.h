@@ -20,6 +20,7 @@ struct hpi_group {
     hp_item hpi_self;
     int hpi_threads;
     hpi_wave hpi_lanes;
+    mutable int hpi_slots = 1; /* the most of any private variable in scope that registers can hold */
 };
 
 #define hp_group hpi_group<hpi_group_shape...>
@@ -80,10 +81,14 @@ struct hpi_cursor {
     }
 };
 
-/* An item in hand: its place among `count`, which is at most `limit`. */
+/* An item in hand: its place among `count`, which is at most `limit`. A loop that is unrolled `steps` times has the
+ * constant `step`, and leaves it to the phase's end to hold the count to the least room of what its items use. */
 template <class Group>
 struct hpi_turn {
     int slot, flat, count, limit;
+    int step = 0, steps = 1;
+    mutable int least_room = INT_MAX;
+    mutable const char *no_room = "";
 };
 
 /* Lives as long as a phase, and ends it. */
@@ -119,6 +124,34 @@ struct hpi_box_phase : hpi_turn<Group>, hpi_phase_end<Group, Wait> {
         const unsigned cells = box.count, threads = group.hpi_threads;
         trips = (int)(cells / threads + ((unsigned)group.hpi_self.index < cells % threads));
         rounds = (int)(cells / threads + (cells % threads != 0));
+    }
+
+    HPI_METHOD ~hpi_box_phase()
+    {
+        if (this->steps > 1)
+            hpi_holds(this->count <= this->least_room, this->no_room);
+    }
+
+    /* A phase has code for two ways, unless its count is a constant. The first is for one item a thread at most. */
+    HPI_METHOD int first_way()
+    {
+        this->steps = this->g.hpi_slots;
+        return this->steps > 1 || !Group::hpi_items;
+    }
+
+    /* Once its items have used a private variable that one run of the steps fills, a second could only be a fault. */
+    HPI_METHOD bool more(int way) const
+    {
+        if (this->steps > 1)
+            return inside() && (this->slot == 0 || this->least_room > this->steps * this->g.hpi_threads);
+        const bool is_short = Group::hpi_items && this->count <= this->g.hpi_threads;
+        return way == 0 ? this->slot == 0 && inside() && is_short : !is_short && more();
+    }
+
+    HPI_METHOD bool has_step() const
+    {
+        const int taken = this->step * this->g.hpi_threads;
+        return this->step == 0 || this->count - (int)((unsigned)this->flat - taken) > taken;
     }
 
     /* Counting trips lets a constant range unroll, but divides, which is slow unless the shape is fixed. */
@@ -206,9 +239,15 @@ struct hpi_long_phase : hpi_phase_end<Group, Wait> {
 #define HPI_FOR_ITEMS(g, wait, it) \
     for (hpi_items_phase<HPI_TYPE_OF(g), wait> hpi_phase(g, HPI_SITE); hpi_phase.more(); hpi_phase.next()) \
     HPI_WITH(const hp_item it = hpi_phase.enter())
-#define HPI_BOX_LOOP(g, wait, dimensions, box) \
-    for (hpi_box_phase<HPI_TYPE_OF(g), wait, dimensions> hpi_phase(g, box, INT_MAX, HPI_SITE); hpi_phase.more(); \
-         hpi_phase.next())
+/* clang-format off */
+#define HPI_BOX_LOOP(g, wait, dimensions, box) HPI_LOOP_AT(g, wait, dimensions, box, HPI_SITE)
+#define HPI_LOOP_AT(g, wait, dimensions, box, site) \
+    HPI_WITH(hpi_box_phase<HPI_TYPE_OF(g), wait, dimensions> hpi_phase(g, box, INT_MAX, site)) \
+    HPI_UNROLL for (int hpi_way = hpi_phase.first_way(); hpi_way < 2; ++hpi_way) \
+    for (; hpi_phase.more(hpi_way); hpi_phase.step = 0) \
+    HPI_UNROLL for (; hpi_phase.step != hpi_phase.steps; ++hpi_phase.step, hpi_phase.next()) \
+    if (!hpi_phase.has_step()) {} else
+/* clang-format on */
 #define HPI_FOR_EACH(g, wait, i, box) HPI_BOX_LOOP(g, wait, 1, box) HPI_WITH(const int i = hpi_phase.enter())
 #define HPI_ONCE(g, wait) HPI_FOR_EACH(g, wait, hpi_only, HPI_BOX(1, 1, 1))
 #define HPI_FOR_BOX(g, wait, dimensions, i, j, k, box) \
@@ -281,17 +320,48 @@ struct hpi_private {
         return HPI_TUNED_FOR_AMD ? room_in(g) : kept_room;
     }
 
-    /* The index stays a constant wherever the slot is one, which keeps the slots in registers. */
+    /* The index stays a constant wherever the slot or the step is one, which keeps the slots in registers. */
     template <class Phase>
     HPI_METHOD Type &at(const Phase &phase, const char *no_room)
     {
         const hpi_turn<Group> &turn = phase;
-        hpi_holds(turn.limit <= room(phase.g) || turn.count <= room(phase.g), no_room);
-        return slot[hp_min(turn.slot, slots - 1)];
+        if (HPI_CHECKS || turn.steps == 1)
+            hpi_holds(turn.limit <= room(phase.g) || turn.count <= room(phase.g), no_room);
+        else if (room_in(phase.g) < turn.least_room)
+            turn.least_room = room_in(phase.g), turn.no_room = no_room;
+        return slot[hp_min(turn.steps >= slots ? turn.step : turn.slot, slots - 1)];
     }
 };
 
-#define HPI_PRIVATE(g, T, name, capacity) hpi_private<HPI_TYPE_OF(g), T, capacity> name(g, HPI_QUOTE(name))
+/* Lives as long as a private variable, and makes its group's phases unroll over its slots. A GPU reports a broadcast
+ * from past its end here, so that each costs only a comparison. */
+template <class Group>
+struct hpi_private_life {
+    const Group &g;
+    const int slots_before;
+    const char *const no_item;
+    mutable bool strayed = false;
+
+    template <class Type, int Capacity>
+    HPI_METHOD hpi_private_life(const Group &group, const hpi_private<Group, Type, Capacity> &values, const char *text)
+        : g(group), slots_before(group.hpi_slots), no_item(text)
+    {
+        if (values.slots <= HPI_MOST_UNROLLED_SLOTS && sizeof values.slot <= HPI_MOST_PRIVATE_BYTES)
+            g.hpi_slots = hp_max(slots_before, +values.slots);
+    }
+
+    HPI_METHOD ~hpi_private_life()
+    {
+        g.hpi_slots = slots_before;
+        hpi_holds(!strayed, no_item);
+    }
+};
+
+#define HPI_LIFE_OF(name) HPI_JOIN(hpi_life_of_, name)
+#define HPI_PRIVATE(g, T, name, capacity) \
+    hpi_private<HPI_TYPE_OF(g), T, capacity> name(g, HPI_QUOTE(name)); \
+    const hpi_private_life<HPI_TYPE_OF(g)> HPI_LIFE_OF(name)(g, name, \
+                                                             HPI_SITE ": '" HPI_QUOTE(name) "' has no such item")
 #define HPI_MINE(name, no_room) (name).at(hpi_phase, no_room)
 
 #endif

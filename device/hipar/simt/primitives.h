@@ -11,6 +11,7 @@
  *   hpi_fence, hpi_relaxed<HPI_OP>             a sequentially consistent fence, and an atomic with no order
  *   HPI_USERS_RELAXED<HPI_OP>                  the same on a user's memory, which may be the host's
  *   hpi_copy_start, _commit, _wait             copies of 4, 8 or 16 aligned bytes that end at this thread's later wait
+ *   hpi_matrix_unit_for<T>, hpi_matrix_step    the matrix instruction for a type, if any, and one for a whole wave
  *   hpi_await_pass                             what a kernel of several passes does first, as passes.h lays down
  *   HPI_OPEN_GATE, hpi_raise, hpi_print_now    faults and printed lines, from any function
  *   HPI_TUNED_FOR_AMD                          whether drivers take the forms that suit AMD's compiler and addressing
@@ -21,6 +22,7 @@
 #ifndef HIPAR_SIMT_PRIMITIVES_H
 #define HIPAR_SIMT_PRIMITIVES_H
 
+#include <hipar/detail/matrix_units.h>
 #include <hipar/tuning/gpu.h>
 
 #define HPI_HAS_WAYS 1

@@ -5,12 +5,23 @@
 template <class Group, bool Wait, int Width>
 struct hpi_teams_phase : hpi_phase_end<Group, Wait> {
     static_assert(HPI_IS_TEAM_WIDTH(Width), HPI_BAD_TEAM_WIDTH);
-    unsigned lanes, teams, index, count;
+    unsigned lanes, teams, own, count;
+    unsigned done = 0; /* the same for all threads, since NVIDIA's code for a loop that is not is slower throughout */
 
     HPI_METHOD hpi_teams_phase(const Group &group, int n, const char *where)
         : hpi_phase_end<Group, Wait>(group, n, where), lanes(hp_min(Width, hpi_wave_width())),
-          teams(group.hpi_threads / lanes), index(group.hpi_self.index / lanes), count(index < teams ? n : 0)
+          teams(group.hpi_threads / lanes), own(group.hpi_self.index / lanes), count(n)
     {
+    }
+
+    HPI_METHOD unsigned index() const
+    {
+        return done + own;
+    }
+
+    HPI_METHOD bool inside() const
+    {
+        return own < teams && index() < count;
     }
 
     HPI_METHOD hpi_group<Width, 1, 1, true> enter() const
@@ -19,15 +30,17 @@ struct hpi_teams_phase : hpi_phase_end<Group, Wait> {
         const int rank = (int)(this->g.hpi_self.index % lanes);
         const hpi_wave wave =
             hpi_wave_of(lanes == (unsigned)hpi_wave_width() ? 0 : outer.first + outer.rank - rank, (int)lanes, rank);
-        HPI_NOTE(team, index, wave.mask);
-        return {hpi_team_place(Width, (int)index, (int)count), {rank, 0, 0, rank}, (int)lanes, wave};
+        HPI_NOTE(team, index(), wave.mask);
+        return {hpi_team_place(Width, (int)index(), (int)count), {rank, 0, 0, rank}, (int)lanes, wave};
     }
 };
 
 #define HPI_FOR_TEAMS(g, wait, team, width, number, n) \
     for (hpi_teams_phase<HPI_TYPE_OF(g), wait, width> hpi_phase(g, HPI_TEAM_BOX(g, width, n).count, HPI_SITE); \
-         hpi_phase.index < hpi_phase.count; hpi_phase.index += hpi_phase.teams) \
-    HPI_WITH(const auto team = hpi_phase.enter()) HPI_WITH(const int number = (int)hpi_phase.index)
+         hpi_phase.done < hpi_phase.count; hpi_phase.done += hpi_phase.teams) \
+        if (!hpi_phase.inside()) { \
+        } else \
+            HPI_WITH(const auto team = hpi_phase.enter()) HPI_WITH(const int number = (int)hpi_phase.index())
 
 template <class Group, class Condition>
 HPI_INLINE uint64_t hpi_ballot(const Group &team, Condition condition, const char *site)

@@ -85,6 +85,35 @@ HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
 }
 
+#if defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__)
+#define HPI_HAS_MFMA 1
+#else
+#define HPI_HAS_MFMA 0
+#endif
+
+template <class Type>
+constexpr HPI_DEVICE hpi_matrix_unit hpi_matrix_unit_for()
+{
+    return !HPI_HAS_MFMA       ? hpi_matrix_unit{}
+           : sizeof(Type) == 8 ? hpi_matrix_unit HPI_UNIT_MFMA_DOUBLE
+                               : hpi_matrix_unit HPI_UNIT_MFMA_FLOAT;
+}
+
+template <class Type>
+HPI_INLINE void hpi_matrix_step([[maybe_unused]] Type *c, [[maybe_unused]] const Type *a,
+                                [[maybe_unused]] const Type *b, const char *)
+{
+#if HPI_HAS_MFMA
+    typedef Type four __attribute__((ext_vector_type(4)));
+    four sums = {c[0], c[1], c[2], c[3]};
+    if constexpr (sizeof(Type) == 8)
+        sums = __builtin_amdgcn_mfma_f64_16x16x4f64(*a, *b, sums, 0, 0, 0);
+    else
+        sums = __builtin_amdgcn_mfma_f32_16x16x4f32(*a, *b, sums, 0, 0, 0);
+    c[0] = sums[0], c[1] = sums[1], c[2] = sums[2], c[3] = sums[3];
+#endif
+}
+
 HPI_INLINE void hpi_await_pass()
 {
 }

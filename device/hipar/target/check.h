@@ -150,6 +150,44 @@ HPI_PRIMITIVE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_ato
     return old;
 }
 
+/* Waves of 64 have AMD's units. Waves of 32 have those of sm_90 and of sm_80, in even and odd groups. */
+template <class Type>
+HPI_PRIMITIVE hpi_matrix_unit hpi_matrix_unit_for()
+{
+    if (hpi_wave_width() == 64)
+        return sizeof(Type) == 8 ? hpi_matrix_unit HPI_UNIT_MFMA_DOUBLE : hpi_matrix_unit HPI_UNIT_MFMA_FLOAT;
+    return sizeof(Type) == 4        ? hpi_matrix_unit{}
+           : hpi_group_index(0) % 2 ? hpi_matrix_unit HPI_UNIT_SM_80
+                                    : hpi_matrix_unit HPI_UNIT_SM_90;
+}
+
+/* The lanes lay out both factors on the first one's stack. */
+template <class Type>
+HPI_PRIMITIVE void hpi_matrix_step(Type *c, const Type *a, const Type *b, const char *site)
+{
+    const hpi_matrix_unit unit = hpi_matrix_unit_for<Type>();
+    const uint64_t all = ~0ull >> (64 - unit.lanes);
+    const int lane = ((hpi_thread_index(2) * hpi_thread_count(1) + hpi_thread_index(1)) * hpi_thread_count(0) +
+                      hpi_thread_index(0)) %
+                     unit.lanes;
+    Type own[2][16][16];
+    const uint64_t low = hpi_wave_shuffle(all, (unsigned)(uintptr_t)own, 0, site);
+    const auto factors =
+        (Type(*)[16][16])(low | (uint64_t)hpi_wave_shuffle(all, (unsigned)((uintptr_t)own >> 32), 0, site) << 32);
+#define HPI_ALONG(f, axis) \
+    (HPI_PLACE_DIGIT(unit.f.axis##_of_lane, lane) + HPI_PLACE_DIGIT(unit.f.axis##_of_value, value))
+    for (int value = 0; value < unit.m * unit.k / unit.lanes; value++)
+        factors[0][HPI_ALONG(a, row)][HPI_ALONG(a, column)] = a[value];
+    for (int value = 0; value < unit.k * unit.n / unit.lanes; value++)
+        factors[1][HPI_ALONG(b, row)][HPI_ALONG(b, column)] = b[value];
+    hpi_wave_ballot(all, true, site);
+    for (int value = 0; value < unit.m * unit.n / unit.lanes; value++)
+        for (int k = 0; k < unit.k; k++)
+            c[value] += factors[0][HPI_ALONG(c, row)][k] * factors[1][k][HPI_ALONG(c, column)];
+#undef HPI_ALONG
+    hpi_wave_ballot(all, true, site);
+}
+
 HPI_PRIMITIVE void hpi_await_pass()
 {
 }

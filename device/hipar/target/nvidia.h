@@ -140,10 +140,41 @@ HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_atomic
         return HPI_AT_SCOPE(atomicXor, pointer, value);
 }
 
+/* Other chips multiply doubles no faster on their matrix units. */
+template <class Type>
+constexpr HPI_DEVICE hpi_matrix_unit hpi_matrix_unit_for()
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
+    return sizeof(Type) == 8 ? hpi_matrix_unit HPI_UNIT_SM_90 : hpi_matrix_unit{};
+#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 800
+    return sizeof(Type) == 8 ? hpi_matrix_unit HPI_UNIT_SM_80 : hpi_matrix_unit{};
+#else
+    return {};
+#endif
+}
+
+template <class Type>
+HPI_INLINE void hpi_matrix_step([[maybe_unused]] Type *c, [[maybe_unused]] const Type *a,
+                                [[maybe_unused]] const Type *b, const char *)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
+    if constexpr (sizeof(Type) == 8)
+        asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+                     "{%0, %1, %2, %3};"
+                     : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+                     : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 800
+    if constexpr (sizeof(Type) == 8)
+        asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                     : "+d"(c[0]), "+d"(c[1])
+                     : "d"(a[0]), "d"(b[0]));
+#endif
+}
+
 HPI_INLINE void hpi_await_pass()
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }
 

@@ -36,6 +36,11 @@ enum {
     HPI_CPU_COPY_BYTES = 32 << 20,
     HPI_CPU_COPIES_BYTES = 512 << 20,
 
+    /* A product takes this much of B's rows at a time, as two vectors, and keeps the sums of this many rows of C. */
+    HPI_PANEL_BYTES = 64,
+    HPI_PANEL_DEPTH = 128,
+    HPI_PANEL_ROWS = 4,
+
     /* A cache line, which is what one prefetch brings. */
     HPI_CPU_LINE_BYTES = 64
 };

@@ -66,6 +66,13 @@ enum {
     HPI_AMD_SLAB_BYTES = 512 << 10
 };
 
+/* A private variable that takes more of a thread than this would not stay in registers, so no phase unrolls for it. */
+enum { HPI_MOST_UNROLLED_SLOTS = 64, HPI_MOST_PRIVATE_BYTES = 512 };
+
+/* A product stages this many bytes of each row of A at a time, in up to three stages. That pays from this many elements
+ * of C on. */
+enum { HPI_STAGE_DEPTH_BYTES = 64, HPI_STAGING_BYTES = 40 << 10, HPI_LEAST_STAGED_CELLS = 48 * 48 };
+
 /* A selection's tile takes at most this much, and a thread has a batch of its elements' loads in flight. */
 enum { HPI_SELECT_TILE_BYTES = 32 << 10 };
 #define HPI_SELECT_ROUNDS(bytes) \

@@ -87,6 +87,7 @@ TEST_CASES(levels)
 TEST_CASES(folds)
 TEST_CASES(reach)
 TEST_CASES(arguments)
+TEST_CASES(algorithms)
 
 TEST(correct, tricky_kernels_pass)
 {

@@ -225,7 +225,8 @@ struct hpi_segment_worker {
     }
 
     /* A thread closes each shared row. The group folds for it if the row has many sharers, which can be so for only
-     * one of 32 workers in turn. */
+     * one of 32 workers in turn. The rows are found while the pass before still runs, since that only reads the cuts.
+     */
     HPI_METHOD void finish(int64_t workers) const
     {
         constexpr int few = 32, blocks = HPI_FORM_ITEMS / few;
@@ -240,10 +241,13 @@ struct hpi_segment_worker {
         hpi_barrier(Facts::site);
         if (crowded)
             crowds[rank / few] = {shared.first_sharer, worker};
-        HPI_UNROLL_4
+        check_ends(workers, worker);
+        hpi_barrier(Facts::site);
+        hpi_await_pass();
+        const Type head = shared.first_sharer < worker ? heads[worker] : total;
+        HPI_NO_UNROLL
         for (int64_t sharer = shared.first_sharer; sharer < (crowded ? 0 : worker); ++sharer)
             total = Facts()(total, carries[sharer]);
-        hpi_barrier(Facts::site);
         HPI_NO_UNROLL
         for (int block = 0; block < blocks; ++block) {
             const hpi_span crowd = crowds[block];
@@ -254,8 +258,7 @@ struct hpi_segment_worker {
                 total = folded;
         }
         if (shared.first_sharer < worker)
-            close(shared.row, Facts()(total, heads[worker]));
-        check_ends(workers, worker);
+            close(shared.row, Facts()(total, head));
     }
 };
 
@@ -263,7 +266,8 @@ template <class Facts, class Body, class Store, class Index>
 HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const hpi_nest &, const Body &body, const Store &,
                                    const hpi_segments &arrays, Index)
 {
-    hpi_await_pass();
+    if (launch.pass != HPI_PASS_FINISH)
+        hpi_await_pass();
     const auto g = hpi_this_worker<Facts>(launch);
     const auto worker = [&](bool plain) HPI_ALWAYS {
         auto *const carries = (typename Facts::partial *)launch.scratch;

@@ -1,0 +1,196 @@
+/* One thread's part of a matrix product. A worker is a wave with a matrix unit, or else one thread, and keeps blocks of
+ * C that have its unit's size. The workers form a grid, and their blocks interleave along both axes. */
+#ifndef HIPAR_SIMT_PRODUCTS_H
+#define HIPAR_SIMT_PRODUCTS_H
+
+struct hpi_product_plan {
+    hpi_matrix_unit unit;
+    int across, down; /* workers */
+    int wide, high;   /* blocks of each */
+    int values;       /* of a block, in each lane */
+};
+
+constexpr HPI_DEVICE int hpi_parts(int total, int part)
+{
+    return (total + part - 1) / part;
+}
+
+/* Takes the grid whose workers have the fewest blocks, and then the fewest elements to load. */
+constexpr HPI_DEVICE hpi_product_plan hpi_plan_product(hpi_matrix_unit offered, int bytes, int threads, int columns,
+                                                       int rows)
+{
+    const hpi_matrix_unit unit =
+        offered.lanes && threads >= offered.lanes ? offered : hpi_matrix_unit HPI_UNIT_PLAIN(16 / bytes);
+    hpi_product_plan best = {};
+    for (int across = 1, least = INT_MAX; across * unit.lanes <= threads; across *= 2) {
+        const int down = threads / unit.lanes / across;
+        const int wide = hpi_parts(columns, across * unit.n), high = hpi_parts(rows, down * unit.m);
+        if (const int cost = wide * high * 1024 + wide * unit.n + high * unit.m; cost < least)
+            least = cost, best = {unit, across, down, wide, high, unit.m * unit.n / unit.lanes};
+    }
+    return best;
+}
+
+/* The check device learns its unit and its wave's width only as it runs, and so has room for any. */
+template <class Type>
+constexpr HPI_DEVICE int hpi_product_slots(int threads, int columns, int rows)
+{
+#if HPI_CHECKS
+    const hpi_matrix_unit units[] = {{}, HPI_UNIT_SM_80, HPI_UNIT_SM_90, HPI_UNIT_MFMA_DOUBLE};
+#else
+    const hpi_matrix_unit units[] = {hpi_matrix_unit_for<Type>()};
+#endif
+    int most = 0;
+    for (const hpi_matrix_unit &unit : units)
+        for (int doubled = 0; doubled <= HPI_CHECKS; ++doubled) {
+            const hpi_product_plan plan = hpi_plan_product(unit, sizeof(Type), threads << doubled, columns, rows);
+            most = plan.wide * plan.high * plan.values > most ? plan.wide * plan.high * plan.values : most;
+        }
+    return most;
+}
+
+/* Where thread `rank` of `threads` stands in a product of up to Columns by Rows. On a GPU, `threads` is Threads. */
+template <class Type, int Threads, int Columns, int Rows>
+struct hpi_product {
+    static constexpr int slots = hpi_product_slots<Type>(Threads, Columns, Rows);
+    int threads;
+    int lane, x, y; /* in its worker, and that worker's in the grid */
+
+    /* Each function asks anew, since clang unrolls a loop for good before it knows its caller's constants. */
+    HPI_METHOD hpi_product_plan planned() const
+    {
+#if HPI_CHECKS
+        return hpi_plan_product(hpi_matrix_unit_for<Type>(), sizeof(Type), threads, Columns, Rows);
+#else
+        constexpr hpi_product_plan known =
+            hpi_plan_product(hpi_matrix_unit_for<Type>(), sizeof(Type), Threads, Columns, Rows);
+        return known;
+#endif
+    }
+
+    /* Without a unit, 32 threads take 8 by 4 places, in an order that lets pairs share their reads of local memory. */
+    HPI_METHOD hpi_product(unsigned rank, int count) : threads(count)
+    {
+        const hpi_product_plan plan = planned();
+        lane = (int)(rank % plan.unit.lanes);
+        const unsigned worker = rank / plan.unit.lanes, patches = plan.across / 8;
+        const bool in_pairs = plan.unit.lanes == 1 && patches > 0 && plan.down % 4 == 0;
+        x = (int)(in_pairs ? worker / 32 % patches * 8 + worker / 2 % 8 : worker % plan.across);
+        y = (int)(in_pairs ? worker / 32 / patches * 4 + worker / 16 % 2 * 2 + worker % 2 : worker / plan.across);
+    }
+
+    HPI_METHOD bool works() const
+    {
+        const hpi_product_plan plan = planned();
+        return (!HPI_CHECKS && plan.across * plan.down * plan.unit.lanes == Threads) || y < plan.down;
+    }
+
+    HPI_METHOD int row_in(const hpi_fragment &f, int value) const
+    {
+        return HPI_PLACE_DIGIT(f.row_of_lane, lane) + HPI_PLACE_DIGIT(f.row_of_value, value);
+    }
+
+    HPI_METHOD int column_in(const hpi_fragment &f, int value) const
+    {
+        return HPI_PLACE_DIGIT(f.column_of_lane, lane) + HPI_PLACE_DIGIT(f.column_of_value, value);
+    }
+
+    HPI_METHOD int top_of(int block) const
+    {
+        const hpi_product_plan plan = planned();
+        return (block * plan.down + y) * plan.unit.m;
+    }
+
+    HPI_METHOD int left_of(int block) const
+    {
+        const hpi_product_plan plan = planned();
+        return (block * plan.across + x) * plan.unit.n;
+    }
+
+    HPI_METHOD int used_slots() const
+    {
+        const hpi_product_plan plan = planned();
+        return plan.wide * plan.high * plan.values;
+    }
+
+    HPI_METHOD int row_of(int slot) const
+    {
+        const hpi_product_plan plan = planned();
+        return top_of(slot / plan.values / plan.wide) + row_in(plan.unit.c, slot % plan.values);
+    }
+
+    HPI_METHOD int column_of(int slot) const
+    {
+        const hpi_product_plan plan = planned();
+        return left_of(slot / plan.values % plan.wide) + column_in(plan.unit.c, slot % plan.values);
+    }
+
+    /* Keeps an index from passing `count`, with no test where the blocks end there. */
+    HPI_METHOD int row_within(int row, int count) const
+    {
+        const hpi_product_plan plan = planned();
+        return count == plan.high * plan.down * plan.unit.m ? row : hp_min(row, count - 1);
+    }
+
+    HPI_METHOD int column_within(int column, int count) const
+    {
+        const hpi_product_plan plan = planned();
+        return count == plan.wide * plan.across * plan.unit.n ? column : hp_min(column, count - 1);
+    }
+
+    /* Adds the unit's depth of terms, from a_at(k, row) and b_at(column, k). */
+    template <class A, class B>
+    HPI_METHOD void add(Type (&sums)[slots], const A &a_at, const B &b_at, const char *site) const
+    {
+        const hpi_product_plan plan = planned();
+        const hpi_matrix_unit &unit = plan.unit;
+        const int of_a = unit.m * unit.k / unit.lanes, of_b = unit.k * unit.n / unit.lanes;
+        Type a[4], b[4 * slots];
+        HPI_UNROLL
+        for (int i = 0; i < plan.wide * of_b; ++i)
+            b[i] = b_at(left_of(i / of_b) + column_in(unit.b, i % of_b), row_in(unit.b, i % of_b));
+        HPI_UNROLL
+        for (int down = 0; down < plan.high; ++down) {
+            HPI_UNROLL
+            for (int i = 0; i < of_a; ++i)
+                a[i] = a_at(column_in(unit.a, i), top_of(down) + row_in(unit.a, i));
+            Type *const row = sums + down * plan.wide * plan.values;
+            if (unit.lanes > 1) {
+                HPI_UNROLL
+                for (int across = 0; across < plan.wide; ++across)
+                    hpi_matrix_step(row + across * plan.values, a, b + across * of_b, site);
+                continue;
+            }
+            HPI_UNROLL
+            for (int i = 0; i < unit.k * plan.wide * unit.n; ++i) {
+                const int k = i / (plan.wide * unit.n), column = i % (plan.wide * unit.n);
+                row[column] += a[k] * b[column / unit.n * of_b + k * unit.n + column % unit.n];
+            }
+        }
+    }
+
+    /* Reads both factors where they are. Places past their rows and columns repeat the last, and are never used. */
+    HPI_METHOD void add_all(Type (&sums)[slots], const hpi_matrix &a, const hpi_matrix &b, const char *site) const
+    {
+        const hpi_product_plan plan = planned();
+        const int depth = (int)a.columns;
+        _Pragma("unroll 4") for (int first = 0; first < depth; first += plan.unit.k)
+        {
+            const bool whole = depth % plan.unit.k == 0;
+            add(
+                sums,
+                [&](int k, int row) HPI_ALWAYS {
+                    return whole || first + k < depth ? HPI_ENTRY_OF(Type, a, first + k, row_within(row, (int)a.rows))
+                                                      : 0;
+                },
+                [&](int column, int k) HPI_ALWAYS {
+                    return whole || first + k < depth
+                               ? HPI_ENTRY_OF(Type, b, column_within(column, (int)b.columns), first + k)
+                               : 0;
+                },
+                site);
+        }
+    }
+};
+
+#endif
