@@ -12,7 +12,8 @@
         hp_private_matrix(g, T, sum, columns, rows, nx, ny); \
         hp_matrix_multiply(g, sum, hp_window(a, hp_origin(0, top), depth, ny), \
                            hp_window(b, hp_origin(left, 0), nx, depth)); \
-        hp_for_matrix(g, sum, x, y) hp_at(c, left + x, top + y) = hp_cell(sum); \
+        hp_for_matrix(g, sum, x, y) \
+            hp_at(c, left + x, top + y) = hp_cell(sum); \
     }
 PRODUCT(dgemm, double, 128, 64, 128)
 PRODUCT(sgemm, float, 256, 128, 128)

@@ -23,7 +23,8 @@ HP_KERNEL(apply, HP_GROUP(g, 64), HP_REDUCE_ARRAY(hp_sum, double, out), HP_IN_AR
     hp_private_matrix(g, double, sum, MOST_NODES, MOST_NODES, n, n);
     hp_matrix_multiply(g, sum, along_x, derivative, HP_NOWAIT);
     hp_matrix_multiply(g, sum, derivative, along_y, HP_ADD | HP_TRANSPOSED_A);
-    hp_for_matrix(g, sum, x, y) hp_reduce_at(out, hp_cell(sum), left + x, top + y);
+    hp_for_matrix(g, sum, x, y)
+        hp_reduce_at(out, hp_cell(sum), left + x, top + y);
 }
 
 /* The rest of conjugate gradients, over the nodes inside the boundary. */

@@ -41,7 +41,8 @@ HP_KERNEL(multiply_in_registers, HP_GROUP(g, 128), HP_COVERS(COLUMNS, ROWS), HP_
 
     hp_private_matrix(g, float, sum, COLUMNS, ROWS, nx, ny);
     hp_matrix_multiply(g, sum, hp_window(a, hp_origin(0, top), depth, ny), hp_window(b, hp_origin(left, 0), nx, depth));
-    hp_for_matrix(g, sum, x, y) hp_at(c, left + x, top + y) = hp_cell(sum);
+    hp_for_matrix(g, sum, x, y)
+        hp_at(c, left + x, top + y) = hp_cell(sum);
 }
 
 /* ---- tensor.c ---- */

@@ -97,7 +97,7 @@ enum hpi_parameter_kind {
     HPI_LOCAL = 3,    /* an hpi_u32: the array's byte offset in the group's run-time-sized local memory */
     HPI_SHAPE = 4,    /* the hp_shape or hpi_plain_shape of the pointer before it; takes no launch argument */
     HPI_SEGMENTS = 5, /* an hpi_segments, from the launch's range; takes no launch argument */
-    HPI_COPIES = 6    /* the hpi_copies of the array before it, which is HPI_TALLIED; takes no launch argument */
+    HPI_COPIES = 6    /* the hpi_copies of the array before it; takes no launch argument */
 };
 
 /* How a number converts at launch. The width is the parameter's size. */
@@ -109,7 +109,7 @@ enum hpi_parameter_flag {
     HPI_ALIASED = 4,      /* may overlap another aliased parameter */
     HPI_ONE_RESULT = 8,   /* the library stores one element here */
     HPI_EACH_RESULT = 16, /* the library stores an element here for each element of the range */
-    HPI_TALLIED = 32,     /* the launch reduces into it */
+    HPI_TALLIED = 32,     /* of a binding: it holds a worker's hpi_copies */
     HPI_HINT_STREAMING = 256,
     HPI_HINT_REUSED = 512,
     HPI_HINT_LOW_LATENCY = 1024

@@ -37,8 +37,8 @@ static void choose_digits(hpi_digits *digits, int first_bit, int bits)
 
 static int64_t tile_count(const sorter *s)
 {
-    const int64_t bytes = (int64_t)(s->key_bytes + s->value_bytes);
-    return hpi_divide_up(s->digits.count, (int64_t)HPI_SORT_ITEMS(bytes) * HPI_SORT_ROUNDS(bytes));
+    return hpi_divide_up(s->digits.count,
+                         HPI_SORT_TILE(s->key_bytes == 8 ? 8 : hpi_max(s->value_bytes, 4), s->value_bytes));
 }
 
 static const hp_kernel *pass_kernel(const sorter *s)

@@ -5,6 +5,7 @@
 
 #include <hipar/tuning/cpu.h>
 #include <hipar/tuning/gpu.h>
+#include <stdlib.h>
 
 /* A CPU clears and folds about this many cells in the time of one atomic. */
 enum { CELLS_FOR_AN_ATOMIC = 16, APART = 256 };
@@ -14,9 +15,14 @@ enum { CELLS_FOR_AN_ATOMIC = 16, APART = 256 };
          p < (kernel)->parameters + (kernel)->signature->parameter_count; p++) \
         if (p->kind == HPI_COPIES)
 
+static const hp_shape *shape_of(const hpi_dispatch *dispatch, const hpi_parameter *copies)
+{
+    return (const hp_shape *)((const char *)dispatch->block + copies[-1].offset);
+}
+
 static int64_t span_of(const hpi_dispatch *dispatch, const hpi_parameter *copies)
 {
-    const hp_shape *s = (const hp_shape *)((const char *)dispatch->block + copies[-1].offset);
+    const hp_shape *s = shape_of(dispatch, copies);
     int64_t bytes = (s->ny - 1) * s->row_bytes + (s->nz - 1) * s->slice_bytes;
     for (int d = 0; d < 3; d++)
         bytes += (s->outer[d] - 1) * s->outer_bytes[d];
@@ -59,7 +65,7 @@ static hp_status plan_for_gpu(hpi_dispatch *dispatch, int64_t cells, int64_t byt
     EACH_TALLY(dispatch->kernel, p) {
         const int64_t span = span_of(dispatch, p);
         *copies_in(dispatch, p) = (hpi_copies){span, (int64_t)dispatch->local_bytes, 0, shift};
-        dispatch->local_bytes += hpi_align_up((size_t)span * p[-2].size, HPI_MAX_ALIGNMENT) << shift;
+        dispatch->local_bytes += hpi_align_up((size_t)(span + 1) * p[-2].size << shift, HPI_MAX_ALIGNMENT);
         const hpi_region region = {.begin = (uintptr_t)copies_in(dispatch, p)->offset, .end = dispatch->local_bytes};
         dispatch->bindings[dispatch->binding_count++] = (hpi_binding){"the copies of an HP_REDUCE_ARRAY",
                                                                       HPI_BINDING_LOCAL,
@@ -79,16 +85,18 @@ static hp_status plan_for_gpu(hpi_dispatch *dispatch, int64_t cells, int64_t byt
 hp_status hpi_plan_copies(hpi_dispatch *dispatch)
 {
     int64_t cells = 0, bytes = 0;
-    bool any_empty = false;
+    bool unfit = false;
     EACH_TALLY(dispatch->kernel, p) {
         const int64_t span = hpi_min(span_of(dispatch, p), INT32_MAX);
-        any_empty |= !span;
+        unfit |= !span;
+        for (int d = 0; d < HP_MAX_RANK; d++)
+            unfit |= llabs(shape_of(dispatch, p)->origin[d] / 2) > INT32_MAX / 4;
         cells += span;
-        bytes += (int64_t)hpi_align_up((size_t)span * p[-2].size, HPI_MAX_ALIGNMENT);
+        bytes += (int64_t)hpi_align_up((size_t)(span + 1) * p[-2].size, HPI_MAX_ALIGNMENT);
         *copies_in(dispatch, p) = (hpi_copies){0};
     }
     const hpi_i64 *extent = dispatch->block->extent;
-    const double terms = any_empty ? 0 : (double)extent[0] * (double)extent[1] * (double)extent[2];
+    const double terms = unfit ? 0 : (double)extent[0] * (double)extent[1] * (double)extent[2];
     if (dispatch->kernel->device->info.kind != HP_DEVICE_HOST)
         return plan_for_gpu(dispatch, cells, bytes, terms);
     plan_for_cpu(dispatch, cells, bytes, terms);

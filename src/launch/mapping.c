@@ -65,7 +65,7 @@ static survey survey_arguments(const hpi_dispatch *dispatch)
     bool has_phase = one_row || kernel->signature->partial_bytes;
     for (const hpi_parameter *p = kernel->parameters; p < end; p++) {
         const bool is_array = hpi_is_array(kernel, p);
-        if (p->kind != HPI_POINTER || !p->size || (p->flags & HPI_TALLIED) || !(is_array || one_row))
+        if (p->kind != HPI_POINTER || !p->size || !(is_array || one_row))
             continue;
         const int64_t address = *(const int64_t *)((const char *)dispatch->block + p->offset), size = p->size;
         if (!has_phase && (p->flags & HPI_WRITES)) {
@@ -128,8 +128,7 @@ static bool always_touches_rows(const hpi_loaded *kernel)
     const hpi_parameter *const end = kernel->parameters + kernel->signature->parameter_count;
     for (const hpi_parameter *p = kernel->parameters; p < end; p++) {
         const bool is_array = hpi_is_array(kernel, p);
-        if (p->kind == HPI_POINTER && !(p->flags & HPI_TALLIED) && (is_array || kernel->signature->dimensions == 1) &&
-            !reach_along(kernel, p, 0))
+        if (p->kind == HPI_POINTER && (is_array || kernel->signature->dimensions == 1) && !reach_along(kernel, p, 0))
             return false;
     }
     return true;

@@ -123,7 +123,7 @@ static bool start_phase(walk *w, node *marker)
     const bool loops = starts_with(form_name(marker), "hp_for_");
     const bool fits =
         check_scope(w, marker, loops ? "write a plain loop, or end the outer phase first" : between_phases);
-    if (fits && is_one_of(form_name(marker), "hp_for_spans hp_for_each_binned") && w->scope->kind == TEAM_SCOPE)
+    if (fits && is_one_of(form_name(marker), "hp_for_spans hp_private_order") && w->scope->kind == TEAM_SCOPE)
         refuse_in(w, w->frame, marker, "nesting", "%s takes no team; use hp_for_each over each range",
                   form_name(marker));
     check_range(w, marker, BOUNDS, child_count(marker));

@@ -208,7 +208,7 @@ HP_FUNCTION int HPI_TYPED(hpi_solve_triangular)(hp_group g, HPI_T *like, hpi_mat
     const bool turns = flags & HP_TRANSPOSED_A;
     if (failed >= 0)
         HPI_TYPED(hpi_substitute)
-        (g, like, hpi_turned(a, turns), hpi_as_columns(b, a), NULL, turns ? flags ^ HP_LOWER : flags);
+    (g, like, hpi_turned(a, turns), hpi_as_columns(b, a), NULL, turns ? flags ^ HP_LOWER : flags);
     return failed;
 }
 

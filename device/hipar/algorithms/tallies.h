@@ -37,6 +37,7 @@ enum hpi_tally_op {
 typedef struct hpi_tally {
     char *copy;
     int op, shift;
+    unsigned span;
     bool has_copy;
 } hpi_tally;
 

@@ -163,9 +163,10 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
 
 /* Restrict holds only on the parameters of a function that is not inlined. */
 #define HPI_DEFINE_LEVEL(level, attribute, k, parameters, passed, unpacked, drive) \
-    HPI_DRIVEN attribute void hpi_run_##k##_##level(const hpi_cpu_work *hpi_work, \
+    HPI_DRIVEN attribute void hpi_run_##k##_##level(const hpi_cpu_work *hpi_given, \
                                                     const hpi_lead_##k hpi_head HPI_OPEN parameters) \
     { \
+        const hpi_cpu_work hpi_unaliased = *hpi_given, *const hpi_work = &hpi_unaliased; \
         const struct hpi_block_##k hpi_block = {hpi_head HPI_OPEN passed}; \
         const hpi_cpu_kernel *const hpi_table = &hpi_table_##k; \
         const hpi_nest hpi_bounds = HPI_NEST_IN(hpi_head); \

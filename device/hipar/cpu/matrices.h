@@ -57,7 +57,10 @@ HPI_INLINE hpi_matrix hpi_box_in(hpi_matrix m, int64_t x, int64_t y, int columns
 {
     const hpi_matrix box = {&HPI_ENTRY_OF(char, m, x, y),
                             m.columns && m.columns % columns == 0 ? columns : hp_min(m.columns - x, columns),
-                            m.rows && m.rows % rows == 0 ? rows : hp_min(m.rows - y, rows), m.x_bytes, m.y_bytes};
+                            m.rows && m.rows % rows == 0 ? rows : hp_min(m.rows - y, rows),
+                            m.x_bytes,
+                            m.y_bytes,
+                            m.turned};
     return box;
 }
 

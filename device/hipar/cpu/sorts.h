@@ -24,33 +24,39 @@
             } \
     })
 
-HPI_INLINE void hpi_start_bins(const uint8_t *bins, int count, int *next, int *starts)
+/* Turns each bin into a place. */
+HPI_INLINE void hpi_place_in_bins(uint16_t *places, int count, int *starts)
 {
-    __builtin_memset(next, 0, HP_GROUP_BINS * sizeof *next);
+    int next[HP_GROUP_BINS] = {0};
     for (int i = 0; i < count; ++i)
-        ++next[bins[i]];
+        ++next[places[i]];
     starts[0] = 0;
     for (int bin = 0; bin < HP_GROUP_BINS; ++bin) {
         starts[bin + 1] = starts[bin] + next[bin];
         next[bin] = starts[bin];
     }
+    for (int i = 0; i < count; ++i)
+        places[i] = (uint16_t)next[places[i]]++;
 }
 
-#define HPI_FOR_EACH_BINNED(g, i, place, range, limit, bin, starts, no_bin) \
-    HPI_WITH(hpi_box, hpi_range, range) \
-    for (uint8_t hpi_bins[(limit) + 1], *hpi_binning = hpi_bins; hpi_binning; hpi_binning = NULL) \
-        for (int hpi_next[HP_GROUP_BINS], hpi_placing = __extension__({ \
-                                              uint64_t hpi_all = 0; \
-                                              for (int i = 0; i < hpi_range.count; ++i) { \
-                                                  const __auto_type hpi_bin = (bin) | 0; \
-                                                  hpi_bins[i] = (uint8_t)hpi_bin; \
-                                                  hpi_all |= (uint64_t)hpi_bin; \
-                                              } \
-                                              hpi_holds(hpi_all < HP_GROUP_BINS, no_bin); \
-                                              hpi_start_bins(hpi_bins, hpi_range.count, hpi_next, starts); \
-                                              1; \
-                                          }); \
-             hpi_placing; hpi_placing = 0) \
-    HPI_FOR_EACH(g, 1, i, hpi_range) HPI_WITH(int, place, hpi_next[hpi_bins[i]]++)
+#define HPI_PRIVATE_ORDER(g, name, i, range, limit, bin, starts, no_bin) \
+    struct { \
+        static_assert((limit) < HPI_MOST_ORDERED, HPI_BAD_ORDER); \
+        uint16_t hpi_places[(limit) + 1]; \
+    } name; \
+    const hpi_box hpi_range_of_##name = HPI_OF(g, range); \
+    __extension__({ \
+        uint64_t hpi_all = 0; \
+        for (int i = 0; i < hpi_range_of_##name.count; ++i) { \
+            const __auto_type hpi_bin = (bin) | 0; \
+            name.hpi_places[i] = (uint8_t)hpi_bin; \
+            hpi_all |= (uint64_t)hpi_bin; \
+        } \
+        hpi_holds(hpi_all < HP_GROUP_BINS, no_bin); \
+        hpi_place_in_bins(name.hpi_places, hpi_range_of_##name.count, starts); \
+    })
+
+#define HPI_FOR_ORDER(g, name, i, place) \
+    HPI_FOR_EACH(g, 1, i, hpi_range_of_##name) HPI_WITH(int, place, name.hpi_places[i])
 
 #endif

@@ -8,7 +8,8 @@
 
 HPI_INLINE hpi_tally hpi_tally_for(const hpi_launch *launch, hpi_copies copies, int op, int64_t worker)
 {
-    const hpi_tally tally = {(char *)launch->scratch + copies.offset + worker * copies.stride, op, 0, copies.span != 0};
+    const hpi_tally tally = {(char *)launch->scratch + copies.offset + worker * copies.stride, op, 0, 0,
+                             copies.span != 0};
     return tally;
 }
 
@@ -16,10 +17,12 @@ HPI_INLINE hpi_tally hpi_tally_for(const hpi_launch *launch, hpi_copies copies, 
     typedef struct hpi_pending_##s { \
         T *cell, term; \
     } hpi_pending_##s; \
-    HPI_INLINE void hpi_tally_##s(hpi_tally tally, T *first, int64_t offset, T term) \
+    HPI_INLINE void hpi_tally_##s(hpi_tally tally, T *first, int64_t row, int64_t x, T term) \
     { \
+        const int64_t offset = row + x; \
+        T *const own = (T *)tally.copy + row; \
         if (__builtin_expect(tally.has_copy, 1)) { \
-            ((T *)tally.copy)[offset] = hpi_join_terms_##s(tally.op, ((T *)tally.copy)[offset], term); \
+            own[x] = hpi_join_terms_##s(tally.op, own[x], term); \
             return; \
         } \
         hpi_pending_##s *const pending = (hpi_pending_##s *)tally.copy + (uint64_t)offset % HPI_PENDING; \
@@ -57,10 +60,10 @@ HPI_INLINE hpi_tally hpi_tally_for(const hpi_launch *launch, hpi_copies copies, 
 HPI_FOR_NUMBERS(HPI_DEFINE_TALLY)
 
 #define HPI_DEFINE_COMPLEX_TALLY(Z, s) \
-    HPI_INLINE void hpi_tally_c##s(hpi_tally tally, Z *first, int64_t offset, Z term) \
+    HPI_INLINE void hpi_tally_c##s(hpi_tally tally, Z *first, int64_t row, int64_t x, Z term) \
     { \
-        hpi_tally_##s(tally, (void *)first, 2 * offset, term.re); \
-        hpi_tally_##s(tally, (void *)first, 2 * offset + 1, term.im); \
+        hpi_tally_##s(tally, (void *)first, 2 * row, 2 * x, term.re); \
+        hpi_tally_##s(tally, (void *)first, 2 * row + 1, 2 * x, term.im); \
     } \
     HPI_INLINE void hpi_tend_copies_c##s(const hpi_cpu_work *work, const hpi_launch *launch, hpi_copies copies, \
                                          int op, Z *first) \
@@ -72,9 +75,9 @@ HPI_DEFINE_COMPLEX_TALLY(hp_complex_float, f)
 HPI_DEFINE_COMPLEX_TALLY(hp_complex_double, d)
 
 #define HPI_DEFINE_PAIR_TALLY(P, T, s, unused) \
-    HPI_INLINE void hpi_tally_p##s(hpi_tally tally, P *first, int64_t offset, P term) \
+    HPI_INLINE void hpi_tally_p##s(hpi_tally tally, P *first, int64_t row, int64_t x, P term) \
     { \
-        while (!hpi_tried_term_p##s(tally.op, first + offset, term)) \
+        while (!hpi_tried_term_p##s(tally.op, first + (row + x), term)) \
             hpi_yield(); \
     } \
     HPI_INLINE void hpi_tend_copies_p##s(const hpi_cpu_work *work, const hpi_launch *launch, hpi_copies copies, \
@@ -96,13 +99,27 @@ HPI_EACH_INDEXED(HPI_DEFINE_PAIR_TALLY, ~)
                                                                 HPI_FIRST_OF(hpi_block.name, hpi_block.hpi_shape_of_##name));)
 /* clang-format on */
 
+/* The test of an x that is known to be a byte leaves the loop, where the array has room for any. */
+HPI_INLINE bool hpi_has_element(const hp_shape *s, int64_t x, int64_t y, int64_t z, int64_t a, int64_t b, int64_t c)
+{
+    const bool is_byte = __builtin_constant_p((uint64_t)x <= UINT8_MAX) && (uint64_t)x <= UINT8_MAX;
+    return (is_byte &&
+            (hpi_spot_of(*s, 1, 0, y, z, a, b, c).inside & hpi_spot_of(*s, 1, UINT8_MAX, y, z, a, b, c).inside)) ||
+           hpi_spot_of(*s, 1, x, y, z, a, b, c).inside;
+}
+
 #define HPI_REDUCE_AT(name, value, outside, ...) \
     __extension__({ \
-        const hpi_spot hpi_at = hpi_spot_of(hpi_shape_of_##name, sizeof *hpi_tallied_##name, __VA_ARGS__); \
+        const int64_t hpi_at[] = {__VA_ARGS__}; \
         const HPI_TYPE_OF(*hpi_tallied_##name) hpi_term = (value); \
-        if (hpi_holds(hpi_at.inside, outside)) \
+        const hpi_spot hpi_row = hpi_spot_of(hpi_shape_of_##name, sizeof hpi_term, 0, hpi_at[1], hpi_at[2], hpi_at[3], \
+                                             hpi_at[4], hpi_at[5]); \
+        if (hpi_holds(hpi_has_element(&hpi_shape_of_##name, hpi_at[0], hpi_at[1], hpi_at[2], hpi_at[3], hpi_at[4], \
+                                      hpi_at[5]), \
+                      outside)) \
             HPI_FOR_TERM(hpi_tally, hpi_term) \
-        (hpi_tally_of_##name, HPI_FIRST_OF(hpi_tallied_##name, hpi_shape_of_##name), hpi_at.offset, hpi_term); \
+        (hpi_tally_of_##name, HPI_FIRST_OF(hpi_tallied_##name, hpi_shape_of_##name), hpi_row.offset, hpi_at[0], \
+         hpi_term); \
     })
 
 #endif

@@ -43,11 +43,11 @@ typedef struct hpi_matrix_unit {
     {{16, 4, 1}, HPI_NO_DIGIT, {1, 16, 1}, HPI_NO_DIGIT}, \
     {{16, 4, 4}, {1, 4, 1}, {1, 16, 1}, HPI_NO_DIGIT}}
 
-/* Plain multiply-adds: one lane, with a row of `n` elements of A and of C, and so n rows of B. */
-#define HPI_UNIT_PLAIN(n) {1, 1, n, n, \
+/* Plain multiply-adds: one lane, with `n` elements of a column of A, and of a row of B. */
+#define HPI_UNIT_PLAIN(n) {1, n, n, 1, \
+    {HPI_NO_DIGIT, {1, n, 1}, HPI_NO_DIGIT, HPI_NO_DIGIT}, \
     {HPI_NO_DIGIT, HPI_NO_DIGIT, HPI_NO_DIGIT, {1, n, 1}}, \
-    {HPI_NO_DIGIT, {n, n, 1}, HPI_NO_DIGIT, {1, n, 1}}, \
-    {HPI_NO_DIGIT, HPI_NO_DIGIT, HPI_NO_DIGIT, {1, n, 1}}}
+    {HPI_NO_DIGIT, {n, n, 1}, HPI_NO_DIGIT, {1, n, 1}}}
 /* clang-format on */
 
 #endif

@@ -67,7 +67,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #define HPI_SIZE_BIT(T) (sizeof(T) == 3 || sizeof(T) > 4 ? 8 : (int)sizeof(T))
 #define HPI_ARRAY_COUNT(kind, flags, number, T) +(kind == HPI_SHAPE)
 #define HPI_ARRAY_SIZES(kind, flags, number, T) | (kind == HPI_SHAPE ? HPI_SIZE_BIT(T) : 0)
-#define HPI_POINTER_SIZES(kind, flags, number, T) | (kind == HPI_POINTER && !((flags) & HPI_TALLIED) ? HPI_SIZE_BIT(T) : 0)
+#define HPI_POINTER_SIZES(kind, flags, number, T) | (kind == HPI_POINTER ? HPI_SIZE_BIT(T) : 0)
 #define HPI_PLAIN_WRITES(kind, flags, number, T) +((flags) & HPI_WRITES ? (kind == HPI_POINTER) - (kind == HPI_SHAPE) : 0)
 #define HPI_READ_BYTES(kind, flags, number, T) +(kind == HPI_POINTER && ((flags) & HPI_READS) ? (int)sizeof(T) : 0)
 #define HPI_VECTOR_CELLS(sizes) ((sizes) >= 8 || (sizes) == 0 ? 1 : (sizes) >= 4 ? 4 : (sizes) >= 2 ? 8 : 16)
@@ -169,8 +169,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
                            (hpi_arrays_##k == 0 || sizeof(hpi_carried_##k) == sizeof(hp_shape)), \
         hpi_has_tiles_##k = hpi_mappable_##k != 0 && (dimensions) > 1, \
         hpi_has_vectors_##k = \
-            hpi_mappable_##k != 0 && \
-            (0 HPI_EACH(HPI_REDUCTIONS, k, __VA_ARGS__)) == ((dimensions) > 1 ? 0 : (int)hpi_tallies_##k) && \
+            hpi_mappable_##k != 0 && hpi_reductions_##k == 0 && \
             ((dimensions) > 1 ? hpi_packing_##k > 1 && (0 HPI_EACH(HPI_ABOUT, HPI_PLAIN_WRITES, __VA_ARGS__)) == 0 \
                               : hpi_packing_##k > 4), \
         hpi_traits_##k = \

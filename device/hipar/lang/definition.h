@@ -93,8 +93,8 @@
  *  it held is folded in too. `op` is any built-in operator, and a number has 32 or 64 bits. For HP_RANGE, and for the
  *  phases in the body of an HP_GROUP. */
 #define HP_REDUCE_ARRAY(op, T, name) \
-    (_PARAMETER, T *, HPI_NOTHING, name, (HPI_POINTER, HPI_READS | HPI_WRITES | HPI_TALLIED, HPI_NUMBER_KIND(T), T), \
-     #name, (, HPI_ROLE(out) T * hpi_tallied_##name), (, HPI_GIVEN(name))), \
+    (_PARAMETER, T *, HPI_NOTHING, name, (HPI_POINTER, HPI_READS | HPI_WRITES, HPI_NUMBER_KIND(T), T), #name, \
+     (, HPI_ROLE(out) T * hpi_tallied_##name), (, HPI_GIVEN(name))), \
         HPI_SHAPE_ITEM(T, HPI_WRITES, name), \
         (_PARAMETER, hpi_copies, HPI_NOTHING, hpi_copies_of_##name, (HPI_COPIES, 0, 0, hpi_copies), #name, \
          (, HPI_UNUSED const hpi_tally hpi_tally_of_##name), \

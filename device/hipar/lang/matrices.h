@@ -59,19 +59,24 @@ enum { HP_MOST_SOLVED = 64 };
 typedef struct hpi_matrix {
     char *first;
     int64_t columns, rows, x_bytes, y_bytes;
+    int64_t turned; /* whether its columns lie along the array's rows; wide, so that the struct has no padding */
 } hpi_matrix;
 
 HPI_INLINE hpi_matrix hpi_turned(hpi_matrix m, bool turns)
 {
-    const hpi_matrix turned = {m.first, turns ? m.rows : m.columns, turns ? m.columns : m.rows,
-                               turns ? m.y_bytes : m.x_bytes, turns ? m.x_bytes : m.y_bytes};
+    const hpi_matrix turned = {m.first,
+                               turns ? m.rows : m.columns,
+                               turns ? m.columns : m.rows,
+                               turns ? m.y_bytes : m.x_bytes,
+                               turns ? m.x_bytes : m.y_bytes,
+                               m.turned ^ turns};
     return turned;
 }
 
 /* An array of several planes fits nothing. */
 HPI_INLINE hpi_matrix hpi_matrix_of(const void *first, hpi_plain_shape shape, int64_t element_bytes)
 {
-    const hpi_matrix m = {(char *)first, shape.nz == 1 ? shape.nx : -1, shape.ny, element_bytes, shape.row_bytes};
+    const hpi_matrix m = {(char *)first, shape.nz == 1 ? shape.nx : -1, shape.ny, element_bytes, shape.row_bytes, 0};
     return m;
 }
 

@@ -14,13 +14,19 @@
 
 enum { HP_GROUP_BINS = 256 };
 
-/** A phase over each int `i` from 0 to n - 1, in which the int `place` is where `i` comes in the stable order by `bin`.
- *  That is an expression in `i`, from 0 to HP_GROUP_BINS - 1, and is evaluated for all of them first. `starts`, an
- *  hp_local array of HP_GROUP_BINS + 1 ints, gets the first place of each bin, and then n. `limit` is a constant that n
- *  does not pass. It takes a group whose fixed shape has a multiple of 64 items, and cannot use hp_mine(). */
-#define hp_for_each_binned(g, i, place, n, limit, bin, starts) \
-    HPI_FOR_EACH_BINNED(g, i, place, HPI_UPTO(n, limit), limit, bin, starts, HPI_SITE ": a bin is not from 0 to 255")
+/** Declares `name` as the stable order, by `bin`, of the ints `i` from 0 to n - 1. `bin` is an expression in `i`, from
+ * 0 to HP_GROUP_BINS - 1, and `limit` is a constant that n does not pass. `starts`, an hp_local array of HP_GROUP_BINS
+ * + 1 ints, gets the first place of each bin, and then n. A phase, of a group whose fixed shape has a multiple of 64
+ * items. */
+#define hp_private_order(g, name, i, n, limit, bin, starts) \
+    HPI_PRIVATE_ORDER(g, name, i, HPI_UPTO(n, limit), limit, bin, starts, HPI_SITE ": a bin is not from 0 to 255")
 
+/** A phase over those ints, in which the int `place` is where `i` comes in that order. It cannot use hp_mine(). */
+#define hp_for_order(g, name, i, place) HPI_FOR_ORDER(g, name, i, place)
+
+enum { HPI_MOST_ORDERED = 64512 };
+#define HPI_BAD_ORDER \
+    "hp_private_order takes a group whose fixed shape has a multiple of 64 items, and a limit below 64512"
 #define HPI_SORT_TOO_LONG "a sort has more items than its private variable has room for"
 
 /* A number that sorts as its argument does, with no two values equal. */

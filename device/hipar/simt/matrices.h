@@ -37,7 +37,7 @@ HPI_INLINE void hpi_multiply_into(const Group &g, hpi_private_matrix<Group, Type
 {
     static_assert(hpi_are_factors_of<Type, A, B>, HPI_BAD_ELEMENTS);
     using staging = hpi_staging<Type, Group::hpi_items, Columns, Rows>;
-    if (!hpi_product_fits({nullptr, size.nx, size.ny, 0, 0}, a, b, misfit))
+    if (!hpi_product_fits({nullptr, size.nx, size.ny, 0, 0, 0}, a, b, misfit))
         return;
     const typename hpi_private_matrix<Group, Type, Columns, Rows>::product product(g.hpi_self.index, g.hpi_threads);
     HPI_UNROLL
@@ -67,8 +67,8 @@ HPI_INLINE void hpi_multiply_patches(const Group &g, int threads, hpi_matrix c, 
         const int columns = c.columns % Side ? (int)hp_min(c.columns - left, Side) : Side;
         const int rows = c.rows % Side ? (int)hp_min(c.rows - top, Side) : Side;
         Type sums[product.slots] = {};
-        product.add_all(sums, {a.first + top * a.y_bytes, a.columns, rows, a.x_bytes, a.y_bytes},
-                        {b.first + left * b.x_bytes, columns, b.rows, b.x_bytes, b.y_bytes}, site);
+        product.add_all(sums, {a.first + top * a.y_bytes, a.columns, rows, a.x_bytes, a.y_bytes, a.turned},
+                        {b.first + left * b.x_bytes, columns, b.rows, b.x_bytes, b.y_bytes, b.turned}, site);
         const bool by_runs = has_runs && !adds && ((int64_t)c.first | c.y_bytes) % 16 == 0;
         HPI_UNROLL
         for (int slot = 0; slot < product.used_slots(); ++slot) {

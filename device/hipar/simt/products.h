@@ -145,27 +145,25 @@ struct hpi_product {
         const hpi_product_plan plan = planned();
         const hpi_matrix_unit &unit = plan.unit;
         const int of_a = unit.m * unit.k / unit.lanes, of_b = unit.k * unit.n / unit.lanes;
-        Type a[4], b[4 * slots];
+        Type a[slots], b[slots];
         HPI_UNROLL
         for (int i = 0; i < plan.wide * of_b; ++i)
             b[i] = b_at(left_of(i / of_b) + column_in(unit.b, i % of_b), row_in(unit.b, i % of_b));
         HPI_UNROLL
-        for (int down = 0; down < plan.high; ++down) {
+        for (int i = 0; i < plan.high * of_a; ++i)
+            a[i] = a_at(column_in(unit.a, i % of_a), top_of(i / of_a) + row_in(unit.a, i % of_a));
+        if (unit.lanes > 1) {
             HPI_UNROLL
-            for (int i = 0; i < of_a; ++i)
-                a[i] = a_at(column_in(unit.a, i), top_of(down) + row_in(unit.a, i));
-            Type *const row = sums + down * plan.wide * plan.values;
-            if (unit.lanes > 1) {
-                HPI_UNROLL
-                for (int across = 0; across < plan.wide; ++across)
-                    hpi_matrix_step(row + across * plan.values, a, b + across * of_b, site);
-                continue;
-            }
-            HPI_UNROLL
-            for (int i = 0; i < unit.k * plan.wide * unit.n; ++i) {
-                const int k = i / (plan.wide * unit.n), column = i % (plan.wide * unit.n);
-                row[column] += a[k] * b[column / unit.n * of_b + k * unit.n + column % unit.n];
-            }
+            for (int i = 0; i < plan.high * plan.wide; ++i)
+                hpi_matrix_step(sums + i * plan.values, a + i / plan.wide * of_a, b + i % plan.wide * of_b, site);
+            return;
+        }
+        /* Turning at the end of a row reuses the operand there. */
+        HPI_UNROLL
+        for (int i = 0; i < plan.high * plan.wide * plan.values; ++i) {
+            const int width = plan.wide * unit.n, row = i / width, column = row % 2 ? width - 1 - i % width : i % width;
+            const int block = row / unit.m * plan.wide + column / unit.n;
+            sums[block * plan.values + row % unit.m * unit.n + column % unit.n] += a[row] * b[column];
         }
     }
 

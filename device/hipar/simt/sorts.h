@@ -106,12 +106,11 @@ HPI_INLINE uint64_t hpi_wave_match(uint64_t mask, unsigned bin, const char *site
  * bin, after all others. */
 template <class Group, int Limit>
 struct hpi_binning {
-    static_assert(
-        !Group::hpi_is_team && Group::hpi_items > 0 && Group::hpi_items % 64 == 0 && Limit + Group::hpi_items <= 65536,
-        "hp_for_each_binned takes a group whose fixed shape has a multiple of 64 items, and a limit below 64512");
+    static_assert(!Group::hpi_is_team && Group::hpi_items > 0 && Group::hpi_items % 64 == 0 && Limit < HPI_MOST_ORDERED,
+                  HPI_BAD_ORDER);
     static constexpr int rounds = (Limit + Group::hpi_items - 1) / Group::hpi_items;
-    unsigned ranks[rounds]; /* with the bin above the low 16 bits */
-    int first, count, turn = 0;
+    unsigned ranks[rounds]; /* with the bin above the low 16 bits; at last, the places */
+    int first, count;
     uint16_t *counts;
 
     template <class Bin>
@@ -121,14 +120,19 @@ struct hpi_binning {
     {
         uint16_t *const all = hpi_scratch<uint16_t, Group::hpi_items / HPI_MIN_WAVE * HP_GROUP_BINS>();
         counts = all + hpi_wave_index(g) * HP_GROUP_BINS;
-        for (int bin = g.hpi_lanes.rank; bin < HP_GROUP_BINS; bin += hpi_wave_width())
-            counts[bin] = 0;
+        HPI_UNROLL
+        for (int done = 0; done < HP_GROUP_BINS; done += hpi_wave_width())
+            counts[done + g.hpi_lanes.rank] = 0;
         find_bins(g, bin_of, no_bin, site);
         HPI_UNROLL
-        for (unsigned &rank : ranks)
-            rank = rank << 16 | rank_in_wave(g.hpi_lanes, rank, site);
+        for (int r = 0; r < rounds; ++r)
+            ranks[r] = ranks[r] << 16 | rank_in_wave(g.hpi_lanes, ranks[r], site);
         hpi_barrier(site);
         find_places(g, all, starts, site);
+        HPI_UNROLL
+        for (int r = 0; r < rounds; ++r)
+            ranks[r] = counts[ranks[r] >> 16] + (ranks[r] & 0xffff);
+        hpi_wave_barrier(g.hpi_lanes.mask, site);
     }
 
     template <class Bin>
@@ -157,7 +161,7 @@ struct hpi_binning {
         hpi_wave_barrier(wave.mask, site);
         const unsigned rank = counts[bin] + hpi_lanes_below(wave, peers);
         hpi_wave_barrier(wave.mask, site);
-        if (peers >> wave.rank == 1)
+        if (!(peers & wave.mask & ~1ull << wave.rank))
             counts[bin] = (uint16_t)(rank + 1);
         return rank;
     }
@@ -188,27 +192,22 @@ struct hpi_binning {
         }
     }
 
-    HPI_METHOD int index() const
+    HPI_METHOD int enter(int round) const
     {
-        return first + turn * hpi_wave_width();
-    }
-
-    HPI_METHOD int enter() const
-    {
-        const int place = (int)(counts[ranks[turn] >> 16] + (ranks[turn] & 0xffff));
-        HPI_NOTE(item, index());
-        return place;
+        HPI_NOTE(item, first + round * hpi_wave_width());
+        return first + round * hpi_wave_width();
     }
 };
 
-#define HPI_FOR_EACH_BINNED(g, i, place, box, limit, bin, starts, no_bin) \
-    HPI_WITH(hpi_binning<HPI_TYPE_OF(g), limit> hpi_bins( \
-        g, box, [&]([[maybe_unused]] const int i) HPI_ALWAYS { return (uint64_t)((bin) | 0); }, starts, no_bin, \
-        HPI_SITE)) \
-    HPI_WITH(const hpi_phase_end<HPI_TYPE_OF(g), true> hpi_phase(g, hpi_bins.count, HPI_SITE)) \
-    HPI_UNROLL for (; hpi_bins.turn != hpi_bins.rounds; ++hpi_bins.turn) if (!hpi_bins.is_inside(hpi_bins.index())) \
-    { \
-    } \
-    else HPI_WITH(const int place = hpi_bins.enter(), i = hpi_bins.index())
+/* clang-format off */
+#define HPI_PRIVATE_ORDER(g, name, i, box, limit, bin, starts, no_bin) \
+    const hpi_binning<HPI_TYPE_OF(g), limit> name( \
+        g, box, [&]([[maybe_unused]] const int i) HPI_ALWAYS { return (uint64_t)((bin) | 0); }, starts, no_bin, HPI_SITE)
+#define HPI_FOR_ORDER(g, name, i, place) \
+    HPI_WITH(const hpi_phase_end<HPI_TYPE_OF(g), true> hpi_phase(g, (name).count, HPI_SITE)) \
+    HPI_UNROLL for (int hpi_round = 0; hpi_round != (name).rounds; ++hpi_round) \
+    if (!(name).is_inside((name).first + hpi_round * hpi_wave_width())) {} else \
+    HPI_WITH(const int i = (name).enter(hpi_round), place = (int)(name).ranks[hpi_round])
+/* clang-format on */
 
 #endif

@@ -16,32 +16,40 @@ struct hpi_slice {
         return y * pitch + (Twisted ? x ^ (y & 2) * (Wide / 4) : x);
     }
 
-    /* Whether slices that end before the factor's depth does can be copied with no test. */
+    /* Whether a whole slice can be copied with no test: by runs, or else an element at a time, down its columns. */
     static HPI_METHOD bool suits(const hpi_matrix &m)
     {
-        return Threads % runs == 0 && m.x_bytes == sizeof(Type) && ((int64_t)m.first | m.y_bytes) % 16 == 0;
+        return m.turned ? Threads % High == 0 : Threads % runs == 0 && ((int64_t)m.first | m.y_bytes) % 16 == 0;
     }
 
-    static HPI_METHOD const char *own_run(unsigned rank, const hpi_matrix &m, int left, int top)
+    static HPI_METHOD const char *own_first(unsigned rank, const hpi_matrix &m)
     {
-        return (const char *)&HPI_ENTRY_OF(Type, m, left + rank % runs * run, top + rank / runs);
+        return (const char *)(m.turned ? &HPI_ENTRY_OF(Type, m, rank / High, rank % High)
+                                       : &HPI_ENTRY_OF(Type, m, rank % runs * run, rank / runs));
     }
 
-    static HPI_METHOD void fetch_runs(unsigned rank, Type *to, const char *own, int64_t y_bytes)
+    static HPI_METHOD void fetch_whole(unsigned rank, Type *to, const char *own, const hpi_matrix &m)
     {
+        if (m.turned) {
+            HPI_UNROLL
+            for (int x = 0; x < Wide; x += hp_max(Threads / High, 1))
+                if (High * Wide % Threads == 0 || x + (int)(rank / High) < Wide)
+                    hpi_copy_start<sizeof(Type)>(to + cell(x + (int)(rank / High), (int)(rank % High)),
+                                                 own + x * m.x_bytes);
+            return;
+        }
         HPI_UNROLL
         for (int y = 0; y < High; y += hp_max(Threads / runs, 1))
             if (High * runs % Threads == 0 || y + (int)(rank / runs) < High)
-                hpi_copy_start<16>(to + cell((int)(rank % runs * run), y + (int)(rank / runs)), own + y * y_bytes);
+                hpi_copy_start<16>(to + cell((int)(rank % runs * run), y + (int)(rank / runs)), own + y * m.y_bytes);
     }
 
     /* With zeros past the factor. */
     static HPI_METHOD void fetch_elements(unsigned rank, Type *to, const hpi_matrix &m, int left, int top)
     {
-        const bool turned = m.x_bytes != sizeof(Type);
         HPI_NO_UNROLL
         for (unsigned i = rank; i < Wide * High; i += Threads) {
-            const int x = (int)(turned ? i / High : i % Wide), y = (int)(turned ? i % High : i / Wide);
+            const int x = (int)(m.turned ? i / High : i % Wide), y = (int)(m.turned ? i % High : i / Wide);
             if (left + x < (int)m.columns && top + y < (int)m.rows)
                 hpi_copy_start<sizeof(Type)>(to + cell(x, y), &HPI_ENTRY_OF(Type, m, left + x, top + y));
             else
@@ -53,9 +61,10 @@ struct hpi_slice {
 template <class Type, int Threads, int Columns, int Rows>
 struct hpi_staging {
     static constexpr int run = 16 / sizeof(Type), depth = HPI_STAGE_DEPTH_BYTES / sizeof(Type);
-    static constexpr int width = hpi_parts(Columns, run) * run;
-    static constexpr bool twisted = sizeof(Type) == 8;
-    using of_a = hpi_slice<Type, Threads, depth, Rows, twisted ? 0 : run, twisted>;
+    static constexpr int width = hpi_parts(Columns, run) * run, height = hpi_parts(Rows, run) * run;
+    /* Floats have A's columns as rows, so that plain multiply-adds load runs of both factors. */
+    static constexpr bool turns = sizeof(Type) == 4;
+    using of_a = hpi_slice<Type, Threads, turns ? height : depth, turns ? depth : height, turns ? 4 : 0, !turns>;
     using of_b = hpi_slice<Type, Threads, width, depth, 4, false>;
     static constexpr int cells = of_a::cells + of_b::cells, room = HPI_STAGING_BYTES / (cells * sizeof(Type));
     static constexpr int stages = room < 3 ? room : 3, ahead = (stages - 1) * depth;
@@ -63,14 +72,15 @@ struct hpi_staging {
 
     template <class Product>
     static HPI_METHOD void add_all(const Product &product, unsigned rank, Type (&sums)[Product::slots],
-                                   const hpi_matrix &a, const hpi_matrix &b, const char *site)
+                                   const hpi_matrix &given, const hpi_matrix &b, const char *site)
     {
         Type *const all = hpi_scratch<Type, stages * cells>();
-        const int terms = (int)a.columns;
+        const int terms = (int)given.columns;
+        const hpi_matrix a = hpi_turned(given, turns);
         int first = 0, stage = 0, freed = (stages - 1) * cells;
         const auto fetch_any = [&](Type *to, int from) HPI_ALWAYS {
             if (from < terms) {
-                of_a::fetch_elements(rank, to, a, from, 0);
+                of_a::fetch_elements(rank, to, a, turns ? 0 : from, turns ? from : 0);
                 of_b::fetch_elements(rank, to + of_a::cells, b, 0, from);
             }
         };
@@ -85,8 +95,10 @@ struct hpi_staging {
                 if (product.works())
                     product.add(
                         sums,
-                        [&](int k, int row)
-                            HPI_ALWAYS { return a_cells[of_a::cell(done + k, product.row_within(row, Rows))]; },
+                        [&](int k, int row) HPI_ALWAYS {
+                            row = product.row_within(row, height);
+                            return a_cells[turns ? of_a::cell(row, done + k) : of_a::cell(done + k, row)];
+                        },
                         [&](int column, int k)
                             HPI_ALWAYS { return b_cells[of_b::cell(product.column_within(column, width), done + k)]; },
                         site);
@@ -97,13 +109,14 @@ struct hpi_staging {
             fetch_any(all + early * cells, early * depth);
             hpi_copy_commit();
         }
-        if (of_a::suits(a) && of_b::suits(b) && a.rows == Rows && b.columns == width) {
-            const char *own_a = of_a::own_run(rank, a, ahead, 0), *own_b = of_b::own_run(rank, b, 0, ahead);
+        if (of_a::suits(a) && of_b::suits(b) && given.rows == height && b.columns == width) {
+            const char *own_a = of_a::own_first(rank, a) + ahead * given.x_bytes,
+                       *own_b = of_b::own_first(rank, b) + ahead * b.y_bytes;
             HPI_NO_UNROLL
-            for (; first + ahead + depth <= terms; own_a += depth * sizeof(Type), own_b += depth * b.y_bytes)
+            for (; first + ahead + depth <= terms; own_a += depth * given.x_bytes, own_b += depth * b.y_bytes)
                 step([&](Type *to, int) HPI_ALWAYS {
-                    of_a::fetch_runs(rank, to, own_a, a.y_bytes);
-                    of_b::fetch_runs(rank, to + of_a::cells, own_b, b.y_bytes);
+                    of_a::fetch_whole(rank, to, own_a, a);
+                    of_b::fetch_whole(rank, to + of_a::cells, own_b, b);
                 });
         }
         HPI_NO_UNROLL

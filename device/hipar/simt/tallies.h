@@ -37,8 +37,7 @@ HPI_INLINE bool hpi_join_runs(int op, int64_t offset, Type &term, const char *si
     return leads;
 }
 
-/* With copies there is no branch on the index, so that a compiler can merge the loads of several cells. An atomic on a
- * real in local memory is a loop, which many lanes on few copies would make long. */
+/* An atomic on a real in local memory is a loop, which many lanes on few copies would make long. */
 template <class Type>
 HPI_INLINE void hpi_tally_at(hpi_tally tally, Type *first, hpi_spot spot, hpi_plain_t<Type> term, const char *site)
 {
@@ -47,12 +46,36 @@ HPI_INLINE void hpi_tally_at(hpi_tally tally, Type *first, hpi_spot spot, hpi_pl
             hpi_put_term(tally.op, first + spot.offset, term, 0);
         return;
     }
-    const unsigned offset = spot.inside ? (unsigned)spot.offset : 0;
-    term = spot.inside ? term : hpi_no_term(tally.op, first);
-    if (!hpi_is_real<Type> || tally.shift > 2 || !hpi_wave_is_whole() || hpi_join_runs(tally.op, offset, term, site))
-        hpi_put_term(tally.op,
-                     (Type *)tally.copy + (offset << tally.shift) + (hpi_thread_rank() & ((1u << tally.shift) - 1)),
+    const unsigned own = hpi_thread_rank() & ((1u << tally.shift) - 1), pitch = (unsigned)sizeof(Type) << tally.shift;
+    if (!hpi_is_real<Type> || tally.shift > 2 || !hpi_wave_is_whole() ||
+        hpi_join_runs(tally.op, spot.offset, term, site))
+        hpi_put_term(tally.op, (Type *)(tally.copy + (own * (unsigned)sizeof(Type) + (unsigned)spot.offset * pitch)),
                      term, HP_SCOPE_GROUP);
+}
+
+HPI_INLINE void hpi_step_along(unsigned &offset, bool &inside, int64_t index, int64_t origin, int64_t count,
+                               int64_t step)
+{
+    const unsigned skipped = (unsigned)index - (unsigned)origin;
+    inside &= index == (int)index && skipped < (unsigned)count;
+    offset += skipped * (unsigned)step;
+}
+
+/* An array that has copies is small, and near index zero. A stray term goes to a cell past their end. */
+HPI_INLINE hpi_spot hpi_spot_in(hpi_tally tally, const hp_shape &s, int bytes, int64_t x, int64_t y, int64_t z,
+                                int64_t a, int64_t b, int64_t c)
+{
+    if (!tally.has_copy)
+        return hpi_spot_of(s, bytes, x, y, z, a, b, c);
+    unsigned offset = 0;
+    bool inside = true;
+    hpi_step_along(offset, inside, c, s.origin[5], s.outer[2], s.outer_bytes[2] / bytes);
+    hpi_step_along(offset, inside, b, s.origin[4], s.outer[1], s.outer_bytes[1] / bytes);
+    hpi_step_along(offset, inside, a, s.origin[3], s.outer[0], s.outer_bytes[0] / bytes);
+    hpi_step_along(offset, inside, z, s.origin[2], s.nz, s.slice_bytes / bytes);
+    hpi_step_along(offset, inside, y, s.origin[1], s.ny, s.row_bytes / bytes);
+    hpi_step_along(offset, inside, x, s.origin[0], inside ? s.nx : 0, 1);
+    return {inside ? offset : tally.span, inside};
 }
 
 template <bool Folds, class Type>
@@ -61,7 +84,8 @@ HPI_INLINE void hpi_tend_copies(hpi_copies copies, int op, Type *first)
     Type *const cells = (Type *)(hpi_dynamic_local() + copies.offset);
     const Type none = hpi_no_term(op, first);
     const int count = 1 << copies.shift;
-    for (int i = (int)hpi_thread_rank(); i < (int)copies.span * (Folds ? 1 : count); i += hpi_thread_total()) {
+    for (int i = (int)hpi_thread_rank(); i < (Folds ? (int)copies.span : ((int)copies.span + 1) * count);
+         i += hpi_thread_total()) {
         if constexpr (Folds) {
             Type term = none;
             for (int copy = 0; copy < count; ++copy)
@@ -83,7 +107,7 @@ HPI_INLINE void hpi_tend_copies(hpi_copies copies, int op, Type *first)
     template <bool Folds> \
     HPI_INLINE void hpi_tend_copies(hpi_copies copies, int op, Z *first) \
     { \
-        copies.span *= 2; \
+        copies.span = 2 * copies.span + !Folds; \
         hpi_tend_copies<Folds>(copies, op, (T *)first); \
     }
 HPI_DEFINE_COMPLEX_TALLY(hp_complex_float, float)
@@ -121,7 +145,7 @@ HPI_INLINE void hpi_reduce_at(hpi_tally tally, Type *array, const hp_shape &shap
 }
 
 /* clang-format off */
-#define HPI_GIVEN_TALLY(copies, op) hpi_tally{hpi_dynamic_local() + copies.offset, op, (int)copies.shift, HasCopies}
+#define HPI_GIVEN_TALLY(copies, op) hpi_tally{hpi_dynamic_local() + copies.offset, op, (int)copies.shift, (unsigned)copies.span, HasCopies}
 #define HPI_HAS_COPIES_TALLY(k, op, T, name) HPI_GIVE(|| hpi_copies_of_##name.span)
 #define HPI_TENDED_TALLY(folds, op, T, name) \
     HPI_GIVE(hpi_tend_copies<folds>(hpi_copies_of_##name, op, hpi_first_of(name, hpi_shape_of_##name));)
@@ -129,7 +153,7 @@ HPI_INLINE void hpi_reduce_at(hpi_tally tally, Type *array, const hp_shape &shap
 
 #define HPI_REDUCE_AT(name, value, outside, ...) \
     hpi_reduce_at(hpi_tally_of_##name, hpi_tallied_##name, hpi_shape_of_##name, \
-                  hpi_spot_of(hpi_shape_of_##name, sizeof *hpi_tallied_##name, __VA_ARGS__), value, \
-                  HPI_PART(hpi_strayed_from_##name), outside)
+                  hpi_spot_in(hpi_tally_of_##name, hpi_shape_of_##name, sizeof *hpi_tallied_##name, __VA_ARGS__), \
+                  value, HPI_PART(hpi_strayed_from_##name), outside)
 
 #endif

@@ -109,10 +109,12 @@ HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
         __threadfence_system();
 }
 
+/* Local memory needs no scope, and nvcc moves no load past an atomic that has one. */
 #define HPI_AT_SCOPE(call, ...) \
-    (scope == HPI_AT_GROUP    ? call##_block(__VA_ARGS__) \
-     : scope == HPI_AT_DEVICE ? call(__VA_ARGS__) \
-                              : call##_system(__VA_ARGS__))
+    (scope == HPI_AT_GROUP && __isShared(pointer) ? call(__VA_ARGS__) \
+     : scope == HPI_AT_GROUP                      ? call##_block(__VA_ARGS__) \
+     : scope == HPI_AT_DEVICE                     ? call(__VA_ARGS__) \
+                                                  : call##_system(__VA_ARGS__))
 
 /* Local memory has no atomic load or store that racecheck can tell from a plain one. */
 template <hpi_operation Op, class Type>

@@ -81,7 +81,7 @@ enum { HPI_SELECT_TILE_BYTES = 32 << 10 };
 
 /* A group's copies of the arrays that a launch reduces into: six groups then fit a compute unit. With a copy for each
  * bank, no two lanes of a wave ever meet. */
-enum { HPI_TALLY_LOCAL_BYTES = 32 << 10, HPI_TALLY_MOST_SHIFT = 5 };
+enum { HPI_TALLY_LOCAL_BYTES = 33 << 10, HPI_TALLY_MOST_SHIFT = 5 };
 
 /* A scan's tile takes 31 KiB. Each item folds a run of it, of odd length so that the runs start in different banks. */
 #define HPI_SCAN_ROUNDS(bytes) ((bytes) <= 4 ? 61 : (int)(244 / ((bytes) + ((bytes) == 0)) - 1) | 1)

@@ -5,9 +5,11 @@
 #define KEYED(name) HPI_JOIN(name, KEY_SUFFIX)
 /* Of the counts, so that neighbouring items seldom meet. */
 #define COPIES (32 / (int)sizeof(KEY))
+static_assert((int)HPI_SORT_LOOK <= HPI_MOST_DIGITS + 1, "a look back stays on the board");
 #define TAG_UNIT ((uint64_t)1 << 56)
 
-/* The keys of one value in the tiles before `tile`. Several rows are read at once, since each read is a long wait. */
+/* The keys of one value in the tiles before `tile`. Several rows are read at once, since each read is a long wait.
+ * Those before the first are of the counts, and are never used. */
 HP_FUNCTION uint64_t look_back(const uint64_t *column, int64_t tile, uint64_t own_tag)
 {
     uint64_t before = 0;
@@ -15,7 +17,7 @@ HP_FUNCTION uint64_t look_back(const uint64_t *column, int64_t tile, uint64_t ow
         uint64_t words[HPI_SORT_LOOK];
         HP_UNROLL
         for (int i = 0; i < HPI_SORT_LOOK; i++)
-            words[i] = hp_atomic_load(&column[hp_max(tile - 1 - i, 0) * HPI_RADIX]);
+            words[i] = hp_atomic_load(&column[(tile - 1 - i) * HPI_RADIX]);
         HP_UNROLL
         for (int i = 0; i < HPI_SORT_LOOK; i++) {
             const uint64_t word =
@@ -27,24 +29,39 @@ HP_FUNCTION uint64_t look_back(const uint64_t *column, int64_t tile, uint64_t ow
     }
 }
 
-/* Gives what turns a place in the ordered tile into one in the output. The first tile's totals start from the counts.
- */
-HP_FUNCTION void find_shifts(hp_group g, int64_t *shifts, const int *starts, uint64_t *board, int64_t tile, int pass)
+/* Where each digit's keys start in the ordered tile, and what turns a place there into one in the output. */
+typedef struct places {
+    int starts[HPI_RADIX + 1];
+    int64_t shifts[HPI_RADIX];
+} places;
+
+HP_FUNCTION uint64_t tag_of(int pass)
 {
-    const uint64_t own_tag = (uint64_t)(2 * pass + 1) * TAG_UNIT;
+    return (uint64_t)(2 * pass + 1) * TAG_UNIT;
+}
+
+/* As early as can be, since later tiles wait for it. The first tile's totals start from the counts. */
+HP_FUNCTION void publish_counts(hp_group g, places *known, uint64_t *board, int64_t tile, int pass)
+{
     if (tile == 0) {
         hp_for_each(g, bin, HPI_RADIX)
-            shifts[bin] = (int64_t)board[HPI_COUNTS_AT + pass * HPI_RADIX + bin];
-        hp_scan_exclusive(g, hp_sum, shifts, HPI_RADIX);
+            known->shifts[bin] = (int64_t)board[HPI_COUNTS_AT + pass * HPI_RADIX + bin];
+        hp_scan_exclusive(g, hp_sum, known->shifts, HPI_RADIX);
+    } else {
+        hp_for_each_nowait(g, bin, HPI_RADIX)
+            hp_atomic_store(&board[HPI_TILES_AT + tile * HPI_RADIX + bin],
+                            tag_of(pass) + (uint64_t)(known->starts[bin + 1] - known->starts[bin]));
     }
+}
+
+HP_FUNCTION void find_shifts(hp_group g, places *known, uint64_t *board, int64_t tile, int pass)
+{
     hp_for_each(g, bin, HPI_RADIX) {
         uint64_t *const column = board + HPI_TILES_AT + bin;
-        const uint64_t own = (uint64_t)(starts[bin + 1] - starts[bin]);
-        if (tile > 0)
-            hp_atomic_store(&column[tile * HPI_RADIX], own_tag + own);
-        const uint64_t before = tile > 0 ? look_back(column, tile, own_tag) : (uint64_t)shifts[bin];
-        hp_atomic_store(&column[tile * HPI_RADIX], own_tag + TAG_UNIT + before + own);
-        shifts[bin] = (int64_t)before - starts[bin];
+        const uint64_t own = (uint64_t)(known->starts[bin + 1] - known->starts[bin]);
+        const uint64_t before = tile > 0 ? look_back(column, tile, tag_of(pass)) : (uint64_t)known->shifts[bin];
+        hp_atomic_store(&column[tile * HPI_RADIX], tag_of(pass) + TAG_UNIT + before + own);
+        known->shifts[bin] = (int64_t)before - known->starts[bin];
     }
 }
 

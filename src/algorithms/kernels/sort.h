@@ -17,14 +17,15 @@ enum {
     HPI_TILES_AT = HPI_COUNTS_AT + HPI_MOST_DIGITS * HPI_RADIX
 };
 
-/* The items of a group, and the keys of its tile, by the bytes of a key and its value. Measured on an H100. */
+/* The items of a group, and the keys of its tile, by the bytes of the wider of a key and its value, and of the value.
+ * Measured on an H100. */
 #ifndef HPI_SORT_ITEMS
-#define HPI_SORT_ITEMS(bytes) ((bytes) <= 4 ? 512 : 256)
-#define HPI_SORT_ROUNDS(bytes) ((bytes) <= 4 ? 16 : (bytes) <= 8 ? 18 : (bytes) <= 12 ? 12 : 9)
-#define HPI_SORT_RESIDENT(bytes) ((bytes) <= 4 ? 3 : 4)
+#define HPI_SORT_ITEMS 384
+#define HPI_SORT_ROUNDS(values) 24
+#define HPI_SORT_RESIDENT(values) 2
 #define HPI_SORT_LOOK 4
 #endif
-#define HPI_SORT_TILE(bytes) (HPI_SORT_ITEMS(bytes) * HPI_SORT_ROUNDS(bytes))
+#define HPI_SORT_TILE(widest, values) (HPI_SORT_ITEMS * HPI_SORT_ROUNDS(values) * 4 / (int)(widest))
 enum { HPI_COUNT_ITEMS = 512, HPI_COUNT_TILE = 8 * HPI_COUNT_ITEMS };
 
 /* A key's order is that of its bits once `flipped` are changed, and if its top bit is set `flipped_if_negative` too. */

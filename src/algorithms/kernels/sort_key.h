@@ -1,34 +1,47 @@
 /* The kernels of sort.h for keys of type KEY, whose names end in KEY_SUFFIX. */
-HP_FUNCTION unsigned KEYED(digit_of)(KEY key, const hpi_digits *digits, int pass)
+HP_FUNCTION KEY KEYED(in_order)(KEY key, const hpi_digits *digits)
 {
     const KEY negative = (KEY)0 - (key >> (8 * sizeof key - 1));
-    const KEY ordered = key ^ (negative & (KEY)digits->flipped_if_negative) ^ (KEY)digits->flipped;
+    return key ^ (negative & (KEY)digits->flipped_if_negative) ^ (KEY)digits->flipped;
+}
+
+HP_FUNCTION unsigned KEYED(digit_in)(KEY ordered, const hpi_digits *digits, int pass)
+{
     return (unsigned)(ordered >> digits->shifts[pass]) & digits->masks[pass] % HPI_RADIX;
 }
 
+HP_FUNCTION unsigned KEYED(digit_of)(KEY key, const hpi_digits *digits)
+{
+    return KEYED(digit_in)(KEYED(in_order)(key, digits), digits, 0);
+}
+
+/* The word after the counts tells of a key that is too large. */
 HP_FUNCTION void KEYED(count_tile)(hp_group g, unsigned *counts, const KEY *keys, int count, const hpi_digits *digits)
 {
     hp_private(g, KEY, key, HPI_COUNT_TILE);
-    hp_for_each_upto_nowait(g, i, count, HPI_COUNT_TILE)
+    hp_private(g, KEY, ordered, HPI_COUNT_TILE);
+    hp_for_each_nowait(g, i, count) {
         hp_mine(key) = keys[i];
-    hp_for_each_upto_nowait(g, i, count, HPI_COUNT_TILE) {
-        if (hp_mine(key) > (KEY)digits->most)
-            hpi_raise("hp_cells_bin: an item's cell is negative, or past the last one that the offsets have");
-        HP_UNROLL
-        for (int pass = 0; pass < (int)sizeof(KEY); pass++)
-            if (pass < digits->passes)
-                hp_atomic_add(&counts[(pass * HPI_RADIX + KEYED(digit_of)(hp_mine(key), digits, pass)) * COPIES +
+        hp_mine(ordered) = KEYED(in_order)(keys[i], digits);
+    }
+    HP_UNROLL
+    for (int pass = 0; pass < (int)sizeof(KEY); pass++)
+        if (pass < digits->passes)
+            hp_for_each_nowait(g, i, count)
+                hp_atomic_add(&counts[(pass * HPI_RADIX + KEYED(digit_in)(hp_mine(ordered), digits, pass)) * COPIES +
                                       (unsigned)i % COPIES],
                               1u, HP_SCOPE_GROUP);
-    }
+    hp_for_each_nowait(g, i, count)
+        if (hp_mine(key) > (KEY)digits->most)
+            hp_atomic_store(&counts[sizeof(KEY) * HPI_RADIX * COPIES], 1u, HP_SCOPE_GROUP);
 }
 
 /* Each group takes an equal run of the tiles, which has fewer than 2^32 keys. */
 HP_KERNEL(KEYED(hpi_count_digits), HP_GROUP(g, HPI_COUNT_ITEMS), HP_INOUT(uint64_t, board), HP_IN(KEY, keys),
           HP_VALUE(hpi_digits, digits))
 {
-    hp_local unsigned counts[sizeof(KEY) * HPI_RADIX * COPIES];
-    hp_for_each(g, i, digits.passes * HPI_RADIX * COPIES)
+    hp_local unsigned counts[sizeof(KEY) * HPI_RADIX * COPIES + 1];
+    hp_for_each(g, i, sizeof counts / sizeof *counts)
         counts[i] = 0;
     const int64_t share = (digits.count / HPI_COUNT_TILE / hp_group_count(g, 0) + 1) * HPI_COUNT_TILE;
     const int64_t end = hp_min((hp_group_id(g, 0) + 1) * share, digits.count);
@@ -39,6 +52,9 @@ HP_KERNEL(KEYED(hpi_count_digits), HP_GROUP(g, HPI_COUNT_ITEMS), HP_INOUT(uint64
         KEYED(count_tile)(g, counts, keys + first, (int)(end - first), &digits);
     hp_once(g) {
     }
+    hp_once_nowait(g)
+        if (counts[sizeof(KEY) * HPI_RADIX * COPIES])
+            hpi_raise("hp_cells_bin: an item's cell is negative, or past the last one that the offsets have");
     hp_for_each_nowait(g, bin, digits.passes * HPI_RADIX) {
         unsigned sum = 0;
         for (int copy = 0; copy < COPIES; copy++)

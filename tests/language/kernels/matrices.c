@@ -31,7 +31,8 @@ HP_KERNEL(multiply_tiles, HP_GROUP(g, 64), HP_OUT_ARRAY(double, out), HP_OUT(dou
         hp_matrix_multiply(g, squares, left, c, HP_ADD | HP_TRANSPOSED_A);
     double sum = 0;
     hp_reduce(g, hp_sum, sum)
-        hp_for_matrix(g, squares, x, y) hp_part(sum) += hp_cell(squares);
+        hp_for_matrix(g, squares, x, y)
+            hp_part(sum) += hp_cell(squares);
     hp_once(g)
         *total = sum;
 }

@@ -8,9 +8,11 @@
     hp_array(result, hp_packed(c + problem * p.m * p.n, p.n, p.m))
 #define IN_REGISTERS(g, columns, rows) \
     hp_private_matrix(g, T, sum, columns, rows, p.n, p.m); \
-    hp_for_matrix(g, sum, x, y) hp_cell(sum) += hp_at(result, x, y); \
+    hp_for_matrix(g, sum, x, y) \
+        hp_cell(sum) += hp_at(result, x, y); \
     hp_matrix_multiply(g, sum, left, right, p.flags); \
-    hp_for_matrix(g, sum, x, y) hp_at(result, x, y) = hp_cell(sum)
+    hp_for_matrix(g, sum, x, y) \
+    hp_at(result, x, y) = hp_cell(sum)
 #define PRODUCT HP_INOUT(T, c), HP_IN(T, a), HP_IN(T, b), HP_VALUE(product, p)
 
 HP_KERNEL(HP_INSTANCE(multiply_in_groups), HP_GROUP(g), PRODUCT)

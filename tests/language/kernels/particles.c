@@ -117,7 +117,8 @@ HP_KERNEL(bin_in_a_group, HP_GROUP(g, 192), HP_OUT(int, order), HP_OUT(int, all_
           HP_VALUE(int, n))
 {
     hp_local int starts[HP_GROUP_BINS + 1];
-    hp_for_each_binned(g, i, place, n, BINNED, bins[i], starts)
+    hp_private_order(g, by_bin, i, n, BINNED, bins[i], starts);
+    hp_for_order(g, by_bin, i, place)
         order[place] = i;
     hp_for_each(g, bin, HP_GROUP_BINS + 1)
         all_starts[bin] = starts[bin];

@@ -242,12 +242,21 @@ struct hpi_segment_worker {
         if (crowded)
             crowds[rank / few] = {shared.first_sharer, worker};
         check_ends(workers, worker);
-        hpi_barrier(Facts::site);
+        const int64_t ticks = hpi_stretch_ticks(&line.arrays, workers),
+                      length = line.arrays.cuts[HPI_LINE_LENGTH_AT(workers)];
+        const bool carried = worker * ticks < length,
+                   carried_before = rank < few && worker >= few && (worker - few) * ticks < length;
         hpi_await_pass();
         const Type head = shared.first_sharer < worker ? heads[worker] : total;
-        HPI_NO_UNROLL
-        for (int64_t sharer = shared.first_sharer; sharer < (crowded ? 0 : worker); ++sharer)
-            total = Facts()(total, carries[sharer]);
+        Type *const near = values::cells() + few; /* the carries from `few` workers before the group's first */
+        if (carried)
+            near[rank] = carries[worker];
+        if (carried_before)
+            near[rank - few] = carries[worker - few];
+        hpi_barrier(Facts::site);
+        HPI_UNROLL_4
+        for (int back = crowded ? 0 : (int)(worker - shared.first_sharer); back > 0; --back)
+            total = Facts()(total, near[rank - back]);
         HPI_NO_UNROLL
         for (int block = 0; block < blocks; ++block) {
             const hpi_span crowd = crowds[block];
