@@ -1,5 +1,5 @@
-! hipar for Fortran 2018. Each call is its C namesake, whose contract stands in include/hipar/; docs/fortran.md has what
-! differs. A function that can fail gives a status, and hp_last_error() its message.
+! hipar for Fortran 2018. Each call is its C namesake, whose contract stands in include/hipar/; what differs is in
+! docs/reference/fortran.md. A function that can fail gives a status, and hp_last_error() its message.
 module hipar
     use, intrinsic :: iso_c_binding
     implicit none
