@@ -1,4 +1,4 @@
-/* Every block of the manual that is fenced as C, CUDA or CMake builds. */
+/* Every block of the manual that is fenced as C, CUDA, Fortran or CMake builds, and its whole programs run. */
 #include "fixtures.h"
 
 #include <string.h>
@@ -14,7 +14,7 @@ typedef bool snippet_builder(const snippet *s);
 static void build_snippets_of(const char *pattern, const char *language, snippet_builder *build)
 {
     const char *folder = test_folder(), *fence = test_format("```%s\n", language);
-    char *pages = test_format("%s", CHECK_RUN(SOURCE_DIR, "find", "README.md", "docs", "-name", pattern));
+    char *pages = test_format("%s", CHECK_RUN(SOURCE_DIR, "find", "README.md", "docs", "-path", pattern));
     int count = 0;
     for (const char *page = strtok(pages, "\n"); page; page = strtok(NULL, "\n")) {
         const char *text = CHECK_RUN(SOURCE_DIR, "cat", page);
@@ -90,30 +90,58 @@ TEST(manual, mpi_code_compiles)
     build_snippets("c", build_mpi_code);
 }
 
-static bool run_step(const snippet *s)
+/* A program that launches kernels is linked with the latest block of them before it. */
+static bool run_program(const snippet *s, const char *output)
 {
-    if (is_kernel(s))
-        build_kernel(s);
     if (!strstr(s->text, "int main"))
         return false;
     const char *lib = test_format("%s/lib", test_prefix());
+    const bool launches = strstr(s->text, "hp_call") || strstr(s->text, "hp_launch");
     CHECK_RUN(s->folder, "cc", "-fopenmp", test_format("-I%s/include", test_prefix()), s->source,
-              strstr(s->text, "hp_call") ? "snippet.o" : "-lm", test_format("-L%s", lib),
-              test_format("-Wl,-rpath,%s", lib), "-lhipar", "-lm");
-    CHECK_STR_EQ(CHECK_RUN(s->folder, "env", "HIPAR_DEVICE=host", "./a.out"), "69 steps, 67.797512\n");
-    if (TEST_HAVE_CHECK)
-        CHECK_STR_EQ(CHECK_RUN(s->folder, "env", "HIPAR_DEVICE=check", "./a.out"), "69 steps, 67.797512\n");
+              launches ? "snippet.o" : "-lm", test_format("-L%s", lib), test_format("-Wl,-rpath,%s", lib), "-lhipar",
+              "-lm");
+    CHECK_STR_EQ(CHECK_RUN(s->folder, "env", "HIPAR_DEVICE=host", "./a.out"), output);
+    if (TEST_HAVE_CHECK && launches)
+        CHECK_STR_EQ(CHECK_RUN(s->folder, "env", "HIPAR_DEVICE=check", "./a.out"), output);
     return true;
+}
+
+static bool run_step(const snippet *s)
+{
+    return !build_kernel(s) && run_program(s, "69 steps, 67.797512\n");
 }
 
 TEST(manual, a_program_is_right_at_each_step_of_its_move)
 {
-    build_snippets_of("moving.md", "c", run_step);
+    build_snippets_of("docs/moving.md", "c", run_step);
+}
+
+/* The program needs only the block that has its second kernel. */
+static bool run_tutorial(const snippet *s)
+{
+    if (strstr(s->text, "HP_KERNEL(compare"))
+        build_kernel(s);
+    return run_program(s, "2 3 4, changed by 2\n");
+}
+
+TEST(manual, the_tutorial_prints_what_it_says)
+{
+    build_snippets_of("docs/tutorial.md", "c", run_tutorial);
+}
+
+static bool run_assertions(const snippet *s)
+{
+    return run_program(s, "");
+}
+
+TEST(manual, assertions_of_the_reference_hold)
+{
+    build_snippets_of("docs/reference/*.md", "c", run_assertions);
 }
 
 static bool build_fortran(const snippet *s)
 {
-    CHECK_RUN(s->folder, "gfortran", "-fsyntax-only", "-std=f2018", SOURCE_DIR "/fortran/hipar.f90",
+    CHECK_RUN(s->folder, "gfortran", "-fsyntax-only", "-std=f2018", (SOURCE_DIR "/fortran/hipar.f90"),
               test_write_file(s->folder, "snippet.f90", s->text));
     return true;
 }
