@@ -39,6 +39,7 @@ type, bind(c), public :: hp_face
     integer(c_int) :: rule = 0
     real(c_double) :: value = 0
     type(c_ptr) :: element = c_null_ptr
+    integer(c_int) :: negated_fields = 0
 end type
 
 type, bind(c), public :: hp_faces

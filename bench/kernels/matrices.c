@@ -36,6 +36,6 @@ HP_KERNEL(solve, HP_GROUP(g, 128), HP_COVERS(8), HP_INOUT(double, b), HP_INOUT(d
         const int64_t first = (hp_group_first(g, 0) + index) * SIDE;
         hp_array(matrix, hp_packed(a + first * SIDE, SIDE, SIDE));
         if (hp_assert(hp_matrix_lu(team, matrix, pivots + first) == 0))
-            hp_solve_lu(team, matrix, pivots + first, hp_packed(b + first, SIDE));
+            hp_matrix_solve_lu(team, matrix, pivots + first, hp_packed(b + first, SIDE));
     }
 }

@@ -11,7 +11,7 @@ HP_KERNEL(dot, HP_RANGE(i), HP_IN(double, x), HP_IN(double, y), HP_REDUCE(hp_sum
 
 HP_KERNEL(count_bytes, HP_RANGE(i), HP_IN(uint8_t, bytes), HP_REDUCE_ARRAY(hp_sum, unsigned, bins))
 {
-    hp_reduce_at(bins, 1, bytes[i]);
+    hp_reduce_at(bins, bytes[i], 1);
 }
 
 /* ---- compaction.c ---- */

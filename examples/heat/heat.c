@@ -1,5 +1,5 @@
-/* heat [PICTURE.ppm]: heat spreads in a cube with cold walls, by a plain loop nest with ghost cells. Writes a
- * picture of a slice, by default to heat.ppm. */
+/* heat [PICTURE.ppm]: heat spreads in a cube with cold walls, by a plain loop nest with ghost cells. Times it
+ * beside a copy of the field, and writes a picture of a slice, by default to heat.ppm. */
 #include "example.h"
 
 #include <math.h>
@@ -42,6 +42,15 @@ static hp_status run(hp_queue *queue, hp_buffer *fields[2], int n, int steps, in
     return status;
 }
 
+/* It moves the same bytes as that many steps. */
+static hp_status copy(hp_queue *queue, hp_buffer *fields[2], int times)
+{
+    hp_status status = HP_OK;
+    for (int i = 0; i < times && status == HP_OK; i++)
+        status = hp_buffer_copy_async(queue, fields[1], 0, fields[0], 0, hp_buffer_bytes(fields[0]), HP_NO_WAIT, NULL);
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 2)
@@ -60,12 +69,14 @@ int main(int argc, char **argv)
     }
     MUST(hp_buffer_write_box(queue, fields[0], inside, field, HP_PACKED));
     int steps = 0;
-    double seconds;
+    double seconds, copying;
+    TIME(queue, copying, copy(queue, fields, batch));
     TIME(queue, seconds, run(queue, fields, n, batch, &steps));
     MUST(hp_buffer_read_box(queue, fields[0], inside, field, HP_PACKED));
 
     printf("%d steps on %d^3 cells\n", steps, n);
-    print_rate("a step", seconds / batch, 2.0 * cells * sizeof(double), "GB/s");
+    print_rate("a step of the plain nest", seconds / batch, 2.0 * cells * sizeof(double), "GB/s");
+    print_rate("a copy of the field", copying / batch, 2.0 * (double)hp_buffer_bytes(fields[0]), "GB/s");
     write_picture(argc > 1 ? argv[1] : "heat.ppm", &field[n / 2 * n * n], n);
 
     double *expected = exact_field(n, steps);

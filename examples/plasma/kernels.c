@@ -22,8 +22,8 @@ HP_KERNEL(deposit, HP_RANGE(i), HP_REDUCE_ARRAY(hp_sum, double, density), HP_IN(
 {
     const int cell = (int)electrons[i].x;
     const double part = electrons[i].x - cell;
-    hp_reduce_at(density, weight * (1 - part), cell);
-    hp_reduce_at(density, weight * part, (cell + 1) % CELLS);
+    hp_reduce_at(density, cell, weight * (1 - part));
+    hp_reduce_at(density, (cell + 1) % CELLS, weight * part);
 }
 
 /* On a periodic line, the field of a sheet of charge is a sawtooth. */
@@ -66,5 +66,5 @@ HP_KERNEL(draw, HP_RANGE(i), HP_REDUCE_ARRAY(hp_sum, int, picture), HP_IN(electr
 {
     const int row = (int)hp_floor((0.5 - electrons[i].v / (5 * SPEED)) * PIXELS);
     if (row >= 0 && row < PIXELS)
-        hp_reduce_at(picture, 1, (int)(electrons[i].x * PIXELS / CELLS), row);
+        hp_reduce_at(picture, (int)(electrons[i].x * PIXELS / CELLS), row, 1);
 }

@@ -24,7 +24,7 @@ HP_KERNEL(apply, HP_GROUP(g, 64), HP_REDUCE_ARRAY(hp_sum, double, out), HP_IN_AR
     hp_matrix_multiply(g, sum, along_x, derivative, HP_NOWAIT);
     hp_matrix_multiply(g, sum, derivative, along_y, HP_ADD | HP_TRANSPOSED_A);
     hp_for_matrix(g, sum, x, y)
-        hp_reduce_at(out, hp_cell(sum), left + x, top + y);
+        hp_reduce_at(out, left + x, top + y, hp_cell(sum));
 }
 
 /* The rest of conjugate gradients, over the nodes inside the boundary. */

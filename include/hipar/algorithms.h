@@ -1,7 +1,8 @@
 /* Sorting, binning and random numbers, over whole buffers or views that have a type and no gaps.
  *
- * Each call submits launches, and so does not wait, and can be recorded. If memory runs out, it fails before it changes
- * anything. Selection, and reduction into an array, are forms of the kernel language. */
+ * Each call submits launches, and can be recorded. It waits only to free more memory than hipar keeps: see `spare`. If
+ * memory runs out, it fails before it changes anything. Selection, and reduction into an array, are forms of the kernel
+ * language. */
 #ifndef HIPAR_ALGORITHMS_H
 #define HIPAR_ALGORITHMS_H
 

@@ -85,8 +85,8 @@ static inline hp_arg hpi_arg_result(uint32_t kind, void *variable, size_t bytes,
     return arg;
 }
 
-/** hp_arg_result(&x), in place of an HP_REDUCE's buffer: the launch waits for its queue, once, and sets the host's
- *  variable x, which must have the reduction's type. A recording and hp_tune() refuse it. */
+/** hp_arg_result(&x), in place of an HP_REDUCE's buffer or an HP_SELECT's count: the launch waits for its queue, once,
+ *  and sets the host's variable x, which must have that result's type. A recording and hp_tune() refuse it. */
 #define hp_arg_result(pointer) hpi_arg_result(HPI_ARG_RESULT, pointer, sizeof *(pointer), HPI_KIND_AT(pointer))
 
 /** The same with no wait. x has every bit set, which is a NaN, until the next wait on the queue or on the launch's

@@ -21,6 +21,9 @@ typedef struct hp_face {
     hp_ghost_rule rule;
     double value;
     const void *element;
+    /** For HP_GHOSTS_REFLECTED, where the buffer's last axis counts up to 32 fields of reals and has no ghosts: bit k
+     *  negates the kth field, as a wall does the velocity into it. */
+    unsigned negated_fields;
 } hp_face;
 
 /** The two faces of each axis, x first. One whose rule is zero takes `all`. A face that has ghost cells needs a rule.

@@ -4,7 +4,7 @@
 #include "memory/buffer.h"
 
 /* A CPU fills fewer than FEW_CELLS sooner than it wakes its threads. */
-enum { MOST_CELLS = 1 << 30, HOST_RUN = 256, FEW_CELLS = 1024 };
+enum { MOST_CELLS = 1 << 30, MOST_FIELDS = 32, HOST_RUN = 256, FEW_CELLS = 1024 };
 _Static_assert((int)HPI_PERIODIC == HP_GHOSTS_PERIODIC && (int)HPI_KEPT == HP_GHOSTS_KEPT &&
                    HPI_CONSTANT_WORDS * 8 == HP_MAX_CONSTANT_BYTES,
                "kernels cannot include the host's headers");
@@ -14,6 +14,7 @@ static const char call[] = "hp_ghosts_fill";
 typedef struct planner {
     const hp_buffer *field;
     int64_t widths[HP_MAX_RANK][2];
+    int last_axis;
     size_t constant_bytes;
     hpi_ghost_plan plan;
 } planner;
@@ -54,6 +55,33 @@ static bool has_stray_constant(const hp_face *face)
     return face->rule != HP_GHOSTS_CONSTANT && (face->value != 0 || face->element);
 }
 
+/* Leaves the fields that a face negates in the plan. */
+static hp_status read_negation(planner *p, int axis, int side, const hp_face *face)
+{
+    const int last = p->last_axis;
+    const int64_t fields = p->plan.axes[last].interior;
+    if (face->rule != HP_GHOSTS_NEGATED && !face->negated_fields)
+        return HP_OK;
+    if (p->field->type.hpi_kind != HPI_REAL || p->plan.words != 1)
+        return refuse_face(HP_ERROR_INVALID, axis, side,
+                           "is negated, which needs a buffer of aligned floats or doubles");
+    p->plan.axes[axis].negated[side] = face->negated_fields ? face->negated_fields : ~0u;
+    if (!face->negated_fields)
+        return HP_OK;
+    p->plan.field_axis = last;
+    if (p->widths[last][0] || p->widths[last][1] || fields > MOST_FIELDS)
+        return refuse_face(HP_ERROR_INVALID, axis, side,
+                           "has negated fields, so the last axis must count at most 32 fields, all in the interior");
+    if ((uint64_t)face->negated_fields >> fields)
+        return refuse_face(HP_ERROR_INVALID, axis, side, "negates a field that the buffer does not have");
+    return HP_OK;
+}
+
+static bool has_stray_fields(const hp_face *face)
+{
+    return face->rule != HP_GHOSTS_REFLECTED && face->negated_fields;
+}
+
 static hp_status read_face(planner *p, int axis, int side, const hp_faces *faces)
 {
     const hp_face *own = side ? &faces->high[axis] : &faces->low[axis], *face = own->rule ? own : &faces->all;
@@ -62,14 +90,13 @@ static hp_status read_face(planner *p, int axis, int side, const hp_faces *faces
         return refuse_face(HP_ERROR_INVALID, axis, side, "has a rule that is no hp_ghost_rule");
     if (has_stray_constant(own) || has_stray_constant(face))
         return refuse_face(HP_ERROR_INVALID, axis, side, "has a constant, but not the rule HP_GHOSTS_CONSTANT");
+    if (has_stray_fields(own) || has_stray_fields(face))
+        return refuse_face(HP_ERROR_INVALID, axis, side, "has negated fields, but not the rule HP_GHOSTS_REFLECTED");
     if (!p->widths[axis][side])
         return HP_OK;
     if (!face->rule)
         return refuse_face(HP_ERROR_INVALID, axis, side, "has ghost cells, but no rule; HP_GHOSTS_KEPT leaves them");
-    if (face->rule == HP_GHOSTS_NEGATED && (p->field->type.hpi_kind != HPI_REAL || p->plan.words != 1))
-        return refuse_face(HP_ERROR_INVALID, axis, side,
-                           "is negated, which needs a buffer of aligned floats or doubles");
-    return face->rule == HP_GHOSTS_CONSTANT ? keep_constant(p, axis, side, face) : HP_OK;
+    return face->rule == HP_GHOSTS_CONSTANT ? keep_constant(p, axis, side, face) : read_negation(p, axis, side, face);
 }
 
 static hp_status read_axes(planner *p, hp_box interior, const hp_faces *faces)
@@ -88,6 +115,8 @@ static hp_status read_axes(planner *p, hp_box interior, const hp_faces *faces)
         p->widths[d][1] = whole.count[d] - inner.count[d] - p->widths[d][0];
         p->plan.start += p->widths[d][0] * axis->step;
         p->plan.rank = whole.count[d] > 1 ? d + 1 : p->plan.rank;
+    }
+    for (int d = 0; d < HP_MAX_RANK; d++) {
         HPI_TRY(read_face(p, d, 0, faces));
         HPI_TRY(read_face(p, d, 1, faces));
     }
@@ -149,7 +178,7 @@ hp_status hp_ghosts_fill(hp_queue *queue, hp_buffer *field, hp_box interior, con
         return hpi_fail(HP_ERROR_INVALID, "%s: the interior has fewer axes than the buffer", call);
     hpi_patch inside;
     HPI_TRY(hpi_patch_of_box(call, field, interior, &inside));
-    planner p = {.field = field};
+    planner p = {.field = field, .last_axis = interior.rank > 0 ? interior.rank - 1 : 2, .plan.field_axis = -1};
     HPI_TRY(read_axes(&p, interior, faces));
 
     const int run = queue->device->info.kind == HP_DEVICE_HOST ? HOST_RUN : 1;

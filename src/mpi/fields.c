@@ -5,7 +5,7 @@ static hp_status read_face(const char *call, const hpi_place *place, size_t inde
 {
     hp_face *face = side ? &field->faces.high[axis] : &field->faces.low[axis];
     const bool is_of_grid = axis < place->dimensions, wraps = is_of_grid && place->periodic[axis];
-    if (!face->rule && face->value == 0 && !face->element)
+    if (!face->rule && face->value == 0 && !face->element && !face->negated_fields)
         *face = wraps ? (hp_face){.rule = HP_GHOSTS_PERIODIC} : field->faces.all;
     const char *const why =
         !field->widths[axis][side]                  ? NULL

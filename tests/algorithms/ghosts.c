@@ -9,7 +9,7 @@ static void check_row(hp_queue *queue, int interior, int width, hp_ghost_rule ru
         row[i] = i >= width && i < width + interior ? 10 * (i - width + 1) : NAN;
     hp_buffer *field = typed_buffer(queue, hp_type_of(double), hp_shape_between(-width, interior + width), row);
     CHECK_OK(hp_ghosts_fill(queue, field, hp_box_between(0, interior),
-                            &(hp_faces){.all = {rule, rule == HP_GHOSTS_CONSTANT, NULL}}));
+                            &(hp_faces){.all = {rule, rule == HP_GHOSTS_CONSTANT, NULL, 0}}));
     const double *filled = test_read(queue, field, hp_buffer_bytes(field));
     CHECK_ARRAY_EQ(filled, expected, interior + 2 * width);
 }
@@ -44,7 +44,7 @@ static hp_face random_face(hp_type type)
 {
     const hp_ghost_rule rule = (hp_ghost_rule)test_random_in(HP_GHOSTS_PERIODIC, HP_GHOSTS_KEPT);
     return (hp_face){rule == HP_GHOSTS_NEGATED && type.hpi_kind != HPI_REAL ? HP_GHOSTS_REFLECTED : rule, 0,
-                     rule == HP_GHOSTS_CONSTANT ? random_bytes(type.bytes) : NULL};
+                     rule == HP_GHOSTS_CONSTANT ? random_bytes(type.bytes) : NULL, 0};
 }
 
 static problem random_problem(void)
@@ -127,13 +127,48 @@ TEST_ON_DEVICES(ghosts, agree_with_filling_one_axis_after_another)
     }
 }
 
+/* Each field ends as it would alone. With one axis of cells, a CPU's runs lie along the fields. */
+TEST_ON_DEVICES(ghosts, a_wall_negates_the_fields_that_it_names)
+{
+    enum { NX = 7, NY = 6, FIELDS = 3 };
+    for (int rows = 1; rows <= NY; rows += NY - 1) {
+        double cells[FIELDS * NY * NX];
+        for (int i = 0; i < FIELDS * NY * NX; i++)
+            cells[i] = i + 1;
+        const int ghost = rows > 1, size = NX * rows;
+        hp_faces faces = {.all = {.rule = HP_GHOSTS_REFLECTED, .negated_fields = 2},
+                          .low[1] = {.rule = HP_GHOSTS_REFLECTED, .negated_fields = 6},
+                          .high[1].rule = HP_GHOSTS_NEGATED};
+        hp_buffer *all =
+            typed_buffer(queue, hp_type_of(double), hp_shape_between(0, NX, 0, rows, 1, FIELDS + 1), cells);
+        CHECK_OK(hp_ghosts_fill(queue, all, hp_box_between(3, 5, ghost, rows - ghost, 1, FIELDS + 1), &faces));
+        const double *filled = test_read(queue, all, hp_buffer_bytes(all));
+        for (int k = 0; k < FIELDS; k++) {
+            hp_buffer *one = typed_buffer(queue, hp_type_of(double), hp_shape_of(NX, rows), cells + k * size);
+            faces.all = (hp_face){.rule = k == 1 ? HP_GHOSTS_NEGATED : HP_GHOSTS_REFLECTED};
+            faces.low[1] = (hp_face){.rule = k ? HP_GHOSTS_NEGATED : HP_GHOSTS_REFLECTED};
+            CHECK_OK(hp_ghosts_fill(queue, one, hp_box_between(3, 5, ghost, rows - ghost), &faces));
+            const double *alone = test_read(queue, one, hp_buffer_bytes(one));
+            CHECK_ARRAY_EQ(filled + k * size, alone, size);
+        }
+        const hp_box whole = hp_box_between(3, 5, 0, rows, 1, FIELDS + 1);
+        faces.all = (hp_face){.rule = HP_GHOSTS_REFLECTED, .negated_fields = 1};
+        CHECK_STATUS(hp_ghosts_fill(queue, all, hp_box_between(3, 5, 0, rows, 2, 3), &faces), HP_ERROR_INVALID,
+                     "all in the interior");
+        faces.all.negated_fields = 1 << FIELDS;
+        CHECK_STATUS(hp_ghosts_fill(queue, all, whole, &faces), HP_ERROR_INVALID, "does not have");
+        faces.all.rule = HP_GHOSTS_CLAMPED;
+        CHECK_STATUS(hp_ghosts_fill(queue, all, whole, &faces), HP_ERROR_INVALID, "not the rule");
+    }
+}
+
 TEST_ON_DEVICES(ghosts, are_one_step_of_a_recording)
 {
     hp_recording *recording;
     hp_buffer *field = typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9));
     CHECK_OK(hp_queue_begin_recording(queue));
     CHECK_OK(hp_ghosts_fill(queue, field, hp_box_between(1, 2, 1, 2),
-                            &(hp_faces){.all.rule = HP_GHOSTS_CLAMPED, .high[1] = {HP_GHOSTS_CONSTANT, -7, NULL}}));
+                            &(hp_faces){.all.rule = HP_GHOSTS_CLAMPED, .high[1] = {HP_GHOSTS_CONSTANT, -7, NULL, 0}}));
     CHECK_OK(hp_ghosts_fill(queue, field, hp_box_between(1, 1, 1, 2), &(hp_faces){.all.rule = HP_GHOSTS_PERIODIC}));
     CHECK_OK(hp_queue_end_recording(queue, &recording));
     CHECK_EQ(hp_recording_steps(keep_recording(recording)), 2);
@@ -147,15 +182,15 @@ TEST_ON("host", ghosts, refuse_slips)
 {
     hp_buffer *ints = typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9)), *untyped, *huge;
     const hp_box middle = hp_box_between(1, 2, 1, 2);
-    const hp_faces wrapped = {.all.rule = HP_GHOSTS_PERIODIC}, ones = {.all = {HP_GHOSTS_CONSTANT, 1, NULL}};
+    const hp_faces wrapped = {.all.rule = HP_GHOSTS_PERIODIC}, ones = {.all = {HP_GHOSTS_CONSTANT, 1, NULL, 0}};
 #define REFUSED(words, ...) \
     CHECK_STATUS(hp_ghosts_fill(queue, ints, middle, (&(hp_faces){__VA_ARGS__})), HP_ERROR_INVALID, words)
     REFUSED("high[0] has ghost cells, but no rule", .low[0].rule = HP_GHOSTS_CLAMPED);
-    REFUSED("does not fit", .all = {HP_GHOSTS_CONSTANT, 0.5, NULL});
+    REFUSED("does not fit", .all = {HP_GHOSTS_CONSTANT, 0.5, NULL, 0});
     REFUSED("floats or doubles", .all.rule = HP_GHOSTS_NEGATED);
     REFUSED("no hp_ghost_rule", .all.rule = 7);
     REFUSED("low[1] has a constant, but not the rule", .all.rule = HP_GHOSTS_CONSTANT, .low[1].value = 3);
-    REFUSED("low[0] has a constant, but not the rule", .all = {HP_GHOSTS_CLAMPED, 3, NULL});
+    REFUSED("low[0] has a constant, but not the rule", .all = {HP_GHOSTS_CLAMPED, 3, NULL, 0});
     CHECK_STATUS(hp_ghosts_fill(queue, ints, hp_box_between(1, 4, 1, 2), &wrapped), HP_ERROR_INVALID, "does not fit");
     CHECK_STATUS(hp_ghosts_fill(queue, ints, hp_box_between(1, 2), &wrapped), HP_ERROR_INVALID, "axes");
     CHECK_STATUS(hp_ghosts_fill(queue, ints, middle, NULL), HP_ERROR_INVALID, "NULL");

@@ -53,7 +53,7 @@ static hp_face random_face(const layout *l, int axis, bool is_real)
         return (hp_face){.rule = HP_GHOSTS_PERIODIC};
     if ((rule == HP_GHOSTS_PERIODIC && axis < l->dimensions) || (rule == HP_GHOSTS_NEGATED && !is_real))
         return (hp_face){.rule = HP_GHOSTS_REFLECTED};
-    return (hp_face){rule, rule == HP_GHOSTS_CONSTANT ? draw(100) : 0, NULL};
+    return (hp_face){rule, rule == HP_GHOSTS_CONSTANT ? draw(100) : 0, NULL, 0};
 }
 
 #define AROUND(form, first, end, w) \

@@ -13,7 +13,7 @@ const char cc_usage[] =
     "                         as in cc, for every compiler\n"
     "  -O0 ... -O3            for the CPU's code (default -O3); GPU code is always optimised\n"
     "  -g                     debugging information for the CPU, line tables for GPUs\n"
-    "  -ffp-contract=off      no fused multiply-add, on any device\n"
+    "  -ffp-contract=off      no fused multiply-add, on any device, but in a matrix unit\n"
     "  -w, -Werror            for every compiler; other -W, -f, -m and -std= options go to the C compiler,\n"
     "                         but one that would change results on the CPU alone, such as -ffast-math, is refused\n"
     "  -MMD, -MF FILE, -MT TARGET, -MQ TARGET, -MP\n"

@@ -204,9 +204,28 @@ static const token *explain_forms(run all, unsigned offset)
     return innermost;
 }
 
+static enum CXChildVisitResult find_parameter(CXCursor cursor, CXCursor parent, CXClientData name)
+{
+    (void)parent;
+    if (cursor.kind == CXCursor_ParmDecl && same(text_of(clang_getCursorSpelling(cursor)), name))
+        return CXChildVisit_Break;
+    return cursor.kind == CXCursor_FunctionDecl ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+static bool is_a_parameter(const char *prefix, const char *name)
+{
+    return clang_visitChildren(clang_getTranslationUnitCursor(unit), find_parameter,
+                               (void *)format("%s%s", prefix, name));
+}
+
 /* A form that is out of place shows as a hidden name that is not declared. */
 static const char *undeclared_message(const char *name)
 {
+    const char *const plain = starts_with(name, "hpi_part_") ? name + strlen("hpi_part_") : name;
+    if (is_a_parameter("hpi_tallied_", plain))
+        return format("'%s' is an HP_REDUCE_ARRAY; fold into it with hp_reduce_at(%s, index, value)", plain, plain);
+    if (is_a_parameter("hpi_selected_", plain))
+        return format("'%s' is an HP_SELECT; write hp_keep(%s) = value", plain, plain);
     if (starts_with(name, "hpi_part_")) {
         name += strlen("hpi_part_");
         return format("no reduction of '%s' surrounds hp_part(%s); put hp_reduce(g, op, %s) before the phase, or pass "

@@ -10,7 +10,7 @@ HPI_INLINE hpi_matrix hpi_as_columns(hpi_matrix b, hpi_matrix a)
 
 HPI_INLINE bool hpi_system_fits(hpi_matrix a, hpi_matrix b, const char *misfit)
 {
-    return hpi_holds(a.columns == a.rows && (uint64_t)a.rows <= HP_MOST_SOLVED && b.rows == a.rows &&
+    return hpi_holds(a.columns == a.rows && (uint64_t)a.rows <= HP_MAX_SOLVED_ROWS && b.rows == a.rows &&
                          (uint64_t)b.columns < 1 << 30,
                      misfit);
 }

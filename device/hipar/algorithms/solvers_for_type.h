@@ -130,9 +130,9 @@ HP_FUNCTION void HPI_TYPED(hpi_substitute_together)(hp_group g, hpi_matrix t, HP
                                                     const int *pivots, int flags)
 {
     const int n = (int)t.rows;
-    hp_private(g, HPI_T, rest, HP_MOST_SOLVED);
-    hp_private(g, HPI_T, inverse, HP_MOST_SOLVED);
-    hp_private(g, HPI_T, solved, HP_MOST_SOLVED);
+    hp_private(g, HPI_T, rest, HP_MAX_SOLVED_ROWS);
+    hp_private(g, HPI_T, inverse, HP_MAX_SOLVED_ROWS);
+    hp_private(g, HPI_T, solved, HP_MAX_SOLVED_ROWS);
     hp_for_each(g, y, n) {
         int from = y;
         for (int k = n - 1; pivots && k >= 0; --k)

@@ -20,7 +20,8 @@ HPI_INLINE hpi_tally hpi_tally_for(const hpi_launch *launch, hpi_copies copies, 
     HPI_INLINE void hpi_tally_##s(hpi_tally tally, T *first, int64_t row, int64_t x, T term) \
     { \
         const int64_t offset = row + x; \
-        T *const own = (T *)tally.copy + row; \
+        T *const own = \
+            (T *)((uintptr_t)tally.copy + (uintptr_t)row * sizeof(T)); /* which gcc does not merge with x */ \
         if (__builtin_expect(tally.has_copy, 1)) { \
             own[x] = hpi_join_terms_##s(tally.op, own[x], term); \
             return; \
@@ -108,7 +109,7 @@ HPI_INLINE bool hpi_has_element(const hp_shape *s, int64_t x, int64_t y, int64_t
            hpi_spot_of(*s, 1, x, y, z, a, b, c).inside;
 }
 
-#define HPI_REDUCE_AT(name, value, outside, ...) \
+#define HPI_REDUCE_AT(name, outside, value, ...) \
     __extension__({ \
         const int64_t hpi_at[] = {__VA_ARGS__}; \
         const HPI_TYPE_OF(*hpi_tallied_##name) hpi_term = (value); \

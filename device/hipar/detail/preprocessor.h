@@ -44,6 +44,16 @@
 #define HPI_SIX_(end, a, b, c, d, e, f, ...) \
     (int64_t)(a), (int64_t)(b), (int64_t)(c), (int64_t)(d), (int64_t)(e), (int64_t)(f)end
 
+/* One to six integers and then a value, as that value and then six indices. */
+#define HPI_VALUE_AND_SIX(x, ...) \
+    HPI_7TH(__VA_ARGS__, HPI_AFTER_6, HPI_AFTER_5, HPI_AFTER_4, HPI_AFTER_3, HPI_AFTER_2, HPI_AFTER_1)(x, __VA_ARGS__)
+#define HPI_AFTER_1(x, value) HPI_AFTER_2(x, 0, value)
+#define HPI_AFTER_2(x, y, value) HPI_AFTER_3(x, y, 0, value)
+#define HPI_AFTER_3(x, y, z, value) HPI_AFTER_4(x, y, z, 0, value)
+#define HPI_AFTER_4(x, y, z, a, value) HPI_AFTER_5(x, y, z, a, 0, value)
+#define HPI_AFTER_5(x, y, z, a, b, value) HPI_AFTER_6(x, y, z, a, b, 0, value)
+#define HPI_AFTER_6(x, y, z, a, b, c, value) value, HPI_SIX(0, (x) | 0, (y) | 0, (z) | 0, (a) | 0, (b) | 0, (c) | 0)
+
 /* `yes` if x starts with a parenthesis, else `no`. */
 #define HPI_IF_TUPLE(x, yes, no) HPI_3RD(HPI_TUPLE_PROBE x, yes, no)
 #define HPI_TUPLE_PROBE(...) ~, ~

@@ -68,6 +68,7 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
 #define HPI_ARRAY_COUNT(kind, flags, number, T) +(kind == HPI_SHAPE)
 #define HPI_ARRAY_SIZES(kind, flags, number, T) | (kind == HPI_SHAPE ? HPI_SIZE_BIT(T) : 0)
 #define HPI_POINTER_SIZES(kind, flags, number, T) | (kind == HPI_POINTER ? HPI_SIZE_BIT(T) : 0)
+#define HPI_INPUT_SIZES(kind, flags, number, T) HPI_POINTER_SIZES(((flags) & HPI_WRITES ? 0 : kind), flags, number, T)
 #define HPI_PLAIN_WRITES(kind, flags, number, T) +((flags) & HPI_WRITES ? (kind == HPI_POINTER) - (kind == HPI_SHAPE) : 0)
 #define HPI_READ_BYTES(kind, flags, number, T) +(kind == HPI_POINTER && ((flags) & HPI_READS) ? (int)sizeof(T) : 0)
 #define HPI_VECTOR_CELLS(sizes) ((sizes) >= 8 || (sizes) == 0 ? 1 : (sizes) >= 4 ? 4 : (sizes) >= 2 ? 8 : 16)
@@ -175,13 +176,14 @@ inline constexpr hpi_u32 hpi_number_kind_v<Type[Length]> = HPI_NOT_A_NUMBER;
         hpi_traits_##k = \
             hpi_has_nest_##k * (int)HPI_HAS_NEST + hpi_has_tiles_##k * (int)HPI_HAS_TILES + \
             hpi_has_vectors_##k * ((int)HPI_HAS_VECTORS + (hpi_packing_##k << (int)HPI_VECTOR_CELLS_SHIFT)), \
-        hpi_cover_x_##k = (form) != HPI_FORM_RANGE  ? 0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__) \
-                          : hpi_scans_##k != 0      ? HPI_SCAN_ITEMS * (HPI_SCAN_ROUNDS(sizeof(hpi_partial_##k))) \
-                          : hpi_kept_bytes_##k != 0 ? HPI_FORM_ITEMS * HPI_SELECT_ROUNDS(hpi_kept_bytes_##k) \
-                          : hpi_reductions_##k != 0 \
-                              ? HPI_FORM_ITEMS * HPI_REDUCE_ROUNDS \
-                              : HPI_FORM_ITEMS * (hpi_packing_##k > (int)HPI_MAP_ROUNDS ? (int)hpi_packing_##k \
-                                                                                        : (int)HPI_MAP_ROUNDS), \
+        hpi_cover_x_##k = \
+            (form) != HPI_FORM_RANGE  ? 0 HPI_EACH(HPI_COVER, HPI_1ST, __VA_ARGS__) \
+            : hpi_scans_##k != 0      ? HPI_SCAN_ITEMS * (HPI_SCAN_ROUNDS(sizeof(hpi_partial_##k))) \
+            : hpi_kept_bytes_##k != 0 ? HPI_FORM_ITEMS * HPI_SELECT_ROUNDS(hpi_kept_bytes_##k) \
+            : hpi_reductions_##k != 0 \
+                ? HPI_FORM_ITEMS * HPI_REDUCE_ROUNDS(0 HPI_EACH(HPI_ABOUT, HPI_INPUT_SIZES, __VA_ARGS__)) \
+                : HPI_FORM_ITEMS * \
+                      (hpi_packing_##k > (int)HPI_MAP_ROUNDS ? (int)hpi_packing_##k : (int)HPI_MAP_ROUNDS), \
         hpi_cover_y_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_2ND, __VA_ARGS__), \
         hpi_cover_z_##k = (form) == HPI_FORM_RANGE ? 1 : 0 HPI_EACH(HPI_COVER, HPI_3RD, __VA_ARGS__), \
         hpi_scratch_##k = hpi_scans_##k != 0        ? HPI_SCAN_BYTES(sizeof(hpi_partial_##k)) \

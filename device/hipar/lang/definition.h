@@ -91,7 +91,7 @@
 
 /** HP_REDUCE_ARRAY(op, T, name): a buffer of any length or shape, into which the body folds with hp_reduce_at(). What
  *  it held is folded in too. `op` is any built-in operator, and a number has 32 or 64 bits. For HP_RANGE, and for the
- *  phases in the body of an HP_GROUP. */
+ *  phases in the body of an HP_GROUP. On a GPU, a sum of reals may differ in its last bits from launch to launch. */
 #define HP_REDUCE_ARRAY(op, T, name) \
     (_PARAMETER, T *, HPI_NOTHING, name, (HPI_POINTER, HPI_READS | HPI_WRITES, HPI_NUMBER_KIND(T), T), #name, \
      (, HPI_ROLE(out) T * hpi_tallied_##name), (, HPI_GIVEN(name))), \
@@ -101,14 +101,16 @@
          (, HPI_GIVEN_TALLY(HPI_GIVEN(hpi_copies_of_##name), HPI_TALLY_OP(op)))), \
         (_PART, hp_any, int, hpi_strayed_from_##name, 0), (_TALLY, HPI_TALLY_OP(op), T, name)
 
-/** hp_reduce_at(name, value, x[, y ...]) folds `value` into an element of an HP_REDUCE_ARRAY. An index outside it is a
- *  fault, and changes nothing. */
-#define hp_reduce_at(name, value, ...) \
-    HPI_REDUCE_AT(name, value, HPI_SITE ": an index of '" #name "' is outside its buffer", HPI_SIX(0, __VA_ARGS__))
+/** hp_reduce_at(name, x[, y ...], value) folds `value` into an element of an HP_REDUCE_ARRAY. The indices are integers.
+ *  One outside the array is a fault, and changes nothing. */
+#define hp_reduce_at(name, ...) \
+    HPI_REDUCE_AT_SIX(name, HPI_SITE ": an index of '" #name "' is outside its buffer", HPI_VALUE_AND_SIX(__VA_ARGS__))
+#define HPI_REDUCE_AT_SIX(...) HPI_REDUCE_AT(__VA_ARGS__)
 
 /** HP_SELECT(T, name, count), which is two arguments: a buffer for what the body of an HP_RANGE keeps, in the order of
  *  the range, and a buffer or hp_arg_result() for how many that is, as an int64_t. If the first is too small, that is a
- *  fault; it then has the first ones, and the count is still of all. T has at most 128 bytes. */
+ *  fault; it then has the first ones, and the count is still of all. T has at most 128 bytes. Not beside a
+ *  reduction, a scan or another selection. */
 #define HP_SELECT(T, name, count) \
     (_PARAMETER, T *, HPI_RESTRICT_WRITTEN, name, (HPI_POINTER, HPI_WRITES, HPI_NUMBER_KIND(T), T), #name, \
      (, HPI_ROLE(out) T * hpi_selected_##name), (, HPI_GIVEN(name))), \

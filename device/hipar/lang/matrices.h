@@ -32,10 +32,10 @@
 
 /* ---- Solvers ----
  *
- * `a` is square, with at most HP_MOST_SOLVED rows. `b` has as many rows and a column for each right-hand side, or else
- * is one row that stands for one column; the solution replaces it. Each call gives an int: zero, or the first column
- * whose pivot is zero, subnormal or not finite, counted from 1; or -1 after a fault. */
-enum { HP_MOST_SOLVED = 64 };
+ * `a` is square, with at most HP_MAX_SOLVED_ROWS rows. `b` has as many rows and a column for each right-hand side, or
+ * else is one row that stands for one column; the solution replaces it. Each call gives an int: zero, or the first
+ * column whose pivot is zero, subnormal or not finite, counted from 1; or -1 after a fault. */
+enum { HP_MAX_SOLVED_ROWS = 64 };
 
 /** Replaces `a` with L and U, by partial pivoting. L's diagonal of ones is left out. Row k was swapped with row
  *  pivots[k], counted from 0, for each k in turn; `pivots` points to ints. */
@@ -46,14 +46,15 @@ enum { HP_MOST_SOLVED = 64 };
 #define hp_matrix_cholesky(g, a) HPI_SOLVER("hp_matrix_cholesky", hpi_cholesky, g, a, a, 0)
 
 /** Solve a x = b, from what those two left. */
-#define hp_solve_lu(g, a, pivots, b) HPI_SOLVER("hp_solve_lu", hpi_solve_lu, g, a, b, pivots)
-#define hp_solve_cholesky(g, a, b) HPI_SOLVER("hp_solve_cholesky", hpi_solve_cholesky, g, a, b, 0)
+#define hp_matrix_solve_lu(g, a, pivots, b) HPI_SOLVER("hp_matrix_solve_lu", hpi_solve_lu, g, a, b, pivots)
+#define hp_matrix_solve_cholesky(g, a, b) HPI_SOLVER("hp_matrix_solve_cholesky", hpi_solve_cholesky, g, a, b, 0)
 
 /** Solves t x = b for a triangle t of `a`. The flags are HP_LOWER or HP_UPPER, HP_UNIT_DIAGONAL and HP_TRANSPOSED_A. */
-#define hp_solve_triangular(g, a, b, flags) \
-    HPI_SOLVER("hp_solve_triangular", hpi_solve_triangular, g, a, b, \
-               HPI_FLAGS(flags, HP_LOWER | HP_UPPER | HP_UNIT_DIAGONAL | HP_TRANSPOSED_A, HP_LOWER | HP_UPPER, \
-                         "hp_solve_triangular takes HP_LOWER or HP_UPPER, HP_UNIT_DIAGONAL and HP_TRANSPOSED_A"))
+#define hp_matrix_solve_triangular(g, a, b, flags) \
+    HPI_SOLVER( \
+        "hp_matrix_solve_triangular", hpi_solve_triangular, g, a, b, \
+        HPI_FLAGS(flags, HP_LOWER | HP_UPPER | HP_UNIT_DIAGONAL | HP_TRANSPOSED_A, HP_LOWER | HP_UPPER, \
+                  "hp_matrix_solve_triangular takes HP_LOWER or HP_UPPER, HP_UNIT_DIAGONAL and HP_TRANSPOSED_A"))
 
 /* A matrix, as the library sees it. */
 typedef struct hpi_matrix {

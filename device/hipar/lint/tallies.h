@@ -18,7 +18,7 @@ enum {
     HPI_NO_ARRAY_FOLDS_WITH_hp_nanargmax
 };
 
-#define HPI_REDUCE_AT(name, value, outside, ...) \
+#define HPI_REDUCE_AT(name, outside, value, ...) \
     hpi_lint_atomic("hp_reduce_at", hpi_tallied_##name, (value), sizeof(*hpi_tallied_##name = (value)), __VA_ARGS__)
 
 #endif

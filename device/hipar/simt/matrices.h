@@ -20,9 +20,10 @@ HPI_INLINE void hpi_agree([[maybe_unused]] const Group &g, [[maybe_unused]] hpi_
     HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, (const char *)&m, sizeof m, site);
 }
 
-template <class Result, class A, class B>
-constexpr bool hpi_are_factors_of = hpi_is_real<Result> &&hpi_is_real<hpi_plain_t<A>> &&hpi_is_real<hpi_plain_t<B>> &&
-                                    sizeof(A) == sizeof(Result) && sizeof(B) == sizeof(Result);
+template <class Result, class Left, class Right>
+constexpr bool
+    hpi_are_factors_of = hpi_is_real<Result> &&hpi_is_real<hpi_plain_t<Left>> &&hpi_is_real<hpi_plain_t<Right>> &&
+                         sizeof(Left) == sizeof(Result) && sizeof(Right) == sizeof(Result);
 
 template <class Type>
 constexpr bool hpi_is_const = false;
@@ -30,12 +31,12 @@ template <class Type>
 inline constexpr bool hpi_is_const<const Type> = true;
 
 /* Factors that the kernel cannot write are in global memory, or are taken to be. */
-template <class Group, class Type, int Columns, int Rows, class A, class B>
+template <class Group, class Type, int Columns, int Rows, class Left, class Right>
 HPI_INLINE void hpi_multiply_into(const Group &g, hpi_private_matrix<Group, Type, Columns, Rows> &c,
-                                  const hp_shape &size, A *, hpi_matrix a, B *, hpi_matrix b, int flags,
+                                  const hp_shape &size, Left *, hpi_matrix a, Right *, hpi_matrix b, int flags,
                                   const char *misfit, const char *site)
 {
-    static_assert(hpi_are_factors_of<Type, A, B>, HPI_BAD_ELEMENTS);
+    static_assert(hpi_are_factors_of<Type, Left, Right>, HPI_BAD_ELEMENTS);
     using staging = hpi_staging<Type, Group::hpi_items, Columns, Rows>;
     if (!hpi_product_fits({nullptr, size.nx, size.ny, 0, 0, 0}, a, b, misfit))
         return;
@@ -43,7 +44,7 @@ HPI_INLINE void hpi_multiply_into(const Group &g, hpi_private_matrix<Group, Type
     HPI_UNROLL
     for (Type &sum : c.sums)
         sum = flags & HP_ADD ? sum : 0;
-    if constexpr (!Group::hpi_is_team && hpi_is_const<A> && hpi_is_const<B> && staging::pays)
+    if constexpr (!Group::hpi_is_team && hpi_is_const<Left> && hpi_is_const<Right> && staging::pays)
         staging::add_all(product, g.hpi_self.index, c.sums, a, b, site);
     else if (product.works())
         product.add_all(c.sums, a, b, site);
@@ -88,11 +89,11 @@ HPI_INLINE void hpi_multiply_patches(const Group &g, int threads, hpi_matrix c, 
 }
 
 /* A crew is a team, a whole wave, or in a smaller group one thread. */
-template <class Group, class Type, class A, class B>
-HPI_INLINE void hpi_multiply_into(const Group &g, Type *base, const hp_shape &shape, A *, hpi_matrix a, B *,
+template <class Group, class Type, class Left, class Right>
+HPI_INLINE void hpi_multiply_into(const Group &g, Type *base, const hp_shape &shape, Left *, hpi_matrix a, Right *,
                                   hpi_matrix b, int flags, const char *misfit, const char *site)
 {
-    static_assert(hpi_are_factors_of<Type, A, B>, HPI_BAD_ELEMENTS);
+    static_assert(hpi_are_factors_of<Type, Left, Right>, HPI_BAD_ELEMENTS);
     const hpi_matrix c =
         hpi_matrix_of(hpi_moved(base, hpi_bytes_to_origin(shape, sizeof(Type))), hpi_plain_of(shape), sizeof(Type));
     constexpr int fewest = Group::hpi_is_team ? Group::hpi_fewest_threads : HPI_MIN_WAVE;
@@ -114,9 +115,9 @@ HPI_INLINE void hpi_multiply_into(const Group &g, Type *base, const hp_shape &sh
                                        : 4>(g, threads, c, a, b, flags & HP_ADD, site);
 }
 
-template <class Group, class Result, class A, class B>
-HPI_INLINE void hpi_multiply(const Group &g, Result &&c, const hp_shape &shape, A *a_type, hpi_matrix a, B *b_type,
-                             hpi_matrix b, int flags, const char *misfit, const char *site)
+template <class Group, class Result, class Left, class Right>
+HPI_INLINE void hpi_multiply(const Group &g, Result &&c, const hp_shape &shape, Left *a_type, hpi_matrix a,
+                             Right *b_type, hpi_matrix b, int flags, const char *misfit, const char *site)
 {
     a = hpi_turned(a, flags & HP_TRANSPOSED_A), b = hpi_turned(b, flags & HP_TRANSPOSED_B);
     hpi_agree(g, a, site);

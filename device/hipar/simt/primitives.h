@@ -15,6 +15,7 @@
  *   hpi_await_pass                             what a kernel of several passes does first, as passes.h lays down
  *   HPI_OPEN_GATE, hpi_raise, hpi_print_now    faults and printed lines, from any function
  *   HPI_TUNED_FOR_AMD                          whether drivers take the forms that suit AMD's compiler and addressing
+ *   HPI_OPAQUE                                 hides how a word was computed, from a compiler that would redo that
  *   HPI_CHECKS, HPI_NOTE                       whether this is the check device, and what it is told
  *   HPI_ENTRY, HPI_AFTER_ENTRY, HPI_EXPORT     what stands around an entry point, and after them all
  *

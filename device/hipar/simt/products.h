@@ -139,8 +139,8 @@ struct hpi_product {
     }
 
     /* Adds the unit's depth of terms, from a_at(k, row) and b_at(column, k). */
-    template <class A, class B>
-    HPI_METHOD void add(Type (&sums)[slots], const A &a_at, const B &b_at, const char *site) const
+    template <class Left, class Right>
+    HPI_METHOD void add(Type (&sums)[slots], const Left &a_at, const Right &b_at, const char *site) const
     {
         const hpi_product_plan plan = planned();
         const hpi_matrix_unit &unit = plan.unit;

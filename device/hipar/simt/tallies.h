@@ -74,6 +74,7 @@ HPI_INLINE hpi_spot hpi_spot_in(hpi_tally tally, const hp_shape &s, int bytes, i
     hpi_step_along(offset, inside, a, s.origin[3], s.outer[0], s.outer_bytes[0] / bytes);
     hpi_step_along(offset, inside, z, s.origin[2], s.nz, s.slice_bytes / bytes);
     hpi_step_along(offset, inside, y, s.origin[1], s.ny, s.row_bytes / bytes);
+    HPI_OPAQUE(offset); /* or else nvcc sums the other axes again for each term */
     hpi_step_along(offset, inside, x, s.origin[0], inside ? s.nx : 0, 1);
     return {inside ? offset : tally.span, inside};
 }
@@ -151,7 +152,7 @@ HPI_INLINE void hpi_reduce_at(hpi_tally tally, Type *array, const hp_shape &shap
     HPI_GIVE(hpi_tend_copies<folds>(hpi_copies_of_##name, op, hpi_first_of(name, hpi_shape_of_##name));)
 /* clang-format on */
 
-#define HPI_REDUCE_AT(name, value, outside, ...) \
+#define HPI_REDUCE_AT(name, outside, value, ...) \
     hpi_reduce_at(hpi_tally_of_##name, hpi_tallied_##name, hpi_shape_of_##name, \
                   hpi_spot_in(hpi_tally_of_##name, hpi_shape_of_##name, sizeof *hpi_tallied_##name, __VA_ARGS__), \
                   value, HPI_PART(hpi_strayed_from_##name), outside)

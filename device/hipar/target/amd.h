@@ -13,6 +13,7 @@
 #define HPI_VENDOR HPI_IMAGE_AMD
 #define HPI_COPIES_AHEAD false
 #define HPI_TUNED_FOR_AMD 1
+#define HPI_OPAQUE(word)
 #define HPI_COPY_BYTES __builtin_memcpy
 #define HPI_HINTED(pointer, hint) pointer
 #define HPI_OPEN_GATE(launch) ((void)0)

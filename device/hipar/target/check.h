@@ -32,6 +32,7 @@
 #define HPI_PRIMITIVE HPI_INLINE HPI_UNCHECKED
 #define HPI_USERS_RELAXED hpi_relaxed
 #define HPI_TUNED_FOR_AMD (hpi_wave_width() == 64)
+#define HPI_OPAQUE(word)
 #define HPI_FRAME ((const hpi_frame *)__builtin_frame_address(0))
 
 extern "C" __attribute__((visibility("hidden"))) hpi_check_link *hpi_check;

@@ -12,6 +12,7 @@
 #define HPI_TUNED_FOR_AMD 0
 
 #define HPI_COPY_BYTES memcpy
+#define HPI_OPAQUE(word) asm("" : "+r"(word))
 #define HPI_REPORTER HPI_INLINE
 #define HPI_USERS_RELAXED hpi_relaxed
 #define HPI_HINTED(pointer, hint) hpi_hinted<hint>(pointer)

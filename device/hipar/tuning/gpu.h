@@ -11,7 +11,6 @@ enum {
     HPI_SCAN_ITEMS = 128,
     /* The elements that an item takes. With more, a map's groups spread over more memory at once, which is slower. */
     HPI_MAP_ROUNDS = 4,
-    HPI_REDUCE_ROUNDS = 8,
     /* A reduction's workers, over the groups that are resident at once: the last round then leaves little idle. */
     HPI_WORKER_ROUNDS = 16,
 
@@ -26,6 +25,10 @@ enum {
     HPI_GPU_LINE_BYTES = 128,
     HPI_GPU_SECTOR_BYTES = 32
 };
+
+/* The elements that an item of a reduction takes, by the sizes of its inputs. Bytes need more, to keep as much in
+ * flight. */
+#define HPI_REDUCE_ROUNDS(sizes) ((sizes) == 1 ? 32 : (sizes) == 2 ? 16 : 8)
 
 /* ---- Loop nests, measured on an H200 and an H100 ---- */
 

@@ -7,11 +7,11 @@ typedef struct move {
     int64_t to, from, step; /* in bytes */
     int cells, left;        /* that move alike, from this one on; that its run has from this one on */
     int constant;           /* where it lies, or -1 */
-    bool negated;
+    unsigned negated;       /* a bit for each field, and at last the lowest for this one */
 } move;
 
 /* Notes in `*m` what the rule does besides. */
-HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, move *m)
+HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, unsigned negated, move *m)
 {
     if (rule == HPI_KEPT)
         return index;
@@ -23,14 +23,14 @@ HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, move *m
     const int64_t wrapped = index - turns * interior;
     if (rule == HPI_PERIODIC || turns % 2 == 0)
         return wrapped;
-    m->negated = m->negated != (rule == HPI_NEGATED);
+    m->negated ^= negated;
     return interior - 1 - wrapped;
 }
 
 /* The cell that lies `skipped` into an item's run. */
 HP_FUNCTION move find_move(const hpi_ghost_plan *plan, const hpi_ghost_slab *slab, hpi_u32 item, int run, int skipped)
 {
-    move m = {plan->start, plan->start, 0, 1, 1, -1, false};
+    move m = {plan->start, plan->start, 0, 1, 1, -1, 0};
     HP_UNROLL
     for (int d = 0; d < HP_MAX_RANK; d++) {
         if (d == plan->rank)
@@ -53,9 +53,11 @@ HP_FUNCTION move find_move(const hpi_ghost_plan *plan, const hpi_ghost_slab *sla
             const int rule = index < 0 ? axis.rules[0] : axis.rules[1];
             if (rule == HPI_CONSTANT) {
                 m.constant = index < 0 ? axis.constants[0] : axis.constants[1];
-                m.negated = false;
+                m.negated = 0;
             }
-            index = source_of(index, axis.interior, rule, &m);
+            index = source_of(index, axis.interior, rule, index < 0 ? axis.negated[0] : axis.negated[1], &m);
+        } else if (d == plan->field_axis) {
+            m.negated >>= index;
         } else if (run > 1 && d == slab->along) {
             m.cells = (int)hp_min(m.left, axis.interior - index);
         }
@@ -67,7 +69,7 @@ HP_FUNCTION move find_move(const hpi_ghost_plan *plan, const hpi_ghost_slab *sla
 HP_FUNCTION void make_move(const hpi_ghost_plan *plan, char *field, move m)
 {
     const int bytes = plan->word_bytes;
-    const uint64_t sign = (uint64_t)m.negated << (8 * bytes - 1);
+    const uint64_t sign = (uint64_t)(m.negated & 1) << (8 * bytes - 1);
     for (int at = 0; at < plan->words * bytes; at += bytes) {
         char *const to = field + m.to + at;
         if (m.constant < 0) {

@@ -53,12 +53,12 @@ HP_FUNCTION void HP_INSTANCE(solve)(hp_group g, T *a, T *b, int *pivots, int *st
     int factored = 0, solved = 0;
     if (s.method == BY_LU) {
         factored = hp_matrix_lu(g, matrix, pivots + i * s.n);
-        solved = hp_solve_lu(g, matrix, pivots + i * s.n, sides);
+        solved = hp_matrix_solve_lu(g, matrix, pivots + i * s.n, sides);
     } else if (s.method == BY_CHOLESKY) {
         factored = hp_matrix_cholesky(g, matrix);
-        solved = hp_solve_cholesky(g, matrix, sides);
+        solved = hp_matrix_solve_cholesky(g, matrix, sides);
     } else {
-        factored = solved = hp_solve_triangular(g, matrix, sides, s.method);
+        factored = solved = hp_matrix_solve_triangular(g, matrix, sides, s.method);
     }
     hp_once(g)
         statuses[i] = factored == solved ? solved : INT_MAX;

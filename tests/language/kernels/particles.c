@@ -23,7 +23,7 @@ HP_KERNEL(keep_all_but_five, HP_RANGE(i), HP_SELECT(uint8_t, kept, count))
 
 HP_KERNEL(column_sums, HP_RANGE(column, row), HP_REDUCE_ARRAY(hp_sum, double, sums))
 {
-    hp_reduce_at(sums, (double)(row + column), column);
+    hp_reduce_at(sums, column, (double)(row + column));
 }
 
 HP_KERNEL(fold_numbers, HP_RANGE(i), HP_REDUCE_ARRAY(hp_sum, int64_t, sums), HP_REDUCE_ARRAY(hp_min, int, lows),
@@ -32,27 +32,27 @@ HP_KERNEL(fold_numbers, HP_RANGE(i), HP_REDUCE_ARRAY(hp_sum, int64_t, sums), HP_
 {
     const int64_t at = target_of(i, run, length);
     const hp_complex_double wave = {(double)term_of(i), 1};
-    hp_reduce_at(sums, term_of(i), at);
-    hp_reduce_at(lows, term_of(i), at);
+    hp_reduce_at(sums, at, term_of(i));
+    hp_reduce_at(lows, at, term_of(i));
     if (i % 3)
-        hp_reduce_at(highs, (float)term_of(i), at);
-    hp_reduce_at(waves, wave, at);
+        hp_reduce_at(highs, at, (float)term_of(i));
+    hp_reduce_at(waves, at, wave);
 }
 
 HP_KERNEL(fold_flags, HP_RANGE(i), HP_REDUCE_ARRAY(hp_any, int, some), HP_REDUCE_ARRAY(hp_all, int, every),
           HP_REDUCE_ARRAY(hp_nanmin, double, lows), HP_REDUCE_ARRAY(hp_nanmax, double, highs))
 {
-    hp_reduce_at(some, i == 301 ? 8 : 0, i % 3);
-    hp_reduce_at(every, i != 302, i % 3);
-    hp_reduce_at(lows, i == 300 ? NAN : (double)i, i % 3);
-    hp_reduce_at(highs, i == 300 ? NAN : (double)i, i % 3);
+    hp_reduce_at(some, i % 3, i == 301 ? 8 : 0);
+    hp_reduce_at(every, i % 3, i != 302);
+    hp_reduce_at(lows, i % 3, i == 300 ? NAN : (double)i);
+    hp_reduce_at(highs, i % 3, i == 300 ? NAN : (double)i);
 }
 
 HP_KERNEL(fold_pairs, HP_RANGE(i), HP_REDUCE_ARRAY(hp_argmin, hp_indexed_float, lows),
           HP_REDUCE_ARRAY(hp_nanargmax, hp_indexed_int64, highs), HP_VALUE(int, run))
 {
-    hp_reduce_at(lows, hp_indexed(tied_key(i), -i), target_of(i, run, 9));
-    hp_reduce_at(highs, hp_indexed(i / 2, i), target_of(i, run, 9));
+    hp_reduce_at(lows, target_of(i, run, 9), hp_indexed(tied_key(i), -i));
+    hp_reduce_at(highs, target_of(i, run, 9), hp_indexed(i / 2, i));
 }
 
 HP_KERNEL(count_in_groups, HP_GROUP(g), HP_REDUCE_ARRAY(hp_sum, float, counts), HP_REDUCE(hp_sum, int, items),
@@ -62,14 +62,14 @@ HP_KERNEL(count_in_groups, HP_GROUP(g), HP_REDUCE_ARRAY(hp_sum, float, counts), 
         *shared = shift;
     hp_for_each(g, i, hp_group_extent(g, 0)) {
         const int64_t n = hp_group_first(g, 0) + i;
-        hp_reduce_at(counts, 1, n % 5 - 2 + *shared, n % 3 + 1);
+        hp_reduce_at(counts, n % 5 - 2 + *shared, n % 3 + 1, 1);
         hp_part(items)++;
     }
 }
 
 HP_KERNEL(count_by_bytes, HP_RANGE(i), HP_REDUCE_ARRAY(hp_sum, int64_t, counts))
 {
-    hp_reduce_at(counts, 1, i >> 32);
+    hp_reduce_at(counts, i >> 32, 1);
 }
 
 HP_KERNEL(count_disorder, HP_RANGE(i), HP_IN(uint32_t, keys), HP_REDUCE(hp_sum, int64_t, falls),

@@ -1,4 +1,4 @@
-set(cases arguments collectives correct dialects folds group_scope levels openmp reach structure variables)
+set(cases algorithms arguments collectives correct dialects folds group_scope levels openmp reach structure variables)
 hipar_add_test(lint SOURCES cases.c typos.c usage.c)
 
 foreach(case IN LISTS cases)

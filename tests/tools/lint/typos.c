@@ -52,6 +52,15 @@ TEST(typos, in_an_argument_of_the_head)
     check(HEAD(HP_RANGE(i), HP_LOCAL(float, x)), "HP_LOCAL needs HP_GROUP");
 }
 
+TEST(typos, in_a_reduction_into_an_array_or_a_selection)
+{
+#define TALLY(...) "HP_KERNEL(k, HP_RANGE(i), HP_REDUCE_ARRAY(hp_sum, double, flux)) { " #__VA_ARGS__ " }"
+    check(TALLY(flux[i] += 1;), "fold into it with hp_reduce_at(flux, index, value)");
+    check(TALLY(hp_part(flux)[i] += 1;), "fold into it with hp_reduce_at(flux, index, value)");
+    check(TALLY(hp_reduce_at(flux, 0.5, i);), "write hp_reduce_at(name, integer x[, y ...], value)");
+    check("HP_KERNEL(k, HP_RANGE(i), HP_SELECT(int, kept, n)) { kept[i] = 1; }", "write hp_keep(kept) = value");
+}
+
 TEST(typos, in_a_form_or_a_setting)
 {
     check(HEAD(HP_IN(float, x)), "the kernel's form must come after its name; write HP_RANGE(i)");

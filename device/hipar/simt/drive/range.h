@@ -69,7 +69,8 @@ HPI_INLINE void hpi_drive_range(const hpi_launch &launch, const hpi_nest &nest, 
 {
     constexpr bool leads = Facts::folds && Facts::dimensions == 1;
     const auto visit = [&](typename Facts::partial &parts, int64_t first, int count) HPI_ALWAYS {
-        hpi_visit_elements<Facts, Facts::cover_x / Facts::x, false>(
+        constexpr int rounds = Facts::cover_x / Facts::x;
+        hpi_visit_elements<Facts, rounds, leads && (rounds > HPI_REDUCE_ROUNDS(0))>(
             launch, first, count,
             [&](int, hp_point at) HPI_ALWAYS { hpi_visit_position<Facts>(nest, body, parts, at); });
     };

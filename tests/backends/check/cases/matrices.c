@@ -13,7 +13,7 @@ CASE(product_that_part_of_a_wave_reaches, ONE_GROUP)
             wanted = 1;
 #endif
         if (wanted)
-            /* Report: only some items reach this collective: thread * of group 0 does, but thread 16 of group 0 * */
+            /* Report: only some items reach this call: thread 0 of group 0 does, but thread 16 of group 0 * */
             hp_matrix_multiply(team, hp_packed(*c, 8, 8), hp_packed(*a, 8, 8), hp_packed(*a, 8, 8));
     }
 }

@@ -23,7 +23,7 @@ HP_KERNEL(in_phases, HP_GROUP(g, 64), HP_INOUT(double, x), HP_OUT(int, pivots), 
     hp_for_matrix(g, sum, i, j)
         x[8 * j + i] = hp_cell(sum) *= 2;
     if (hp_matrix_lu(g, hp_packed(x, 8, 8), pivots) == 0)
-        hp_solve_lu(g, hp_packed(x, 8, 8), pivots, hp_packed(x + 64, 8));
+        hp_matrix_solve_lu(g, hp_packed(x, 8, 8), pivots, hp_packed(x + 64, 8));
     hp_for_order(g, order, i, place)
         x[place] = i;
 }
@@ -31,10 +31,10 @@ HP_KERNEL(in_phases, HP_GROUP(g, 64), HP_INOUT(double, x), HP_OUT(int, pivots), 
 HP_KERNEL(at_group_scope, HP_GROUP(g, 64), HP_REDUCE_ARRAY(hp_sum, int, counts), HP_INOUT(double, x))
 {
 #if FAULTY
-    hp_reduce_at(counts, 1, 0); /* error: hp_reduce_at */
+    hp_reduce_at(counts, 0, 1); /* error: hp_reduce_at */
 #endif
     hp_once(g)
-        hp_reduce_at(counts, 1, 0);
+        hp_reduce_at(counts, 0, 1);
     hp_local double root[1];
     hp_once(g)
         *root = *x;
