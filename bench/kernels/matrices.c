@@ -15,20 +15,23 @@
         hp_for_matrix(g, sum, x, y) \
             hp_at(c, left + x, top + y) = hp_cell(sum); \
     }
-PRODUCT(dgemm, double, 128, 64, 128)
+PRODUCT(dgemm, double, 128, 128, 64)
 PRODUCT(sgemm, float, 256, 128, 128)
 
-#define BATCH(name, n) \
-    HP_KERNEL(name, HP_GROUP(g, 128), HP_COVERS(4), HP_OUT(double, c), HP_IN(double, a), HP_IN(double, b)) \
-    { \
-        hp_for_teams(g, team, 64, index, hp_group_extent(g, 0)) { \
-            const int64_t first = (hp_group_first(g, 0) + index) * (n) * (n); \
-            hp_matrix_multiply(team, hp_packed(c + first, n, n), hp_packed(a + first, n, n), \
-                               hp_packed(b + first, n, n)); \
-        } \
+/* A group takes each larger product, and a team each smaller one. */
+HP_KERNEL(batch32, HP_GROUP(g, 128), HP_COVERS(1), HP_OUT(double, c), HP_IN(double, a), HP_IN(double, b))
+{
+    const int64_t first = hp_group_first(g, 0) * 32 * 32;
+    hp_matrix_multiply(g, hp_packed(c + first, 32, 32), hp_packed(a + first, 32, 32), hp_packed(b + first, 32, 32));
+}
+
+HP_KERNEL(batch9, HP_GROUP(g, 128), HP_COVERS(4), HP_OUT(double, c), HP_IN(double, a), HP_IN(double, b))
+{
+    hp_for_teams(g, team, 64, index, hp_group_extent(g, 0)) {
+        const int64_t first = (hp_group_first(g, 0) + index) * 9 * 9;
+        hp_matrix_multiply(team, hp_packed(c + first, 9, 9), hp_packed(a + first, 9, 9), hp_packed(b + first, 9, 9));
     }
-BATCH(batch32, 32)
-BATCH(batch9, 9)
+}
 
 HP_KERNEL(solve, HP_GROUP(g, 128), HP_COVERS(8), HP_INOUT(double, b), HP_INOUT(double, a), HP_OUT(int, pivots))
 {

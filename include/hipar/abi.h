@@ -35,7 +35,7 @@ typedef struct hp_kernel {
 #endif
 
 /** HP_DECLARE_KERNEL(name) declares a kernel that HP_KERNEL defines in another file. Given all of HP_KERNEL's
- * arguments, after <hipar/shared.h>, it also lets the compiler check hp_call(), and the definition. */
+ *  arguments, after <hipar/shared.h>, it also lets the compiler check hp_call(), and the definition. */
 #define HP_DECLARE_KERNEL(...) \
     HPI_HEAD_OR_NOT(HPI_AFTER_FIRST(__VA_ARGS__, HPI_NO_HEAD, ~)(), HPI_DECLARE_HEAD, ~) \
     (__VA_ARGS__) HPI_DECLARE_NAME(__VA_ARGS__, ~)

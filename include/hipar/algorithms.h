@@ -18,20 +18,20 @@ typedef struct hp_sort_options {
     unsigned flags;      /* hp_sort_flag */
     int first_bit, bits; /* only these of an integer key count; zero bits means all from the first on */
     /** A call needs about as much memory again as it sorts. Past HP_KEPT_BYTES, it must allocate that and wait to free
-     *  it. With `spare`, it keeps that memory in `*spare` instead, which starts as NULL, and which the caller destroys.
-     */
+     *  it. With `spare`, it keeps that memory in `*spare` instead, which starts as NULL, and which the caller
+     *  destroys. */
     hp_buffer **spare;
 } hp_sort_options;
 
 /** Sorts 32- or 64-bit integers or reals in place, and keeps equal keys in their order. Reals rise as IEEE 754's total
  *  order has them: NaNs whose sign is set, the numbers with -0 before 0, and the other NaNs. Unless `values` is NULL,
- * it has as many elements, of any type, which move with their keys. */
+ *  it has as many elements, of any type, which move with their keys. */
 HP_API hp_status hp_keys_sort(hp_queue *queue, hp_buffer *keys, hp_buffer *values, const hp_sort_options *options);
 
 /** From each item's cell in `cells`, makes `order`: the items by cell, and within a cell by index. Cell c has those
- * from offsets[c] to offsets[c + 1] - 1, so `offsets` has one more element than there are cells, and suits hp_segments.
- * All three hold signed integers of 32 or 64 bits; the outputs' are alike. A cell out of range is a fault, which the
- * next wait reports. Of the options, only `spare` applies. */
+ *  from offsets[c] to offsets[c + 1] - 1, so `offsets` has one more element than there are cells, and suits
+ *  hp_segments. All three hold signed integers of 32 or 64 bits; the outputs' are alike. A cell out of range is a
+ *  fault, which the next wait reports. Of the options, only `spare` applies. */
 HP_API hp_status hp_cells_bin(hp_queue *queue, hp_buffer *offsets, hp_buffer *order, hp_buffer *cells,
                               const hp_sort_options *options);
 
@@ -39,7 +39,7 @@ HP_API hp_status hp_cells_bin(hp_queue *queue, hp_buffer *offsets, hp_buffer *or
 typedef enum hp_distribution { HP_RANDOM_UNIFORM = 1, HP_RANDOM_NORMAL = 2 } hp_distribution;
 
 /** Fills a buffer of 32- or 64-bit numbers with what <hipar/shared.h> draws from a stream, one after another, leaving
- * out the first `skipped` draws. So a rank fills its part of a longer array by skipping the parts before it. */
+ *  out the first `skipped` draws. So a rank fills its part of a longer array by skipping the parts before it. */
 HP_API hp_status hp_random_fill(hp_queue *queue, hp_buffer *buffer, hp_distribution distribution, uint64_t seed,
                                 uint64_t stream, uint64_t skipped);
 

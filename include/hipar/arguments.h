@@ -90,7 +90,7 @@ static inline hp_arg hpi_arg_result(uint32_t kind, void *variable, size_t bytes,
 #define hp_arg_result(pointer) hpi_arg_result(HPI_ARG_RESULT, pointer, sizeof *(pointer), HPI_KIND_AT(pointer))
 
 /** The same with no wait. x has every bit set, which is a NaN, until the next wait on the queue or on the launch's
- * event. It must last until then. */
+ *  event. It must last until then. */
 #define hp_arg_result_async(pointer) \
     hpi_arg_result(HPI_ARG_LATER_RESULT, pointer, sizeof *(pointer), HPI_KIND_AT(pointer))
 

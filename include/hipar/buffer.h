@@ -135,7 +135,7 @@ HP_API hp_status hp_buffer_view_box_as(hp_buffer *buffer, hp_box box, hp_box as,
 
 /** Safe while work uses the buffer. hipar keeps memory of its own for the next buffer, up to HP_KEPT_BYTES on a device,
  *  and waits for nothing. For any other, or if hp_buffer_pointer() gave its address, the last handle waits for that
- * work. */
+ *  work. */
 HP_API void hp_buffer_destroy(hp_buffer *buffer);
 
 /* ---- Queries: each gives zeros for NULL ---- */

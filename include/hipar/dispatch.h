@@ -79,11 +79,11 @@ typedef struct hp_launch_options {
     hp_mapping mapping; /* a property. For any but the stretches, `group` is then a group's threads along x and y */
 } hp_launch_options;
 
-/** Checks the arguments against the kernel's parameters and submits it. A number converts to its parameter's type if
- *  it is in range, and for an integer type whole. A buffer that the kernel writes may not overlap another argument,
- *  unless the kernel allows it. A range that would pass an argument's ends is refused, where the lint could tell.
- * Values are copied before the call returns. A kernel's first launch on a device loads it; after that a launch
- * allocates only an event that is asked for, and the queue's scratch when that must grow. */
+/** Checks the arguments against the kernel's parameters and submits it. A number converts to its parameter's type if it
+ *  is in range, and for an integer type whole. A buffer that the kernel writes may not overlap another argument, unless
+ *  the kernel allows it. A range that would pass an argument's ends is refused, where the lint could tell. Values are
+ *  copied before the call returns. A kernel's first launch on a device loads it; after that a launch allocates only an
+ *  event that is asked for, and the queue's scratch when that must grow. */
 HP_API hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range range,
                                 const hp_launch_options *options, hp_wait_list wait, hp_event **event,
                                 const hp_arg *args, size_t count) HPI_SECOND_LAYOUT(hp_launch_args);
@@ -112,7 +112,7 @@ hp_status hp_launch(hp_queue *queue, const hp_kernel *kernel, hp_range range, Ar
 #endif
 
 /** hp_launch() for a kernel whose head the compiler has seen, in HP_DECLARE_KERNEL or HP_KERNEL. It does not compile
- * with too few or too many arguments, or with a number and a buffer in each other's place. */
+ *  with too few or too many arguments, or with a number and a buffer in each other's place. */
 #define hp_call(queue, kernel, ...) hp_launch(queue, HPI_CHECKED(kernel, __VA_ARGS__), __VA_ARGS__)
 
 /* ---- A kernel's own limits ---- */

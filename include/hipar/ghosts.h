@@ -26,8 +26,8 @@ typedef struct hp_face {
     unsigned negated_fields;
 } hp_face;
 
-/** The two faces of each axis, x first. One whose rule is zero takes `all`. A face that has ghost cells needs a rule.
- */
+/** The two faces of each axis, x first. One whose rule is zero takes `all`. A face that has ghost cells needs a
+ *  rule. */
 typedef struct hp_faces {
     hp_face all, low[HP_MAX_RANK], high[HP_MAX_RANK];
 } hp_faces;

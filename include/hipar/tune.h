@@ -58,7 +58,7 @@ typedef struct hp_candidate_result {
 /** Runs each candidate with `range` and `args`, and chooses the fastest; this is a wait on `queue`. Each run gets a
  *  fresh copy of every buffer that the kernel writes, so the caller's stay as they are. A plain pointer that is written
  *  is refused, and so is a kernel that may write through a pointer held in a struct or a buffer. If no candidate runs,
- * the call fails as the first did. The caller owns `*out` until hp_tuning_destroy(). */
+ *  the call fails as the first did. The caller owns `*out` until hp_tuning_destroy(). */
 HP_API hp_status hp_tune(hp_queue *queue, const hp_tune_description *description, hp_range range, const hp_arg *args,
                          size_t count, hp_tuning **out) HPI_SECOND_LAYOUT(hp_tune);
 

@@ -65,7 +65,7 @@ static hp_status read_negation(planner *p, int axis, int side, const hp_face *fa
     if (p->field->type.hpi_kind != HPI_REAL || p->plan.words != 1)
         return refuse_face(HP_ERROR_INVALID, axis, side,
                            "is negated, which needs a buffer of aligned floats or doubles");
-    p->plan.axes[axis].negated[side] = face->negated_fields ? face->negated_fields : ~0u;
+    p->plan.negated[axis][side] = face->negated_fields ? face->negated_fields : ~0u;
     if (!face->negated_fields)
         return HP_OK;
     p->plan.field_axis = last;

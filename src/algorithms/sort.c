@@ -3,7 +3,8 @@
 #include "kernels/sort.h"
 #include "rows.h"
 
-enum { DIGIT_BITS = 8, GROUPS_FOR_A_UNIT = 4 };
+/* A GPU's tiles start in order, so one can fetch the keys of another that is about to. */
+enum { DIGIT_BITS = 8, GROUPS_FOR_A_UNIT = 4, AHEAD_BYTES = 4 << 20 };
 enum part { BOARD, KEYS, MORE_KEYS, VALUES, MORE_VALUES, GATHERED, PARTS };
 
 typedef struct sorter {
@@ -121,6 +122,7 @@ static hp_status run_passes(sorter *s, hp_buffer *values, hp_buffer **sorted_key
                                                                     s->keeps_keys ? &s->parts[MORE_KEYS] : s->keys};
     hp_buffer *const value_pair[] = {values ? &s->parts[VALUES] : NULL, values};
     const int64_t count = s->digits.count, units = s->queue->device->info.compute_units;
+    s->digits.ahead = s->queue->device->info.kind == HP_DEVICE_HOST ? 0 : AHEAD_BYTES / (int64_t)s->key_bytes;
     const int64_t groups =
         hpi_min(hpi_divide_up(count, 2 * HPI_COUNT_TILE), hpi_max(GROUPS_FOR_A_UNIT * units, count >> 30));
     HPI_TRY(hp_buffer_fill_async(s->queue, board, 0, hpi_buffer_bytes(board), "", 1, HP_NO_WAIT, NULL));

@@ -74,8 +74,8 @@ const char *hpi_command_add_unit(hpi_build *build, hpi_command *command);
 const char *hpi_command_add_copied_unit(hpi_build *build, hpi_command *command);
 /** Has the compiler list the headers that it reads, for `dependencies`. */
 void hpi_command_add_dependency_file(hpi_build *build, hpi_command *command);
-/** Adds what gcc and clang need to take C source as the C++ of an image, and the options for contraction and warnings.
- */
+/** Adds what gcc and clang need to take C source as the C++ of an image, and the options for contraction and
+ *  warnings. */
 void hpi_command_add_image_dialect(hpi_build *build, hpi_command *command);
 /** What each vendor's two compilers share of their options. */
 void hpi_command_add_amd_dialect(hpi_build *build, hpi_command *command);

@@ -1,7 +1,6 @@
 /* Keeping a buffer's two sides the same. The host side is a buffer too, so a copy between them is ordered like any.
- * Invariant: at most one side is newer, and only within one range of bytes. Before a side is used, that is copied to
- * it.
- */
+ * Invariant: at most one side is newer, and only within one range of bytes. That range is copied to the other side
+ * before it is used. */
 #include "mirror.h"
 #include "transfer.h"
 

@@ -138,6 +138,7 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
     } \
     static const hpi_cpu_kernel hpi_table_##k = { \
         hpi_form_##k, hpi_dimensions_##k, hpi_scratch_##k != 0, HPI_BY_FORM(HPI_WIDE, __VA_ARGS__), \
+        hpi_scratch_##k != 0 && (hpi_tallies_##k == 0 || (0 HPI_EACH(HPI_REDUCTIONS, k, __VA_ARGS__)) > hpi_tallies_##k), \
         {hpi_x_##k, hpi_y_##k, hpi_z_##k}, sizeof(hpi_partial_##k), \
         0 HPI_EACH(HPI_ABOUT, HPI_READ_BYTES, __VA_ARGS__), hpi_kept_bytes_##k, hpi_call_##k, hpi_store_##k, hpi_offset_##k, \
         hpi_reset_##k, hpi_assign_##k, hpi_combine_##k, hpi_clear_##k, hpi_gather_##k};

@@ -18,7 +18,7 @@
      (HPI_4TH(__VA_ARGS__, 1, 1, 0) HPI_WITHOUT(HPI_5TH, __VA_ARGS__)))
 
 /** HP_RANGE(x[, y[, z ...]]): the body runs once for each element of hp_elements() or hp_between(), in no order, with
- * up to six int64_t indices; the first varies fastest. */
+ *  up to six int64_t indices; the first varies fastest. */
 #define HP_RANGE(...) \
     (_RANGE, HPI_7TH(__VA_ARGS__, 6, 5, 4, 3, 2, 1), HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, hpi_axis_1), \
      HPI_3RD(__VA_ARGS__, hpi_axis_2, hpi_axis_2), HPI_4TH(__VA_ARGS__, hpi_axis_3, hpi_axis_3, hpi_axis_3), \

@@ -9,8 +9,8 @@
 #include <hipar/lang/tiles.h>
 
 /** hp_matrix_multiply(g, c, a, b[, flags]) gives c = a b, in the precision of the elements. `c` is an array that
- *  overlaps neither factor, or a private matrix. The flags are HP_ADD, HP_TRANSPOSED_A, HP_TRANSPOSED_B and HP_NOWAIT.
- */
+ *  overlaps neither factor, or a private matrix. The flags are HP_ADD, HP_TRANSPOSED_A, HP_TRANSPOSED_B and
+ *  HP_NOWAIT. */
 #define hp_matrix_multiply(g, c, a, ...) \
     HPI_MULTIPLY(g, c, a, HPI_1ST(__VA_ARGS__), \
                  HPI_FLAGS(HPI_OPTIONAL(0, __VA_ARGS__), HP_ADD | HP_TRANSPOSED_A | HP_TRANSPOSED_B | HP_NOWAIT, -1, \

@@ -15,9 +15,9 @@
 enum { HP_GROUP_BINS = 256 };
 
 /** Declares `name` as the stable order, by `bin`, of the ints `i` from 0 to n - 1. `bin` is an expression in `i`, from
- * 0 to HP_GROUP_BINS - 1, and `limit` is a constant that n does not pass. `starts`, an hp_local array of HP_GROUP_BINS
- * + 1 ints, gets the first place of each bin, and then n. A phase, of a group whose fixed shape has a multiple of 64
- * items. */
+ *  0 to HP_GROUP_BINS - 1, and `limit` is a constant that n does not pass. `starts`, an hp_local array of HP_GROUP_BINS
+ *  + 1 ints, gets the first place of each bin, and then n. A phase, of a group whose fixed shape has a multiple of 64
+ *  items. */
 #define hp_private_order(g, name, i, n, limit, bin, starts) \
     HPI_PRIVATE_ORDER(g, name, i, HPI_UPTO(n, limit), limit, bin, starts, HPI_SITE ": a bin is not from 0 to 255")
 

@@ -93,8 +93,7 @@ constexpr HPI_DEVICE int hpi_groups_to_keep(int asked)
     constexpr size_t partial_bytes = sizeof(typename Facts::partial);
     if (asked || partial_bytes > 8 || (Facts::form != HPI_FORM_SEGMENTS && Facts::form != HPI_FORM_SCAN))
         return asked;
-    return Facts::form == HPI_FORM_SEGMENTS && partial_bytes <= 4 ? HPI_NARROW_RESIDENT_GROUPS
-                                                                  : HPI_WIDE_RESIDENT_GROUPS;
+    return Facts::form == HPI_FORM_SEGMENTS ? HPI_SEGMENT_RESIDENT_GROUPS : HPI_SCAN_RESIDENT_GROUPS;
 }
 
 /* An image holds no kernel objects. It takes a `static` that stands before the kernel, and declares the name for host

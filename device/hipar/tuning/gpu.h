@@ -14,10 +14,10 @@ enum {
     /* A reduction's workers, over the groups that are resident at once: the last round then leaves little idle. */
     HPI_WORKER_ROUNDS = 16,
 
-    /* Segments and scans wait for memory, so those that fold at most 4 bytes, or 8, trade registers for this many
-     * resident groups. A scan's tile leaves room for only the second number. */
-    HPI_NARROW_RESIDENT_GROUPS = 8,
-    HPI_WIDE_RESIDENT_GROUPS = 6,
+    /* Segments and scans wait for memory, so those that fold at most 8 bytes trade registers for this many resident
+     * groups. A scan's tile leaves room for no more. */
+    HPI_SEGMENT_RESIDENT_GROUPS = 8,
+    HPI_SCAN_RESIDENT_GROUPS = 6,
     /* The most owners that hp_for_spans lays end to end at a time, which takes 4 KiB of local memory. */
     HPI_MOST_OWNERS = 256,
 

@@ -11,7 +11,7 @@ typedef struct move {
 } move;
 
 /* Notes in `*m` what the rule does besides. */
-HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, unsigned negated, move *m)
+HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, const unsigned *negated, move *m)
 {
     if (rule == HPI_KEPT)
         return index;
@@ -23,7 +23,7 @@ HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, unsigne
     const int64_t wrapped = index - turns * interior;
     if (rule == HPI_PERIODIC || turns % 2 == 0)
         return wrapped;
-    m->negated ^= negated;
+    m->negated ^= index < 0 ? negated[0] : negated[1];
     return interior - 1 - wrapped;
 }
 
@@ -55,7 +55,7 @@ HP_FUNCTION move find_move(const hpi_ghost_plan *plan, const hpi_ghost_slab *sla
                 m.constant = index < 0 ? axis.constants[0] : axis.constants[1];
                 m.negated = 0;
             }
-            index = source_of(index, axis.interior, rule, index < 0 ? axis.negated[0] : axis.negated[1], &m);
+            index = source_of(index, axis.interior, rule, plan->negated[d], &m);
         } else if (d == plan->field_axis) {
             m.negated >>= index;
         } else if (run > 1 && d == slab->along) {

@@ -11,7 +11,6 @@ typedef struct hpi_ghost_axis {
     int64_t step, interior; /* in bytes, and in cells */
     short rules[2];         /* of the low face and the high one */
     short constants[2];     /* where theirs lie, in bytes */
-    unsigned negated[2];    /* a bit for each field that they negate, or all bits */
 } hpi_ghost_axis;
 
 /* The ghost cells of one axis, but for those of the axes before it. Along its own axis it leaves out the interior. An
@@ -29,6 +28,7 @@ typedef struct hpi_ghost_plan {
     int field_axis; /* or -1, if every field is treated alike */
     hpi_ghost_axis axes[HP_MAX_RANK];
     hpi_ghost_slab slabs[HP_MAX_RANK];
+    unsigned negated[HP_MAX_RANK][2]; /* a bit for each field that a face negates, or all bits */
     uint64_t constants[HPI_CONSTANT_WORDS];
 } hpi_ghost_plan;
 

@@ -17,20 +17,17 @@ enum {
     HPI_TILES_AT = HPI_COUNTS_AT + HPI_MOST_DIGITS * HPI_RADIX
 };
 
-/* The items of a group, and the keys of its tile, by the bytes of the wider of a key and its value, and of the value.
- * Measured on an H100. */
-#ifndef HPI_SORT_ITEMS
-#define HPI_SORT_ITEMS 384
-#define HPI_SORT_ROUNDS(values) 24
-#define HPI_SORT_RESIDENT(values) 2
-#define HPI_SORT_LOOK 4
-#endif
-#define HPI_SORT_TILE(widest, values) (HPI_SORT_ITEMS * HPI_SORT_ROUNDS(values) * 4 / (int)(widest))
+/* The items of a group, how many groups fit a compute unit, and the keys of a tile. They go by the bytes of a value,
+ * and of the wider of that and a key. Measured on an H200. */
+#define HPI_SORT_ITEMS(values) ((values) ? 512 : 256)
+#define HPI_SORT_RESIDENT(values) ((values) ? 2 : 4)
+#define HPI_SORT_TILE(widest, values) (HPI_SORT_ITEMS(values) * ((values) ? 64 : 80) / (int)(widest))
 enum { HPI_COUNT_ITEMS = 512, HPI_COUNT_TILE = 8 * HPI_COUNT_ITEMS };
 
 /* A key's order is that of its bits once `flipped` are changed, and if its top bit is set `flipped_if_negative` too. */
 typedef struct hpi_digits {
     int64_t count;
+    int64_t ahead; /* a tile asks the cache for the keys this far on, unless that is zero */
     uint64_t flipped, flipped_if_negative;
     uint64_t most; /* a larger key is a fault */
     int passes, pass;

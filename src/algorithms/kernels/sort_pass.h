@@ -14,6 +14,10 @@ HP_FUNCTION void HP_INSTANCE(sort_tile)(hp_group g, HP_INSTANCE(tile) * room, pl
                                         int count, const hpi_digits *digits)
 {
     const int64_t first = tile * TILE;
+    if (VALUE_BYTES && from_values)
+        hp_tile_prefetch(g, hp_packed(from_values, TILE), hp_packed(from_values, digits->count), hp_origin(first));
+    if (digits->ahead)
+        hp_tile_prefetch(g, hp_packed(from, TILE), hp_packed(from, digits->count), hp_origin(first + digits->ahead));
     hp_private_order(g, order, i, count, TILE, KEYED(digit_of)(from[first + i], digits), known->starts);
     publish_counts(g, known, board, tile, digits->pass);
     hp_for_order(g, order, i, place)
@@ -40,9 +44,9 @@ HP_FUNCTION void HP_INSTANCE(sort_tile)(hp_group g, HP_INSTANCE(tile) * room, pl
 }
 
 /* Its digit is the first of `digits`. A whole tile has code of its own, with no tests. */
-HP_KERNEL(HP_INSTANCE(hpi_sort_digit), HP_GROUP(g, HPI_SORT_ITEMS), HP_RESIDENT_GROUPS(HPI_SORT_RESIDENT(VALUE_BYTES)),
-          HP_OUT(KEY, to), HP_OUT(VALUE, to_values), HP_IN(KEY, from), HP_IN(VALUE, from_values),
-          HP_INOUT(uint64_t, board), HP_VALUE(hpi_digits, digits))
+HP_KERNEL(HP_INSTANCE(hpi_sort_digit), HP_GROUP(g, HPI_SORT_ITEMS(VALUE_BYTES)),
+          HP_RESIDENT_GROUPS(HPI_SORT_RESIDENT(VALUE_BYTES)), HP_OUT(KEY, to), HP_OUT(VALUE, to_values),
+          HP_IN(KEY, from), HP_IN(VALUE, from_values), HP_INOUT(uint64_t, board), HP_VALUE(hpi_digits, digits))
 {
     hp_local HP_INSTANCE(tile) room;
     hp_local places known;

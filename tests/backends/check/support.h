@@ -15,7 +15,7 @@ int line_at(const char *source, const char *position);
 /** The last error is, after the file's folder, `file`:`line`: and then the shell pattern `text`. */
 void check_message(const char *file, int line, const char *text);
 /** The next wait fails once, with `kernel`: and `text`, at the line of kernels.c that is the first in `kernel` to hold
- * `code`. */
+ *  `code`. */
 void check_report(hp_queue *queue, const char *kernel, const char *code, const char *text);
 
 /** These last until the test ends. The first holds the ints from 0 to N - 1. */

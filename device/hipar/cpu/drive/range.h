@@ -17,7 +17,7 @@ HPI_INLINE bool hpi_is_narrow(int64_t x)
 HPI_INLINE void hpi_visit_run(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length, bool narrow)
 {
     for (int i = 0; i < length; ++i)
-        kernel->body(run.work, run.block, run.strands, true, kernel->folds ? i : 0,
+        kernel->body(run.work, run.block, run.strands, true, kernel->has_strands ? i : 0,
                      narrow ? (int64_t)((int)cell.inner.x + i) : cell.inner.x + i, cell.inner.y, cell.inner.z,
                      cell.outer);
 }
@@ -45,7 +45,7 @@ HPI_INLINE void hpi_visit_inner(const hpi_cpu_kernel *kernel, hpi_cpu_run run, h
  * the interior has no masks. */
 HPI_INLINE void hpi_visit_piece(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length)
 {
-    if (kernel->folds)
+    if (kernel->has_strands)
         return hpi_visit_strips(kernel, run, cell, length);
     const int64_t first = cell.inner.x;
     const bool fits = run.keeps_indices_wide ? first >= -HPI_NARROW_X : hpi_is_narrow(first);

@@ -9,6 +9,7 @@
 typedef struct hpi_cpu_kernel {
     int form, dimensions;
     bool folds, wide;                 /* it has parts; its segments' indices have 64 bits */
+    bool has_strands;                 /* its body folds into those parts, as one with only tallies does not */
     hp_point shape;                   /* zeros: the launch's */
     size_t partial_bytes, read_bytes; /* the second is of one element of each argument that is read */
     size_t kept_bytes;                /* of what a selection keeps, which starts its partial; the flag comes next */
