@@ -74,7 +74,7 @@ holds() {
 plain_build() {
     local tree=$ends/plain-$1
     cmake -S . -B "$tree" -G Ninja "${tools_only[@]}" -DHIPAR_LINT=OFF -DHIPAR_KFD_NODES=/nonexistent
-    build "$tree"
+    build "$tree" hipar-cc hipar-headers
     "$tree/bin/hipar-cc" --no-lint -Werror -c examples/collectives/kernels.c -o "$tree/kernels.o"
     holds "$tree/kernels.o" "${@:2}"
 }
@@ -94,10 +94,11 @@ stage_plain() (
     PATH=$PATH:$ends/hiprtc/bin plain_build new gfx{908,90a,942,1030,1100,1201} sm_{75,80,86,89,90,100,120} compute_120
 
     local source cc=("$ends/plain-old/bin/hipar-cc" --no-lint -Werror -O0 -o "$ends/kernels.o" -c)
-    for source in tests/language/kernels/{everyday,numbers,ranges,segments}.c; do
+    for source in tests/language/kernels/{everyday,numbers,ranges,segments}.c examples/spectral/kernels.c; do
         "${cc[@]}" "$source" --targets=amd,nvidia --amd-arch=gfx1201 --nvidia-arch=sm_70
         "${cc[@]}" "$source" --targets=nvidia --nvidia-arch=sm_70 --rtc
     done
+    "${cc[@]}" src/algorithms/kernels/sort.c --targets=amd,nvidia --amd-arch=gfx1201 --nvidia-arch=sm_70
 )
 
 # The benchmarks' kernels beside their hand-written twins, and what the assembly must hold.
@@ -114,14 +115,15 @@ stage_amd_code() (
     done
 )
 
-# Every example's and test's kernels through the run-time compilers, with processors that only a newer HIP knows.
+# The examples' and tests' kernels through the run-time compilers, with processors that only a newer HIP knows. The tests
+# of matrices would take as long as all the rest, and the examples have those forms.
 stage_hiprtc() {
     local objects tree=$ends/with-hiprtc
     fetch hiprtc hip-runtime-amd=6.3
     configure "$tree" "${lean[@]}" -DHIPAR_LINT=OFF -DHIPAR_MPI=ON \
         '-DHIPAR_CC_FLAGS=--rtc;--targets=amd,nvidia;--amd-arch=gfx942,gfx1100;-O0'
     mapfile -t objects < <(ninja -C "$tree" -t targets all |
-        sed -nE 's#^((examples|tests)/.*\.kernels/.*\.o): CUSTOM_COMMAND$#\1#p')
+        sed -nE '/test-language.*matrices/d; s#^((examples|tests)/.*\.kernels/.*\.o): CUSTOM_COMMAND$#\1#p')
     ((${#objects[@]}))
     HIPAR_HIPRTC=$ends/hiprtc/lib/libhiprtc.so build "$tree" "${objects[@]}"
 }

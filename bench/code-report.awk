@@ -12,6 +12,8 @@ BEGIN {
     # The way that a twin does by hand.
     stands_for["nest_star7 by columns"] = "nest_star7"
     stands_for["nest_star7"] = ""
+    # Teams run in a loop that their twins lack, so no two loops compare.
+    stands_for["softmax"] = stands_for["factor"] = stands_for["sweep"] = ""
 }
 
 /^[A-Za-z_][A-Za-z0-9_]*:/ {

@@ -46,7 +46,7 @@ static hp_status keep_constant(planner *p, int axis, int side, const hp_face *fa
         return refuse_face(HP_ERROR_LIMIT, axis, side, "takes the constants past HP_MAX_CONSTANT_BYTES");
     memcpy(kept + at, element, bytes);
     p->constant_bytes += at == p->constant_bytes ? bytes : 0;
-    p->plan.axes[axis].constants[side] = (short)at;
+    p->plan.axes[axis].constants |= (hpi_u32)at << 16 * side;
     return HP_OK;
 }
 
@@ -65,7 +65,7 @@ static hp_status read_negation(planner *p, int axis, int side, const hp_face *fa
     if (p->field->type.hpi_kind != HPI_REAL || p->plan.words != 1)
         return refuse_face(HP_ERROR_INVALID, axis, side,
                            "is negated, which needs a buffer of aligned floats or doubles");
-    p->plan.negated[axis][side] = face->negated_fields ? face->negated_fields : ~0u;
+    p->plan.negated[axis] |= (uint64_t)(face->negated_fields ? face->negated_fields : UINT32_MAX) << 32 * side;
     if (!face->negated_fields)
         return HP_OK;
     p->plan.field_axis = last;
@@ -85,7 +85,7 @@ static bool has_stray_fields(const hp_face *face)
 static hp_status read_face(planner *p, int axis, int side, const hp_faces *faces)
 {
     const hp_face *own = side ? &faces->high[axis] : &faces->low[axis], *face = own->rule ? own : &faces->all;
-    p->plan.axes[axis].rules[side] = (short)(p->widths[axis][side] ? face->rule : HP_GHOSTS_KEPT);
+    p->plan.axes[axis].rules |= (hpi_u32)(p->widths[axis][side] ? face->rule : HP_GHOSTS_KEPT) << 16 * side;
     if ((unsigned)face->rule > HP_GHOSTS_KEPT)
         return refuse_face(HP_ERROR_INVALID, axis, side, "has a rule that is no hp_ghost_rule");
     if (has_stray_constant(own) || has_stray_constant(face))
@@ -126,7 +126,7 @@ static hp_status read_axes(planner *p, hp_box interior, const hp_faces *faces)
 /* The ghost cells of one face of axis `d` that lie in the slab of `axis`. */
 static int64_t width_in_slab(const planner *p, int axis, int d, int side)
 {
-    const bool is_kept = p->plan.axes[d].rules[side] == HPI_KEPT;
+    const bool is_kept = (p->plan.axes[d].rules >> 16 * side & UINT16_MAX) == HPI_KEPT;
     return d > axis || is_kept == (d < axis) ? p->widths[d][side] : 0;
 }
 

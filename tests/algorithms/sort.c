@@ -112,7 +112,7 @@ TEST_ON_DEVICES(sorts, put_minus_zero_first_and_nans_at_the_ends)
     const float some[] = {0.0F, -0.0F, 1, -0.0F, 0.0F, -1, NAN, -NAN, INFINITY};
     const int by_class[][2] = {{7, -1}, {5, -1}, {1, 3}, {0, 4}, {2, -1}, {8, -1}, {6, -1}};
     const int most = is_slow(queue) ? 1000 : 120000;
-    for (int copies = 1; copies <= most; copies *= most) {
+    for (int copies = 1; copies <= most; copies += most - 1) {
         const int count = 9 * copies;
         float *const keys = test_alloc((size_t)count * sizeof *keys);
         for (int i = 0; i < count; i++)

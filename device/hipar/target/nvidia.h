@@ -88,9 +88,9 @@ HPI_INLINE uint64_t hpi_wave_ballot(uint64_t mask, bool condition, const char *)
 HPI_INLINE uint64_t hpi_wave_unlike(uint64_t mask, unsigned bits, unsigned bit, const char *)
 {
     unsigned lanes;
-    asm volatile("{.reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0; vote.sync.ballot.b32 %0, set, %3; @set "
-                 "not.b32 %0, %0;}"
-                 : "=&r"(lanes)
+    asm volatile("{.reg .pred set; .reg .b32 word; and.b32 word, %1, %2; setp.ne.u32 set, word, 0;"
+                 "vote.sync.ballot.b32 word, set, %3; @set not.b32 word, word; mov.b32 %0, word;}"
+                 : "=r"(lanes)
                  : "r"(bits), "r"(bit), "r"((unsigned)mask));
     return lanes;
 }

@@ -11,7 +11,7 @@ typedef struct move {
 } move;
 
 /* Notes in `*m` what the rule does besides. */
-HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, const unsigned *negated, move *m)
+HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, unsigned negated, move *m)
 {
     if (rule == HPI_KEPT)
         return index;
@@ -23,7 +23,7 @@ HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, const u
     const int64_t wrapped = index - turns * interior;
     if (rule == HPI_PERIODIC || turns % 2 == 0)
         return wrapped;
-    m->negated ^= index < 0 ? negated[0] : negated[1];
+    m->negated ^= negated;
     return interior - 1 - wrapped;
 }
 
@@ -50,12 +50,12 @@ HP_FUNCTION move find_move(const hpi_ghost_plan *plan, const hpi_ghost_slab *sla
             index += axis.interior;
         m.to += index * axis.step;
         if (index < 0 || index >= axis.interior) {
-            const int rule = index < 0 ? axis.rules[0] : axis.rules[1];
+            const int shift = index < 0 ? 0 : 32, rule = (int)(axis.rules >> shift / 2 & UINT16_MAX);
             if (rule == HPI_CONSTANT) {
-                m.constant = index < 0 ? axis.constants[0] : axis.constants[1];
+                m.constant = (int)(axis.constants >> shift / 2 & UINT16_MAX);
                 m.negated = 0;
             }
-            index = source_of(index, axis.interior, rule, plan->negated[d], &m);
+            index = source_of(index, axis.interior, rule, (unsigned)(plan->negated[d] >> shift), &m);
         } else if (d == plan->field_axis) {
             m.negated >>= index;
         } else if (run > 1 && d == slab->along) {

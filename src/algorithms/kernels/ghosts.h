@@ -7,10 +7,11 @@
 enum { HPI_CONSTANT_WORDS = 64, HPI_GHOST_ITEMS = 256 };
 enum hpi_ghost_rule { HPI_PERIODIC = 1, HPI_CLAMPED, HPI_REFLECTED, HPI_NEGATED, HPI_CONSTANT, HPI_KEPT };
 
+/* What each face has lies in one word, with the low face's in its low half. To choose between two words, clang would
+ * copy the whole plan to scratch memory. */
 typedef struct hpi_ghost_axis {
-    int64_t step, interior; /* in bytes, and in cells */
-    short rules[2];         /* of the low face and the high one */
-    short constants[2];     /* where theirs lie, in bytes */
+    int64_t step, interior;   /* in bytes, and in cells */
+    hpi_u32 rules, constants; /* the second is where they lie, in bytes */
 } hpi_ghost_axis;
 
 /* The ghost cells of one axis, but for those of the axes before it. Along its own axis it leaves out the interior. An
@@ -28,7 +29,7 @@ typedef struct hpi_ghost_plan {
     int field_axis; /* or -1, if every field is treated alike */
     hpi_ghost_axis axes[HP_MAX_RANK];
     hpi_ghost_slab slabs[HP_MAX_RANK];
-    unsigned negated[HP_MAX_RANK][2]; /* a bit for each field that a face negates, or all bits */
+    uint64_t negated[HP_MAX_RANK]; /* a bit for each field that a face negates, or all bits */
     uint64_t constants[HPI_CONSTANT_WORDS];
 } hpi_ghost_plan;
 

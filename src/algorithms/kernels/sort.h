@@ -20,7 +20,11 @@ enum {
 /* The items of a group, how many groups fit a compute unit, and the keys of a tile. They go by the bytes of a value,
  * and of the wider of that and a key. Measured on an H200. */
 #define HPI_SORT_ITEMS(values) ((values) ? 512 : 256)
+#ifdef __AMDGCN__
+#define HPI_SORT_RESIDENT(values) 1 /* its local memory holds fewer, so a bound would only spill */
+#else
 #define HPI_SORT_RESIDENT(values) ((values) ? 2 : 4)
+#endif
 #define HPI_SORT_TILE(widest, values) (HPI_SORT_ITEMS(values) * ((values) ? 64 : 80) / (int)(widest))
 enum { HPI_COUNT_ITEMS = 512, HPI_COUNT_TILE = 8 * HPI_COUNT_ITEMS };
 
@@ -29,7 +33,7 @@ typedef struct hpi_digits {
     int64_t count;
     int64_t ahead; /* a tile asks the cache for the keys this far on, unless that is zero */
     uint64_t flipped, flipped_if_negative;
-    uint64_t most; /* a larger key is a fault */
+    uint64_t most; /* a key that is larger after those changes is a fault */
     int passes, pass;
     int shifts[HPI_MOST_DIGITS];
     unsigned masks[HPI_MOST_DIGITS];

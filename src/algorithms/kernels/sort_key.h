@@ -18,21 +18,18 @@ HP_FUNCTION unsigned KEYED(digit_of)(KEY key, const hpi_digits *digits)
 /* The word after the counts tells of a key that is too large. */
 HP_FUNCTION void KEYED(count_tile)(hp_group g, unsigned *counts, const KEY *keys, int count, const hpi_digits *digits)
 {
-    hp_private(g, KEY, key, HPI_COUNT_TILE);
     hp_private(g, KEY, ordered, HPI_COUNT_TILE);
-    hp_for_each_nowait(g, i, count) {
-        hp_mine(key) = keys[i];
+    hp_for_each_upto_nowait(g, i, count, HPI_COUNT_TILE)
         hp_mine(ordered) = KEYED(in_order)(keys[i], digits);
-    }
     HP_UNROLL
     for (int pass = 0; pass < (int)sizeof(KEY); pass++)
         if (pass < digits->passes)
-            hp_for_each_nowait(g, i, count)
+            hp_for_each_upto_nowait(g, i, count, HPI_COUNT_TILE)
                 hp_atomic_add(&counts[(pass * HPI_RADIX + KEYED(digit_in)(hp_mine(ordered), digits, pass)) * COPIES +
                                       (unsigned)i % COPIES],
                               1u, HP_SCOPE_GROUP);
-    hp_for_each_nowait(g, i, count)
-        if (hp_mine(key) > (KEY)digits->most)
+    hp_for_each_upto_nowait(g, i, count, HPI_COUNT_TILE)
+        if (hp_mine(ordered) > (KEY)digits->most)
             hp_atomic_store(&counts[sizeof(KEY) * HPI_RADIX * COPIES], 1u, HP_SCOPE_GROUP);
 }
 

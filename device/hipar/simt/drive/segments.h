@@ -247,7 +247,7 @@ struct hpi_segment_worker {
         const bool carried = worker * ticks < length,
                    carried_before = rank < few && worker >= few && (worker - few) * ticks < length;
         hpi_await_pass();
-        const Type head = shared.first_sharer < worker ? heads[worker] : total;
+        const Type head = shared.first_sharer < worker ? heads[worker] : Facts::identity();
         Type *const near = values::cells() + few; /* the carries from `few` workers before the group's first */
         if (carried)
             near[rank] = carries[worker];
