@@ -142,7 +142,7 @@ static void prepare_cube(bench_job *job)
     const int64_t side = job_size(job, 64, 0, 12), steps[] = {-side * side, -side, -1, 0, 1, side, side * side};
     job->columns = job->n = side * side * side;
     int32_t *const starts = job_add_reference(job, (size_t)(8 * job->n + 1) * sizeof *starts);
-    if (!starts)
+    if (!starts || side < 1)
         return;
     for (int64_t row = 0; row < job->n; starts[++row] = (int32_t)job->entries)
         for (int k = 0; k < 7; k++)

@@ -115,7 +115,7 @@ static bool is_product(const bench_job *job, const void *output, int64_t i)
     const int n = (int)job->columns;
     if (i % (n * n))
         return true;
-    double a[32 * 32], b[32 * 32];
+    double a[32 * 32] = {0}, b[32 * 32] = {0};
     for (int cell = 0; cell < n * n; cell++)
         a[cell] = random_double(1, i + cell), b[cell] = random_double(2, i + cell);
     bool right = true;

@@ -112,7 +112,8 @@ static hp_arg given(hp_buffer *buffer)
 
 static hp_status copy_back(const sorter *s, hp_buffer *to, hp_buffer *from)
 {
-    return to == from ? HP_OK : hp_buffer_copy_async(s->queue, to, 0, from, 0, hpi_buffer_bytes(to), HP_NO_WAIT, NULL);
+    return !to || to == from ? HP_OK
+                             : hp_buffer_copy_async(s->queue, to, 0, from, 0, hpi_buffer_bytes(to), HP_NO_WAIT, NULL);
 }
 
 /* Leaves the values in `values`, and gives where the keys are. */

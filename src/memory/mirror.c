@@ -175,12 +175,13 @@ static hp_status add_host_side(const char *call, hp_queue *queue, hpi_mirror *mi
     const hp_buffer *whole = &mirror->whole;
     const size_t bytes = hpi_buffer_bytes(whole);
     const hp_buffer_options pinned = {.size = sizeof pinned, .memory = HP_MEMORY_PINNED};
-    if (bytes && queue->device->info.kind != HP_DEVICE_HOST)
-        HPI_TRY(array ? hpi_buffer_over_host_array(call, queue->device, array, bytes, &mirror->host)
+    hp_device *const device = hp_buffer_device(whole);
+    if (bytes && device->info.kind != HP_DEVICE_HOST)
+        HPI_TRY(array ? hpi_buffer_over_host_array(call, device, array, bytes, &mirror->host)
                       : hpi_buffer_create_on(call, queue, bytes, &pinned, &mirror->host));
     const hpi_layout layout = hpi_patch_of_buffer(whole).layout;
     mirror->host_region = hpi_region_of_layout(mirror->host ? mirror->host->address : whole->address, &layout);
-    if (mirror->host && queue->device->info.kind == HP_DEVICE_CHECK && !(mirror->expected = malloc(bytes)))
+    if (mirror->host && device->info.kind == HP_DEVICE_CHECK && !(mirror->expected = malloc(bytes)))
         return hpi_fail_memory(call);
     if (array && mirror->host)
         mark_newer(mirror, HPI_HOST_SIDE, &whole->region);

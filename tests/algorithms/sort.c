@@ -32,7 +32,8 @@ static uint64_t word_at(const void *array, size_t bytes, int64_t i)
 /* Few, many or all of the bits vary. */
 static void *random_words(size_t bytes, int64_t count)
 {
-    const uint64_t masks[] = {UINT64_MAX, 0x8000000080000103, test_random() & test_random() & test_random(), 0};
+    const uint64_t half = test_random(), quarter = half & test_random();
+    const uint64_t masks[] = {UINT64_MAX, 0x8000000080000103, quarter & test_random(), 0};
     const uint64_t varying = masks[test_random() % COUNT(masks)], fixed = test_random() & ~varying;
     char *const words = test_alloc(bytes * (size_t)count);
     for (int64_t i = 0; i < count; i++)
