@@ -81,7 +81,7 @@ HPI_INLINE void hpi_multiply_patches(const Group &g, int threads, hpi_matrix c, 
                 cell = adds ? cell + sums[slot] : sums[slot];
             } else if (slot % run == 0) {
                 hpi_wide bytes;
-                HPI_COPY_BYTES(&bytes, sums + slot, sizeof bytes);
+                HPI_COPY_BYTES((void *)&bytes, sums + slot, sizeof bytes);
                 *(hpi_wide *)&cell = bytes;
             }
         }

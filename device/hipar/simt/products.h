@@ -172,8 +172,8 @@ struct hpi_product {
     {
         const hpi_product_plan plan = planned();
         const int depth = (int)a.columns;
-        _Pragma("unroll 4") for (int first = 0; first < depth; first += plan.unit.k)
-        {
+        HPI_UNROLL_BY(4)
+        for (int first = 0; first < depth; first += plan.unit.k) {
             const bool whole = depth % plan.unit.k == 0;
             add(
                 sums,

@@ -69,6 +69,8 @@ struct hpi_staging {
     static constexpr int cells = of_a::cells + of_b::cells, room = HPI_STAGING_BYTES / (cells * sizeof(Type));
     static constexpr int stages = room < 3 ? room : 3, ahead = (stages - 1) * depth;
     static constexpr bool pays = stages > 1 && Columns *Rows >= HPI_LEAST_STAGED_CELLS;
+    /* Without a unit, clang for AMD loads the factors of every unrolled step first, and runs out of registers. */
+    static constexpr int unrolled = !HPI_CHECKS && HPI_TUNED_FOR_AMD && !hpi_matrix_unit_for<Type>().lanes ? 2 : depth;
 
     template <class Product>
     static HPI_METHOD void add_all(const Product &product, unsigned rank, Type (&sums)[Product::slots],
@@ -90,7 +92,7 @@ struct hpi_staging {
             fetch(all + freed, first + ahead);
             hpi_copy_commit();
             const Type *const a_cells = all + stage, *const b_cells = a_cells + of_a::cells;
-            HPI_UNROLL
+            HPI_UNROLL_BY(unrolled)
             for (int done = 0; done < depth; done += product.planned().unit.k)
                 if (product.works())
                     product.add(

@@ -254,7 +254,7 @@ struct hpi_segment_worker {
         if (carried_before)
             near[rank - few] = carries[worker - few];
         hpi_barrier(Facts::site);
-        HPI_UNROLL_4
+        HPI_UNROLL_BY(4)
         for (int back = crowded ? 0 : (int)(worker - shared.first_sharer); back > 0; --back)
             total = Facts()(total, near[rank - back]);
         HPI_NO_UNROLL

@@ -97,7 +97,7 @@ HPI_INLINE void hpi_drive_select(const hpi_launch &launch, const hpi_nest &nest,
     hpi_barrier(Facts::site);
     const int64_t start = shared + earlier;
     parts.hpi_keeps[0] = true;
-    HPI_UNROLL_4
+    HPI_UNROLL_BY(4)
     for (int i = wave.rank; i < count; i += width) {
         parts.hpi_kept[0] = kept[i];
         store(start + i, parts, parts);

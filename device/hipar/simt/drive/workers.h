@@ -2,8 +2,6 @@
 #ifndef HIPAR_SIMT_DRIVE_WORKERS_H
 #define HIPAR_SIMT_DRIVE_WORKERS_H
 
-#define HPI_UNROLL_4 _Pragma("unroll 4")
-
 /* What a driver knows of its mapping, for hp_at. `Cells` is hp_shape's hpi_cells, and `Aligned` the cells for which
  * every pointer is aligned. */
 template <int Cells = 0, int Aligned = 1>
@@ -85,7 +83,7 @@ HPI_INLINE typename Facts::partial hpi_total_of_partials(const Group &g, const t
         for (int j = 0; j < Batch; ++j)
             total = Facts()(total, partials[i + j * g.hpi_threads]);
     }
-    HPI_UNROLL_4
+    HPI_UNROLL_BY(4)
     for (; i < count; i += g.hpi_threads)
         total = Facts()(total, partials[i]);
     return hpi_reduce_threads(g, total, Facts(), Facts::site);
