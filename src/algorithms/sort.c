@@ -39,7 +39,8 @@ static void choose_digits(hpi_digits *digits, int first_bit, int bits)
 static int64_t tile_count(const sorter *s)
 {
     return hpi_divide_up(s->digits.count,
-                         HPI_SORT_TILE(s->key_bytes == 8 ? 8 : hpi_max(s->value_bytes, 4), s->value_bytes));
+                         HPI_SORT_TILE(s->queue->device->info.kind != HP_DEVICE_HOST,
+                                       s->key_bytes == 8 ? 8 : hpi_max(s->value_bytes, 4), s->value_bytes));
 }
 
 static const hp_kernel *pass_kernel(const sorter *s)

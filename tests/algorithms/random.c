@@ -26,11 +26,13 @@ TEST_ON_DEVICES(random, an_offset_shifts_the_stream)
     CHECK_EQ(*drawn_words(queue, 1, UINT64_C(1) << 34), 0x6ad0c5ec);
 }
 
+/* Even rounds are aligned, so that whole groups take the quick path. */
 #define CHECK_FILL(T, distribution, draw, words, tolerance) \
     do { \
-        const int64_t count = test_random_in(0, 3000), margin = test_random_in(0, 3); \
-        const uint64_t seed = test_random(), stream = test_random(), skipped = test_random() >> 4; \
-        hp_buffer *all = typed_buffer(queue, hp_type_of(T), hp_shape_of(count + margin + 1), test_alloc(25000)); \
+        const int64_t count = test_random_in(0, 1000) + round * 1200, margin = round % 2 * test_random_in(0, 3); \
+        const uint64_t seed = test_random(), stream = test_random(), \
+                       skipped = (test_random() >> 6) * 4 + (uint64_t)(round % 2) * (test_random() % 4); \
+        hp_buffer *all = typed_buffer(queue, hp_type_of(T), hp_shape_of(count + margin + 1), test_alloc(80000)); \
         CHECK_OK(hp_random_fill(queue, view_of(all, (size_t)margin * sizeof(T), (size_t)count * sizeof(T)), \
                                 distribution, seed, stream, skipped)); \
         const T *got = test_read(queue, all, hp_buffer_bytes(all)); \

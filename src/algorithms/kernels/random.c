@@ -2,30 +2,40 @@
 
 #include <hipar/kernel.h>
 
-/* Makes a block's `draws_in_block` numbers, and stores those that the buffer has: at once, if it can. */
+/* Makes `made`: the numbers of the group's block `i`. */
+#define MAKE(draws_in_block, draw) \
+    hp_random random = hp_random_at(draws.seed, draws.stream, (draws.first_block + hp_group_first(g, 0) + i) * 4); \
+    run made; \
+    HP_UNROLL \
+    for (int k = 0; k < (draws_in_block); k++) \
+    made.numbers[k] = draw(&random)
+
+/* Where the buffer has all of a group's numbers, each block is one store, and an item's blocks share their keys. */
 #define DRAW(T, draws_in_block, draw) \
     do { \
         typedef struct run { \
             _Alignas((draws_in_block) * sizeof(T)) T numbers[draws_in_block]; \
         } run; \
-        hp_random random = hp_random_at(draws.seed, draws.stream, (draws.first_block + block) * 4); \
-        const int64_t first = block * (draws_in_block)-draws.lead; \
-        run made; \
-        HP_UNROLL \
-        for (int i = 0; i < (draws_in_block); i++) \
-            made.numbers[i] = draw(&random); \
-        if (first >= 0 && first + (draws_in_block) <= draws.count && \
-            ((uintptr_t)out - draws.lead * sizeof(T)) % sizeof made == 0) { \
-            *(run *)((T *)out + first) = made; \
+        const int64_t first = hp_group_first(g, 0) * (draws_in_block)-draws.lead; \
+        if (first >= 0 && first + HPI_DRAW_BLOCKS * (draws_in_block) <= draws.count && \
+            ((uintptr_t)out - draws.lead * sizeof(T)) % sizeof(run) == 0) { \
+            hp_for_each_upto_nowait(g, i, HPI_DRAW_BLOCKS, HPI_DRAW_BLOCKS) { \
+                MAKE(draws_in_block, draw); \
+                ((run *)((T *)out + first))[i] = made; \
+            } \
             break; \
         } \
-        HP_UNROLL \
-        for (int i = 0; i < (draws_in_block); i++) \
-            if (first + i >= 0 && first + i < draws.count) \
-                ((T *)out)[first + i] = made.numbers[i]; \
+        hp_for_each_nowait(g, i, hp_group_extent(g, 0)) { \
+            MAKE(draws_in_block, draw); \
+            const int64_t at = first + i * (draws_in_block); \
+            HP_UNROLL \
+            for (int k = 0; k < (draws_in_block); k++) \
+                if (at + k >= 0 && at + k < draws.count) \
+                    ((T *)out)[at + k] = made.numbers[k]; \
+        } \
     } while (0)
 
-HP_KERNEL(hpi_draw_uniform, HP_RANGE(block), HP_OUT(char, out), HP_VALUE(hpi_draws, draws))
+HP_KERNEL(hpi_draw_uniform, HP_GROUP(g, 256), HP_COVERS(HPI_DRAW_BLOCKS), HP_OUT(char, out), HP_VALUE(hpi_draws, draws))
 {
     if (draws.kind == HPI_UNIFORM_FLOAT)
         DRAW(float, 4, hp_random_float);
@@ -37,7 +47,7 @@ HP_KERNEL(hpi_draw_uniform, HP_RANGE(block), HP_OUT(char, out), HP_VALUE(hpi_dra
         DRAW(uint64_t, 2, hp_random_bits_64);
 }
 
-HP_KERNEL(hpi_draw_normal, HP_RANGE(block), HP_OUT(char, out), HP_VALUE(hpi_draws, draws))
+HP_KERNEL(hpi_draw_normal, HP_GROUP(g, 256), HP_COVERS(HPI_DRAW_BLOCKS), HP_OUT(char, out), HP_VALUE(hpi_draws, draws))
 {
     if (draws.kind == HPI_NORMAL_FLOAT)
         DRAW(float, 2, hp_random_normal_float);

@@ -5,6 +5,8 @@
 
 enum hpi_draw { HPI_BITS, HPI_BITS_64, HPI_UNIFORM_FLOAT, HPI_UNIFORM_DOUBLE, HPI_NORMAL_FLOAT, HPI_NORMAL_DOUBLE };
 
+enum { HPI_DRAW_BLOCKS = 1024 }; /* of a group */
+
 typedef struct hpi_draws {
     uint64_t seed, stream, first_block;
     int64_t count;
@@ -12,7 +14,9 @@ typedef struct hpi_draws {
 } hpi_draws;
 
 /* Each runs over the blocks of four words. The first is for kinds that are not normal. */
-HP_DECLARE_KERNEL(hpi_draw_uniform, HP_RANGE(block), HP_OUT(char, out), HP_VALUE(hpi_draws, draws));
-HP_DECLARE_KERNEL(hpi_draw_normal, HP_RANGE(block), HP_OUT(char, out), HP_VALUE(hpi_draws, draws));
+HP_DECLARE_KERNEL(hpi_draw_uniform, HP_GROUP(g, 256), HP_COVERS(HPI_DRAW_BLOCKS), HP_OUT(char, out),
+                  HP_VALUE(hpi_draws, draws));
+HP_DECLARE_KERNEL(hpi_draw_normal, HP_GROUP(g, 256), HP_COVERS(HPI_DRAW_BLOCKS), HP_OUT(char, out),
+                  HP_VALUE(hpi_draws, draws));
 
 #endif

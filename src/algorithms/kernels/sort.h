@@ -18,14 +18,16 @@ enum {
 };
 
 /* The items of a group, how many groups fit a compute unit, and the keys of a tile. They go by the bytes of a value,
- * and of the wider of that and a key. Measured on an H200. */
+ * and of the wider of that and a key. Measured on an H200. A CPU takes more at a time, for longer runs of each digit.
+ */
 #define HPI_SORT_ITEMS(values) ((values) ? 512 : 256)
 #ifdef __AMDGCN__
 #define HPI_SORT_RESIDENT(values) 1 /* its local memory holds fewer, so a bound would only spill */
 #else
 #define HPI_SORT_RESIDENT(values) ((values) ? 2 : 4)
 #endif
-#define HPI_SORT_TILE(widest, values) (HPI_SORT_ITEMS(values) * ((values) ? 64 : 80) / (int)(widest))
+#define HPI_SORT_TILE(on_gpu, widest, values) \
+    (((on_gpu) ? HPI_SORT_ITEMS(values) * ((values) ? 64 : 80) : 128 << 10) / (int)(widest))
 enum { HPI_COUNT_ITEMS = 512, HPI_COUNT_TILE = 8 * HPI_COUNT_ITEMS };
 
 /* A key's order is that of its bits once `flipped` are changed, and if its top bit is set `flipped_if_negative` too. */
