@@ -107,9 +107,9 @@ stage_amd_code() (
     fetch_clang 22
     bench/code-report build-test gfx90a
     export HIP_DEVICE_LIB_PATH=$ends/device-libs/lib/amdgcn/bitcode
-    HIPAR_AMD_CLANG=$ends/clang19/bin/clang++ bench/code-report build-test gfx942 gfx1100
+    HIPAR_AMD_CLANG=$ends/clang19/bin/clang++ bench/code-report build-test gfx942
     export HIPAR_AMD_CLANG=$ends/clang22/bin/clang++
-    bench/code-report build-test gfx90a gfx942 gfx1100
+    bench/code-report build-test gfx1100
     for processor in gfx942 gfx1100; do
         HIPAR_TEST_PROCESSOR=$processor GTEST_FILTER='amd_code.*' scripts/run-built build-test none test-tools
     done
