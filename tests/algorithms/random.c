@@ -26,12 +26,14 @@ TEST_ON_DEVICES(random, an_offset_shifts_the_stream)
     CHECK_EQ(*drawn_words(queue, 1, UINT64_C(1) << 34), 0x6ad0c5ec);
 }
 
-/* Even rounds are aligned, so that whole groups take the quick path. */
+/* Rounds from 8 on are long, and the even ones of those are aligned, so that whole groups take the quick path. */
 #define CHECK_FILL(T, distribution, draw, words, tolerance) \
     do { \
-        const int64_t count = test_random_in(0, 1000) + round * 1200, margin = round % 2 * test_random_in(0, 3); \
+        const bool is_long = round >= 8, is_aligned = is_long && round % 2 == 0; \
+        const int64_t count = test_random_in(0, 3000) + is_long * 6000, \
+                      margin = is_aligned ? 0 : test_random_in(0, 3); \
         const uint64_t seed = test_random(), stream = test_random(), \
-                       skipped = (test_random() >> 6) * 4 + (uint64_t)(round % 2) * (test_random() % 4); \
+                       skipped = (test_random() >> 4) * (is_aligned ? 4 : 1) % (UINT64_C(1) << 60); \
         hp_buffer *all = typed_buffer(queue, hp_type_of(T), hp_shape_of(count + margin + 1), test_alloc(80000)); \
         CHECK_OK(hp_random_fill(queue, view_of(all, (size_t)margin * sizeof(T), (size_t)count * sizeof(T)), \
                                 distribution, seed, stream, skipped)); \
@@ -43,7 +45,7 @@ TEST_ON_DEVICES(random, an_offset_shifts_the_stream)
 
 TEST_ON_DEVICES(random, a_fill_draws_what_the_host_does)
 {
-    for (int round = 0; round < 8; round++) {
+    for (int round = 0; round < 12; round++) {
         CHECK_FILL(uint32_t, HP_RANDOM_UNIFORM, hp_random_bits, 1, 0);
         CHECK_FILL(uint64_t, HP_RANDOM_UNIFORM, hp_random_bits_64, 2, 0);
         CHECK_FILL(float, HP_RANDOM_UNIFORM, hp_random_float, 1, 0);
