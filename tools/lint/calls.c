@@ -16,13 +16,12 @@ void walk_body(walk *w, frame *callee)
             walk_statement(w, child(definition, i));
 }
 
-/* NULL if it has no body here. */
-static function *function_called(const walk *w, node *call)
+function *function_called(function *functions, node *call)
 {
     const CXCursor definition =
         clang_getCursorDefinition(clang_getCursorReferenced(as_written(child(call, 0))->cursor));
     const unsigned hash = clang_hashCursor(definition);
-    function *found = w->functions;
+    function *found = functions;
     while (found && !(found->hash == hash && clang_equalCursors(found->definition->cursor, definition)))
         found = found->next;
     return found;
@@ -115,7 +114,7 @@ value walk_call(walk *w, node *call)
         arguments[i] = folded_value_of(w, child(call, i + 1));
         check_order(w, call, first, second);
     }
-    function *callee = starts_with(callee_of(call), "hpi_") ? NULL : function_called(w, call);
+    function *callee = starts_with(callee_of(call), "hpi_") ? NULL : function_called(w->functions, call);
     check_callee(call, callee ? callee->definition : NULL);
     value result = callee ? walk_into(w, call, callee, arguments, count) : walk_past(w, call, arguments, count);
     result.tests_nan |= is_one_of(callee_of(call), "hp_isnan hp_isfinite __builtin_isnan __builtin_isfinite");

@@ -169,6 +169,8 @@ const char *lint_unit(CXTranslationUnit unit)
         const char *name = name_of(f->definition) + strlen("hpi_body_");
         if (f->stores_indirectly)
             facts = format("%s%s stores\n", facts, name);
+        if (!anything_refused())
+            facts = format("%s%s", facts, indices_given(functions, name, f->definition));
         if (first_scope(f) == RANGE_BODY)
             facts = format("%s%s%s", facts, reach_of(name, f->definition),
                            narrows(f->definition, 0) ? "" : format("%s wide\n", name));

@@ -247,6 +247,9 @@ void walk_declaration(walk *w, node *variable);
 /** Walks `body` as the inside of `statement`, a phase or a reduction. */
 void walk_form_body(walk *w, node *statement, node *body);
 
+/** NULL if it has no body here. */
+function *function_called(function *functions, node *call);
+
 value walk_call(walk *w, node *call);
 void walk_body(walk *w, frame *callee);
 
@@ -305,6 +308,11 @@ const char *lint_unit(CXTranslationUnit unit);
 
 /** The lines of facts that say how far an HP_RANGE kernel always reaches into its arguments. */
 const char *reach_of(const char *name, node *definition);
+
+/* ---- indices.c ---- */
+
+/** The lines of facts that say how few indices a kernel gives its arrays. It must not be recursive. */
+const char *indices_given(function *functions, const char *name, node *definition);
 
 /* ---- rules.c ---- */
 

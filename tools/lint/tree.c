@@ -1,5 +1,6 @@
 #include "tree.h"
 
+#include <ctype.h>
 #include <string.h>
 
 const char *text_of(CXString string)
@@ -208,6 +209,34 @@ const char *spelled_text(node *expression, size_t *offset)
         at.file ? clang_getFileContents(clang_Cursor_getTranslationUnit(expression->cursor), at.file, NULL) : NULL;
     *offset = text ? at.offset : 0;
     return text ? text : "";
+}
+
+bool is_hipars_header(CXFile file)
+{
+    const char *path = file ? text_of(clang_getFileName(file)) : "", *name = strrchr(path, '/');
+    static const char *const folders[] = {"hipar/lang", "hipar/detail", "hipar/lint"};
+    for (size_t i = 0; name && i < sizeof folders / sizeof *folders; i++)
+        if ((size_t)(name - path) >= strlen(folders[i]) && starts_with(name - strlen(folders[i]), folders[i]))
+            return true;
+    return false;
+}
+
+bool is_spelled_by_hipar(node *expression)
+{
+    position at;
+    first_token(expression, &at);
+    return is_hipars_header(at.file);
+}
+
+const char *form_around(node *expression)
+{
+    const position at = in_file(start_of(expression));
+    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(expression->cursor);
+    const char *text = at.file ? clang_getFileContents(unit, at.file, NULL) : NULL;
+    int length = 0;
+    while (text && (isalnum((unsigned char)text[at.offset + length]) || text[at.offset + length] == '_'))
+        length++;
+    return length ? format("%.*s", length, text + at.offset) : "this form";
 }
 
 bool has_attribute(node *declaration, const char *names)

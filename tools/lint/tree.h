@@ -58,6 +58,13 @@ const char *string_of(node *expression);
 /** The text of the file that spells an expression's first token, and that token's offset. */
 const char *spelled_text(node *expression, size_t *offset);
 
+/** Whether a file is one of the kernel language's, and whether an expression's first token is spelled in one. */
+bool is_hipars_header(CXFile file);
+bool is_spelled_by_hipar(node *expression);
+
+/** The name of the macro, as the user wrote it, whose expansion gave the expression's first token. */
+const char *form_around(node *expression);
+
 /** Whether a declaration has one of the attributes, a list as for is_one_of(). */
 bool has_attribute(node *declaration, const char *names);
 

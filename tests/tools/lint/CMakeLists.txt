@@ -1,5 +1,5 @@
 set(cases algorithms arguments collectives correct dialects folds group_scope levels openmp reach structure variables)
-hipar_add_test(lint SOURCES cases.c typos.c usage.c)
+hipar_add_test(lint SOURCES cases.c facts.c typos.c usage.c)
 
 foreach(case IN LISTS cases)
     configure_file(cases/${case}.c "${PROJECT_BINARY_DIR}/lib/test-lint/${case}.c" COPYONLY)
