@@ -124,6 +124,10 @@ HP_API hp_status hp_buffer_view(hp_buffer *buffer, size_t offset, size_t bytes, 
 HP_API hp_status hp_buffer_view_shaped(hp_buffer *buffer, size_t offset, size_t element_bytes, hp_shape shape,
                                        hp_buffer **out) HPI_SECOND_LAYOUT(hp_buffer_view_shaped);
 
+/** Like hp_buffer_view_shaped(), for elements of `type`, whatever the buffer's own. So any buffer, a borrowed one too,
+ *  can be given a type, a shape and an origin. A buffer with gaps takes only its own pitches and extents. */
+HP_API hp_status hp_buffer_view_typed(hp_buffer *buffer, size_t offset, hp_type type, hp_shape shape, hp_buffer **out);
+
 /** Like hp_buffer_view(), of `box`, with the buffer's pitch. The view's indices start at zero. Calls that take a byte
  *  offset refuse a buffer or view with gaps between its rows. */
 HP_API hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out)

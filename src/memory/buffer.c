@@ -283,16 +283,42 @@ hp_status hp_buffer_view(hp_buffer *buffer, size_t offset, size_t bytes, hp_buff
     return make_view(__func__, &patch, 0, out);
 }
 
+/* The patch of an array that starts at `offset`. Of a buffer with gaps, only the whole is sure to avoid them. */
+static hp_status place_array(const char *call, const hp_buffer *buffer, size_t offset, size_t element_bytes,
+                             hp_shape shape, hpi_patch *out)
+{
+    size_t bytes;
+    HPI_TRY(measure(call, element_bytes, shape, out, &bytes));
+    out->buffer = buffer;
+    out->address = buffer->address;
+    const hpi_region region = hpi_patch_region(out);
+    if (!offset && region.end == buffer->region.end && hpi_region_covers(&buffer->region, &region))
+        return HP_OK;
+    hpi_patch range;
+    HPI_TRY(hpi_patch_of_bytes(call, buffer, offset, bytes, &range));
+    out->address = range.address;
+    return HP_OK;
+}
+
 hp_status hp_buffer_view_shaped(hp_buffer *buffer, size_t offset, size_t element_bytes, hp_shape shape, hp_buffer **out)
 {
     HPI_TRY(begin_view(__func__, buffer, out));
-    hpi_patch patch, range;
-    size_t bytes;
-    HPI_TRY(measure(__func__, element_bytes, shape, &patch, &bytes));
-    HPI_TRY(hpi_patch_of_bytes(__func__, buffer, offset, bytes, &range));
-    patch.buffer = buffer;
-    patch.address = range.address;
+    hpi_patch patch;
+    HPI_TRY(place_array(__func__, buffer, offset, element_bytes, shape, &patch));
     HPI_TRY(make_view(__func__, &patch, element_bytes, out));
+    return finish_with_origin(__func__, hpi_bounds_of_shape(&shape), out);
+}
+
+hp_status hp_buffer_view_typed(hp_buffer *buffer, size_t offset, hp_type type, hp_shape shape, hp_buffer **out)
+{
+    HPI_TRY(begin_view(__func__, buffer, out));
+    hpi_patch patch;
+    HPI_TRY(place_array(__func__, buffer, offset, type.bytes, shape, &patch));
+    if (hpi_is_plain_number(type) && (uintptr_t)patch.address % type.bytes)
+        return hpi_fail(HP_ERROR_INVALID, "%s: offset %zu is not aligned for %s; an offset counts bytes", __func__,
+                        offset, hpi_name_of_type(type).text);
+    HPI_TRY(make_view(__func__, &patch, type.bytes, out));
+    (*out)->type = type;
     return finish_with_origin(__func__, hpi_bounds_of_shape(&shape), out);
 }
 

@@ -10,6 +10,7 @@ typedef struct hpi_storage {
     unsigned hints;            /* the keys that the device acts on */
     atomic_bool pointer_given; /* so the program may write it unseen */
     atomic_bool unordered;     /* hp_buffer_pointer() gave it, so work that the history lacks may use it */
+    atomic_bool was_shown;     /* it was mapped, or its address given out, with any access */
     hpi_memory memory;
     size_t room;            /* that the memory has, if it may be kept for another buffer; else zero */
     hpi_timeline *former;   /* NULL, or where the work of the buffer that had the memory before may still run ... */
@@ -43,6 +44,12 @@ typedef struct hpi_patch {
 static inline size_t hpi_buffer_bytes(const hp_buffer *buffer)
 {
     return buffer->region.end - buffer->region.begin;
+}
+
+/* An integer, a real or a bool: neither a struct, nor a complex number or a pair. */
+static inline bool hpi_is_plain_number(hp_type type)
+{
+    return type.hpi_kind >= HPI_SIGNED && type.hpi_kind <= HPI_BOOLEAN;
 }
 
 /* Whether a buffer is known to hold something else than such elements. */

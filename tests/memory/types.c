@@ -52,3 +52,50 @@ TEST_ON_DEVICES(types, must_agree_in_a_copy_and_in_segments)
                                     &segments),
                  HP_ERROR_INVALID, "holds float");
 }
+
+static hp_buffer *viewed_as(hp_buffer *buffer, size_t offset, hp_type type, hp_shape shape)
+{
+    hp_buffer *view;
+    CHECK_OK(hp_buffer_view_typed(buffer, offset, type, shape, &view));
+    return keep_buffer(view);
+}
+
+TEST_ON_DEVICES(types, can_be_given_to_plain_and_borrowed_memory)
+{
+    const int given[] = {9, 4, 7, 1, 8, 2, 6}, expected[] = {9, 1, 2, 4, 16, 17, 18};
+    hp_buffer *plain = test_buffer(queue, sizeof given, given), *borrowed;
+    hp_buffer *owner = test_buffer(queue, sizeof given, given);
+    CHECK_OK(hp_buffer_borrow(queue, sizeof given, hp_buffer_pointer(owner), NULL, &borrowed));
+    hp_buffer *const buffers[] = {plain, keep_buffer(borrowed)};
+    for (size_t i = 0; i < COUNT(buffers); i++) {
+        hp_buffer *keys = viewed_as(buffers[i], sizeof(int), hp_type_of(int), hp_shape_of(6));
+        hp_buffer *grid = viewed_as(buffers[i], sizeof(int), hp_type_of(int), hp_shape_between(-1, 2, 5, 7));
+        CHECK_OK(hp_keys_sort(queue, keys, NULL, NULL));
+        CHECK_OK(hp_launch(queue, &add_to_box, hp_between(-1, 2, 6, 7, 0, 1), grid, 10));
+        const int *actual = test_read(queue, buffers[i], sizeof given);
+        CHECK_ARRAY_EQ(actual, expected, COUNT(expected));
+
+        hp_buffer *reals = viewed_as(keys, 0, hp_type_of(float), hp_shape_of(6));
+        CHECK_OK(hp_random_fill(queue, reals, HP_RANDOM_UNIFORM, 1, 0, 0));
+        const float *drawn = test_read(queue, reals, 6 * sizeof(float));
+        CHECK(drawn[5] > 1e-9F && drawn[5] < 1 && drawn[0] != drawn[5]);
+        CHECK_STATUS(hp_launch(queue, &add, hp_elements(6), reals, 1), HP_ERROR_INVALID, "holds float");
+    }
+}
+
+TEST_ON_DEVICES(types, can_be_given_only_to_what_the_buffer_has)
+{
+    hp_buffer *bytes = test_buffer(queue, 64, NULL), *pitched, *view;
+    CHECK_STATUS(hp_buffer_view_typed(bytes, 8, hp_type_of(double), hp_shape_of(8), &view), HP_ERROR_INVALID, "fit");
+    CHECK_STATUS(hp_buffer_view_typed(bytes, 3, hp_type_of(double), hp_shape_of(2), &view), HP_ERROR_INVALID,
+                 "offset 3 is not aligned for double");
+    CHECK_STATUS(hp_buffer_view_typed(bytes, 0, hp_buffer_type(bytes), hp_shape_of(2), &view), HP_ERROR_INVALID);
+    CHECK_STATUS(hp_buffer_view_typed(NULL, 0, hp_type_of(int), hp_shape_of(2), &view), HP_ERROR_INVALID, "NULL");
+    CHECK(!view && hp_buffer_count(viewed_as(bytes, 64, hp_type_of(int), hp_shape_of(0))) == 0);
+
+    hp_shape shape = hp_shape_of(3, 2);
+    shape.row_bytes = 32;
+    CHECK_OK(hp_buffer_view_shaped(bytes, 0, sizeof(int), shape, &pitched));
+    CHECK_EQ(hp_buffer_count(viewed_as(keep_buffer(pitched), 0, hp_type_of(int), shape)), 6);
+    CHECK_STATUS(hp_buffer_view_typed(pitched, 0, hp_type_of(int), hp_shape_of(11), &view), HP_ERROR_INVALID, "gaps");
+}
