@@ -44,7 +44,8 @@ static hp_status append(hp_recording *recording, hpi_step *step)
         recording->steps = steps;
         recording->capacity = capacity;
     }
-    recording->steps[recording->count++] = (hpi_recorded){.step = step};
+    recording->steps[recording->count++] =
+        (hpi_recorded){.step = step, .thread = pthread_self(), .number = recording->numbered++};
     return HP_OK;
 }
 
@@ -71,6 +72,42 @@ hp_status hpi_record_launch(hp_queue *queue, const hpi_launch_request *request, 
 hp_status hpi_record_transfer(hp_queue *queue, const hpi_transfer *transfer, hp_wait_list wait, hp_event **event)
 {
     return record(queue, &(hpi_step){false, .transfer = *transfer}, wait, event);
+}
+
+uint64_t hpi_record_mark(hp_queue *queue)
+{
+    pthread_mutex_lock(&queue->timeline->turn);
+    const hp_recording *recording = atomic_load(&queue->recording);
+    const uint64_t mark = recording ? recording->numbered : 0;
+    pthread_mutex_unlock(&queue->timeline->turn);
+    return mark;
+}
+
+/* Gives NULL if this thread has no step from `mark` on. */
+static hpi_step *take_last_own_step(hp_recording *recording, uint64_t mark)
+{
+    for (size_t i = recording ? recording->count : 0; i-- > 0 && recording->steps[i].number >= mark;) {
+        hpi_recorded *recorded = &recording->steps[i];
+        hpi_step *step = recorded->step;
+        if (pthread_equal(recorded->thread, pthread_self())) {
+            memmove(recorded, recorded + 1, (--recording->count - i) * sizeof *recorded);
+            return step;
+        }
+    }
+    return NULL;
+}
+
+/* A step is destroyed outside the turn, since freeing its buffers may wait for the queue. */
+void hpi_record_withdraw(hp_queue *queue, uint64_t mark)
+{
+    for (;;) {
+        pthread_mutex_lock(&queue->timeline->turn);
+        hpi_step *step = take_last_own_step(atomic_load(&queue->recording), mark);
+        pthread_mutex_unlock(&queue->timeline->turn);
+        if (!step)
+            return;
+        hpi_step_destroy(step);
+    }
 }
 
 /* On success the recording is locked, and `*out` is the step as it stands. */

@@ -6,6 +6,8 @@
 
 typedef struct hpi_recorded {
     hpi_step *step;
+    pthread_t thread;        /* that recorded it, ... */
+    uint64_t number;         /* ... after this many others, some of which may have been withdrawn */
     uint64_t segments_state; /* as the summary saw the step's segments */
 } hpi_recorded;
 
@@ -13,6 +15,7 @@ struct hp_recording {
     hp_device *device;
     hpi_recorded *steps;
     size_t count, capacity;
+    uint64_t numbered;
     pthread_mutex_t lock; /* taken before a queue's turn; guards the steps' contents and the fields below */
 
     /* The summary: what all the steps need and touch. */
@@ -31,5 +34,7 @@ struct hp_recording {
 /* The hooks of a queue that is recording. */
 hp_status hpi_record_launch(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event);
 hp_status hpi_record_transfer(hp_queue *queue, const hpi_transfer *transfer, hp_wait_list wait, hp_event **event);
+uint64_t hpi_record_mark(hp_queue *queue);
+void hpi_record_withdraw(hp_queue *queue, uint64_t mark);
 
 #endif
