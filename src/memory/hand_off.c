@@ -18,7 +18,9 @@ hp_status hpi_buffer_begin_access(const char *call, const hp_queue *queue, const
     *out = NULL;
     HPI_TRY(hpi_queue_enter(call, queue, NULL));
     HPI_TRY(hpi_buffer_check(call, buffer, queue->device));
-    return hpi_access_check(call, access);
+    HPI_TRY(hpi_access_check(call, access));
+    buffer->storage->was_shown = true;
+    return HP_OK;
 }
 
 static hp_status hand_off(const char *call, hp_queue *queue, hp_buffer *buffer, hp_access access, bool blocks,

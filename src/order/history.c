@@ -114,6 +114,16 @@ __attribute__((noinline)) static void record(hpi_timeline *timeline, uint64_t ti
         history->count++;
 }
 
+static inline void note_write(hpi_history *history, const hpi_region *region)
+{
+    atomic_store_explicit(&history->writes, history->writes + 1, memory_order_relaxed);
+    const uintptr_t end = history->written_end;
+    if (!end || region->begin < history->written_begin)
+        atomic_store_explicit(&history->written_begin, region->begin, memory_order_relaxed);
+    if (region->end > end)
+        atomic_store_explicit(&history->written_end, region->end, memory_order_relaxed);
+}
+
 hp_status hpi_history_order(hpi_timeline *timeline, uint64_t ticket, const hpi_binding *bindings, size_t count,
                             hpi_precedence *precedence)
 {
@@ -122,7 +132,7 @@ hp_status hpi_history_order(hpi_timeline *timeline, uint64_t ticket, const hpi_b
     for (size_t i = 0; i < count; i++) {
         hpi_history *history = bindings[i].region.end ? bindings[i].history : NULL;
         if (history && (bindings[i].flags & HPI_WRITES))
-            atomic_store_explicit(&history->writes, history->writes + 1, memory_order_relaxed);
+            note_write(history, &bindings[i].region);
         if (history && !renew(timeline, ticket, &bindings[i]))
             record(timeline, ticket, &bindings[i], precedence);
     }

@@ -24,6 +24,8 @@ typedef struct hpi_history {
     hpi_mapping *_Atomic mappings;
     struct hpi_mirror *mirror; /* unless NULL, work must first ask for this side of it */
     _Atomic uint64_t writes;   /* so far */
+    /* No work has written outside these addresses. The end is zero until some has. */
+    _Atomic uintptr_t written_begin, written_end;
     int count;
     int contested; /* uses to come that another timeline is likely to follow, since one did lately */
     hpi_use uses[HPI_HISTORY_LENGTH + 1]; /* the last only while one is added */
