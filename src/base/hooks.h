@@ -31,6 +31,9 @@ typedef struct hpi_hook_table {
                                hp_event **event);
     hp_status (*record_transfer)(hp_queue *queue, const struct hpi_transfer *transfer, hp_wait_list wait,
                                  hp_event **event);
+    /* For a call of several steps. If it fails, it withdraws those that its thread has recorded since the mark. */
+    uint64_t (*record_mark)(hp_queue *queue);
+    void (*record_withdraw)(hp_queue *queue, uint64_t mark);
     void (*discard_recording)(hp_recording *recording);
 
     /* ---- The memory of destroyed buffers ---- */
