@@ -1,0 +1,66 @@
+/* What the lint finds in a kernel: one table, which lies in the kernel's signature. Private, like abi.h, and stored
+ * modules depend on it.
+ *
+ * The lint runs before the compilers, and writes a header that each of them reads first. For each kernel that has
+ *
+ *     #define HPI_FOUND_IN_name ~, (the fields of an hpi_facts, then those of each hpi_access)
+ *
+ * all as plain integers. Facts may refuse a launch, or choose between codes that mean the same. A kernel without them is
+ * still right. */
+#ifndef HIPAR_FACTS_H
+#define HIPAR_FACTS_H
+
+#include <hipar/abi.h>
+
+enum hpi_finding {
+    HPI_FOUND_SEEN = 1,        /* the lint saw the kernel. Without this, only HPI_FOUND_PRINTS means anything */
+    HPI_FOUND_PRINTS = 2,      /* it may call hp_printf */
+    HPI_FOUND_STORES = 4,      /* it may store through a pointer that is no argument */
+    HPI_FOUND_WIDE = 8,        /* it converts no 64-bit integer to a narrower one */
+    HPI_FOUND_WHOLE_ROWS = 16, /* each cell always touches every array by its own x; with one index, every pointer */
+    HPI_FOUND_INNER_LOOP = 32  /* it has a loop whose count is not a constant */
+};
+
+typedef struct hpi_facts {
+    int findings; /* hpi_finding */
+    /* The body's weight. Each counts a function at every call of it, and stops at INT_MAX. */
+    int size;  /* operations in its text; a division, a root or another maths function counts as its instructions do */
+    int work;  /* the same for one cell, with each fixed loop's count as a factor */
+    int loads; /* different elements of its arguments that a cell may read */
+    int access_count;
+} hpi_facts;
+
+/* The values of `index` that are none of a nest's six. */
+enum { HPI_AT_CONSTANT = -1, HPI_AT_ANYWHERE = -2 };
+
+/* From the cell's own index number `index`, plus `low`, to the same plus `high`. */
+typedef struct hpi_offsets {
+    int index, low, high;
+} hpi_offsets;
+
+enum hpi_access_flag {
+    /* HPI_READS and HPI_WRITES come first. */
+    HPI_ACCESS_ATOMIC = 4,
+    HPI_ACCESS_ALWAYS = 8,
+    HPI_ACCESS_NARROW = 16, /* an index was computed in 32 bits, and may wrap */
+    HPI_ACCESS_SAME = 32    /* a write whose value is the same in every cell */
+};
+
+/* A box of an argument's elements, as one cell sees it.
+ *
+ * - Every touch that the body may make lies in a box that has its HPI_READS or HPI_WRITES.
+ * - With HPI_ACCESS_ALWAYS, every cell touches the box at `low` and at `high` of each axis that is not HPI_AT_ANYWHERE.
+ *   Where they are equal on all axes, that is one element. An argument that the kernel writes has such a box for each
+ *   element that it always touches, up to HPI_MAX_EXACT_ACCESSES. */
+typedef struct hpi_access {
+    int argument; /* its place among the launch's, from zero */
+    int flags;    /* hpi_access_flag */
+    /* How many the body gives, of which the rest are the constant zero. None is a subscript on the pointer, whose
+     * elements `along[0]` counts. It is HP_MAX_RANK where that is unknown, or where the body tests the array's shape. */
+    int indices;
+    hpi_offsets along[HP_MAX_RANK];
+} hpi_access;
+
+enum { HPI_MAX_EXACT_ACCESSES = 32 };
+
+#endif
