@@ -104,14 +104,25 @@ void hpi_vendor_forget_stream(int device, hpi_stream *stream)
 {
 }
 
+/* For memory that another runtime has allocated, such as OpenMP's, HIP describes a stand-in that spans all addresses,
+ * and that is always of device 0. */
+static bool is_hips_own(const void *address)
+{
+    hipDeviceptr_t base;
+    size_t bytes;
+    return hpi_attempt(hipMemGetAddressRange(&base, &bytes, (hipDeviceptr_t)address)) && bytes <= PTRDIFF_MAX &&
+           (uintptr_t)address - (uintptr_t)base < bytes;
+}
+
 int hpi_vendor_owner(const void *address, bool *is_plain)
 {
     hipPointerAttribute_t found;
     const bool known = hpi_attempt(hipPointerGetAttributes(&found, address));
     const bool owned = known && found.devicePointer && !found.hostPointer && !found.isManaged;
+    const bool is_told = owned && (found.device != 0 || is_hips_own(address));
     if (is_plain)
-        *is_plain = owned && !found.allocationFlags;
-    return owned ? found.device : -1;
+        *is_plain = is_told && !found.allocationFlags;
+    return is_told ? found.device : owned ? HPI_UNTOLD_OWNER : -1;
 }
 
 hipError_t hpi_vendor_copy_slices(const hpi_copy *copy, hipStream_t stream)

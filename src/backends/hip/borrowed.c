@@ -93,7 +93,8 @@ static hipError_t probe(int device, char *address, size_t bytes, hpi_adopted *ou
     *owner = hpi_vendor_owner(address, &is_plain);
     out->is_foreign = !is_plain;
     const mapping found = *owner < 0 ? mapping_of(address, bytes, &out->shift) : UNMAPPED;
-    *reached = found == MAPPED || (found == UNMAPPED && is_allocated(address) && is_allocated(address + bytes - 1));
+    *reached = found == MAPPED || *owner == HPI_UNTOLD_OWNER ||
+               (found == UNMAPPED && is_allocated(address) && is_allocated(address + bytes - 1));
     if (found != MAPPED)
         out->shift = 0;
     return *reached || *owner >= 0 ? hipSuccess
@@ -109,7 +110,7 @@ static hp_status check_reach(int device, void *address, size_t bytes, hpi_adopte
         HPI_ON_DEVICE(device, "looking up an address", probe(device, address, bytes, out, &owner, &reached));
     if (status != HP_OK)
         return status;
-    if (owner >= 0 && owner != device)
+    if (owner >= 0 && owner != device && owner != HPI_UNTOLD_OWNER)
         return hpi_core->fail(HP_ERROR_INVALID, "the memory at %p is on %s:%d, but the queue is on %s", address,
                               hpi_vendor.name, owner, name);
     if (!reached)

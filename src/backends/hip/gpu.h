@@ -128,7 +128,8 @@ hipError_t hpi_vendor_launch(int device, hpi_stream *stream, const hpi_grid *lau
 void hpi_vendor_forget_stream(int device, hpi_stream *stream);
 
 /* The device whose own memory holds `address`; -1 for pinned, managed and unknown memory. `*is_plain`, unless NULL,
- * gets whether that is as hipMalloc() gives it. */
+ * gets whether that is as hipMalloc() gives it. HPI_UNTOLD_OWNER is for a device that the runtime cannot name. */
+enum { HPI_UNTOLD_OWNER = INT32_MAX };
 int hpi_vendor_owner(const void *address, bool *is_plain);
 
 /* hipErrorNotSupported: copy a slice at a time. */

@@ -55,6 +55,26 @@ CHILD_TEST(memory, device_memory_is_no_host_array)
     CHECK_STATUS(hp_buffer_borrow(queue_on_gpu(0), 64, memory, PINNED, &buffer), HP_ERROR_INVALID, "HP_MEMORY_DEVICE");
 }
 
+CHILD_TEST(memory, openmps_memory_is_borrowed_on_its_own_gpu)
+{
+    hp_buffer *refused;
+    for (int index = 0; index < 2; index++) {
+        int found[4];
+        hp_queue *queue = queue_on_gpu(index);
+        char *memory = fake_hip_offload_memory(index, 2 * sizeof found);
+        hp_buffer *buffer = borrow(queue, sizeof found, memory + sizeof found, NULL);
+        CHECK_OK(hp_buffer_fill(queue, buffer, 0, sizeof found, &index, sizeof index));
+        CHECK_OK(hp_launch(queue, &increase, hp_elements(3), buffer, 10));
+        CHECK_OK(hp_buffer_read(queue, buffer, 0, sizeof found, found));
+        CHECK_ARRAY_EQ(found, ((int[]){10 + index, 10 + index, 10 + index, index}), 4);
+        CHECK_STATUS(hp_buffer_borrow(queue, sizeof found, memory, PINNED, &refused), HP_ERROR_INVALID,
+                     "HP_MEMORY_DEVICE");
+    }
+    void *hips_own;
+    CHECK_HIP(hipMalloc(&hips_own, 64));
+    CHECK_STATUS(hp_buffer_borrow(queue_on_gpu(1), 64, hips_own, NULL, &refused), HP_ERROR_INVALID, "is on amd:0");
+}
+
 CHILD_TEST(memory, with_page_faults_a_plain_array_is_borrowed_and_filled_in_order)
 {
     static int array[9];

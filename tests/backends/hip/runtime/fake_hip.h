@@ -37,6 +37,9 @@ typedef struct fake_hip_census {
 
 fake_hip_census fake_hip_count(int device);
 
+/** A device's memory as OpenMP's runtime allocates it, behind HIP's back. It lasts as long as the process. */
+void *fake_hip_offload_memory(int device, size_t bytes);
+
 /** Later launches are checked as usual, and then given to `watcher` instead of being run. */
 void fake_hip_watch_launches(void (*watcher)(const unsigned grid[3], const void *first_argument));
 

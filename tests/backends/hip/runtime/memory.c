@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 
 enum { ALIGNMENT = 256, POISON = 0xa5 };
-enum kind { ON_DEVICE, GLOBAL, PINNED, REGISTERED };
+enum kind { ON_DEVICE, GLOBAL, OFFLOADED, PINNED, REGISTERED };
 
 #define ARENA_BYTES ((size_t)MAX_DEVICES * DEVICE_BYTES)
 #define REGISTERED_SHIFT ((uintptr_t)1 << 55)
@@ -80,7 +80,7 @@ void *fake_host_address(const void *address)
 static void tally(const block *b, int change)
 {
     fake_hip_census *census = &fake_devices[b->device].census;
-    if (b->kind != GLOBAL)
+    if (b->kind != GLOBAL && b->kind != OFFLOADED)
         *(b->kind == REGISTERED ? &census->registrations : &census->allocations) += change;
 }
 
@@ -141,6 +141,12 @@ void *fake_allocate_global(int device, size_t bytes)
 void fake_release_global(void *address)
 {
     remove_block(address, GLOBAL);
+}
+
+void *fake_hip_offload_memory(int device, size_t bytes)
+{
+    ENTER_ANYWAY();
+    return allocate(device, bytes, OFFLOADED);
 }
 
 /* No device has peer access to another. */
@@ -232,7 +238,7 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void
     const block *b = look_up(address);
     REQUIRE(b || fake_version >= HIP_6, hipErrorInvalidValue);
     *attributes = !b ? (hipPointerAttribute_t){.device = hipInvalidDeviceId}
-                     : (hipPointerAttribute_t){.device = b->device,
+                     : (hipPointerAttribute_t){.device = b->kind == OFFLOADED ? 0 : b->device,
                                                .devicePointer = address_for_kernels(b, address),
                                                .hostPointer = in_arena(address) ? NULL : (void *)address,
                                                .allocationFlags = b->flags};
@@ -244,8 +250,8 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t *start, size_t *bytes, hipDevice
     ENTER();
     const block *b = look_up(address);
     REQUIRE(b, hipErrorNotFound);
-    *start = b->start;
-    *bytes = b->bytes;
+    *start = b->kind == OFFLOADED ? (void *)0x100 : b->start; /* the real runtime's stand-in */
+    *bytes = b->kind == OFFLOADED ? SIZE_MAX : b->bytes;
     return hipSuccess;
 }
 
