@@ -16,7 +16,7 @@ typedef enum hp_ghost_rule {
     HP_GHOSTS_KEPT = 6 /* the program's own, which it writes first; other faces' rules take them for interior */
 } hp_ghost_rule;
 
-/** A constant is `value` in the buffer's type, which it must fit; or, unless that is NULL, what `element` points to. */
+/** A constant is `value` in the buffer's type, which it must fit; or else what `element` points to. */
 typedef struct hp_face {
     hp_ghost_rule rule;
     double value;
@@ -27,7 +27,7 @@ typedef struct hp_face {
 } hp_face;
 
 /** The two faces of each axis, x first. One whose rule is zero takes `all`. A face that has ghost cells needs a
- *  rule. */
+ *  rule, and needs its own where `all` could overwrite fields that the interior left out by mistake. */
 typedef struct hp_faces {
     hp_face all, low[HP_MAX_RANK], high[HP_MAX_RANK];
 } hp_faces;
@@ -36,5 +36,8 @@ typedef struct hp_faces {
  *  of the other axes. This is one launch: it does not wait, and a recording can keep it. An empty interior fills
  *  nothing. One axis may have up to 2^30 ghost cells in all. */
 HP_API hp_status hp_ghosts_fill(hp_queue *queue, hp_buffer *field, hp_box interior, const hp_faces *faces);
+
+/** Refuses the interior and the rules that hp_ghosts_fill() would, and touches nothing. */
+HP_API hp_status hp_ghosts_check(const hp_buffer *field, hp_box interior, const hp_faces *faces);
 
 #endif

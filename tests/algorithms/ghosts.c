@@ -68,6 +68,10 @@ static problem random_problem(void)
         p.cells *= p.whole[d];
         p.faces.low[d] = random_face(p.type);
         p.faces.high[d] = random_face(p.type);
+        const hp_ghost_rule low = p.faces.low[d].rule, high = p.faces.high[d].rule;
+        if ((low == HP_GHOSTS_PERIODIC || high == HP_GHOSTS_PERIODIC) && low != HP_GHOSTS_KEPT &&
+            high != HP_GHOSTS_KEPT)
+            p.faces.low[d] = p.faces.high[d] = (hp_face){.rule = HP_GHOSTS_PERIODIC};
     }
     p.bytes = random_bytes((size_t)p.cells * p.type.bytes);
     return p;
@@ -191,6 +195,13 @@ TEST_ON("host", ghosts, refuse_slips)
     REFUSED("no hp_ghost_rule", .all.rule = 7);
     REFUSED("low[1] has a constant, but not the rule", .all.rule = HP_GHOSTS_CONSTANT, .low[1].value = 3);
     REFUSED("low[0] has a constant, but not the rule", .all = {HP_GHOSTS_CLAMPED, 3, NULL, 0});
+    REFUSED("both a value and an element", .all = {HP_GHOSTS_CONSTANT, 3, &(int){4}, 0});
+    REFUSED("low[1] is periodic, but the opposite", .all.rule = HP_GHOSTS_PERIODIC, .high[1].rule = HP_GHOSTS_CLAMPED);
+    REFUSED("high[0] is periodic, but the opposite", .all.rule = HP_GHOSTS_CLAMPED, .high[0].rule = HP_GHOSTS_PERIODIC);
+    REFUSED("low[2] has a rule, but the interior lacks", .all.rule = HP_GHOSTS_CLAMPED,
+            .low[2].rule = HP_GHOSTS_REFLECTED);
+    CHECK_STATUS(hp_ghosts_fill(queue, ints, hp_box_of(1, 1, 0, 1, 1, 0), &wrapped), HP_ERROR_INVALID,
+                 "no cells along axis 2");
     CHECK_STATUS(hp_ghosts_fill(queue, ints, hp_box_between(1, 4, 1, 2), &wrapped), HP_ERROR_INVALID, "does not fit");
     CHECK_STATUS(hp_ghosts_fill(queue, ints, hp_box_between(1, 2), &wrapped), HP_ERROR_INVALID, "axes");
     CHECK_STATUS(hp_ghosts_fill(queue, ints, middle, NULL), HP_ERROR_INVALID, "NULL");
@@ -201,4 +212,49 @@ TEST_ON("host", ghosts, refuse_slips)
     CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(char), hp_shape_of((1 << 30) + 2), NULL, &huge));
     CHECK_STATUS(hp_ghosts_fill(queue, keep_buffer(huge), hp_box_between(0, 1), &wrapped), HP_ERROR_LIMIT, "limit");
     CHECK_EQ(int_at(queue, ints, 0), 0);
+}
+
+TEST_ON_DEVICES(ghosts, are_not_the_fields_that_an_interior_leaves_out)
+{
+    const hp_faces wrapped = {.all.rule = HP_GHOSTS_PERIODIC};
+    hp_buffer *fields = typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3, 3), counting(27));
+    const int spans[][2] = {{0, 1}, {2, 1}, {0, 2}, {1, 2}};
+    for (size_t i = 0; i < COUNT(spans); i++)
+        CHECK_STATUS(hp_ghosts_fill(queue, fields, hp_box_of(1, 1, spans[i][0], 1, 1, spans[i][1]), &wrapped),
+                     HP_ERROR_INVALID, "[2] would take `all`", "other fields");
+    CHECK_STATUS(hp_ghosts_check(fields, hp_box_between(0, 1, 1, 2, 1, 2), &wrapped), HP_ERROR_INVALID, "high[0]");
+    CHECK_EQ(int_at(queue, fields, 26), 26);
+
+    CHECK_OK(hp_ghosts_fill(queue, fields, hp_box_of(1, 1, 1, 1, 1, 1), &wrapped));
+    CHECK_EQ(int_at(queue, fields, 26), 13);
+    CHECK_OK(hp_ghosts_fill(queue, fields, hp_box_of(1, 1, 0, 1, 1, 1),
+                            &(hp_faces){.all.rule = HP_GHOSTS_PERIODIC, .high[2] = {HP_GHOSTS_CONSTANT, 5, NULL, 0}}));
+    CHECK_EQ(int_at(queue, fields, 26), 5);
+}
+
+TEST_ON("host", ghosts, take_the_legal_neighbours_of_slips)
+{
+    const hp_faces wrapped = {.all.rule = HP_GHOSTS_PERIODIC};
+    hp_buffer *plane = typed_buffer(queue, hp_type_of(double), hp_shape_of(4, 4), NULL);
+    hp_buffer *tall = typed_buffer(queue, hp_type_of(double), hp_shape_of(4, 40), NULL);
+    const hp_box middle = hp_box_between(1, 3, 1, 3);
+#define TAKEN(box, ...) CHECK_OK(hp_ghosts_check(plane, box, (&(hp_faces){__VA_ARGS__})))
+    CHECK_OK(hp_ghosts_check(plane, hp_box_between(1, 4, 1, 4), &wrapped));
+    CHECK_OK(hp_ghosts_check(tall, hp_box_between(1, 3, 0, 39), &wrapped));
+    CHECK_OK(hp_ghosts_check(plane, hp_box_of(1, 1, 0, 2, 0, 1), &wrapped));
+    CHECK_OK(hp_ghosts_check(plane, hp_box_of(0, 0, 0, 0, 0, 0), &wrapped));
+    TAKEN(middle, .all.rule = HP_GHOSTS_PERIODIC, .high[0].rule = HP_GHOSTS_KEPT);
+    TAKEN(middle, .all.rule = HP_GHOSTS_PERIODIC, .low[1].rule = HP_GHOSTS_CLAMPED, .high[1].rule = HP_GHOSTS_NEGATED);
+    TAKEN(hp_box_between(1, 3, 1, 4), .all.rule = HP_GHOSTS_CLAMPED, .low[1].rule = HP_GHOSTS_PERIODIC);
+    TAKEN(hp_box_between(1, 3, 0, 1), .all.rule = HP_GHOSTS_KEPT);
+    TAKEN(hp_box_of(1, 1, 0, 2, 2, 1), .all.rule = HP_GHOSTS_PERIODIC, .low[2].rule = HP_GHOSTS_CLAMPED);
+    hp_faces each = {0};
+    for (int d = 0; d < HP_MAX_RANK; d++)
+        each.low[d].rule = each.high[d].rule = HP_GHOSTS_CLAMPED;
+    CHECK_OK(hp_ghosts_check(plane, middle, &each));
+
+    const hp_faces walls = {.all = {.rule = HP_GHOSTS_REFLECTED, .negated_fields = 1}};
+    CHECK_OK(hp_ghosts_check(plane, hp_box_between(1, 3, 0, 4), &walls));
+    CHECK_OK(hp_ghosts_check(plane, hp_box_of(1, 1, 0, 2, 2, 1), &walls));
+    CHECK_STATUS(hp_ghosts_check(plane, hp_box_of(1, 0, 0, 2, 4, 1), &walls), HP_ERROR_INVALID, "an axis after theirs");
 }
