@@ -6,6 +6,9 @@ hp_status hpi_row_check(const char *call, const char *name, const hp_queue *queu
     if (!buffer)
         return hpi_fail_null(call, name);
     HPI_TRY(hpi_buffer_check(call, buffer, queue->device));
+    /* A launch would see this too, but only after the earlier ones of the call had run. */
+    if (!hpi_queue_is_recording(queue) && hpi_history_is_mapped(&buffer->storage->history, &buffer->region))
+        return hpi_fail(HP_ERROR_INVALID, "%s: the memory of %s is mapped; call hp_buffer_unmap() first", call, name);
     const hp_type type = buffer->type;
     if (!type.bytes)
         return hpi_fail(HP_ERROR_INVALID, "%s: %s has no type; make it with hp_buffer_create_typed()", call, name);

@@ -1,5 +1,7 @@
 /* Planning the launches of a sort, or of a binning, which is a sort by cell; kernels/sort.h has the idea. All the
- * memory and all the kernels are at hand before the first launch, so a failure for want of them changes nothing. */
+ * memory and all the kernels are at hand before the first launch, so a failure for want of them changes nothing.
+ * Invariant: an index that is read or given is one of the buffer that it names an element of, from that one's origin.
+ */
 #include "kernels/sort.h"
 #include "rows.h"
 
@@ -13,7 +15,8 @@ typedef struct sorter {
     hp_sort_options options;
     hpi_digits digits;
     size_t key_bytes, value_bytes; /* that a pass moves */
-    hp_buffer *keys, *values;
+    hp_buffer *keys, *values, *offsets;
+    uint64_t mark; /* in the queue's recording */
     bool keeps_keys, numbers_values;
     size_t bytes[PARTS];
     hp_buffer *spare, parts[PARTS]; /* the parts are views of it */
@@ -59,6 +62,7 @@ static hp_status take_spare(sorter *s, size_t bytes)
             return hpi_fail(HP_ERROR_INVALID, "%s: the spare buffer is not one that an earlier call made", s->call);
         HPI_TRY(check_apart(s->call, *kept, s->keys));
         HPI_TRY(check_apart(s->call, *kept, s->values));
+        HPI_TRY(check_apart(s->call, *kept, s->offsets));
     }
     if (kept && hp_buffer_bytes(*kept) >= bytes) {
         s->spare = *kept;
@@ -94,11 +98,14 @@ static hp_status begin(sorter *s, const hp_kernel *last_kernel)
         hpi_view_init(&s->parts[part],
                       &(hpi_patch){s->spare, s->spare->address + offsets[part], hpi_layout_of_bytes(s->bytes[part])},
                       0);
+    s->mark = hpi_queue_is_recording(s->queue) ? hpi_hooks.record_mark(s->queue) : 0;
     return HP_OK;
 }
 
 static hp_status end(sorter *s, hp_status status)
 {
+    if (status != HP_OK && hpi_queue_is_recording(s->queue))
+        hpi_hooks.record_withdraw(s->queue, s->mark);
     for (int part = 0; part < PARTS; part++)
         hpi_view_release(&s->parts[part]);
     if (!s->options.spare)
@@ -162,14 +169,37 @@ static hp_status sort_by_order(sorter *s)
     return copy_back(s, s->values, &s->parts[GATHERED]);
 }
 
-static hp_status check_values(const sorter *s, const char *name, int kinds)
+static int64_t first_index(const hp_buffer *buffer)
+{
+    return buffer->shape.origin[0];
+}
+
+static int64_t largest_in(const hp_buffer *integers)
+{
+    return integers->type.bytes == 8 ? INT64_MAX : integers->type.hpi_kind == HPI_SIGNED ? INT32_MAX : UINT32_MAX;
+}
+
+/* That `holder` can hold the first `count` indices of `named`. */
+static hp_status check_indices(const sorter *s, const char *name, const hp_buffer *holder, const hp_buffer *named,
+                               int64_t count)
+{
+    const int64_t first = first_index(named), last = first + count - 1, largest = largest_in(holder);
+    if (count > 0 && (last > largest || first < (holder->type.hpi_kind == HPI_SIGNED ? -largest - 1 : 0)))
+        return hpi_fail(HP_ERROR_LIMIT, "%s: %s holds %s, but is for the indices %ld to %ld; give it int64_t", s->call,
+                        name, hpi_name_of_type(holder->type).text, first, last);
+    return HP_OK;
+}
+
+static hp_status check_values(sorter *s, const char *name, int kinds)
 {
     HPI_TRY(hpi_row_check(s->call, name, s->queue, s->values, kinds));
     if (hp_buffer_count(s->values) != s->digits.count)
         return hpi_fail(HP_ERROR_INVALID, "%s: %s has %ld elements, for %ld items", s->call, name,
                         hp_buffer_count(s->values), s->digits.count);
-    if (s->numbers_values && s->values->type.bytes == 4 && s->digits.count > INT32_MAX)
-        return hpi_fail(HP_ERROR_LIMIT, "%s: %ld items need 64 bits in %s", s->call, s->digits.count, name);
+    if (s->numbers_values) {
+        HPI_TRY(check_indices(s, name, s->values, s->keys, s->digits.count));
+        s->digits.first_index = first_index(s->keys);
+    }
     return check_apart(s->call, s->keys, s->values);
 }
 
@@ -215,12 +245,13 @@ hp_status hp_keys_sort(hp_queue *queue, hp_buffer *keys, hp_buffer *values, cons
     return end(&s, is_direct ? sort_directly(&s, values) : sort_by_order(&s));
 }
 
-static hp_status bin(sorter *s, hp_buffer *offsets)
+static hp_status bin(sorter *s)
 {
     hp_buffer *sorted;
     HPI_TRY(run_passes(s, s->values, &sorted));
-    return hp_call(s->queue, hpi_find_offsets, hp_elements(hp_buffer_count(offsets)), given(offsets), s->value_bytes,
-                   sorted, s->key_bytes, s->digits.count);
+    return hp_call(s->queue, hpi_find_offsets, hp_elements(hp_buffer_count(s->offsets)), given(s->offsets),
+                   s->value_bytes, sorted, s->key_bytes, s->digits.count, s->digits.least,
+                   (uint64_t)first_index(s->values));
 }
 
 hp_status hp_cells_bin(hp_queue *queue, hp_buffer *offsets, hp_buffer *order, hp_buffer *cells,
@@ -235,6 +266,7 @@ hp_status hp_cells_bin(hp_queue *queue, hp_buffer *offsets, hp_buffer *order, hp
                 .value_bytes = offsets->type.bytes,
                 .keys = cells,
                 .values = order,
+                .offsets = offsets,
                 .keeps_keys = true,
                 .numbers_values = true};
     HPI_TRY(hpi_options_read(__func__, options, &s.options, sizeof s.options));
@@ -247,8 +279,13 @@ hp_status hp_cells_bin(hp_queue *queue, hp_buffer *offsets, hp_buffer *order, hp
     if (order->type.bytes != s.value_bytes || cell_count < (s.digits.count > 0))
         return hpi_fail(HP_ERROR_INVALID,
                         "%s: offsets needs the type of order, and one more element than there are cells", __func__);
-    s.digits.most = (uint64_t)hpi_min(hpi_max(cell_count - 1, 0), s.key_bytes == 4 ? INT32_MAX : INT64_MAX);
+    HPI_TRY(check_indices(&s, "offsets", offsets, order, s.digits.count + 1));
+    /* Later cells that the type cannot name stay empty. */
+    HPI_TRY(check_indices(&s, "cells", cells, offsets, 1));
+    s.digits.least = (uint64_t)first_index(offsets);
+    s.digits.most = (uint64_t)(hpi_min(first_index(offsets) + hpi_max(cell_count - 1, 0), largest_in(cells)) -
+                               first_index(offsets));
     choose_digits(&s.digits, 0, hp_bit_highest(s.digits.most | 1) + 1);
     HPI_TRY(begin(&s, &hpi_find_offsets));
-    return end(&s, bin(&s, offsets));
+    return end(&s, bin(&s));
 }

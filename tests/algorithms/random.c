@@ -26,6 +26,14 @@ TEST_ON_DEVICES(random, an_offset_shifts_the_stream)
     CHECK_EQ(*drawn_words(queue, 1, UINT64_C(1) << 34), 0x6ad0c5ec);
 }
 
+TEST_ON_DEVICES(random, a_fill_starts_at_the_first_element_whatever_its_index)
+{
+    hp_buffer *words = typed_buffer(queue, hp_type_of(uint32_t), hp_shape_between(-1, 2, 5, 7), NULL);
+    CHECK_OK(hp_random_fill(queue, words, HP_RANDOM_UNIFORM, 0, 0, 3));
+    const uint32_t *shaped = test_read(queue, words, hp_buffer_bytes(words)), *flat = drawn_words(queue, 6, 3);
+    CHECK_ARRAY_EQ(shaped, flat, 6);
+}
+
 /* Rounds from 8 on are long, and the even ones of those are aligned, so that whole groups take the quick path. */
 #define CHECK_FILL(T, distribution, draw, words, tolerance) \
     do { \

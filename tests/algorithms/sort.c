@@ -215,9 +215,114 @@ TEST_ON_DEVICES(bins, report_a_cell_out_of_range_and_write_nothing_astray)
         hp_buffer *all = typed_buffer(queue, hp_type_of(int), hp_shape_of(20), counting(20));
         hp_buffer *cells = typed_buffer(queue, hp_type_of(int), hp_shape_of(6), (int[]){3, 0, 1, strays[i], 2, 3});
         CHECK_OK(hp_cells_bin(queue, view_of(all, 8, 20), view_of(all, 40, 24), cells, NULL));
-        CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "hp_cells_bin", "negative, or past the last");
+        CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "hp_cells_bin", "before the first, or past the last");
         const int *after = test_read(queue, all, 80);
         for (int k = 0; k < 20; k++)
             CHECK((k >= 2 && k < 7) || (k >= 10 && k < 16) ? after[k] >= 0 && after[k] <= 6 : after[k] == k);
     }
+}
+
+static hp_buffer *ints_from(hp_queue *queue, int64_t first, int count, const int *values)
+{
+    return typed_buffer(queue, hp_type_of(int), hp_shape_between(first, first + count), values);
+}
+
+#define CHECK_HOLDS(buffer, T, ...) \
+    do { \
+        const T expected[] = {__VA_ARGS__}, *found = test_read(queue, buffer, sizeof expected); \
+        CHECK_ARRAY_EQ(found, expected, COUNT(expected)); \
+    } while (0)
+
+TEST_ON_DEVICES(sorts, give_the_indices_of_the_keys)
+{
+    const hp_sort_options *gives = OPTIONS(hp_sort_options, .flags = HP_SORT_GIVE_ORDER);
+    const int keys[] = {7, -2, 9, 0}, firsts[] = {1, -2, INT32_MIN, INT32_MAX - 3};
+    hp_buffer *order = ints_from(queue, 50, 4, NULL);
+    hp_buffer *wide = typed_buffer(queue, hp_type_of(int64_t), hp_shape_of(4), NULL);
+    hp_buffer *natural = typed_buffer(queue, hp_type_of(unsigned), hp_shape_of(4), NULL);
+    for (size_t i = 0; i < COUNT(firsts); i++) {
+        const int first = firsts[i];
+        CHECK_OK(hp_keys_sort(queue, ints_from(queue, first, 4, keys), order, gives));
+        CHECK_HOLDS(order, int, first + 1, first + 3, first, first + 2);
+        CHECK_OK(hp_keys_sort(queue, ints_from(queue, first, 4, keys), wide, gives));
+        CHECK_HOLDS(wide, int64_t, first + 1, first + 3, first, first + 2);
+    }
+    hp_buffer *far = ints_from(queue, INT32_MAX - 2, 4, keys);
+    CHECK_STATUS(hp_keys_sort(queue, far, order, gives), HP_ERROR_LIMIT, "2147483645 to 2147483648");
+    CHECK_STATUS(hp_keys_sort(queue, ints_from(queue, -1, 4, keys), natural, gives), HP_ERROR_LIMIT, "-1 to 2");
+    CHECK_OK(hp_keys_sort(queue, far, natural, gives));
+    CHECK_HOLDS(natural, unsigned, 2147483646U, 2147483648U, 2147483645U, 2147483647U);
+
+    CHECK_OK(
+        hp_keys_sort(queue, typed_buffer(queue, hp_type_of(int), hp_shape_between(1, 3, 1, 3), keys), order, gives));
+    CHECK_HOLDS(order, int, 2, 4, 1, 3);
+    CHECK_OK(hp_keys_sort(queue, view_of(ints_from(queue, 1, 4, keys), 0, sizeof keys), order, gives));
+    CHECK_HOLDS(order, int, 1, 3, 0, 2);
+    hp_buffer *letters = typed_buffer(queue, hp_type_of(char), hp_shape_between(-9, -5), "abcd");
+    CHECK_OK(hp_keys_sort(queue, ints_from(queue, 1000, 4, keys), letters, NULL));
+    CHECK_HOLDS(letters, char, 'b', 'd', 'a', 'c');
+}
+
+TEST_ON_DEVICES(bins, use_the_indices_of_each_buffer)
+{
+    const int firsts[] = {1, -1, 255, INT32_MIN, INT32_MAX - 2};
+    for (size_t i = 0; i < 2 * COUNT(firsts); i++) {
+        const int c = firsts[i / 2];
+        hp_buffer *offsets = ints_from(queue, c, 4, NULL), *order = ints_from(queue, -3, 4, NULL);
+        hp_buffer *cells =
+            i % 2 ? ints_from(queue, 10, 4, (int[]){c + 2, c, c + 2, c})
+                  : typed_buffer(queue, hp_type_of(int64_t), hp_shape_between(10, 14), (int64_t[]){c + 2, c, c + 2, c});
+        CHECK_OK(hp_cells_bin(queue, offsets, order, cells, NULL));
+        CHECK_HOLDS(order, int, 11, 13, 10, 12);
+        CHECK_HOLDS(offsets, int, -3, -1, -1, 1);
+    }
+    hp_buffer *offsets = ints_from(queue, 1, 3, NULL), *order = ints_from(queue, 0, 2, NULL);
+    for (int stray = 0; stray <= 3; stray += 3) {
+        CHECK_OK(hp_cells_bin(queue, offsets, order, ints_from(queue, 0, 2, (int[]){2, stray}), NULL));
+        CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "before the first, or past the last");
+    }
+    hp_buffer *cells = ints_from(queue, 0, 2, (int[]){2, 1});
+    CHECK_STATUS(hp_cells_bin(queue, offsets, ints_from(queue, INT32_MAX - 1, 2, NULL), cells, NULL), HP_ERROR_LIMIT,
+                 "offsets holds int32_t");
+    CHECK_STATUS(hp_cells_bin(queue, ints_from(queue, INT64_C(1) << 32, 3, NULL), order, cells, NULL), HP_ERROR_LIMIT,
+                 "cells holds int32_t");
+}
+
+/* Each call is refused after more and more of its steps, until it fits. */
+TEST_ON("host", sorts, leave_no_step_in_a_recording_that_is_too_full)
+{
+    hp_buffer *keys = ints_from(queue, 0, 3, (int[]){2, 0, 1}), *offsets = ints_from(queue, 0, 4, NULL);
+    hp_buffer *order = ints_from(queue, 0, 3, NULL);
+    hp_buffer *letters = typed_buffer(queue, hp_type_of(char), hp_shape_of(3), "abc");
+    for (int bins = 0; bins < 2; bins++) {
+        hp_status status = HP_ERROR_LIMIT;
+        for (size_t room = 1; status != HP_OK; room += 2) {
+            hp_recording *recording;
+            CHECK_OK(hp_queue_begin_recording(queue));
+            for (size_t i = room; i < HP_MAX_STEPS; i++)
+                CHECK_OK(hp_buffer_fill_async(queue, order, 0, 4, &(int){0}, 4, HP_NO_WAIT, NULL));
+            status = bins ? hp_cells_bin(queue, offsets, order, keys, NULL) : hp_keys_sort(queue, keys, letters, NULL);
+            CHECK_OK(hp_queue_end_recording(queue, &recording));
+            const size_t steps = hp_recording_steps(recording);
+            hp_recording_destroy(recording);
+            CHECK(status == HP_OK ? room > 3 : status == HP_ERROR_LIMIT && steps == HP_MAX_STEPS - room);
+        }
+    }
+}
+
+TEST_ON_DEVICES(sorts, change_nothing_if_what_they_write_last_is_mapped)
+{
+    hp_buffer *keys = ints_from(queue, 0, 3, (int[]){2, 0, 1}), *order = ints_from(queue, 0, 3, (int[]){5, 5, 5});
+    hp_buffer *letters = typed_buffer(queue, hp_type_of(char), hp_shape_of(3), "abc");
+    hp_buffer *offsets = ints_from(queue, 0, 4, counting(4)),
+              *parts[] = {view_of(letters, 0, 1), view_of(offsets, 0, 4)};
+    void *mapped;
+    for (int i = 0; i < 2; i++) {
+        CHECK_OK(hp_buffer_map(queue, parts[i], HP_ACCESS_READ, &mapped));
+        CHECK_STATUS(i ? hp_cells_bin(queue, offsets, order, keys, NULL) : hp_keys_sort(queue, keys, letters, NULL),
+                     HP_ERROR_INVALID, "is mapped");
+        CHECK_OK(hp_buffer_unmap(queue, parts[i]));
+    }
+    CHECK_HOLDS(keys, int, 2, 0, 1);
+    CHECK_HOLDS(order, int, 5, 5, 5);
 }

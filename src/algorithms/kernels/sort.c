@@ -86,17 +86,19 @@ HP_KERNEL(hpi_gather_values, HP_RANGE(i), HP_OUT(char, to), HP_IN(char, from), H
     hpi_move_words(word_bytes, to + i * word_bytes, 0, from + source * word_bytes, 0, 1, 0);
 }
 
-/* Whatever the sorted cells hold, the offsets lie from 0 to `count`. */
+/* Whatever the sorted cells hold, the offsets lie from `first_place` to `count` past it. */
 HP_KERNEL(hpi_find_offsets, HP_RANGE(cell), HP_OUT(char, offsets), HP_VALUE(int, index_bytes), HP_IN(char, cells),
-          HP_VALUE(int, cell_bytes), HP_VALUE(int64_t, count))
+          HP_VALUE(int, cell_bytes), HP_VALUE(int64_t, count), HP_VALUE(uint64_t, first_cell),
+          HP_VALUE(uint64_t, first_place))
 {
+    const uint64_t all_bits = cell_bytes == 8 ? UINT64_MAX : UINT32_MAX;
     int64_t low = 0;
     for (int64_t high = count; low < high;) {
         const int64_t middle = (low + high) >> 1;
-        if (index_at(cells, cell_bytes, middle) < cell)
+        if ((((uint64_t)index_at(cells, cell_bytes, middle) - first_cell) & all_bits) < (uint64_t)cell)
             low = middle + 1;
         else
             high = middle;
     }
-    hpi_set_words(index_bytes, offsets + cell * index_bytes, 0, 1, (uint64_t)low);
+    hpi_set_words(index_bytes, offsets + cell * index_bytes, 0, 1, first_place + (uint64_t)low);
 }

@@ -30,11 +30,13 @@ enum {
     (((on_gpu) ? HPI_SORT_ITEMS(values) * ((values) ? 64 : 80) : 128 << 10) / (int)(widest))
 enum { HPI_COUNT_ITEMS = 512, HPI_COUNT_TILE = 8 * HPI_COUNT_ITEMS };
 
-/* A key's order is that of its bits once `flipped` are changed, and if its top bit is set `flipped_if_negative` too. */
+/* A key's order is that of its bits once `flipped` are changed, and if its top bit is set `flipped_if_negative` too,
+ * less `least`. */
 typedef struct hpi_digits {
     int64_t count;
-    int64_t ahead; /* a tile asks the cache for the keys this far on, unless that is zero */
-    uint64_t flipped, flipped_if_negative;
+    int64_t ahead;       /* a tile asks the cache for the keys this far on, unless that is zero */
+    int64_t first_index; /* of the keys */
+    uint64_t flipped, flipped_if_negative, least;
     uint64_t most; /* a key that is larger after those changes is a fault */
     int passes, pass;
     int shifts[HPI_MOST_DIGITS];
@@ -54,6 +56,7 @@ HP_DECLARE_KERNEL(hpi_sort_digit_8_8);
 HP_DECLARE_KERNEL(hpi_gather_values, HP_RANGE(i), HP_OUT(char, to), HP_IN(char, from), HP_IN(char, order),
                   HP_VALUE(int, index_bytes), HP_VALUE(int, word_bytes), HP_VALUE(int64_t, words));
 HP_DECLARE_KERNEL(hpi_find_offsets, HP_RANGE(cell), HP_OUT(char, offsets), HP_VALUE(int, index_bytes),
-                  HP_IN(char, cells), HP_VALUE(int, cell_bytes), HP_VALUE(int64_t, count));
+                  HP_IN(char, cells), HP_VALUE(int, cell_bytes), HP_VALUE(int64_t, count),
+                  HP_VALUE(uint64_t, first_cell), HP_VALUE(uint64_t, first_place));
 
 #endif

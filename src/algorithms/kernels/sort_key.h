@@ -2,7 +2,7 @@
 HP_FUNCTION KEY KEYED(in_order)(KEY key, const hpi_digits *digits)
 {
     const KEY negative = (KEY)0 - (key >> (8 * sizeof key - 1));
-    return key ^ (negative & (KEY)digits->flipped_if_negative) ^ (KEY)digits->flipped;
+    return (key ^ (negative & (KEY)digits->flipped_if_negative) ^ (KEY)digits->flipped) - (KEY)digits->least;
 }
 
 HP_FUNCTION unsigned KEYED(digit_in)(KEY ordered, const hpi_digits *digits, int pass)
@@ -51,7 +51,7 @@ HP_KERNEL(KEYED(hpi_count_digits), HP_GROUP(g, HPI_COUNT_ITEMS), HP_INOUT(uint64
     }
     hp_once_nowait(g)
         if (counts[sizeof(KEY) * HPI_RADIX * COPIES])
-            hpi_raise("hp_cells_bin: an item's cell is negative, or past the last one that the offsets have");
+            hpi_raise("hp_cells_bin: an item's cell is before the first, or past the last one that the offsets have");
     hp_for_each_nowait(g, bin, digits.passes * HPI_RADIX) {
         unsigned sum = 0;
         for (int copy = 0; copy < COPIES; copy++)

@@ -37,7 +37,7 @@ HP_FUNCTION void HP_INSTANCE(sort_tile)(hp_group g, HP_INSTANCE(tile) * room, pl
             room->values[place] = from_values[first + i];
     } else {
         hp_for_order(g, order, i, place)
-            room->values[place] = (VALUE)(first + i);
+            room->values[place] = (VALUE)(digits->first_index + first + i);
     }
     hp_for_each_nowait(g, i, count)
         to_values[known->shifts[hp_mine(digit)] + i] = room->values[i];
