@@ -135,8 +135,8 @@ static outcome solve(int n, uint64_t *checksum)
 
 int main(int argc, char **argv)
 {
-    int size, rank, ranks[3] = {0}, periodic[3] = {0};
-    MPI_Init(&argc, &argv);
+    int threading, size, rank, ranks[3] = {0}, periodic[3] = {0};
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Dims_create(size, 3, ranks);
     MPI_Cart_create(MPI_COMM_WORLD, 3, ranks, periodic, 1, &grid);

@@ -4,5 +4,7 @@ add_library(hipar-mpi ${sources})
 add_library(hipar::mpi ALIAS hipar-mpi)
 hipar_strict(hipar-mpi)
 hipar_add_kernels(hipar-mpi kernels.c OPTIONS --embed-source)
-target_link_libraries(hipar-mpi PUBLIC MPI::MPI_C)
+target_link_libraries(hipar-mpi PUBLIC MPI::MPI_C PRIVATE Threads::Threads)
+# MPI_Finalize() calls into it.
+target_link_options(hipar-mpi PRIVATE LINKER:-z,nodelete)
 set_target_properties(hipar-mpi PROPERTIES EXPORT_NAME mpi)

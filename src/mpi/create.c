@@ -7,29 +7,16 @@ enum { HOST_RUN = 32 };
 
 static const char call[] = "hp_exchange_create";
 
-/* Each MPI has some of these, and may declare none. */
-#define WEAK_QUERY(name) \
-    int hpi_##name(void) __asm__("MPIX_Query_" #name "_support") __attribute__((weak, visibility("default")))
-WEAK_QUERY(cuda);
-WEAK_QUERY(hip);
-WEAK_QUERY(rocm);
-
-static bool takes_memory_of(hp_device_kind kind)
-{
-    if (kind == HP_DEVICE_NVIDIA)
-        return hpi_cuda && hpi_cuda() == 1;
-    return kind == HP_DEVICE_AMD && ((hpi_rocm && hpi_rocm() == 1) || (hpi_hip && hpi_hip() == 1));
-}
-
 /* The copy keeps the exchange's messages apart from the program's, and returns its errors. */
 static hp_status copy_communicator(MPI_Comm given, MPI_Comm *out)
 {
-    int started = 0, ended = 0, topology = MPI_UNDEFINED;
+    int started = 0, topology = MPI_UNDEFINED;
     MPI_Initialized(&started);
-    MPI_Finalized(&ended);
-    if (!started || ended || given == MPI_COMM_NULL)
+    /* Without MPI_Init(), any communicator but these comes from a session of MPI 4. */
+    const bool is_running = !hpi_mpi_has_ended() && (started || (given != MPI_COMM_WORLD && given != MPI_COMM_SELF));
+    if (!is_running || given == MPI_COMM_NULL)
         return hpi_mpi_fail(HP_ERROR_INVALID, "%s: %s", call,
-                            started && !ended ? "the communicator is MPI_COMM_NULL" : "MPI is not running");
+                            is_running ? "the communicator is MPI_COMM_NULL" : "MPI is not running");
     MPI_Errhandler programs;
     HPI_TRY(HPI_MPI(call, MPI_Comm_get_errhandler, given, &programs));
     hp_status status = HPI_MPI(call, MPI_Comm_set_errhandler, given, MPI_ERRORS_RETURN);
@@ -55,11 +42,11 @@ static hp_status read_arguments(hp_queue *queue, hp_buffer *const *fields, const
                             HP_MAX_EXCHANGED_FIELDS);
     exchange->device = hp_queue_device(queue);
     const hp_device_kind kind = hp_device_get_info(exchange->device)->kind;
-    exchange->is_gpu_aware = takes_memory_of(kind);
+    HPI_TRY(hpi_mpi_takes_memory_of(call, kind, &exchange->is_gpu_aware));
     exchange->run = kind == HP_DEVICE_HOST ? HOST_RUN : 1;
     exchange->fields = calloc(count, sizeof *exchange->fields);
     if (!exchange->fields)
-        return hpi_mpi_fail(HP_ERROR_OUT_OF_MEMORY, "%s: the host is out of memory", call);
+        return hpi_mpi_fail_memory(call);
     exchange->field_count = count;
     for (size_t f = 0; f < count; f++) {
         if (hp_buffer_device(fields[f]) != exchange->device)
@@ -97,11 +84,13 @@ hp_status hp_exchange_create(hp_queue *queue, MPI_Comm cartesian, hp_box interio
     exchange->communicator = communicator;
     exchange->interior = interior;
     const hp_status status = plan(queue, fields, faces, count, exchange);
-    if (status == HP_OK)
-        *out = exchange;
-    else
+    if (status != HP_OK) {
         hp_exchange_destroy(exchange);
-    return status;
+        return status;
+    }
+    hpi_post_open(exchange->post, communicator, cartesian);
+    *out = exchange;
+    return HP_OK;
 }
 
 int hp_exchange_is_gpu_aware(const hp_exchange *exchange)

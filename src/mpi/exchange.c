@@ -12,8 +12,8 @@ static bool is_alike(const hpi_field *field, const hp_buffer *buffer)
            type.hpi_kind == field->type.hpi_kind;
 }
 
-static hp_status check_call(const char *call, const hp_queue *queue, const hp_exchange *exchange,
-                            hp_buffer *const *fields, size_t count, bool ends)
+static hp_status check_call(const char *call, hp_queue *queue, const hp_exchange *exchange, hp_buffer *const *fields,
+                            size_t count, bool ends)
 {
     if (!queue || !exchange || !fields)
         return hpi_mpi_fail(HP_ERROR_INVALID, "%s: %s is NULL", call,
@@ -21,7 +21,9 @@ static hp_status check_call(const char *call, const hp_queue *queue, const hp_ex
                             : exchange ? "the array of fields"
                                        : "the exchange");
     if (exchange->has_failed)
-        return hpi_mpi_fail(HP_ERROR_DEVICE, "%s: MPI has failed in this exchange before", call);
+        return hpi_mpi_fail(HP_ERROR_DEVICE, "%s: the exchange has failed before, and can only be destroyed", call);
+    if (hpi_mpi_has_ended())
+        return hpi_mpi_fail(HP_ERROR_INVALID, "%s: MPI is not running", call);
     if (exchange->has_begun != ends)
         return hpi_mpi_fail(HP_ERROR_INVALID, "%s: the exchange has %s", call,
                             ends ? "not begun" : "begun already; end it first");
@@ -35,7 +37,11 @@ static hp_status check_call(const char *call, const hp_queue *queue, const hp_ex
             return hpi_mpi_fail(HP_ERROR_INVALID, "%s: field %zu lacks the shape or the type that was planned for",
                                 call, f);
     }
-    return HP_OK;
+    /* A queue that is recording refuses a mark, but would keep the launches. */
+    const hp_status status = hp_queue_mark(queue, HP_NO_WAIT, NULL);
+    return status == HP_ERROR_INVALID
+               ? hpi_mpi_fail(status, "%s: the queue is recording, and an exchange cannot be recorded", call)
+               : status;
 }
 
 static hp_status move_pieces(hp_queue *queue, const hp_exchange *exchange, hp_buffer *const *fields, int way)
@@ -44,7 +50,7 @@ static hp_status move_pieces(hp_queue *queue, const hp_exchange *exchange, hp_bu
     for (size_t f = 0; f < exchange->field_count; f++) {
         const hpi_field *field = &exchange->fields[f];
         const hp_arg cells = hp_arg_aligned(hp_arg_raw(fields[f]), (size_t)field->word_bytes),
-                     box = hp_arg_of(exchange->post[way].box);
+                     box = hp_arg_of(exchange->boxes[way]);
         if (field->moves[way].count)
             HPI_TRY(hp_call(queue, hpi_move_pieces, hp_elements(field->moves[way].items), packs ? box : cells,
                             packs ? cells : box, field->moves[way].pieces, field->moves[way].count, field->word_bytes,
@@ -56,66 +62,34 @@ static hp_status move_pieces(hp_queue *queue, const hp_exchange *exchange, hp_bu
 /* So that work which reads a ghost cell too early gets a NaN. */
 static hp_status poison_ghosts(hp_queue *queue, const hp_exchange *exchange, hp_buffer *const *fields)
 {
-    hp_buffer *box = exchange->post[HPI_INCOMING].box;
+    hp_buffer *box = exchange->boxes[HPI_INCOMING];
     HPI_TRY(hp_buffer_fill_async(queue, box, 0, hp_buffer_bytes(box), "\xff", 1, HP_NO_WAIT, NULL));
     return move_pieces(queue, exchange, fields, HPI_INCOMING);
 }
 
-static int request_count(const hp_exchange *exchange)
+static hp_status begin(const char *call, hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
 {
-    return exchange->post[HPI_INCOMING].count + exchange->post[HPI_OUTGOING].count;
-}
-
-static hp_status start_messages(const char *call, hp_exchange *exchange, char *inbox, const char *outbox)
-{
-    MPI_Request *request = exchange->requests;
-    for (int i = 0; i < request_count(exchange); i++)
-        request[i] = MPI_REQUEST_NULL;
-    for (int i = 0; i < exchange->post[HPI_INCOMING].count; i++) {
-        const hpi_message *m = &exchange->post[HPI_INCOMING].messages[i];
-        HPI_TRY(HPI_MPI(call, MPI_Irecv, inbox + m->offset, m->units, MPI_UINT64_T, m->rank, m->tag,
-                        exchange->communicator, request++));
-    }
-    for (int i = 0; i < exchange->post[HPI_OUTGOING].count; i++) {
-        const hpi_message *m = &exchange->post[HPI_OUTGOING].messages[i];
-        HPI_TRY(HPI_MPI(call, MPI_Isend, outbox + m->offset, m->units, MPI_UINT64_T, m->rank, m->tag,
-                        exchange->communicator, request++));
-    }
-    return HP_OK;
-}
-
-hp_status hp_exchange_begin(hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
-{
-    HPI_TRY(check_call(__func__, queue, exchange, fields, count, false));
-    if (request_count(exchange)) {
+    HPI_TRY(check_call(call, queue, exchange, fields, count, false));
+    if (exchange->post) {
         void *inbox, *outbox;
         HPI_TRY(move_pieces(queue, exchange, fields, HPI_OUTGOING));
         if (hp_device_get_info(exchange->device)->kind == HP_DEVICE_CHECK)
             HPI_TRY(poison_ghosts(queue, exchange, fields));
-        HPI_TRY(hp_buffer_hand_off(queue, exchange->post[HPI_OUTGOING].box, HP_ACCESS_READ, &outbox));
-        HPI_TRY(hp_buffer_hand_off(queue, exchange->post[HPI_INCOMING].box, HP_ACCESS_WRITE, &inbox));
-        exchange->has_failed = start_messages(__func__, exchange, inbox, outbox) != HP_OK;
+        HPI_TRY(hp_buffer_hand_off(queue, exchange->boxes[HPI_OUTGOING], HP_ACCESS_READ, &outbox));
+        HPI_TRY(hp_buffer_hand_off(queue, exchange->boxes[HPI_INCOMING], HP_ACCESS_WRITE, &inbox));
+        HPI_TRY(hpi_post_start(call, exchange->post, inbox, outbox));
     }
     for (size_t f = 0; f < count; f++)
         exchange->fields[f].begun = fields[f];
     exchange->has_begun = true;
-    return exchange->has_failed ? HP_ERROR_DEVICE : HP_OK;
-}
-
-static hp_status finish_messages(const char *call, hp_exchange *exchange)
-{
-    for (int i = 0; i < request_count(exchange); i++)
-        HPI_TRY(HPI_MPI(call, MPI_Wait, &exchange->requests[i], MPI_STATUS_IGNORE));
     return HP_OK;
 }
 
-/* If a launch fails, the exchange has not ended, and the call may be made again. */
-hp_status hp_exchange_end(hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
+static hp_status end(const char *call, hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
 {
-    HPI_TRY(check_call(__func__, queue, exchange, fields, count, true));
-    exchange->has_failed = finish_messages(__func__, exchange) != HP_OK;
-    if (exchange->has_failed)
-        return HP_ERROR_DEVICE;
+    HPI_TRY(check_call(call, queue, exchange, fields, count, true));
+    if (exchange->post)
+        HPI_TRY(hpi_post_finish(call, exchange->post));
     HPI_TRY(move_pieces(queue, exchange, fields, HPI_INCOMING));
     for (size_t f = 0; f < count; f++)
         if (exchange->fields[f].word_bytes) /* which a rank with no cells lacks */
@@ -124,43 +98,40 @@ hp_status hp_exchange_end(hp_queue *queue, hp_exchange *exchange, hp_buffer *con
     return HP_OK;
 }
 
-/* After a failure a neighbour may never answer. A send cannot be called back, so one that has not ended is given up.
- * Gives whether MPI may still read the outgoing messages. */
-static bool drop_messages(hp_exchange *exchange)
+/* The caller may never call again, so any failure is the exchange's end, and the neighbours are told at once. */
+static hp_status pass_on(hp_exchange *exchange, hp_status status)
 {
-    bool is_sending = false;
-    for (int i = 0; i < request_count(exchange); i++) {
-        MPI_Request *request = &exchange->requests[i];
-        const bool receives = i < exchange->post[HPI_INCOMING].count;
-        int ended = 1;
-        if (exchange->has_failed && receives && *request != MPI_REQUEST_NULL)
-            MPI_Cancel(request);
-        if (!exchange->has_failed || receives)
-            MPI_Wait(request, MPI_STATUS_IGNORE);
-        else if (MPI_Test(request, &ended, MPI_STATUS_IGNORE) == MPI_SUCCESS && !ended)
-            MPI_Request_free(request);
-        is_sending |= !ended;
+    if (status != HP_OK && exchange) {
+        exchange->has_failed = true;
+        hpi_post_close(exchange->post);
     }
-    return is_sending;
+    return status;
+}
+
+hp_status hp_exchange_begin(hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
+{
+    return pass_on(exchange, begin(__func__, queue, exchange, fields, count));
+}
+
+hp_status hp_exchange_end(hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
+{
+    return pass_on(exchange, end(__func__, queue, exchange, fields, count));
 }
 
 void hp_exchange_destroy(hp_exchange *exchange)
 {
     if (!exchange)
         return;
-    int has_ended = 0;
-    MPI_Finalized(&has_ended);
-    if (has_ended || !exchange->has_begun || !drop_messages(exchange))
-        hp_buffer_destroy(exchange->post[HPI_OUTGOING].box);
-    hp_buffer_destroy(exchange->post[HPI_INCOMING].box);
-    if (!has_ended)
+    const bool frees_boxes = hpi_post_leave(exchange->post);
+    if (!hpi_mpi_has_ended())
         MPI_Comm_free(&exchange->communicator);
-    for (int way = 0; way < 2; way++) {
-        for (size_t f = 0; f < exchange->field_count; f++)
-            hp_buffer_destroy(exchange->fields[f].moves[way].pieces);
-        free(exchange->post[way].messages);
+    for (int way = 0; frees_boxes && way < 2; way++)
+        hp_buffer_destroy(exchange->boxes[way]);
+    for (size_t f = 0; f < exchange->field_count; f++) {
+        hp_buffer_destroy(exchange->fields[f].moves[HPI_OUTGOING].pieces);
+        hp_buffer_destroy(exchange->fields[f].moves[HPI_INCOMING].pieces);
+        free(exchange->fields[f].elements);
     }
-    free(exchange->requests);
     free(exchange->fields);
     free(exchange);
 }

@@ -13,6 +13,13 @@ void hpi_mpi_say(const char *format, ...)
     (void)hp_set_error(HP_OK, text);
 }
 
+bool hpi_mpi_has_ended(void)
+{
+    int has_ended = 0;
+    MPI_Finalized(&has_ended);
+    return has_ended;
+}
+
 hp_status hpi_mpi_check(const char *call, const char *name, int code)
 {
     if (code == MPI_SUCCESS)

@@ -1,21 +1,100 @@
 /* A field's ghost widths and rules. */
 #include "exchange.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+static hp_face *face_of(hpi_field *field, int axis, int side)
+{
+    return side ? &field->faces.high[axis] : &field->faces.low[axis];
+}
+
+static bool is_blank(const hp_face *face)
+{
+    return !face->rule && face->value == 0 && !face->element && !face->negated_fields;
+}
+
+/* Gives a face its own rule where the communicator shows that its axis is one of space, so that what is refused does
+ * not depend on how thin the blocks are. */
 static hp_status read_face(const char *call, const hpi_place *place, size_t index, int axis, int side, hpi_field *field)
 {
-    hp_face *face = side ? &field->faces.high[axis] : &field->faces.low[axis];
+    hp_face *face = face_of(field, axis, side);
     const bool is_of_grid = axis < place->dimensions, wraps = is_of_grid && place->periodic[axis];
-    if (!face->rule && face->value == 0 && !face->element && !face->negated_fields)
+    const bool is_cut = place->ranks[axis] > 1;
+    if (!field->widths[axis][side])
+        return HP_OK;
+    const bool may_be_fields =
+        is_blank(face) && !is_cut && place->axes > 1 && place->count[axis] == 1 && !field->widths[axis][!side];
+    if (is_blank(face) && (wraps || is_cut))
         *face = wraps ? (hp_face){.rule = HP_GHOSTS_PERIODIC} : field->faces.all;
+    const hp_ghost_rule rule = is_blank(face) ? field->faces.all.rule : face->rule;
     const char *const why =
-        !field->widths[axis][side]                  ? NULL
-        : !face->rule                               ? "has ghost cells, but no rule"
-        : wraps && face->rule != HP_GHOSTS_PERIODIC ? "has a rule, but the communicator is periodic there"
-        : is_of_grid && !wraps && face->rule == HP_GHOSTS_PERIODIC ? "is periodic, but the communicator is not"
-                                                                   : NULL;
+        !rule                                                ? "has ghost cells, but no rule"
+        : wraps && rule != HP_GHOSTS_PERIODIC                ? "has a rule, but the communicator is periodic there"
+        : is_of_grid && !wraps && rule == HP_GHOSTS_PERIODIC ? "is periodic, but the communicator is not"
+        : wraps && may_be_fields ? "has ghost cells, but the opposite one has none, so they may be other fields; "
+                                   "widen the interior to hold them, or give that face its own rule"
+                                 : NULL;
     return why ? hpi_mpi_fail(HP_ERROR_INVALID, "%s: field %zu: the face %s[%d] %s", call, index, side ? "high" : "low",
                               axis, why)
                : HP_OK;
+}
+
+/* hp_ghosts_check() cannot see this once read_face() has given the faces their rules. */
+static hp_status check_stray_rules(const char *call, const hpi_place *place, size_t index, hpi_field *field)
+{
+    bool takes_all = false;
+    for (int i = 0; i < 2 * HP_MAX_RANK; i++) {
+        const hp_face *face = face_of(field, i / 2, i % 2);
+        takes_all |= is_blank(face) && field->widths[i / 2][i % 2];
+        if (takes_all && i / 2 >= place->axes && face->rule && face->rule != HP_GHOSTS_KEPT)
+            return hpi_mpi_fail(
+                HP_ERROR_INVALID,
+                "%s: field %zu: the face %s[%d] has a rule, but the interior lacks that axis; x is axis 0", call, index,
+                i % 2 ? "high" : "low", i / 2);
+    }
+    return HP_OK;
+}
+
+static hp_status check_rules(const char *call, const hpi_place *place, size_t index, const hp_buffer *buffer,
+                             const hpi_field *field)
+{
+    const hp_status status = hp_ghosts_check(buffer, place->interior, &field->faces);
+    if (status == HP_OK)
+        return HP_OK;
+    const char *why = strstr(hp_last_error(), ": ");
+    return hpi_mpi_fail(status, "%s: field %zu%s", call, index, why ? why : "");
+}
+
+/* Leaves each face that has ghost cells with a rule and an element of its own, and the others with none. */
+static hp_status keep_rules(const char *call, hpi_field *field)
+{
+    const size_t bytes = field->type.bytes;
+    for (int i = 0; i < 2 * HP_MAX_RANK; i++) {
+        hp_face *face = face_of(field, i / 2, i % 2);
+        *face = !field->widths[i / 2][i % 2] ? (hp_face){0} : is_blank(face) ? field->faces.all : *face;
+        if (!face->element)
+            continue;
+        if (!field->elements)
+            field->elements = calloc((size_t)2 * HP_MAX_RANK, bytes);
+        if (!field->elements)
+            return hpi_mpi_fail_memory(call);
+        face->element = memcpy(field->elements + (size_t)i * bytes, face->element, bytes);
+    }
+    field->faces.all = (hp_face){0};
+    return HP_OK;
+}
+
+/* A block may be empty, but not only because its box has left out the extent of an axis that the field lacks. */
+static hp_status check_empty(const char *call, const hpi_place *place, size_t index, const hp_shape *shape)
+{
+    const int axis = place->count[1] ? 2 : 1;
+    const bool lacks_axis = shape->nz == 1 && (axis == 2 || shape->ny == 1);
+    if (place->count[0] && !place->count[axis] && place->ranks[axis] == 1 && lacks_axis)
+        return hpi_mpi_fail(HP_ERROR_INVALID,
+                            "%s: the interior has no cells along axis %d, which field %zu lacks; give it one there",
+                            call, axis, index);
+    return HP_OK;
 }
 
 hp_status hpi_field_read(const char *call, const hpi_place *place, size_t index, const hp_buffer *buffer,
@@ -26,7 +105,7 @@ hp_status hpi_field_read(const char *call, const hpi_place *place, size_t index,
         out->faces = *faces;
     const hp_shape *s = &out->shape;
     if (place->is_empty)
-        return HP_OK;
+        return check_empty(call, place, index, s);
     if (!out->type.bytes || hp_buffer_count(buffer) != s->nx * s->ny * s->nz * s->outer[0] * s->outer[1] * s->outer[2])
         return hpi_mpi_fail(HP_ERROR_INVALID, "%s: field %zu needs a type and a shape; see hp_buffer_create_typed()",
                             call, index);
@@ -43,10 +122,12 @@ hp_status hpi_field_read(const char *call, const hpi_place *place, size_t index,
             return hpi_mpi_fail(HP_ERROR_INVALID, "%s: the interior has fewer axes than field %zu", call, index);
         widths[HPI_HIGH] = counts[d] - place->count[d] - widths[HPI_LOW];
         out->steps[d] = steps[d];
-        HPI_TRY(read_face(call, place, index, d, HPI_LOW, out));
-        HPI_TRY(read_face(call, place, index, d, HPI_HIGH, out));
     }
+    HPI_TRY(check_stray_rules(call, place, index, out));
+    for (int i = 0; i < 2 * HP_MAX_RANK; i++)
+        HPI_TRY(read_face(call, place, index, i / 2, i % 2, out));
     const int64_t sizes = HPI_MESSAGE_UNIT | steps[0];
     out->word_bytes = (int)(sizes & -sizes);
-    return HP_OK;
+    HPI_TRY(check_rules(call, place, index, buffer, out));
+    return keep_rules(call, out);
 }

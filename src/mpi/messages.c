@@ -1,6 +1,7 @@
 /* Laying out the messages. There is one for each direction in which a neighbour lies, corners included, so they all
  * travel at once. A direction is a number in base 3, whose digit for an axis says low, level or high; it is also the
- * tag of the message that goes that way, which tells two messages between the same ranks apart. */
+ * tag of the message that goes that way, which tells two messages between the same ranks apart. Where cells
+ * go only one way, a token goes the other, so that each rank hears of its neighbour's failure. */
 #include "exchange.h"
 
 #include <stdlib.h>
@@ -12,8 +13,8 @@ typedef struct planner {
     const hpi_place *place;
     hp_exchange *exchange;
     int way, directions;
-    hpi_piece *pieces; /* `directions` for each field */
-    int64_t bytes;
+    hpi_piece *pieces; /* `directions` for each field and way */
+    int64_t bytes[2];
 } planner;
 
 static int digit_of(int direction, int axis)
@@ -77,48 +78,72 @@ static hpi_piece piece_toward(const planner *p, const hpi_field *field, int dire
     return piece;
 }
 
-static hp_status add_message(planner *p, int direction, int rank)
+static hpi_piece *pieces_of(const planner *p, size_t field, int way)
+{
+    return p->pieces + (2 * field + (size_t)way) * (size_t)p->directions;
+}
+
+static hp_status lay_out_message(planner *p, int direction, hpi_message *out)
 {
     hp_exchange *exchange = p->exchange;
-    const int64_t offset = p->bytes;
+    const int64_t offset = p->bytes[p->way];
+    int64_t units = 0;
     for (size_t f = 0; f < exchange->field_count; f++) {
         hpi_field *field = &exchange->fields[f];
         hpi_piece piece = piece_toward(p, field, direction);
         if (!piece.words)
             continue;
         piece.first_item = field->moves[p->way].items;
-        piece.in_message = p->bytes;
-        p->pieces[f * (size_t)p->directions + (size_t)field->moves[p->way].count++] = piece;
+        piece.in_message = offset + units * HPI_MESSAGE_UNIT;
+        pieces_of(p, f, p->way)[field->moves[p->way].count++] = piece;
         field->moves[p->way].items += (piece.words + exchange->run - 1) / exchange->run;
-        p->bytes += (piece.words * field->word_bytes + HPI_MESSAGE_UNIT - 1) / HPI_MESSAGE_UNIT * HPI_MESSAGE_UNIT;
+        units += (piece.words * field->word_bytes + HPI_MESSAGE_UNIT - 1) / HPI_MESSAGE_UNIT;
     }
-    const int64_t units = (p->bytes - offset) / HPI_MESSAGE_UNIT;
     if (units > INT_MAX)
         return hpi_mpi_fail(HP_ERROR_LIMIT, "%s: a message has %ld bytes, and the limit is 16 GiB", p->call,
-                            p->bytes - offset);
-    const int tag = p->way == HPI_OUTGOING ? direction : p->directions - 1 - direction;
-    if (units)
-        exchange->post[p->way].messages[exchange->post[p->way].count++] = (hpi_message){rank, tag, (int)units, offset};
+                            units * HPI_MESSAGE_UNIT);
+    *out = (hpi_message){p->way == HPI_OUTGOING ? direction : p->directions - 1 - direction, (int)units, offset};
     return HP_OK;
 }
 
-static hp_status plan_way(planner *p, hp_queue *queue)
+static hp_status add_link(planner *p, int direction)
+{
+    hpi_link link = {0};
+    HPI_TRY(find_rank(p, direction, &link.rank));
+    for (p->way = 0; link.rank != MPI_PROC_NULL && p->way < 2; p->way++)
+        HPI_TRY(lay_out_message(p, direction, &link.messages[p->way]));
+    if (!link.messages[HPI_OUTGOING].units && !link.messages[HPI_INCOMING].units)
+        return HP_OK;
+    for (int way = 0; way < 2; way++) {
+        link.messages[way].units = hp_max(link.messages[way].units, 1);
+        p->bytes[way] += (int64_t)link.messages[way].units * HPI_MESSAGE_UNIT;
+    }
+    p->exchange->post->links[p->exchange->post->count++] = link;
+    return HP_OK;
+}
+
+static hp_status plan_links(planner *p, hp_queue *queue)
 {
     hp_exchange *exchange = p->exchange;
-    for (int direction = 0; direction < p->directions; direction++) {
-        int rank;
-        HPI_TRY(find_rank(p, direction, &rank));
-        if (rank != MPI_PROC_NULL)
-            HPI_TRY(add_message(p, direction, rank));
-    }
-    for (size_t f = 0; f < exchange->field_count; f++) {
-        hpi_field *field = &exchange->fields[f];
-        HPI_TRY(hp_buffer_create_from(queue, (size_t)field->moves[p->way].count * sizeof(hpi_piece),
-                                      p->pieces + f * (size_t)p->directions, NULL, &field->moves[p->way].pieces));
+    for (int direction = 0; direction < p->directions; direction++)
+        HPI_TRY(add_link(p, direction));
+    if (!exchange->post->count) {
+        free(exchange->post);
+        exchange->post = NULL;
+        return HP_OK;
     }
     const hp_buffer_options options = {.size = sizeof options,
                                        .memory = exchange->is_gpu_aware ? HP_MEMORY_DEVICE : HP_MEMORY_PINNED};
-    return hp_buffer_create(queue, (size_t)p->bytes, &options, &exchange->post[p->way].box);
+    for (int way = 0; way < 2; way++) {
+        for (size_t f = 0; f < exchange->field_count; f++) {
+            hpi_field *field = &exchange->fields[f];
+            HPI_TRY(hp_buffer_create_from(queue, (size_t)field->moves[way].count * sizeof(hpi_piece),
+                                          pieces_of(p, f, way), NULL, &field->moves[way].pieces));
+        }
+        HPI_TRY(hp_buffer_create(queue, (size_t)p->bytes[way], &options, &exchange->boxes[way]));
+    }
+    exchange->post->sink = malloc(hp_buffer_bytes(exchange->boxes[HPI_INCOMING]));
+    return exchange->post->sink ? HP_OK : hpi_mpi_fail_memory(p->call);
 }
 
 static void keep_what_neighbours_fill(const hpi_place *place, hpi_field *field)
@@ -136,15 +161,10 @@ hp_status hpi_plan_messages(const char *call, hp_queue *queue, const hpi_place *
     size_t directions = 1;
     for (int d = 0; d < place->dimensions; d++)
         directions *= 3;
-    hpi_piece *pieces = malloc(exchange->field_count * directions * sizeof *pieces);
-    exchange->requests = malloc(2 * directions * sizeof(MPI_Request));
-    for (int way = 0; way < 2; way++)
-        exchange->post[way].messages = malloc(directions * sizeof(hpi_message));
-    hp_status status = pieces && exchange->requests && exchange->post[0].messages && exchange->post[1].messages
-                           ? HP_OK
-                           : hpi_mpi_fail(HP_ERROR_OUT_OF_MEMORY, "%s: the host is out of memory", call);
-    for (int way = 0; way < 2 && status == HP_OK; way++)
-        status = plan_way(&(planner){call, place, exchange, way, (int)directions, pieces, 0}, queue);
+    hpi_piece *pieces = malloc(2 * exchange->field_count * directions * sizeof *pieces);
+    exchange->post = calloc(1, sizeof(hpi_post) + directions * sizeof(hpi_link));
+    planner p = {call, place, exchange, .directions = (int)directions, .pieces = pieces};
+    const hp_status status = pieces && exchange->post ? plan_links(&p, queue) : hpi_mpi_fail_memory(call);
     for (size_t f = 0; f < exchange->field_count; f++)
         keep_what_neighbours_fill(place, &exchange->fields[f]);
     free(pieces);

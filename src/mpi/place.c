@@ -1,13 +1,21 @@
 /* Finding a rank's neighbours. The blocks make a grid, so each coordinate along a dimension has one width, which all
- * ranks learn. A neighbour is at the nearest coordinate whose width is not zero. */
+ * ranks learn. A neighbour is at the nearest coordinate whose width is not zero. They learn the blocks' first
+ * indices too, which show it if the blocks do not lie where the communicator says. */
 #include "exchange.h"
 
 #include <stdlib.h>
+
+/* What the blocks at one coordinate have, as the largest over the ranks. */
+typedef struct line {
+    int64_t width, first, not_first;
+} line;
 
 hp_status hpi_place_read(const char *call, MPI_Comm cartesian, hp_box interior, hpi_place *out)
 {
     *out = (hpi_place){.first = {interior.x, interior.y, interior.z},
                        .count = {interior.nx, interior.ny, interior.nz, 1, 1, 1},
+                       .ranks = {1, 1, 1, 1, 1, 1},
+                       .interior = interior,
                        .axes = interior.rank ? interior.rank : 3};
     HPI_TRY(HPI_MPI(call, MPI_Cartdim_get, cartesian, &out->dimensions));
     if (out->dimensions > HP_MAX_RANK || interior.rank > HP_MAX_RANK)
@@ -30,7 +38,7 @@ static uint64_t mixed(uint64_t hash, int64_t word)
     return hash ^ hash >> 29;
 }
 
-/* Of all that two neighbours' messages depend on, beside the grid. It is positive. */
+/* Of all that two neighbours' messages depend on, beside the grid. */
 static int64_t fingerprint(const hp_exchange *exchange, const hpi_place *place)
 {
     uint64_t hash = 1;
@@ -43,31 +51,59 @@ static int64_t fingerprint(const hp_exchange *exchange, const hpi_place *place)
             hash = mixed(hash, d < place->dimensions ? 0 : place->count[d]);
         }
     }
-    return (int64_t)(hash >> 2) + 1;
+    return (int64_t)(hash >> 1);
 }
 
-static int find_neighbour(const hpi_place *place, int axis, int step, const int64_t *widths)
+static int find_neighbour(const hpi_place *place, int axis, int step, const line *lines)
 {
     const int ranks = place->ranks[axis], own = place->own[axis];
     for (int at = own + step; (at + ranks) % ranks != own && (place->periodic[axis] || (at >= 0 && at < ranks));
          at += step)
-        if (widths[(at + ranks) % ranks])
+        if (lines[(at + ranks) % ranks].width)
             return (at + ranks) % ranks;
     return HPI_NO_NEIGHBOUR;
 }
 
-static hp_status join_axis(const char *call, const hp_exchange *exchange, hpi_place *place, int axis,
-                           const int64_t *widths)
+/* Blocks either all have the same first index, or each starts where the one before it ends. A ring may start at any. */
+static hp_status check_indices(const char *call, const hpi_place *place, int axis, const line *lines)
+{
+    const line *start = NULL, *last = NULL, *misfit = NULL;
+    int misfits = 0;
+    bool are_alike = true;
+    for (const line *next = lines; next < lines + place->ranks[axis]; next++) {
+        if (!next->width)
+            continue;
+        if (next->first != ~next->not_first)
+            return hpi_mpi_fail(HP_ERROR_INVALID,
+                                "%s: along axis %d, blocks at the same coordinate start at the indices %ld and %ld; "
+                                "the communicator's first dimension cuts x, its second y, and so on",
+                                call, axis, ~next->not_first, next->first);
+        start = start ? start : next;
+        are_alike &= next->first == start->first;
+        if (last && next->first != last->first + last->width)
+            misfits++, misfit = next;
+        last = next;
+    }
+    if (!misfit || are_alike || (misfits == 1 && place->periodic[axis] && start->first == last->first + last->width))
+        return HP_OK;
+    return hpi_mpi_fail(HP_ERROR_INVALID,
+                        "%s: along axis %d, the block at coordinate %td starts at index %ld, which is not where the "
+                        "one before it ends; let the blocks follow each other, or all start at one index",
+                        call, axis, misfit - lines, misfit->first);
+}
+
+static hp_status join_axis(const char *call, const hp_exchange *exchange, hpi_place *place, int axis, const line *lines)
 {
     const int64_t count = place->count[axis];
     int *neighbours = place->neighbours[axis];
-    if (count != widths[place->own[axis]])
+    if (count != lines[place->own[axis]].width)
         return hpi_mpi_fail(HP_ERROR_INVALID,
                             "%s: this block has %ld cells along axis %d, but another at its coordinate has %ld; the "
                             "communicator's first dimension cuts x",
-                            call, count, axis, widths[place->own[axis]]);
-    neighbours[HPI_LOW] = find_neighbour(place, axis, -1, widths);
-    neighbours[HPI_HIGH] = find_neighbour(place, axis, 1, widths);
+                            call, count, axis, lines[place->own[axis]].width);
+    HPI_TRY(check_indices(call, place, axis, lines));
+    neighbours[HPI_LOW] = find_neighbour(place, axis, -1, lines);
+    neighbours[HPI_HIGH] = find_neighbour(place, axis, 1, lines);
     const bool is_cut = neighbours[HPI_LOW] != HPI_NO_NEIGHBOUR || neighbours[HPI_HIGH] != HPI_NO_NEIGHBOUR;
     for (size_t f = 0; is_cut && f < exchange->field_count; f++) {
         const int64_t *ghosts = exchange->fields[f].widths[axis], widest = hp_max(ghosts[HPI_LOW], ghosts[HPI_HIGH]);
@@ -80,27 +116,29 @@ static hp_status join_axis(const char *call, const hp_exchange *exchange, hpi_pl
     return HP_OK;
 }
 
-/* `shared` has the widths of each dimension in turn, and then the largest and the smallest fingerprint. */
-static hp_status share(const char *call, const hp_exchange *exchange, hpi_place *place, int64_t *shared, int length)
+/* `lines` has those of each axis in turn, and then one whose first index is the fingerprint. */
+static hp_status share(const char *call, const hp_exchange *exchange, hpi_place *place, line *lines, int length)
 {
+    for (int i = 0; i <= length; i++)
+        lines[i] = (line){0, INT64_MIN, INT64_MIN};
     if (!place->is_empty) {
-        for (int d = 0, at = 0; d < place->dimensions; at += place->ranks[d++])
-            shared[at + place->own[d]] = place->count[d];
-        shared[length] = fingerprint(exchange, place);
-        shared[length + 1] = INT64_MAX - shared[length];
+        for (int d = 0, at = 0; d < HP_MAX_RANK; at += place->ranks[d++])
+            lines[at + place->own[d]] = (line){place->count[d], place->first[d], ~place->first[d]};
+        const int64_t own = fingerprint(exchange, place);
+        lines[length] = (line){1, own, ~own};
     }
-    HPI_TRY(
-        HPI_MPI(call, MPI_Allreduce, MPI_IN_PLACE, shared, length + 2, MPI_INT64_T, MPI_MAX, exchange->communicator));
-    if (shared[length] && shared[length] != INT64_MAX - shared[length + 1])
+    HPI_TRY(HPI_MPI(call, MPI_Allreduce, MPI_IN_PLACE, lines, 3 * (length + 1), MPI_INT64_T, MPI_MAX,
+                    exchange->communicator));
+    if (lines[length].width && lines[length].first != ~lines[length].not_first)
         return hpi_mpi_fail(HP_ERROR_INVALID,
                             "%s: the ranks' fields differ in their number, types, ghost widths or kept faces, or along "
                             "an axis that the communicator lacks",
                             call);
-    bool is_hole = place->is_empty && shared[length];
-    for (int d = 0, at = 0; d < place->dimensions; at += place->ranks[d++]) {
-        is_hole &= shared[at + place->own[d]] != 0;
+    bool is_hole = place->is_empty && lines[length].width;
+    for (int d = 0, at = 0; d < HP_MAX_RANK; at += place->ranks[d++]) {
+        is_hole &= lines[at + place->own[d]].width != 0;
         if (!place->is_empty)
-            HPI_TRY(join_axis(call, exchange, place, d, shared + at));
+            HPI_TRY(join_axis(call, exchange, place, d, lines + at));
     }
     return is_hole
                ? hpi_mpi_fail(HP_ERROR_INVALID,
@@ -111,13 +149,12 @@ static hp_status share(const char *call, const hp_exchange *exchange, hpi_place 
 hp_status hpi_place_join(const char *call, const hp_exchange *exchange, hpi_place *place)
 {
     int length = 0;
-    for (int d = 0; d < place->dimensions; d++)
+    for (int d = 0; d < HP_MAX_RANK; d++)
         length += place->ranks[d];
-    int64_t *shared = calloc((size_t)length + 2, sizeof *shared);
-    hp_status status = shared ? HP_OK : hpi_mpi_fail(HP_ERROR_OUT_OF_MEMORY, "%s: the host is out of memory", call);
-    status = hpi_mpi_agree(call, exchange->communicator, status);
-    if (status == HP_OK && shared)
-        status = hpi_mpi_agree(call, exchange->communicator, share(call, exchange, place, shared, length));
-    free(shared);
+    line *lines = calloc((size_t)length + 1, sizeof *lines);
+    hp_status status = hpi_mpi_agree(call, exchange->communicator, lines ? HP_OK : hpi_mpi_fail_memory(call));
+    if (status == HP_OK && lines)
+        status = hpi_mpi_agree(call, exchange->communicator, share(call, exchange, place, lines, length));
+    free(lines);
     return status;
 }

@@ -69,6 +69,8 @@ static void make_field(const layout *l, hp_type type, hp_faces *faces, hp_buffer
     for (int d = 0; d < AXES; d++) {
         faces->low[d] = random_face(l, d, type.hpi_kind == HPI_REAL);
         faces->high[d] = random_face(l, d, type.hpi_kind == HPI_REAL);
+        if (faces->low[d].rule == HP_GHOSTS_PERIODIC || faces->high[d].rule == HP_GHOSTS_PERIODIC)
+            faces->low[d] = faces->high[d] = (hp_face){.rule = HP_GHOSTS_PERIODIC};
         for (int side = 0; side < 2; side++) {
             widths[d][side] = draw(WIDEST + 1);
             own[d][side] = (side ? l->end[d] == l->size[d] : l->first[d] == 0) ? widths[d][side] : 0;

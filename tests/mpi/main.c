@@ -92,6 +92,9 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
+    mock_is_in_session = true;
+    test_periodic_line();
+    mock_is_in_session = false;
     test_slips();
     for (int is_aware = 0; is_aware < 2; is_aware++) {
         mock_is_gpu_aware = is_aware;
@@ -101,9 +104,13 @@ int main(int argc, char **argv)
     }
     mock_is_gpu_aware = false;
     test_failures();
+    test_one_rank_failing();
+    exchange = test_leaving_for_good();
     if (own_rank == 0)
         printf("ranks: %d;\nchecksum none\n", rank_count);
     printf("correct on %s\n", hp_device_get_info(hp_queue_device(queue))->name);
+    const int code = MPI_Finalize();
+    hp_exchange_destroy(exchange);
     hp_queue_destroy(queue);
-    return MPI_Finalize();
+    return code;
 }

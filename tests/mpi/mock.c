@@ -5,8 +5,8 @@
 
 enum { MOST_PENDING = 2048 };
 
-bool mock_is_gpu_aware;
-long mock_sends, mock_calls_to_failure = -1;
+bool mock_is_gpu_aware, mock_is_in_session;
+long mock_sends, mock_collectives, mock_calls_to_failure = -1;
 
 /* A receive has the memory that it is for. */
 static struct staged {
@@ -16,16 +16,17 @@ static struct staged {
 } pending[MOST_PENDING];
 static int pending_count;
 
-int MPIX_Query_cuda_support(void);
-int MPIX_Query_cuda_support(void)
+int hpi_mock_query(int kind, int *is_supported) __asm__("MPIX_GPU_query_support");
+int hpi_mock_query(int kind, int *is_supported)
 {
-    return mock_is_gpu_aware;
+    *is_supported = mock_is_gpu_aware && kind != 1;
+    return MPI_SUCCESS;
 }
 
-int MPIX_Query_rocm_support(void);
-int MPIX_Query_rocm_support(void)
+int MPI_Initialized(int *flag)
 {
-    return mock_is_gpu_aware;
+    *flag = 0;
+    return mock_is_in_session ? MPI_SUCCESS : PMPI_Initialized(flag);
 }
 
 static bool stages(void)
@@ -51,7 +52,11 @@ static void copy(void *device, void *host, size_t bytes, bool to_device)
 static void *stage(const void *memory, int count, MPI_Datatype type, const MPI_Request *request, bool receives)
 {
     int size;
-    if (!stages())
+    /* What lies between an empty send and an empty receive closes a link, and is in the host's memory. */
+    static bool is_closing;
+    if (!count)
+        is_closing = !receives && stages();
+    if (!stages() || !count || is_closing)
         return (void *)memory;
     MPI_Type_size(type, &size);
     const size_t bytes = (size_t)count * (size_t)size;
@@ -98,6 +103,7 @@ int MPI_Wait(MPI_Request *request, MPI_Status *status)
 
 int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
 {
+    mock_collectives++;
     return fails() ? MPI_ERR_OTHER : PMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, comm);
 }
 

@@ -20,12 +20,17 @@ MPI_Comm line_of_ranks(bool periodic);
 void test_random_fields(int rounds);
 void test_slips(void);
 void test_failures(void);
+void test_one_rank_failing(void);
+hp_exchange *test_leaving_for_good(void);
 
 /* ---- mock.c: stands between hipar and MPI ---- */
 
 /* Whether MPI says that it takes a GPU's memory. If so, it demands that. */
 extern bool mock_is_gpu_aware;
-extern long mock_sends;
+extern long mock_sends, mock_collectives;
+
+/* Whether MPI denies that MPI_Init() was called, as in a session of MPI 4. */
+extern bool mock_is_in_session;
 
 /* Unless it is negative, the call after that many more fails. */
 extern long mock_calls_to_failure;

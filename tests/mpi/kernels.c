@@ -1,0 +1,6 @@
+#include <hipar/kernel.h>
+
+HP_KERNEL(insist, HP_RANGE(i), HP_VALUE(int, holds))
+{
+    hp_assert(holds || i > 0);
+}
