@@ -38,6 +38,8 @@ bool hpi_add_lint(hpi_build *build)
         return false;
     HPI_COMMAND_ADD(build, command, facts_path(build));
     add_source(build, command);
+    if (build->options.no_contraction)
+        HPI_COMMAND_ADD(build, command, "-ffp-contract=off");
     return true;
 }
 

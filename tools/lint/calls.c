@@ -9,6 +9,7 @@ void walk_body(walk *w, frame *callee)
     if (!callee->function->walked) {
         check_sizes(definition->cursor);
         check_types(definition->cursor);
+        check_commas(definition);
     }
     callee->function->walked = true;
     for (int i = 0; i < child_count(definition); i++)
@@ -81,6 +82,7 @@ static value walk_past(walk *w, node *call, const value *arguments, int count)
 
     value result = unknown_value(w);
     result.from = called(name, arguments, count);
+    result.whole = is_real(type_of(call)) && gives_whole(name, arguments, count);
     for (int i = count; i-- > 0;) {
         node *argument = child(call, i + 1);
         if (!is_pointer(type_of(argument)))
@@ -112,6 +114,7 @@ value walk_call(walk *w, node *call)
     for (int i = 0; i < count; i++) {
         const size_t second = w->touch_count;
         arguments[i] = folded_value_of(w, child(call, i + 1));
+        check_argument_cut(w, call, child(call, i + 1));
         check_order(w, call, first, second);
     }
     function *callee = starts_with(callee_of(call), "hpi_") ? NULL : function_called(w->functions, call);

@@ -1,7 +1,6 @@
 /* What a GPU cannot run or reach, which is refused whichever targets are built. */
 #include "lint.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static bool speaks_to_gpus;
@@ -81,22 +80,6 @@ static void check_lengths(node *at)
                    "pointer, as with hp_at(hp_packed(pointer, nx, ny), x, y)");
 }
 
-/* x = 0,25 is valid C. The same text is also two arguments of a macro, after its name and a parenthesis. */
-static void check_comma(node *binary)
-{
-    node *right = child(binary, 1);
-    size_t offset;
-    const char *text = spelled_text(right, &offset);
-    if (offset < 2 || !isdigit((unsigned char)text[offset]) || text[offset - 1] != ',' ||
-        !isdigit((unsigned char)text[offset - 2]))
-        return;
-    size_t at = offset;
-    for (int depth = 0; at > 0 && !strchr(";{}#", text[at]) && depth >= 0; at--)
-        depth += (text[at] == ')') - (text[at] == '(');
-    if (text[at + 1] != '(' || !(isalnum((unsigned char)text[at]) || text[at] == '_'))
-        refuse(binary, "comma", "a comma between digits is C's comma operator; write a decimal point");
-}
-
 static enum CXChildVisitResult check_cursor(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent, (void)data;
@@ -114,8 +97,6 @@ static enum CXChildVisitResult check_cursor(CXCursor cursor, CXCursor parent, CX
     if ((declares ? !starts_with(name_of(at), "hpi_") : kind == CXCursor_CStyleCastExpr) &&
         has_variable_length(type_of(at)))
         check_lengths(at);
-    if (kind == CXCursor_BinaryOperator)
-        check_comma(at);
     return CXChildVisit_Recurse;
 }
 

@@ -90,6 +90,8 @@ static value assign(walk *w, node *assignment, node *lvalue, node *source)
     const size_t second = w->touch_count;
     value stored = source ? value_of(w, source) : unknown_value(w);
     check_order(w, assignment, first, second);
+    if (source)
+        check_store_cut(w, assignment, place, stored);
     const bool replaces = assignment->kind == CXCursor_BinaryOperator;
     if (replaces) {
         check_kept(w, assignment, stored, type);
@@ -97,8 +99,10 @@ static value assign(walk *w, node *assignment, node *lvalue, node *source)
     } else {
         note_change(w, place, discarded);
         const value old = content_at(w, place, type);
+        const bool whole = old.whole && (!source || (stored.whole && is_one_of(operator_of(assignment), "+= -= *=")));
         stored = operated((value){old.targets, old.vague, .identity = unknown_value(w).identity},
                           old.from.part || stored.from.part ? operator_of(assignment) : "", old, stored, type);
+        stored.whole = whole;
     }
     check_store(w, lvalue, place, stored, NULL);
     check_fold(w, lvalue, place, stored, replaces ? source : NULL);
@@ -128,6 +132,7 @@ static value unary_value(walk *w, node *unary)
     value result = unknown_value(w);
     result.from = negated(inner.from);
     result.boolean = negates;
+    result.whole = inner.whole;
     result.tests_nan = inner.tests_nan;
     return result;
 }
@@ -178,6 +183,7 @@ static value binary_value(walk *w, node *binary)
         result.from.part = b.from.part;
     result.known = a.known && b.known && same(operator_of(binary), "|");
     result.identity = result.known ? a.identity | b.identity : unknown_value(w).identity;
+    result.whole = a.whole && b.whole && is_one_of(operator_of(binary), "+ - *");
     result.wide = width_of(w, binary, a, b);
     return converted(result, type_of(binary));
 }
@@ -205,8 +211,11 @@ static value list_value(walk *w, node *list)
 static value unexposed_value(walk *w, node *expression)
 {
     int64_t constant;
-    if (child_count(expression) == 1)
-        return converted(value_of(w, child(expression, 0)), type_of(expression));
+    if (child_count(expression) == 1) {
+        const value held = value_of(w, child(expression, 0));
+        note_conversion(w, expression, held);
+        return converted(held, type_of(expression));
+    }
     const bool evaluates_nothing = constant_of(expression, &constant);
     for (int i = 0; i < child_count(expression) && !evaluates_nothing; i++)
         value_of(w, child(expression, i));
@@ -223,7 +232,10 @@ static value member_value(walk *w, node *member)
 
 static value cast_value(walk *w, node *cast)
 {
-    value result = converted(value_of(w, last_child(cast)), type_of(cast));
+    const value held = value_of(w, last_child(cast));
+    if (would_be_cut(last_child(cast), held, type_of(cast)) && is_spelled_by_hipar(cast))
+        refuse_cut(w, cast, form_around(cast));
+    value result = converted(held, type_of(cast));
     /* Whoever casts has thought about the size. */
     if (clang_Type_getSizeOf(type_of(cast)) < 8)
         result.wide = NULL;
@@ -248,12 +260,9 @@ static value block_value(walk *w, node *body)
     return result;
 }
 
-value value_of(walk *w, node *expression)
+static value value_by_kind(walk *w, node *expression)
 {
     int64_t constant;
-    if (++w->visits > VISIT_LIMIT)
-        return unknown_value(w);
-    expression = unwrapped(expression);
     if (is_lvalue(expression))
         return load(w, expression);
     switch (expression->kind) {
@@ -285,9 +294,21 @@ value value_of(walk *w, node *expression)
     }
 }
 
+value value_of(walk *w, node *expression)
+{
+    if (++w->visits > VISIT_LIMIT)
+        return unknown_value(w);
+    expression = unwrapped(expression);
+    value result = value_by_kind(w, expression);
+    result.whole |=
+        expression->kind == CXCursor_FloatingLiteral ? is_whole_constant(expression) : is_integer(type_of(expression));
+    return result;
+}
+
 value folded_value_of(walk *w, node *expression)
 {
     int64_t constant;
     const value walked = value_of(w, expression);
-    return constant_of(expression, &constant) ? (value){.known = true, .identity = (uint64_t)constant} : walked;
+    return constant_of(expression, &constant) ? (value){.known = true, .identity = (uint64_t)constant, .whole = true}
+                                              : walked;
 }

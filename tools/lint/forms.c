@@ -71,8 +71,13 @@ static void check_range(walk *w, node *marker, int first, int end)
     const bool narrow = !is_marker(marker, "wide_phase") && !is_dead(w);
     double items = 1;
     for (int i = first; i < end; i++) {
-        const value bound = folded_value_of(w, child(marker, i));
-        items *= bound.known && (int64_t)bound.identity > 0 ? (double)bound.identity : !bound.known;
+        node *written = child(marker, i);
+        const value bound = folded_value_of(w, written);
+        if (is_real(type_of(written)) && !bound.whole && !is_whole_constant(written))
+            refuse_cut(w, marker, form);
+        double count = (double)(int64_t)bound.identity;
+        if (bound.known || number_of(written, &count))
+            items *= count > 0 ? count : 0;
         if (narrow && bound.wide && !bound.wide->compared)
             refuse_in(w, w->frame, marker, "range",
                       "the range of %s is as wide as the 64-bit '%s', and its index is an int; %s, or declare '%s' "
@@ -166,13 +171,23 @@ value walk_uniform(walk *w, node *marker, node *expression)
     return result;
 }
 
+static CXType pointee_of(node *pointer)
+{
+    const CXType type = type_of(pointer);
+    return is_array(type) ? clang_getArrayElementType(type) : clang_getPointeeType(type);
+}
+
 /* A collective is a phase that may read and write all of its arrays. */
 static void walk_collective(walk *w, node *marker)
 {
     const bool fits = check_scope(w, marker, between_phases);
     value written = value_of(w, child(marker, DESTINATION)), read = value_of(w, child(marker, SOURCE));
     check_range(w, marker, RANGE, RANGE + 1);
-    walk_arguments(w, marker, RANGE + 1);
+    const bool fills = is_one_of(form_name(marker), "hp_tile_fill hp_tile_load");
+    for (int i = RANGE + 1; i < child_count(marker) - fills; i++)
+        value_of(w, child(marker, i));
+    if (fills)
+        operand_for(w, last_child(marker), pointee_of(child(marker, DESTINATION)), marker);
     if (!fits)
         return;
     written.identity = read.identity = EVERYWHERE;
@@ -188,8 +203,10 @@ static void walk_atomic(walk *w, node *marker)
     const bool discarded = w->discarded && marker == child(w->discarded, 0);
     const value place = value_of(w, child(marker, OPERAND));
     const bool loads = is_one_of(form_name(marker), "hp_atomic_load hp_atomic_await");
-    const value operand = value_of(w, child(marker, OPERAND + 1));
-    walk_arguments(w, marker, OPERAND + 2);
+    const CXType type = pointee_of(child(marker, OPERAND));
+    const value operand = operand_for(w, child(marker, OPERAND + 1), type, marker);
+    for (int i = OPERAND + 2; i < child_count(marker); i++)
+        operand_for(w, child(marker, i), type, marker);
     if (loads)
         note_touch(w, place, READ);
     else

@@ -233,15 +233,6 @@ static void follow_call(search *s, node *call)
     s->asked = asked;
 }
 
-static bool may_jump(node *at)
-{
-    bool jumps = at->kind == CXCursor_ReturnStmt || at->kind == CXCursor_GotoStmt || at->kind == CXCursor_BreakStmt ||
-                 at->kind == CXCursor_ContinueStmt;
-    for (int i = 0; i < child_count(at) && !jumps; i++)
-        jumps = may_jump(child(at, i));
-    return jumps;
-}
-
 /* After a jump, all that follows stands under the condition. */
 static void follow_choice(search *s, node *choice)
 {

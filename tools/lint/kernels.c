@@ -156,7 +156,7 @@ static bool narrows(node *at, int depth)
     return false;
 }
 
-const char *lint_unit(CXTranslationUnit unit)
+const char *lint_unit(CXTranslationUnit unit, const unit_settings *settings)
 {
     function *functions = NULL;
     note_gpu_words(unit);
@@ -166,6 +166,7 @@ const char *lint_unit(CXTranslationUnit unit)
         if (!f->is_kernel)
             continue;
         walk_from(functions, f);
+        check_keeps(f->definition);
         const char *name = name_of(f->definition) + strlen("hpi_body_");
         if (f->stores_indirectly)
             facts = format("%s%s stores\n", facts, name);
@@ -175,6 +176,7 @@ const char *lint_unit(CXTranslationUnit unit)
             facts = format("%s%s%s", facts, reach_of(name, f->definition),
                            narrows(f->definition, 0) ? "" : format("%s wide\n", name));
     }
+    check_pragmas(unit, functions, settings);
 
     /* A helper for other files. Nothing is known of its arguments. */
     for (function *f = functions; f; f = f->next)

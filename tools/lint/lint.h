@@ -4,6 +4,7 @@
 #ifndef LINT_H
 #define LINT_H
 
+#include "pragmas.h"
 #include "report.h"
 
 /* ---- What the walk knows ---- */
@@ -52,6 +53,7 @@ typedef struct value {
     object *wide;          /* the 64-bit argument that it is as large as */
     lineage from;
     bool boolean;   /* it is 0 or 1 */
+    bool whole;     /* it is a number with no fraction */
     bool tests_nan; /* it comes from hp_isnan() or its like */
 } value;
 
@@ -79,7 +81,7 @@ typedef struct reduction {
     const char *operator; /* as written */
     relation fold;        /* what the operator does; UNCLEAR if it is none of the usual ones */
     uint64_t indices;     /* what its subscripts held at the start */
-    bool scans, is_struct, holds_reals;
+    bool scans, is_struct, holds_reals, starts_negative;
     bool refused;      /* for its operator, which says all */
     bool read;         /* since the latest store, which may then hold it unseen */
     bool has_constant; /* a constant has been stored in it under a condition */
@@ -184,6 +186,7 @@ typedef struct walk {
     bool impossible; /* under a condition that is known to be false */
     bool uniform;    /* inside hp_uniform() */
     node *discarded; /* the latest expression that stood as a statement */
+    node *cut;       /* the latest implicit conversion that may drop a fraction */
     object **visible;
     size_t visible_count, visible_capacity;
     touch *touches; /* in the order of the walk */
@@ -222,7 +225,7 @@ state state_unreached(const walk *w);
 state state_now(walk *w);
 void state_free(state *s);
 
-/** Lets the present path lead to `s`. Returns whether a pointer there gained a target. */
+/** Lets the present path lead to `s`. Returns whether a pointer there gained a target, or a number a fraction. */
 bool state_add(walk *w, state *s);
 
 /** Goes on from `s` alone, or from both it and the present path. */
@@ -299,10 +302,44 @@ void check_fold(walk *w, node *at, value place, value stored, node *source);
 /** A running part on which a store depends, other than `own`, or NULL. */
 const object *part_behind(const walk *w, value place, value stored, const object *own);
 
+/* ---- cuts.c ---- */
+
+bool is_whole_constant(node *expression);
+bool gives_whole(const char *callee, const value *arguments, int count);
+
+/** Whether `real`, whose value is `held`, is a real that may not survive a conversion to `type`. */
+bool would_be_cut(node *real, value held, CXType type);
+void refuse_cut(const walk *w, node *at, const char *form);
+
+/** Walks an argument of a marker, which its form converts to `type`. */
+value operand_for(walk *w, node *operand, CXType type, node *marker);
+
+/** `held` is the value of the implicit conversion's operand. */
+void note_conversion(walk *w, node *conversion, value held);
+
+/** Each follows the walk of the argument, or of the assignment's right side, at once. */
+void check_argument_cut(const walk *w, node *call, node *argument);
+void check_store_cut(const walk *w, node *assignment, value place, value stored);
+
+/* ---- commas.c, keeps.c ---- */
+
+void check_commas(node *definition);
+void check_keeps(node *kernel);
+
 /* ---- kernels.c ---- */
 
+typedef struct unit_settings {
+    bool contracts; /* the compilers may fuse a multiply and an add */
+    second_reading *again;
+} unit_settings;
+
 /** Gives the facts that abi.h describes. */
-const char *lint_unit(CXTranslationUnit unit);
+const char *lint_unit(CXTranslationUnit unit, const unit_settings *settings);
+
+/* ---- pragmas.c ---- */
+
+/** The functions that have been walked must be those that kernels reach. */
+void check_pragmas(CXTranslationUnit unit, const function *functions, const unit_settings *settings);
 
 /* ---- reach.c ---- */
 

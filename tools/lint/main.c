@@ -2,8 +2,8 @@
  *
  *     hipar-lint [--explain | --facts OUTPUT] FILE -- PREPROCESSOR-OPTIONS
  *
- * --explain reads the file as the C compiler does, and only explains its first mistake, if there is one. --facts lists
- * the kernels that may store through a pointer that is no argument. */
+ * --explain reads the file as the C compiler does, and only explains its first mistake, if there is one. --facts writes
+ * what abi.h describes. */
 #include "lint.h"
 #include "typos.h"
 
@@ -16,7 +16,8 @@
 
 typedef struct request {
     const char *source, *facts;
-    bool explains;
+    bool explains, contracts;
+    CXIndex index;
     char **options;
     int option_count;
 } request;
@@ -27,8 +28,9 @@ typedef struct request {
         "-Werror=incompatible-pointer-types", "-Wno-incompatible-pointer-types-discards-qualifiers", \
         "-Werror=implicit-function-declaration", "-Wno-implicit-int", "-Werror=duplicate-decl-specifier"
 
-/* The text of a macro from the command line cannot be read back, so one with a comma is defined again in a file. */
-static const char *defines_with_commas(const request *r)
+/* The text of a macro from the command line cannot be read back, so one with a comma or a pragma is defined again in a
+ * file. */
+static const char *defines_to_read(const request *r)
 {
     const char *text = "";
     for (int i = 0; i < r->option_count; i++) {
@@ -37,18 +39,18 @@ static const char *defines_with_commas(const request *r)
             continue;
         const int length = (int)strcspn(name, "=");
         const bool plain = !strpbrk(name, "\r\n\\") && strcspn(name, "(") >= (size_t)length;
-        if (plain && (*text || (equals && strchr(equals, ','))))
+        if (plain && (*text || (equals && (strchr(equals, ',') || strstr(equals, "_Pragma")))))
             text = format("%s#undef %.*s\n%s", text, length, name,
                           name[-1] == 'U' ? "" : format("#define %.*s %s\n", length, name, equals ? equals + 1 : "1"));
     }
     return text;
 }
 
-static CXTranslationUnit parse(CXIndex index, const request *r, unsigned flags)
+static CXTranslationUnit parse(const request *r, unsigned flags)
 {
     char program[PATH_MAX] = "";
     const char *folder = realpath("/proc/self/exe", program) ? dirname(program) : ".";
-    const char *text = defines_with_commas(r);
+    const char *text = defines_to_read(r);
     struct CXUnsavedFile defines = {"/hipar-defines.h", text, strlen(text)};
     /* The C compiler's own headers come last, for such as omp.h. gcc's gives __malloc__ arguments. */
     const char *const own[] = {"-xc",
@@ -66,12 +68,17 @@ static CXTranslationUnit parse(CXIndex index, const request *r, unsigned flags)
     memcpy(arguments, own, sizeof own);
     memcpy(arguments + own_count, r->options, (size_t)r->option_count * sizeof *r->options);
     CXTranslationUnit unit = NULL;
-    const enum CXErrorCode error = clang_parseTranslationUnit2(index, r->source, arguments, own_count + r->option_count,
-                                                               &defines, 1, flags, &unit);
+    const enum CXErrorCode error = clang_parseTranslationUnit2(r->index, r->source, arguments,
+                                                               own_count + r->option_count, &defines, 1, flags, &unit);
     if (error != CXError_Success)
         fprintf(stderr, "%s:1: error: libclang failed with code %d; --no-lint builds without the lint\n", r->source,
                 error);
     return unit;
+}
+
+static CXTranslationUnit parse_directives(const void *r)
+{
+    return parse(r, CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_SkipFunctionBodies);
 }
 
 static bool write_facts(const char *path, const char *facts)
@@ -86,22 +93,22 @@ static bool write_facts(const char *path, const char *facts)
 
 static int lint_file(const request *r)
 {
-    CXIndex index = clang_createIndex(0, 0);
-    CXTranslationUnit unit = parse(index, r, CXTranslationUnit_None);
+    CXTranslationUnit unit = parse(r, CXTranslationUnit_None);
     bool finished = unit != NULL;
     if (unit && has_mistake(unit)) {
         /* Again, and more slowly, to learn which names are macros. */
         clang_disposeTranslationUnit(unit);
-        unit = parse(index, r, CXTranslationUnit_DetailedPreprocessingRecord);
+        unit = parse(r, CXTranslationUnit_DetailedPreprocessingRecord);
         if (unit)
             explain_mistake(unit);
         finished = anything_refused();
     } else if (unit && !r->explains) {
-        const char *facts = lint_unit(unit);
+        second_reading again = {parse_directives, r, NULL};
+        const char *facts = lint_unit(unit, &(unit_settings){r->contracts, &again});
+        clang_disposeTranslationUnit(again.unit);
         finished = !r->facts || write_facts(r->facts, facts);
     }
     clang_disposeTranslationUnit(unit);
-    clang_disposeIndex(index);
     return !finished ? LINT_FAILED : anything_refused() ? LINT_REFUSED : LINT_PASSED;
 }
 
@@ -116,7 +123,8 @@ int main(int argc, char **argv)
                  .facts = argc > 2 && same(argv[1], "--facts") ? argv[2] : NULL};
     const int file = r.facts ? 3 : r.explains ? 2 : 1;
     if (argc < file + 2 || !same(argv[file + 1], "--")) {
-        fputs("usage: hipar-lint [--explain | --facts OUTPUT] FILE -- [-I FOLDER] [-D MACRO] ...\n", stderr);
+        fputs("usage: hipar-lint [--explain | --facts OUTPUT] FILE -- [-I FOLDER] [-D MACRO] [-ffp-contract=off] ...\n",
+              stderr);
         return LINT_FAILED;
     }
     r.source = argv[file];
@@ -128,7 +136,12 @@ int main(int argc, char **argv)
         return LINT_FAILED;
     }
     fclose(source);
+    r.contracts = true;
+    for (int i = 0; i < r.option_count; i++)
+        r.contracts &= !same(r.options[i], "-ffp-contract=off");
+    r.index = clang_createIndex(0, 0);
     const int status = lint_file(&r);
+    clang_disposeIndex(r.index);
     support_release();
     return status;
 }

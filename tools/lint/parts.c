@@ -36,7 +36,14 @@ reduction *walk_operator(walk *w, node *marker)
     *r = (reduction){.operator= string_of(child(marker, OPERATOR_NAME)),
                      .is_struct = type_of(first).kind == CXType_Record,
                      .holds_reals = has_real_value(type_of(first))};
-    value_of(w, child(marker, IDENTITY));
+    node *identity = child(marker, IDENTITY);
+    double start;
+    r->starts_negative = number_of(identity, &start) && start < 0;
+    if (would_be_cut(identity, value_of(w, identity), type_of(first)))
+        refuse(as_written(identity), "identity",
+               "the identity of %s is a real, which the integers that it folds cannot hold; give an integer, such as "
+               "INT_MAX",
+               r->operator);
 
     object *part = new_object(w, PART, "the part");
     part->reduction = r;

@@ -211,6 +211,15 @@ const char *spelled_text(node *expression, size_t *offset)
     return text ? text : "";
 }
 
+const char *written_text(node *expression, size_t *offset)
+{
+    const position at = in_file(start_of(expression));
+    const char *text =
+        at.file ? clang_getFileContents(clang_Cursor_getTranslationUnit(expression->cursor), at.file, NULL) : NULL;
+    *offset = text ? at.offset : 0;
+    return text ? text : "";
+}
+
 bool is_hipars_header(CXFile file)
 {
     const char *path = file ? text_of(clang_getFileName(file)) : "", *name = strrchr(path, '/');
@@ -230,13 +239,36 @@ bool is_spelled_by_hipar(node *expression)
 
 const char *form_around(node *expression)
 {
-    const position at = in_file(start_of(expression));
-    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(expression->cursor);
-    const char *text = at.file ? clang_getFileContents(unit, at.file, NULL) : NULL;
+    size_t offset;
+    const char *text = written_text(expression, &offset);
     int length = 0;
-    while (text && (isalnum((unsigned char)text[at.offset + length]) || text[at.offset + length] == '_'))
+    while (isalnum((unsigned char)text[offset + length]) || text[offset + length] == '_')
         length++;
-    return length ? format("%.*s", length, text + at.offset) : "this form";
+    return length ? format("%.*s", length, text + offset) : "this form";
+}
+
+unsigned line_of(node *at)
+{
+    unsigned line;
+    clang_getPresumedLocation(clang_getCursorLocation(at->cursor), NULL, &line, NULL);
+    return line;
+}
+
+node *changed_by(node *at)
+{
+    const bool changes = at->kind == CXCursor_CompoundAssignOperator ||
+                         (at->kind == CXCursor_BinaryOperator && is_lvalue(child(at, 0))) ||
+                         (at->kind == CXCursor_UnaryOperator && is_one_of(operator_of(at), "++ --"));
+    return changes ? unwrapped(child(at, 0)) : NULL;
+}
+
+bool may_jump(node *at)
+{
+    bool jumps = at->kind == CXCursor_ReturnStmt || at->kind == CXCursor_GotoStmt || at->kind == CXCursor_BreakStmt ||
+                 at->kind == CXCursor_ContinueStmt;
+    for (int i = 0; i < child_count(at) && !jumps; i++)
+        jumps = may_jump(child(at, i));
+    return jumps;
 }
 
 bool has_attribute(node *declaration, const char *names)

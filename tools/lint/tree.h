@@ -58,6 +58,16 @@ const char *string_of(node *expression);
 /** The text of the file that spells an expression's first token, and that token's offset. */
 const char *spelled_text(node *expression, size_t *offset);
 
+/** The same for where the user wrote it: in a macro's argument, or else as the name of the macro that gave it. */
+const char *written_text(node *expression, size_t *offset);
+unsigned line_of(node *at);
+
+/** What an assignment, ++ or -- changes. NULL for anything else. */
+node *changed_by(node *at);
+
+/** Whether it is or holds a return, goto, break or continue. */
+bool may_jump(node *at);
+
 /** Whether a file is one of the kernel language's, and whether an expression's first token is spelled in one. */
 bool is_hipars_header(CXFile file);
 bool is_spelled_by_hipar(node *expression);

@@ -2,19 +2,9 @@
  * if they keep them is Clang's own message given. */
 #include "typos.h"
 
+#include "tokens.h"
+
 #include <string.h>
-
-typedef struct token {
-    const char *text;
-    bool is_name;
-    unsigned offset;
-    CXSourceLocation location;
-} token;
-
-/* Tokens from `first` to before `end`. */
-typedef struct run {
-    const token *first, *end;
-} run;
 
 static CXTranslationUnit unit;
 
@@ -34,47 +24,6 @@ bool has_mistake(CXTranslationUnit in)
     CXDiagnostic error = first_error(in);
     clang_disposeDiagnostic(error);
     return error != NULL;
-}
-
-/* They end with an empty one, which is not counted. */
-static run tokens_of(CXFile file)
-{
-    size_t size = 0;
-    CXToken *found = NULL;
-    unsigned count = 0;
-    if (file && clang_getFileContents(unit, file, &size))
-        clang_tokenize(unit,
-                       clang_getRange(clang_getLocationForOffset(unit, file, 0),
-                                      clang_getLocationForOffset(unit, file, (unsigned)size)),
-                       &found, &count);
-    token *const first = allocate((count + 1) * sizeof *first), *end = first;
-    for (unsigned i = 0; i < count; i++) {
-        if (clang_getTokenKind(found[i]) == CXToken_Comment)
-            continue;
-        *end = (token){text_of(clang_getTokenSpelling(unit, found[i])),
-                       clang_getTokenKind(found[i]) == CXToken_Identifier, 0, clang_getTokenLocation(unit, found[i])};
-        clang_getFileLocation(end->location, NULL, NULL, NULL, &end->offset);
-        end++;
-    }
-    clang_disposeTokens(unit, found, count);
-    *end = (token){.text = "", .offset = (unsigned)size};
-    return (run){first, end};
-}
-
-/* The first of `stops` from `t` on that is outside parentheses, or else the empty token. */
-static const token *find_outside(const token *t, const char *stops)
-{
-    for (int depth = 0; *t->text && (depth > 0 || !is_one_of(t->text, stops)); t++)
-        depth += same(t->text, "(") - same(t->text, ")");
-    return t;
-}
-
-static const char *text_in(run r)
-{
-    const char *text = "";
-    for (const token *t = r.first; t < r.end && t < r.first + 12; t++)
-        text = format("%s%s%s", text, t > r.first && t->offset > t[-1].offset + strlen(t[-1].text) ? " " : "", t->text);
-    return text;
 }
 
 static bool is_call(const token *t)
@@ -290,7 +239,7 @@ void explain_mistake(CXTranslationUnit in)
     CXFile file;
     unsigned offset;
     clang_getFileLocation(location, &file, NULL, NULL, &offset);
-    const run all = tokens_of(file);
+    const run all = tokens_of(unit, file);
     if (macro_kind_of("HP_KERNEL") == NO_MACRO && !strstr(message, "file not found") && has_token(all, "HP_KERNEL")) {
         refuse_at(unit, location, "HP_KERNEL is not defined; write #include <hipar/kernel.h> before it");
         return;

@@ -46,6 +46,7 @@ value joined(walk *w, value a, value b)
     a.wide = a.wide == b.wide ? a.wide : NULL;
     a.from = either(a.from, b.from);
     a.boolean &= b.boolean;
+    a.whole &= b.whole;
     a.tests_nan |= b.tests_nan;
     return a;
 }
@@ -173,7 +174,8 @@ bool state_add(walk *w, state *s)
     for (size_t i = 0; w->reached && i < s->count; i++) {
         const value before = s->contents[i], now = w->visible[i]->content;
         s->contents[i] = s->reached ? joined(w, before, now) : now;
-        grew |= s->contents[i].targets != before.targets;
+        grew |= s->contents[i].targets != before.targets ||
+                (before.whole && !s->contents[i].whole && is_real(type_of(w->visible[i]->declaration)));
     }
     s->reached |= w->reached;
     return grew;

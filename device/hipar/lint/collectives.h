@@ -11,7 +11,7 @@
     (hpi_lint_collective(HPI_SCAN_FORM(inclusive), g, values, 0, HPI_1ST box, \
                          HPI_OPERATOR(op, HPI_ELEMENT_OF(values), identity)), HPI_SOME(*(values)))
 #define HPI_BROADCAST(g, name, item, no_item) \
-    (hpi_lint_collective("hp_broadcast", g, 0, name, 0, item), HPI_SOME(*(name)))
+    (hpi_lint_collective("hp_broadcast", g, 0, name, 0, (int64_t)+(item)), HPI_SOME(*(name)))
 
 #define HPI_MARK_VOTE(form, T, g, i, box, each) ({ HPI_MARK(phase, form, g, box, int i = 0) (void)(each); HPI_SOME((T)0); })
 #define HPI_ANY_OF(form, g, i, box, condition) HPI_MARK_VOTE(form, bool, g, i, box, condition)

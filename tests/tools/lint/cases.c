@@ -88,6 +88,10 @@ TEST_CASES(folds)
 TEST_CASES(reach)
 TEST_CASES(arguments)
 TEST_CASES(algorithms)
+TEST_CASES(cuts)
+TEST_CASES(commas)
+TEST_CASES(keeps)
+TEST_CASES(pragmas)
 
 TEST(correct, tricky_kernels_pass)
 {

@@ -284,7 +284,7 @@ HP_FUNCTION float sum_of(hp_group workers, HP_ARRAY(const float, values))
     float sum = 0;
     hp_reduce(workers, hp_sum, sum)
         hp_for_each_nowait(workers, i, hp_array_shape(values).nx)
-            add_to(&hp_part(sum), hp_at(values, i));
+            add_to(&hp_part(sum), hp_at(values, i, 0));
     return sum;
 }
 
@@ -333,7 +333,7 @@ HP_KERNEL(every_collective, HP_GROUP(g, 8, 8), HP_COVERS(16, 16), HP_RESIDENT_GR
         hp_once_nowait(team)
             hp_atomic_compare_exchange(&spare[t], 0, hp_mine(x), HP_SCOPE_GROUP);
     }
-    hp_for_spans(g, row, k, 4, spare[row], spare[row + 1])
+    hp_for_spans(g, row, k, 4, (int)spare[row], (int)spare[row + 1])
         hp_atomic_max(&out[k], 1);
 }
 
