@@ -5,7 +5,10 @@
  *
  * A call without _async returns when its work is done, and is a wait on its queue. Its _async twin has the same
  * contract, but starts after `wait` and may return sooner: leave its host source unchanged, and its host destination
- * unread, until its event or a wait on the queue has completed. */
+ * unread, until its event or a wait on the queue has completed.
+ *
+ * Nothing is converted. A typed buffer and its views take only whole elements, from host memory and buffers of their
+ * own type or of none. */
 #ifndef HIPAR_BUFFER_H
 #define HIPAR_BUFFER_H
 
@@ -120,7 +123,8 @@ HP_API hp_status hp_buffer_create_typed(hp_queue *queue, hp_type type, hp_shape 
  *  until hp_buffer_destroy(). */
 HP_API hp_status hp_buffer_view(hp_buffer *buffer, size_t offset, size_t bytes, hp_buffer **out);
 
-/** Like hp_buffer_view(), as an array of `shape`. The bytes between its rows are not part of it. */
+/** Like hp_buffer_view(), as an array of `shape`. The bytes between its rows are not part of it. Its elements may
+ *  not cut a typed buffer's numbers, unless they are bytes. */
 HP_API hp_status hp_buffer_view_shaped(hp_buffer *buffer, size_t offset, size_t element_bytes, hp_shape shape,
                                        hp_buffer **out) HPI_SECOND_LAYOUT(hp_buffer_view_shaped);
 
@@ -179,15 +183,16 @@ HP_API hp_status hp_buffer_read(hp_queue *queue, hp_buffer *buffer, size_t offse
 HP_API hp_status hp_buffer_read_async(hp_queue *queue, hp_buffer *buffer, size_t offset, size_t bytes,
                                       void *destination, hp_wait_list wait, hp_event **event);
 
-/** Copies between ranges that do not overlap, on any devices. If a buffer is neither the host device's nor of the
- *  queue's backend, the bytes go through host memory, and even the _async call blocks. */
+/** Copies between ranges that do not overlap, on any devices. Two shapes' rows and slices must line up. If a buffer is
+ *  neither the host device's nor of the queue's backend, the bytes go through host memory, and even the _async call
+ *  blocks. */
 HP_API hp_status hp_buffer_copy(hp_queue *queue, hp_buffer *to, size_t to_offset, hp_buffer *from, size_t from_offset,
                                 size_t bytes);
 HP_API hp_status hp_buffer_copy_async(hp_queue *queue, hp_buffer *to, size_t to_offset, hp_buffer *from,
                                       size_t from_offset, size_t bytes, hp_wait_list wait, hp_event **event);
 
 /** Repeats a pattern of 1 to HP_MAX_PATTERN_BYTES over `bytes`, a multiple of its length. Both calls have finished
- *  with `pattern` when they return. */
+ *  with `pattern` when they return. A pattern of zeros suits any type. */
 HP_API hp_status hp_buffer_fill(hp_queue *queue, hp_buffer *buffer, size_t offset, size_t bytes, const void *pattern,
                                 size_t pattern_bytes);
 HP_API hp_status hp_buffer_fill_async(hp_queue *queue, hp_buffer *buffer, size_t offset, size_t bytes,

@@ -20,6 +20,7 @@
 #include <hipar/event.h>
 #include <hipar/ghosts.h>
 #include <hipar/hints.h>
+#include <hipar/host_data.h>
 #include <hipar/mirror.h>
 #include <hipar/module.h>
 #include <hipar/queue.h>

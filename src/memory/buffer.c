@@ -1,5 +1,6 @@
 /* Making, viewing and destroying buffers. */
 #include "buffer.h"
+#include "agreement.h"
 #include "kept.h"
 #include "mirror.h"
 
@@ -267,6 +268,16 @@ hp_status hpi_buffer_check(const char *call, const hp_buffer *buffer, const hp_d
     return HP_OK;
 }
 
+bool hpi_may_be_written(const hpi_binding *binding)
+{
+    const hpi_history *history = binding->history;
+    const hpi_storage *storage = (const hpi_storage *)((const char *)history - offsetof(hpi_storage, history));
+    /* Borrowed memory, and an allocator's, came with whatever the program put there. */
+    if (!storage->room || storage->mirror || storage->was_shown)
+        return true;
+    return binding->region.begin < history->written_end && history->written_begin < binding->region.end;
+}
+
 static hp_status begin_view(const char *call, const hp_buffer *buffer, hp_buffer **out)
 {
     if (!out)
@@ -280,6 +291,7 @@ hp_status hp_buffer_view(hp_buffer *buffer, size_t offset, size_t bytes, hp_buff
     HPI_TRY(begin_view(__func__, buffer, out));
     hpi_patch patch;
     HPI_TRY(hpi_patch_of_bytes(__func__, buffer, offset, bytes, &patch));
+    HPI_TRY(hpi_check_whole_elements(__func__, &patch));
     return make_view(__func__, &patch, 0, out);
 }
 
@@ -305,7 +317,10 @@ hp_status hp_buffer_view_shaped(hp_buffer *buffer, size_t offset, size_t element
     HPI_TRY(begin_view(__func__, buffer, out));
     hpi_patch patch;
     HPI_TRY(place_array(__func__, buffer, offset, element_bytes, shape, &patch));
+    hp_type type;
+    HPI_TRY(hpi_check_shaped_view(__func__, &patch, element_bytes, &type));
     HPI_TRY(make_view(__func__, &patch, element_bytes, out));
+    (*out)->type = type;
     return finish_with_origin(__func__, hpi_bounds_of_shape(&shape), out);
 }
 
@@ -317,6 +332,8 @@ hp_status hp_buffer_view_typed(hp_buffer *buffer, size_t offset, hp_type type, h
     if (hpi_is_plain_number(type) && (uintptr_t)patch.address % type.bytes)
         return hpi_fail(HP_ERROR_INVALID, "%s: offset %zu is not aligned for %s; an offset counts bytes", __func__,
                         offset, hpi_name_of_type(type).text);
+    if (!hpi_type_differs(buffer->type, type.bytes, type.hpi_kind))
+        HPI_TRY(hpi_check_whole_elements(__func__, &patch));
     HPI_TRY(make_view(__func__, &patch, type.bytes, out));
     (*out)->type = type;
     return finish_with_origin(__func__, hpi_bounds_of_shape(&shape), out);
@@ -327,6 +344,7 @@ hp_status hp_buffer_view_box(hp_buffer *buffer, hp_box box, hp_buffer **out)
     HPI_TRY(begin_view(__func__, buffer, out));
     hpi_patch patch;
     HPI_TRY(hpi_patch_of_box(__func__, buffer, box, &patch));
+    HPI_TRY(hpi_check_whole_elements(__func__, &patch));
     return make_view(__func__, &patch, buffer->shaped ? buffer->element_bytes : 0, out);
 }
 
@@ -397,7 +415,7 @@ void *hp_buffer_pointer(const hp_buffer *buffer)
                         __func__);
         return NULL;
     }
-    storage->pointer_given = storage->unordered = true;
+    storage->pointer_given = storage->unordered = storage->was_shown = true;
     if (storage->former)
         HPI_KEEPING_MESSAGE((void)hpi_timeline_wait_for(storage->former, storage->former_ticket));
     if (storage->memory.kind == HP_MEMORY_PINNED && device->backend->expose)

@@ -5,6 +5,21 @@
 #include "devices/allocation.h"
 #include "order/history.h"
 
+/* This layer defines the calls that host_data.h's macros make. */
+#undef hp_buffer_create_mirror
+#undef hp_buffer_write
+#undef hp_buffer_write_async
+#undef hp_buffer_write_box
+#undef hp_buffer_write_box_async
+#undef hp_buffer_read
+#undef hp_buffer_read_async
+#undef hp_buffer_read_box
+#undef hp_buffer_read_box_async
+#undef hp_buffer_fill
+#undef hp_buffer_fill_async
+#undef hp_buffer_fill_box
+#undef hp_buffer_fill_box_async
+
 typedef struct hpi_storage {
     atomic_size_t handles;
     unsigned hints;            /* the keys that the device acts on */
@@ -82,6 +97,9 @@ static inline hpi_binding hpi_buffer_binding(const hp_buffer *buffer, const char
                          buffer->region, &buffer->storage->history};
 }
 
+/* For a buffer's binding. False only where hipar sees every write, and has seen none to those bytes. */
+bool hpi_may_be_written(const hpi_binding *binding);
+
 /* hp_buffer_create() for the runtime's own callers, whom messages name as `call`. */
 hp_status hpi_buffer_create(const char *call, hp_device *device, const hp_allocator *allocator, size_t bytes,
                             const hp_buffer_options *options, hp_buffer **out);
@@ -127,6 +145,15 @@ static inline hpi_region hpi_patch_region(const hpi_patch *patch)
 
 hpi_bounds hpi_bounds_of_box(hp_box box);
 hpi_bounds hpi_bounds_of_shape(const hp_shape *shape);
+
+/* The axes up to the last that has other than one cell, and at least one. */
+static inline int hpi_bounds_axes(const hpi_bounds *bounds)
+{
+    int axes = HP_MAX_RANK;
+    while (axes > 1 && bounds->count[axes - 1] == 1)
+        axes--;
+    return axes;
+}
 
 /* For bounds that have been checked. */
 static inline bool hpi_bounds_hold(const hpi_bounds *whole, const hpi_bounds *part)

@@ -1,4 +1,5 @@
 /* The calls that write, read, copy and fill buffers. */
+#include "agreement.h"
 #include "mirror.h"
 #include "transfer.h"
 
@@ -25,8 +26,9 @@ static hp_status resolve(const request *r, part where, bool on_any_device, hpi_p
 {
     HPI_TRY(hpi_queue_enter(r->call, r->queue, r->event));
     HPI_TRY(hpi_buffer_check(r->call, where.buffer, on_any_device ? NULL : r->queue->device));
-    return where.box ? hpi_patch_of_box(r->call, where.buffer, *where.box, out)
-                     : hpi_patch_of_bytes(r->call, where.buffer, where.offset, where.bytes, out);
+    HPI_TRY(where.box ? hpi_patch_of_box(r->call, where.buffer, *where.box, out)
+                      : hpi_patch_of_bytes(r->call, where.buffer, where.offset, where.bytes, out));
+    return hpi_check_whole_elements(r->call, out);
 }
 
 static hp_status perform(const request *r, hpi_transfer transfer)
@@ -50,6 +52,7 @@ static hp_status exchange(const request *r, hp_access access, part where, const 
     for (int d = 0; d < HP_MAX_RANK - 1; d++)
         outside.layout.pitch[d] = d == 0 ? pitch.row_bytes : d == 1 ? pitch.slice_bytes : 0;
     HPI_TRY(hpi_layout_resolve(r->call, &outside.layout));
+    HPI_TRY(hpi_check_host_pitch(r->call, inside.buffer, &outside.layout));
     if (!host && hpi_layout_bytes(&outside.layout))
         return hpi_fail_null(r->call, "the host pointer");
     const hpi_mirror *mirror = inside.buffer->storage->mirror;
@@ -75,11 +78,7 @@ static hp_status copy(const request *r, part destination, part source)
         if (a->count[d] != b->count[d])
             return hpi_fail(HP_ERROR_INVALID, "%s: along axis %d the source has %zu elements, but the destination %zu",
                             r->call, d + 1, a->count[d], b->count[d]);
-    const hp_type given = from.buffer->type, wanted = to.buffer->type;
-    if (given.bytes && hpi_type_differs(wanted, given.bytes, given.hpi_kind))
-        return hpi_fail(HP_ERROR_INVALID,
-                        "%s: the source holds %s, but the destination %s, and a copy converts nothing", r->call,
-                        hpi_name_of_type(given).text, hpi_name_of_type(wanted).text);
+    HPI_TRY(hpi_check_copy(r->call, &to, &from, source.box));
     return perform(r, (hpi_transfer){.to = to, .from = from});
 }
 
@@ -92,6 +91,7 @@ static hp_status fill(const request *r, part where, const void *pattern, size_t 
     if (pattern_bytes < 1 || pattern_bytes > HP_MAX_PATTERN_BYTES)
         return hpi_fail(HP_ERROR_INVALID, "%s: the pattern has %zu bytes; it may have 1 to %d", r->call, pattern_bytes,
                         HP_MAX_PATTERN_BYTES);
+    HPI_TRY(hpi_check_pattern(r->call, to.buffer, pattern, pattern_bytes));
     if (to.layout.width % pattern_bytes)
         return hpi_fail(HP_ERROR_INVALID, "%s: %zu bytes is not a multiple of the pattern's %zu", r->call,
                         to.layout.width, pattern_bytes);

@@ -61,7 +61,8 @@ hpi_storage *hpi_storage_reuse(const hp_queue *queue, hp_memory kind, size_t byt
     pthread_mutex_unlock(&lock);
     if (found) {
         found->memory.bytes = bytes;
-        found->pointer_given = false;
+        found->pointer_given = found->was_shown = false;
+        found->history.written_end = 0;
         found->former = last_ticket ? queue->timeline : NULL;
         found->former_ticket = last_ticket;
     }

@@ -60,15 +60,26 @@ static hp_status refuse_box(const char *call, const hpi_bounds *box, const hpi_b
         hpi_say_list(whole->count, whole->rank, " x ").text, hpi_say_list(whole->first, whole->rank, ", ").text);
 }
 
+/* A box that was written field by field has three, unless it says more. */
+static int axes_of(const hp_box *box)
+{
+    if (box->rank <= 0 || box->z || box->nz != 1)
+        return (int)hpi_max(box->rank, 3);
+    return box->y || box->ny != 1 ? (int)hpi_max(box->rank, 2) : box->rank;
+}
+
 hp_status hpi_patch_of_box(const char *call, const hp_buffer *buffer, hp_box box, hpi_patch *out)
 {
     const hpi_bounds part = hpi_bounds_of_box(box), whole = hpi_bounds_of_shape(&buffer->shape);
+    const int axes = axes_of(&box);
     *out = hpi_patch_of_buffer(buffer);
     size_t offset = 0;
     for (int d = 0; d < HP_MAX_RANK; d++) {
-        if (d >= part.rank && whole.count[d] != 1)
-            return hpi_fail(HP_ERROR_INVALID, "%s: the box has %d axes, but the buffer has %d; use hp_box_between()",
-                            call, part.rank, whole.rank);
+        if (d >= axes && whole.count[d] != 1)
+            return hpi_fail(HP_ERROR_INVALID,
+                            "%s: the box has %d ax%cs, but the buffer has %d; give hp_box_between() a first index and "
+                            "an end for each",
+                            call, axes, axes == 1 ? 'i' : 'e', hpi_bounds_axes(&whole));
         const uint64_t skipped = (uint64_t)part.first[d] - (uint64_t)whole.first[d];
         if (part.rank > HP_MAX_RANK || part.first[d] < whole.first[d] || part.count[d] < 0 ||
             skipped > (uint64_t)whole.count[d] || part.count[d] > whole.count[d] - (int64_t)skipped)

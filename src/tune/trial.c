@@ -35,6 +35,8 @@ static hp_status create_like(hp_queue *queue, const hp_buffer *original, hp_buff
                                  ? hp_buffer_view_shaped(storage, offset, original->element_bytes, original->shape, out)
                                  : hp_buffer_view(storage, offset, bytes, out);
     hp_buffer_destroy(storage);
+    if (status == HP_OK)
+        (*out)->type = original->type;
     return status;
 }
 

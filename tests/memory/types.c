@@ -35,7 +35,7 @@ TEST_ON_DEVICES(types, must_be_the_parameters)
     CHECK_STATUS(hp_launch(queue, &total, hp_elements(4), ints, floats), HP_ERROR_INVALID, "(sum)", "float");
     CHECK_STATUS(hp_launch(queue, &slow_fill, hp_elements(4), ints, 1, 0), HP_ERROR_INVALID, "int32_t");
     CHECK_OK(hp_launch(queue, &add, hp_elements(4), hp_arg_raw(floats), 1));
-    CHECK(int_at(queue, ints, 3) == 5 && int_at(queue, floats, 3) == 1);
+    CHECK(int_at(queue, ints, 3) == 5 && ((int *)test_read(queue, floats, 16))[3] == 1);
 }
 
 TEST_ON_DEVICES(types, must_agree_in_a_copy_and_in_segments)

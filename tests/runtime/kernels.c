@@ -113,3 +113,8 @@ HP_KERNEL(mark_entries, HP_SEGMENTS(row, int), HP_OUT(int, marks))
     hp_each_entry(k)
         marks[k] = 1;
 }
+
+HP_KERNEL(count_by_parity, HP_RANGE(i), HP_REDUCE_ARRAY(hp_sum, int, bins))
+{
+    hp_reduce_at(bins, i % 2, 1);
+}

@@ -21,6 +21,7 @@ HP_DECLARE_KERNEL(demand_positive);
 HP_DECLARE_KERNEL(row_sums);
 HP_DECLARE_KERNEL(fill_first_five);
 HP_DECLARE_KERNEL(mark_entries);
+HP_DECLARE_KERNEL(count_by_parity);
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define OPTIONS(type, ...) (&(const type){.size = sizeof(type), __VA_ARGS__})
