@@ -156,6 +156,8 @@ HP_API int64_t hp_buffer_count(const hp_buffer *buffer);
 
 /** The elements' type, whose `bytes` is zero unless the buffer was made with one. */
 HP_API hp_type hp_buffer_type(const hp_buffer *buffer);
+/* The same for the Fortran module, since flang 19 cannot take a small struct as a result. */
+HP_API void hpi_buffer_get_type(const hp_buffer *buffer, hp_type *out) __asm__("hp_buffer_get_type");
 
 /** The shape, with its pitches filled in, and with an extent of one past its rank. */
 HP_API hp_shape hp_buffer_shape(const hp_buffer *buffer) HPI_SECOND_LAYOUT(hp_buffer_shape);

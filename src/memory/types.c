@@ -23,6 +23,11 @@ hp_type hp_buffer_type(const hp_buffer *buffer)
     return buffer ? buffer->type : (hp_type){0};
 }
 
+void hpi_buffer_get_type(const hp_buffer *buffer, hp_type *out)
+{
+    *out = hp_buffer_type(buffer);
+}
+
 int64_t hp_buffer_count(const hp_buffer *buffer)
 {
     if (!buffer || !buffer->address)
