@@ -35,6 +35,13 @@ typedef enum hpi_tool {
     HPI_TOOL_COUNT
 } hpi_tool;
 
+/** What a C compiler's options tell its preprocessor. */
+typedef struct hpi_preprocessing {
+    hpi_list folders;         /* in the order of the search */
+    hpi_list forced_includes; /* files */
+    hpi_list macros;          /* as in hpi_build_options */
+} hpi_preprocessing;
+
 /** Zero is the default of each field but the first two. Strings are borrowed until the build is destroyed. */
 typedef struct hpi_build_options {
     const char *source;
@@ -94,7 +101,8 @@ typedef struct hpi_build {
     bool prints;
     const char *facts;
 
-    const char *source_file; /* what the compilers are given */
+    const char *source_file;  /* what the compilers are given */
+    hpi_preprocessing unseen; /* what a wrapper or the environment adds to the options */
     struct hpi_allocation *allocations;
     struct hpi_command *commands;
     hpi_list links, link_targets; /* see hpi_build_restore_paths() */
@@ -126,6 +134,8 @@ const char *hpi_build_identify(hpi_build *build, hpi_target target);
 
 /** A message if the value of a macro, "-DNAME=value", is a number with a decimal comma. Else NULL. */
 const char *hpi_fault_of_macro(hpi_build *build, const char *option);
+/** Picks them out of any options of gcc or clang, and passes over the rest. */
+hpi_preprocessing hpi_preprocessing_of(hpi_build *build, const hpi_list *options);
 /** The text of each header of the user's that the source could include, after hpi_build_find_inputs(). */
 hpi_list hpi_build_user_headers(hpi_build *build);
 /** Fills `inputs`. False, with the reason logged, if the source cannot be read. */
@@ -139,6 +149,8 @@ const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *ta
 /** The compiler's path, without any launcher, or NULL if it is missing. It is the one in the options, else the one
  *  that its variable, such as HIPAR_HOST_CC, names, else the one that hipar was built with, else the one in PATH. */
 const char *hpi_build_find_tool(hpi_build *build, hpi_tool tool);
+/** Its whole command: a program's path, and the words after it. Empty if the program is missing. */
+hpi_list hpi_build_tool_words(hpi_build *build, hpi_tool tool);
 /** Whether hipar was configured with the lint. */
 bool hpi_has_lint(void);
 /** Why the lint cannot start on this machine, or NULL if it can. */
@@ -165,6 +177,8 @@ __attribute__((format(printf, 2, 3))) bool hpi_build_fail(hpi_build *build, cons
 void hpi_list_add(hpi_build *build, hpi_list *list, const char *const *items);
 /** Appends each part of `text` that is not empty. */
 void hpi_list_add_split(hpi_build *build, hpi_list *list, const char *text, const char *separators);
+/** Appends the words of a command line, with a shell's quotes and backslashes taken out. Nothing is expanded. */
+void hpi_list_add_words(hpi_build *build, hpi_list *list, const char *text);
 bool hpi_list_has(const hpi_list *list, const char *item);
 const char *hpi_list_join(hpi_build *build, const hpi_list *list, const char *separator);
 

@@ -135,6 +135,7 @@ static void list_folders(scanner *s)
         HPI_LIST_ADD(build, &s->folders, hpi_build_stand_in_headers(build));
     hpi_list_add(build, &s->folders, options->includes.items);
     hpi_list_add(build, &s->folders, options->system_includes.items);
+    hpi_list_add(build, &s->folders, build->unseen.folders.items);
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
         const char *value = getenv(variables[i]);
         if (!value || !*value)
@@ -161,6 +162,8 @@ bool hpi_build_find_inputs(hpi_build *build)
         return false;
     for (size_t i = 0; i < options->forced_includes.count; i++)
         try_name(&s, options->forced_includes.items[i], ".");
+    for (size_t i = 0; i < build->unseen.forced_includes.count; i++)
+        try_name(&s, build->unseen.forced_includes.items[i], ".");
     for (const hpi_input *input = build->inputs; input; input = input->next)
         scan(&s, input, input->text == options->text ? NULL : folder_of(build, input->path));
     return !build->out_of_memory;

@@ -32,6 +32,26 @@ void hpi_list_add_split(hpi_build *build, hpi_list *list, const char *text, cons
     }
 }
 
+void hpi_list_add_words(hpi_build *build, hpi_list *list, const char *text)
+{
+    static const char blanks[] = " \t\r\n";
+    char *word = hpi_build_allocate(build, strlen(text) + 1);
+    while (word && *(text += strspn(text, blanks))) {
+        HPI_LIST_ADD(build, list, word);
+        for (char quote = 0; *text && (quote || !strchr(blanks, *text)); text++) {
+            if (*text == quote)
+                quote = 0;
+            else if (!quote && (*text == '"' || *text == '\''))
+                quote = *text;
+            else if (*text == '\\' && text[1] && quote != '\'' && (!quote || strchr("\"\\$`", text[1])))
+                *word++ = *++text;
+            else
+                *word++ = *text;
+        }
+        word++;
+    }
+}
+
 bool hpi_list_has(const hpi_list *list, const char *item)
 {
     for (size_t i = 0; i < list->count; i++)

@@ -53,9 +53,8 @@ static const char *wanted_program(const hpi_build *build, hpi_tool tool)
     return is_program(tools[tool].configured) ? tools[tool].configured : tools[tool].name;
 }
 
-/* A name that is no program is words: a launcher and a compiler, or a compiler and options. Empty if there is no such
- * program. */
-static hpi_list words_of(hpi_build *build, hpi_tool tool)
+/* A name that is no program is words: a launcher and a compiler, or a compiler and options. */
+hpi_list hpi_build_tool_words(hpi_build *build, hpi_tool tool)
 {
     const char *wanted = wanted_program(build, tool), *whole = find_program(build, wanted);
     hpi_list words = {0};
@@ -68,7 +67,7 @@ static hpi_list words_of(hpi_build *build, hpi_tool tool)
 
 const char *hpi_build_find_tool(hpi_build *build, hpi_tool tool)
 {
-    const hpi_list words = words_of(build, tool);
+    const hpi_list words = hpi_build_tool_words(build, tool);
     const char *compiler = NULL;
     for (size_t i = words.count; !compiler && i--;)
         compiler = find_program(build, words.items[i]);
@@ -103,7 +102,8 @@ const char *hpi_build_need_tool(hpi_build *build, const char *purpose, hpi_tool 
 
 hpi_command *hpi_command_create_for_tool(hpi_build *build, const char *purpose, hpi_tool tool)
 {
-    const hpi_list words = hpi_build_need_tool(build, purpose, tool) ? words_of(build, tool) : (hpi_list){0};
+    const hpi_list words =
+        hpi_build_need_tool(build, purpose, tool) ? hpi_build_tool_words(build, tool) : (hpi_list){0};
     hpi_command *command = words.count ? hpi_command_create(build, purpose, words.items[0]) : NULL;
     if (command)
         hpi_list_add(build, &command->arguments, words.items + 1);

@@ -101,6 +101,63 @@ TEST_ON("host", cache, the_key_covers_options_and_the_compiler)
     CHECK_EQ(hp_module_was_cached(compile(queue, "int x;", QUICK())), COMPILED);
 }
 
+/* What the compiler's surroundings make of ANSWER, first compiled and then from the cache. */
+static void check_surroundings(hp_queue *queue, const char *command, int answer)
+{
+    set_variable("HIPAR_HOST_CC", command);
+    test_context("%s", command);
+    check_answer(queue, ANSWER_KERNEL, QUICK(), answer, COMPILED);
+    check_answer(queue, ANSWER_KERNEL, QUICK(), answer, CACHED);
+}
+
+TEST_ON("host", cache, the_key_covers_the_command_and_what_it_runs)
+{
+    fresh_cache();
+    const char *folder = test_folder(), *inner = write_script(folder, "exec cc -DANSWER=$CHOSEN \"$@\"");
+    const char *launched = test_format("env %s", write_script(test_folder(), test_format("exec %s \"$@\"", inner)));
+    check_surroundings(queue, "cc -DANSWER=1", 1);
+    check_surroundings(queue, "cc -DANSWER=2", 2);
+    set_variable("CHOSEN", "3");
+    check_surroundings(queue, launched, 3);
+    set_variable("CHOSEN", "4");
+    check_surroundings(queue, launched, 4);
+    write_script(folder, test_format("exec cc -I%s -include hidden.h \"$@\"", folder));
+    test_write_file(folder, "hidden.h", "#define ANSWER 5\n");
+    check_surroundings(queue, launched, 5);
+    test_write_file(folder, "hidden.h", "#define ANSWER 6\n");
+    check_surroundings(queue, launched, 6);
+}
+
+TEST_ON("host", cache, the_key_covers_which_variable_names_a_folder)
+{
+    fresh_cache();
+    const char *folder = test_folder(),
+               *source = "#if __has_include(<a.h>)\n#define ANSWER 1\n#else\n#define ANSWER 0\n#endif\n" ANSWER_KERNEL;
+    test_write_file(folder, "a.h", "");
+    set_variable("CPLUS_INCLUDE_PATH", folder);
+    check_answer(queue, source, QUICK(), 0, COMPILED);
+    set_variable("C_INCLUDE_PATH", folder);
+    check_answer(queue, source, QUICK(), 1, COMPILED);
+}
+
+TEST_ON("amd,nvidia", cache, the_key_covers_options_in_the_environment)
+{
+    fresh_cache();
+    CHECK_EQ(how_obtained(queue, 0), COMPILED);
+    set_variable("NVRTC_APPEND_FLAGS", "-DMORE=1");
+    set_variable("HIPRTC_COMPILE_OPTIONS_APPEND", "-DMORE=1");
+    CHECK_EQ(how_obtained(queue, 0), COMPILED);
+    CHECK_EQ(how_obtained(queue, 0), CACHED);
+}
+
+TEST_ON("host", cache, a_compiler_that_does_not_say_what_it_runs_is_not_cached)
+{
+    fresh_cache();
+    set_variable("HIPAR_HOST_CC", write_script(test_folder(), "[ \"$1\" != '-###' ] && exec cc \"$@\""));
+    CHECK_EQ(how_obtained(queue, 0), COMPILED);
+    CHECK_EQ(how_obtained(queue, 0), COMPILED);
+}
+
 TEST_ON("host", cache, a_header_that_changes_during_the_compilation_is_not_cached)
 {
     const char *cache = fresh_cache(), *folder = test_folder();
