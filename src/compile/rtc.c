@@ -77,12 +77,17 @@ static char *fetch(hpi_build *build, const rtc_job *job, void *program, const ch
     return bytes && (!*length || CALL(build, job, call, "", void *, char *)(program, bytes) == 0) ? bytes : NULL;
 }
 
+static bool create_program(hpi_build *build, const rtc_job *job, const char *text, void **out)
+{
+    return CALL(build, job, "CreateProgram", "", void **, const char *, const char *, int, void *,
+                void *)(out, text, "hipar-unit", 0, NULL, NULL) == 0;
+}
+
 static bool compile(hpi_build *build, hpi_command *command)
 {
     const rtc_job *job = command->context;
     void *program = NULL;
-    if (CALL(build, job, "CreateProgram", "", void **, const char *, const char *, int, void *,
-             void *)(&program, job->text, "hipar-unit", 0, NULL, NULL) != 0)
+    if (!create_program(build, job, job->text, &program))
         return false;
     const int status = CALL(build, job, "CompileProgram", "", void *, int,
                             const char **)(program, (int)command->arguments.count - 1, command->arguments.items + 1);
@@ -129,9 +134,68 @@ static rtc_job *create_job(hpi_build *build, hpi_target target, const char *file
     return job && open_library(build, job) ? job : NULL;
 }
 
+static const char *rocm_needed(const char *processor)
+{
+    static const struct {
+        const char *start, *rocm;
+    } firsts[] = {{"gfx94", "ROCm 6.0 or later"},
+                  {"gfx950", "ROCm 6.4 or later"},
+                  {"gfx110", "ROCm 5.4 or later"},
+                  {"gfx120", "ROCm 6.3 or later"}};
+    for (size_t i = 0; i < sizeof firsts / sizeof *firsts; i++)
+        if (strncmp(processor, firsts[i].start, strlen(firsts[i].start)) == 0)
+            return firsts[i].rocm;
+    return "a later ROCm";
+}
+
+typedef enum listing { NO_LIST, LISTED, NOT_LISTED } listing;
+
+/* The code object manager has a name for each processor that it knows, as in amdgcn-amd-amdhsa--gfx90a. */
+static listing look_up(void *manager, const char *processor)
+{
+    int (*get_count)(size_t *) = __extension__(int (*)(size_t *)) dlsym(manager, "amd_comgr_get_isa_count");
+    int (*get_name)(size_t, const char **) =
+        __extension__(int (*)(size_t, const char **)) dlsym(manager, "amd_comgr_get_isa_name");
+    size_t count = 0;
+    if (!get_count || !get_name || get_count(&count) != 0)
+        return NO_LIST;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = NULL, *dashes = get_name(i, &name) == 0 && name ? strstr(name, "--") : NULL;
+        if (dashes && strcmp(dashes + 2, processor) == 0)
+            return LISTED;
+    }
+    return NOT_LISTED;
+}
+
+/* hipRTC 5.2 and 6.3 end the process on a processor that they do not know. A hipRTC that is not linked with its code
+ * object manager loads it with the first program. */
+static bool knows_processor(hpi_build *build, const rtc_job *job, const char *processor)
+{
+    static const char *const managers[] = {"libamd_comgr.so.2", "libamd_comgr.so.3", "libamd_comgr.so"};
+    listing found = look_up(job->library, processor);
+    void *program = NULL;
+    if (found == NO_LIST && create_program(build, job, "", &program))
+        CALL(build, job, "DestroyProgram", "", void **)(&program);
+    for (size_t i = 0; found == NO_LIST && i < sizeof managers / sizeof *managers; i++) {
+        void *manager = dlopen(managers[i], RTLD_LAZY | RTLD_NOLOAD);
+        if (manager) {
+            found = look_up(manager, processor);
+            dlclose(manager);
+        }
+    }
+    if (found != NOT_LISTED)
+        return true;
+    build->lacks_tool = true;
+    return hpi_build_fail(build, "%s needs the hipRTC of %s, and %s does not know it; name a newer library in %s",
+                          processor, rocm_needed(processor), wanted_library(job->target, job->file),
+                          libraries[job->target].variable);
+}
+
 bool hpi_add_hiprtc_image(hpi_build *build, const char *processor, const char *library)
 {
     rtc_job *job = create_job(build, HPI_FOR_AMD, library);
+    if (job && !knows_processor(build, job, processor))
+        return false;
     hpi_command *command = job ? add_command(build, job, HPI_IMAGE_AMD, processor, "hsaco") : NULL;
     if (!command)
         return false;

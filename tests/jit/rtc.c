@@ -46,6 +46,17 @@ TEST(rtc, hiprtc_compiles_the_language)
     check_vendor(TEST_HAVE_AMD, "--targets=amd", "--amd-arch=gfx90a", "k.gfx90a.hsaco");
 }
 
+TEST(rtc, a_processor_that_hiprtc_does_not_know_is_refused)
+{
+    const char *folder = folder_with(TEST_HAVE_AMD, "#define BESIDE 1\n");
+    test_result result = TEST_RUN(folder, WITH_RTC, "--targets=amd", "--amd-arch=gfx90a,gfx9990", "k.c");
+    CHECK_CONTAINS(result.output, "gfx9990 needs the hipRTC of a later ROCm", "HIPAR_HIPRTC");
+    CHECK_EQ(result.status, 1);
+    /* Which of these holds depends on the hipRTC that is installed. */
+    result = TEST_RUN(folder, WITH_RTC, "--targets=amd", "--amd-arch=gfx942", "k.c");
+    CHECK(result.status == 0 || (result.status == 1 && strstr(result.output, "ROCm 6.0 or later")));
+}
+
 TEST(rtc, nvrtc_compiles_the_language)
 {
     check_vendor(TEST_HAVE_NVIDIA, "--targets=nvidia", "--nvidia-arch=sm_80", "k.sm_80.cubin");
