@@ -1,13 +1,13 @@
 ! The C interface, as the module uses it. Types, members and constants have their C names, by which
 ! tests/fortran/check-drift compares them with the headers.
 
-integer(c_int), parameter, public :: HP_OK = 0, HP_ERROR_INVALID = 1, HP_ERROR_LIMIT = 2, HP_ERROR_OUT_OF_MEMORY = 3
-integer(c_int), parameter, public :: HP_ERROR_NO_DEVICE = 4, HP_ERROR_IMAGE = 5, HP_ERROR_UNSUPPORTED = 6
-integer(c_int), parameter, public :: HP_ERROR_KERNEL = 7, HP_ERROR_DEVICE = 8, HP_ERROR_COMPILE = 9
-integer(c_int), parameter, public :: HP_ACCESS_READ = 1, HP_ACCESS_WRITE = 2, HP_ACCESS_READ_WRITE = 3
-integer(c_int), parameter, public :: HP_GHOSTS_PERIODIC = 1, HP_GHOSTS_CLAMPED = 2, HP_GHOSTS_REFLECTED = 3
-integer(c_int), parameter, public :: HP_GHOSTS_NEGATED = 4, HP_GHOSTS_CONSTANT = 5, HP_GHOSTS_KEPT = 6
-integer(c_int), parameter, public :: HP_MAX_RANK = 6
+integer, parameter, public :: HP_OK = 0, HP_ERROR_INVALID = 1, HP_ERROR_LIMIT = 2, HP_ERROR_OUT_OF_MEMORY = 3
+integer, parameter, public :: HP_ERROR_NO_DEVICE = 4, HP_ERROR_IMAGE = 5, HP_ERROR_UNSUPPORTED = 6
+integer, parameter, public :: HP_ERROR_KERNEL = 7, HP_ERROR_DEVICE = 8, HP_ERROR_COMPILE = 9
+integer, parameter, public :: HP_ACCESS_READ = 1, HP_ACCESS_WRITE = 2, HP_ACCESS_READ_WRITE = 3
+integer, parameter, public :: HP_GHOSTS_PERIODIC = 1, HP_GHOSTS_CLAMPED = 2, HP_GHOSTS_REFLECTED = 3
+integer, parameter, public :: HP_GHOSTS_NEGATED = 4, HP_GHOSTS_CONSTANT = 5, HP_GHOSTS_KEPT = 6
+integer, parameter, public :: HP_MAX_RANK = 6
 integer(c_int), parameter :: HPI_NOT_A_NUMBER = 0, HPI_SIGNED = 1, HPI_REAL = 3
 integer(c_int), parameter :: HPI_ARG_SIGNED = 1, HPI_ARG_REAL = 3, HPI_ARG_BUFFER = 4, HPI_ARG_BYTES = 6
 integer(c_int), parameter :: HPI_ARG_LOCAL = 7, HPI_ARG_RESULT = 8, HPI_ARG_RAW = -2147483647 - 1
@@ -32,7 +32,7 @@ end type
 type, bind(c), public :: hp_range
     integer(c_int64_t) :: hpi_kind = 0
     type(c_ptr) :: hpi_segments = c_null_ptr
-    type(hpi_bounds) :: hpi_axes
+    type(hpi_bounds) :: hpi_axes = hpi_bounds()
 end type
 
 type, bind(c), public :: hp_face
@@ -70,16 +70,16 @@ type, bind(c) :: hp_queue_options
 end type
 
 interface
-    integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
+    pure integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
         import
         type(c_ptr), value, intent(in) :: text
     end function
 
-    type(c_ptr) function c_last_error() bind(c, name='hp_last_error')
+    pure type(c_ptr) function c_last_error() bind(c, name='hp_last_error')
         import
     end function
 
-    type(c_ptr) function c_module_log() bind(c, name='hp_module_log')
+    pure type(c_ptr) function c_module_log() bind(c, name='hp_module_log')
         import
     end function
 
@@ -118,6 +118,16 @@ interface
         type(hp_type), value, intent(in) :: elements
         type(hp_shape), value, intent(in) :: shape
         type(c_ptr), value, intent(in) :: options
+        type(c_ptr), intent(out) :: out
+    end function
+
+    integer(c_int) function c_buffer_view_typed(buffer, offset, elements, shape, out) &
+        bind(c, name='hp_buffer_view_typed')
+        import
+        type(c_ptr), value, intent(in) :: buffer
+        integer(c_size_t), value, intent(in) :: offset
+        type(hp_type), value, intent(in) :: elements
+        type(hp_shape), value, intent(in) :: shape
         type(c_ptr), intent(out) :: out
     end function
 
@@ -164,7 +174,13 @@ interface
         type(c_ptr), value, intent(in) :: buffer
     end function
 
-    type(hp_type) function c_buffer_type(buffer) bind(c, name='hp_buffer_type')
+    subroutine c_buffer_get_type(buffer, out) bind(c, name='hp_buffer_get_type')
+        import
+        type(c_ptr), value, intent(in) :: buffer
+        type(hp_type), intent(out) :: out
+    end subroutine
+
+    type(hp_shape) function c_buffer_shape(buffer) bind(c, name='hp_buffer_shape_2')
         import
         type(c_ptr), value, intent(in) :: buffer
     end function

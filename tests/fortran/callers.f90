@@ -5,7 +5,9 @@ program callers
     implicit none
     procedure(hp_c_kernel), bind(c) :: number_cells, negate, set_byte, get_byte, weigh
     type(hp_queue) :: queue
+    type(hp_type) :: doubles
 
+    doubles = hp_type_of(0.0_c_double)
     call refused(hp_queue_create(queue, 'abacus'), HP_ERROR_NO_DEVICE, 'abacus')
     call must(hp_queue_create(queue))
     call mirrors_keep_their_bounds()
@@ -13,6 +15,10 @@ program callers
     call sizes_pass_32_bits()
     call arguments_of_every_kind()
     call copies_and_ghosts()
+    call copies_keep_shapes()
+    call every_rank()
+    call slips_in_ranges()
+    call a_kept_mirror()
     call kernels_in_strings()
     call hp_queue_destroy(queue)
     call refused(hp_queue_wait(queue), HP_ERROR_INVALID, 'the queue is NULL')
@@ -42,7 +48,7 @@ contains
         integer(c_int), allocatable, target :: a(:, :, :)
         type(hp_buffer) :: mirror
         call refused(hp_buffer_create_mirror(queue, hp_array(a), mirror), HP_ERROR_INVALID, 'not allocated')
-        allocate (a(-3:2, -2:4, 5:7), source=0)
+        allocate (a(-3:2, -2:4, 5:7), source=0_c_int)
         call must(hp_buffer_create_mirror(queue, hp_array(a), mirror))
         call must(hp_launch(queue, number_cells, hp_bounds([-3, -2, 5], [1, 3, 6]), mirror))
         call must(hp_buffer_use_on_host(queue, mirror, HP_ACCESS_READ_WRITE))
@@ -97,7 +103,7 @@ contains
         call must(hp_launch(queue, get_byte, hp_bounds([n, n, n], [n, n, n]), large, hp_arg_result(last)))
         call check(last == 77, 'the last cell')
         call hp_buffer_destroy(large)
-        status = hp_buffer_create_typed(queue, hp_type_of(0d0), hp_bounds([1, 1, 1, 1], [2048, 2048, 1024, 1000]), large)
+        status = hp_buffer_create_typed(queue, doubles, hp_bounds([1, 1, 1, 1], [2048, 2048, 1024, 1000]), large)
         call refused(status, HP_ERROR_OUT_OF_MEMORY, '34359738368000')
     end subroutine
 
@@ -107,12 +113,13 @@ contains
             integer(c_int) :: shift
         end type
         type(pair), target :: p
-        complex(c_double_complex), target :: z(2)
+        complex(c_double_complex), allocatable, target :: z(:)
         real(c_double), target :: total
-        real(c_float), target :: narrow
+        integer(c_int32_t), target :: narrow
         type(hp_buffer) :: mirror
         type(hp_argument) :: args(7)
-        z = [(1, 2), (3, 4)]
+        allocate (z(2))
+        z(:) = [(1, 2), (3, 4)]
         p = pair(10, 300)
         call must(hp_buffer_create_mirror(queue, hp_array(z), mirror))
         call must(hp_launch(queue, weigh, hp_groups([2]), hp_arg_raw(mirror), hp_arg_local(3), &
@@ -120,10 +127,17 @@ contains
         call check(total == 2 * (341.5d0 + 2d0**40), 'the arguments')
         args = [hp_arg_raw(mirror), hp_arg_local(3), hp_arg_bytes(c_loc(p), c_sizeof(p)), hp_arg_of(1), &
                 hp_arg_of(2), hp_arg_of(.false.), hp_arg_result(narrow)]
-        call refused(hp_launch_args(queue, hp_kernel_of(weigh), hp_groups([1]), args), HP_ERROR_INVALID, 'is float')
+        call refused(hp_launch_args(queue, hp_kernel_of(weigh), hp_groups([1]), args), HP_ERROR_INVALID, 'is int32_t')
         args(7) = hp_arg_result(total)
         call must(hp_launch_args(queue, hp_kernel_of(weigh), hp_groups([1]), args))
         call check(total == 343, 'the array of arguments')
+        args(2:6) = [hp_arg_local(3_c_int64_t), args(3), hp_arg_of(1.5d0), args(5), hp_arg_of(.true._c_bool)]
+        call must(hp_launch_args(queue, hp_kernel_of(weigh), hp_groups([1_c_int64_t]), args))
+        call check(total == 344.5, 'other kinds of the same arguments')
+        call refused(hp_launch_args(queue, hp_kernel_of(weigh), hp_groups([-1]), args), HP_ERROR_INVALID, 'weigh')
+        call must(hp_launch_args(queue, hp_kernel_of(weigh), hp_groups([0]), args))
+        args(5) = hp_arg_of(2.5)
+        call refused(hp_launch_args(queue, hp_kernel_of(weigh), hp_groups([1]), args), HP_ERROR_INVALID, '(large)')
         call refused(hp_launch(queue, weigh, hp_groups([1]), mirror), HP_ERROR_INVALID, 'takes 7 arguments')
         call refused(hp_launch(queue, negate, hp_bounds([1, 1], [1, 1]), 'text'), HP_ERROR_INVALID, 'argument 1 (a)')
         call hp_buffer_destroy(mirror)
@@ -136,18 +150,95 @@ contains
         type(hp_faces) :: faces
         type(c_ptr) :: address
         row = [0, 0, 10, 20, 0, 0]
-        faces%all%rule = HP_GHOSTS_PERIODIC
+        faces%all%rule = HP_GHOSTS_REFLECTED
         faces%high(1) = hp_face(HP_GHOSTS_CONSTANT, 7.5d0)
-        call must(hp_buffer_create_typed(queue, hp_type_of(0d0), hp_bounds([-1], [4]), buffer))
+        call must(hp_buffer_create_typed(queue, doubles, hp_bounds([-1], [4]), buffer))
         call must(hp_buffer_write(queue, buffer, hp_array(row)))
         call must(hp_ghosts_fill(queue, buffer, hp_bounds([1], [2]), faces))
         call must(hp_buffer_read(queue, buffer, hp_array(row)))
-        call check(all(row == [10d0, 20d0, 10d0, 20d0, 7.5d0, 7.5d0]), 'the ghosts')
+        call check(all(row == [20d0, 10d0, 10d0, 20d0, 7.5d0, 7.5d0]), 'the ghosts')
         call refused(hp_buffer_read(queue, buffer, hp_array(row(0:))), HP_ERROR_INVALID, 'differ in size')
         call refused(hp_buffer_read(queue, buffer, hp_array(whole)), HP_ERROR_INVALID, 'differ in type')
         call must(hp_buffer_hand_off(queue, buffer, HP_ACCESS_READ, address))
         call check(c_associated(address), 'the pointer')
         call hp_buffer_destroy(buffer)
+    end subroutine
+
+    subroutine copies_keep_shapes()
+        real(c_double), target :: wide(6, 2), tall(2, 6), padded(6, 1, 2), flat(12)
+        type(hp_buffer) :: buffer, view
+        integer :: i
+        flat = [(i, i=1, 12)]
+        call must(hp_buffer_create_typed(queue, doubles, hp_bounds([0, 0], [5_c_int64_t, 1_c_int64_t]), buffer))
+        call must(hp_buffer_write(queue, buffer, hp_array(flat)))
+        call refused(hp_buffer_write(queue, buffer, hp_array(tall)), HP_ERROR_INVALID, 'differ in shape')
+        call refused(hp_buffer_read(queue, buffer, hp_array(tall)), HP_ERROR_INVALID, 'differ in shape')
+        call must(hp_buffer_read(queue, buffer, hp_array(wide)))
+        call must(hp_buffer_read(queue, buffer, hp_array(padded)))
+        call must(hp_buffer_view_typed(buffer, doubles, hp_bounds([1, 1], [2, 6]), view))
+        call must(hp_launch(queue, negate, hp_bounds([1, 2], [1, 2]), view))
+        call must(hp_buffer_read(queue, view, hp_array(tall)))
+        call check(wide(1, 2) == 7 .and. padded(2, 1, 2) == 8 .and. tall(1, 2) == -3, 'the copies')
+        call hp_buffer_destroy(view)
+        call hp_buffer_destroy(buffer)
+    end subroutine
+
+    subroutine mirrors_as(array, bytes)
+        type(hp_host_array), intent(in) :: array
+        integer, intent(in) :: bytes
+        type(hp_buffer) :: mirror
+        call must(hp_buffer_create_mirror(queue, array, mirror))
+        call check(hp_buffer_bytes(mirror) == bytes, 'the bytes of an array')
+        call hp_buffer_destroy(mirror)
+    end subroutine
+
+    subroutine every_rank()
+        integer(c_int16_t), target :: a(2, 3, 2, 3, 2, 3)
+        type(hp_buffer) :: mirror
+        a = 0
+        call mirrors_as(hp_array(a(2, 2, 2, 2, 2, 2)), 2)
+        call mirrors_as(hp_array(a(:, 2, 2, 2, 2, 2)), 4)
+        call mirrors_as(hp_array(a(:, :, 2, 2, 2, 2)), 12)
+        call mirrors_as(hp_array(a(:, :, :, 2, 2, 2)), 24)
+        call mirrors_as(hp_array(a(:, :, :, :, 2, 2)), 72)
+        call mirrors_as(hp_array(a(:, :, :, :, :, 2)), 144)
+        call mirrors_as(hp_array(a), 432)
+        call mirrors_as(hp_array(a(:, :, :, :, :, 3:2)), 0)
+        call refused(hp_buffer_create_mirror(queue, hp_array(a(:, :, :, 2:, :, :)), mirror), HP_ERROR_INVALID, 'contig')
+    end subroutine
+
+    subroutine slips_in_ranges()
+        type(hp_buffer) :: cube, other
+        type(hp_faces) :: faces
+        faces%all%rule = HP_GHOSTS_CLAMPED
+        call must(hp_buffer_create_typed(queue, hp_type_of(0_c_int), hp_bounds([0, 0, 0], [3, 3, 3]), cube))
+        call must(hp_launch(queue, number_cells, hp_bounds([0, 0, 0], [3, 3, 3]), cube))
+        call refused(hp_launch(queue, number_cells, hp_bounds([integer ::], [integer ::]), cube), HP_ERROR_INVALID, &
+                     'one to six')
+        call refused(hp_buffer_create_typed(queue, doubles, hp_bounds([1], [1, 2]), other), HP_ERROR_INVALID, &
+                     'one to six')
+        call refused(hp_ghosts_fill(queue, cube, hp_bounds([1, 1], [2, 2, 2]), faces), HP_ERROR_INVALID, 'one to six')
+        call must(hp_ghosts_fill(queue, cube, hp_bounds([1, 1, 1], [2, 2, 2]), faces))
+        call hp_buffer_destroy(cube)
+    end subroutine
+
+    integer function attach(u, mirror)
+        real(c_double), pointer, intent(in) :: u(:, :)
+        type(hp_buffer), intent(out) :: mirror
+        attach = hp_buffer_create_mirror(queue, hp_array(u), mirror)
+    end function
+
+    ! Through a pointer, as the manual has it, an array is never copied and keeps its bounds.
+    subroutine a_kept_mirror()
+        real(c_double), target :: a(0:2, -1:2)
+        type(hp_buffer) :: mirror
+        a = 5
+        call refused(attach(a(1:1, :), mirror), HP_ERROR_INVALID, 'contiguous')
+        call must(attach(a, mirror))
+        call must(hp_launch(queue, negate, hp_bounds([0, -1], [0, -1]), mirror))
+        call must(hp_buffer_use_on_host(queue, mirror, HP_ACCESS_READ))
+        call check(a(0, -1) == -5 .and. sum(a) == 50, 'the kept mirror')
+        call hp_buffer_destroy(mirror)
     end subroutine
 
     subroutine kernels_in_strings()
