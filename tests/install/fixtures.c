@@ -1,6 +1,7 @@
 #include "fixtures.h"
 
 #include <stdio.h>
+#include <string.h>
 
 const char *install_and_move(const char *folder, const char *name)
 {
@@ -30,4 +31,15 @@ void check_consumer(const char *program)
     CHECK_STR_EQ(CHECK_RUN("/", "env", "HIPAR_DEVICE=host", program), line);
     if (TEST_HAVE_CHECK)
         CHECK_STR_EQ(CHECK_RUN("/", "env", "HIPAR_DEVICE=check", program), line);
+}
+
+void check_project_without_c(const char *folder, const char *prefix, const char *language, bool with_mpi)
+{
+    const bool is_fortran = strcmp(language, "Fortran") == 0;
+    test_need_program(is_fortran ? "gfortran" : "c++");
+    CHECK_RUN(folder, CMAKE, "-S", WITHOUT_C_DIR, "-B", language, test_format("-DLANGUAGE=%s", language),
+              test_format("-DCMAKE_PREFIX_PATH=%s", prefix), with_mpi ? "-DCOMPONENTS=mpi" : "-DCOMPONENTS=");
+    CHECK_RUN(folder, CMAKE, "--build", language);
+    CHECK_CONTAINS(CHECK_RUN(folder, "env", "HIPAR_DEVICE=host", test_format("%s/program", language)),
+                   is_fortran ? "correct" : "3 2700 99 1899");
 }

@@ -148,4 +148,6 @@ TEST(install, fetch_content_then_a_static_install)
     CHECK(!strstr(CHECK_RUN(folder, "readelf", "--dynamic", program), "libhipar"));
     check_consumer(program);
     build_with_cmake(copy_consumer(folder, "second"), prefix, "-DCMAKE_BUILD_TYPE=Release");
+    check_project_without_c(folder, prefix, "CXX", false);
+    check_project_without_c(folder, prefix, "Fortran", false);
 }

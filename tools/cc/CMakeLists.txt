@@ -1,4 +1,4 @@
-add_executable(hipar-cc main.c meanings.c options.c output.c)
+add_executable(hipar-cc c_options.c main.c meanings.c options.c output.c)
 add_executable(hipar::hipar-cc ALIAS hipar-cc)
 hipar_strict(hipar-cc)
 target_compile_definitions(hipar-cc PRIVATE _GNU_SOURCE HIPAR_VERSION="${PROJECT_VERSION}")

@@ -19,6 +19,9 @@ extern const char cc_usage[];
 /** Fills `command` and the options of `build`. On failure the reason is in the build's log. */
 bool cc_parse(hpi_build *build, char **arguments, cc_command *command);
 
+/** Adds the macros, folders and forced includes of a file of the C compiler's options. False with the reason logged. */
+bool cc_read_c_options(hpi_build *build, const char *path);
+
 /** Refuses an option for the C compiler that would change what a kernel computes there alone. */
 bool cc_check_host_option(hpi_build *build, const char *option);
 

@@ -11,6 +11,7 @@ const char cc_usage[] =
     "\n"
     "  -I DIR, -isystem DIR, -include FILE, -D NAME[=VALUE], -U NAME\n"
     "                         as in cc, for every compiler\n"
+    "  --c-options=FILE       take just those from a file of the C compiler's options, as hipar_add_kernels writes it\n"
     "  -O0 ... -O3            for the CPU's code (default -O3); GPU code is always optimised\n"
     "  -g                     debugging information for the CPU, line tables for GPUs\n"
     "  -ffp-contract=off      no fused multiply-add, on any device, but in a matrix unit\n"
@@ -180,6 +181,8 @@ static bool parse_file_option(parser *p)
         HPI_LIST_ADD(build, &build->options.forced_includes, p->value);
     else if (takes(p, "-D") || takes(p, "-U"))
         HPI_LIST_ADD(build, &build->options.macros, hpi_build_format(build, "-%c%s", p->argument[1], p->value));
+    else if (takes(p, "--c-options"))
+        p->failed = p->failed || !cc_read_c_options(build, p->value);
     else
         return false;
     return true;
