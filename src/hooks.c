@@ -4,6 +4,7 @@
 #include "jit/compiler.h"
 #include "memory/kept.h"
 #include "memory/mirror.h"
+#include "memory/reachable.h"
 #include "replay/recording.h"
 #include "trace/trace.h"
 
@@ -20,6 +21,7 @@ const hpi_hook_table hpi_hooks = {
     .record_withdraw = hpi_record_withdraw,
     .discard_recording = hp_recording_destroy,
     .release_kept = hpi_release_kept,
+    .poison_reachable = hpi_reachable_poison,
     .ready_mirror = hpi_mirror_ready,
     .compile_source = hpi_compile_embedded,
 };

@@ -50,7 +50,8 @@ hpi_events<sizeof...(Events)> hp_after(Events... events)
 /** Blocks until `event` completes. Like hp_queue_wait(), it reports a kernel's failure on the event's queue. */
 HP_API hp_status hp_event_wait(hp_event *event);
 
-/** Sets `*done` to 1 if `event` has completed, else to 0, without waiting for it. */
+/** Sets `*done` to 1 if `event` has completed, else to 0, without waiting for it. Once it has, this gives a kernel's
+ *  failure as hp_event_wait() would, but leaves it for that call too. */
 HP_API hp_status hp_event_query(hp_event *event, int *done);
 
 /** Waits for both events, which belong to one device, and gives the device's time from `start` to `end`. */

@@ -10,8 +10,8 @@
 /** Like hp_buffer_create_typed(), with a host side of the same shape. If `array` is NULL, hipar makes that side, and
  *  both start uninitialised. Otherwise it is the program's array, which the host may go on writing until the mirror's
  *  first use. The array may overlap no other mirror's, and must outlive the buffer, its views and its recordings.
- *  Destroying the buffer waits, and leaves the array up to date; if the device is lost, what is stale gets every bit
- *  set. hp_buffer_pointer() refuses a mirror. */
+ *  Calls fail where hipar can tell that it has not. Destroying the buffer waits, and leaves the array up to date; what
+ * a lost device or an unreported failure has spoilt gets every bit set. hp_buffer_pointer() refuses a mirror. */
 HP_API hp_status hp_buffer_create_mirror(hp_queue *queue, hp_type type, hp_shape shape, void *array,
                                          const hp_buffer_options *options, hp_buffer **out);
 

@@ -40,7 +40,8 @@ typedef struct hp_queue_options {
  *  until hp_queue_destroy(). */
 HP_API hp_status hp_queue_create(const hp_queue_options *options, hp_queue **out);
 
-/** Waits for the queue's work, dropping any failure not yet reported, and frees it. Buffers and events outlive it. */
+/** Waits for the queue's work, and frees it. Buffers and events outlive it. If no call has reported a kernel's failure,
+ *  what that work or later work wrote to the program's own memory gets every bit set. */
 HP_API void hp_queue_destroy(hp_queue *queue);
 
 /** The queue's device; NULL for NULL. */
@@ -50,8 +51,8 @@ HP_API hp_device *hp_queue_device(const hp_queue *queue);
 HP_API unsigned hp_queue_applied_hints(const hp_queue *queue);
 
 /** Blocks until all work submitted so far is done. If a kernel failed an assertion or drew a report from the check
- *  device, the first wait after it returns HP_ERROR_KERNEL, and the queue stays usable. Every blocking call is
- *  a wait. */
+ *  device, the first wait after it returns HP_ERROR_KERNEL, and so does the next wait of each other thread that
+ *  submitted that work or later work. The queue stays usable. Every blocking call is a wait. */
 HP_API hp_status hp_queue_wait(hp_queue *queue);
 
 /** Submits no work: later work on `queue` starts after `wait`, and `*event` marks this point. */

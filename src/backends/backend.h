@@ -85,6 +85,12 @@ typedef struct hpi_pass {
     int64_t grid[3]; /* any size: the backend splits what its hardware cannot take */
 } hpi_pass;
 
+/* An argument whose buffer has a shape, in whose indices a report names its elements. */
+typedef struct hpi_shaped {
+    size_t binding;
+    const hp_shape *shape;
+} hpi_shaped;
+
 /* A launch that is checked and planned: passes over one block of arguments. */
 typedef struct hpi_dispatch {
     void *function; /* from kernel_load() */
@@ -100,6 +106,7 @@ typedef struct hpi_dispatch {
     size_t stack_bytes; /* of a CPU entry; zero if unknown */
     hpi_binding *bindings;
     size_t binding_count;
+    size_t shaped_count;
     hpi_hints hints;
 
     /* The runtime's own. */
@@ -114,6 +121,8 @@ typedef struct hpi_dispatch {
     hp_segments *segments;
     bool partitions;     /* the passes rewrite the segments' partition */
     uint64_t kept_stamp; /* which the segments then get */
+
+    hpi_shaped shaped[HPI_MAX_PARAMETERS]; /* last, since most of it is never touched */
 } hpi_dispatch;
 
 typedef struct hpi_kernel_limits {
@@ -146,13 +155,19 @@ typedef struct hpi_backend {
     void (*release)(int device, hp_memory memory, void *address);
     /* May be NULL. The host may write this memory unseen: it is pinned, or was handed off for writing. */
     void (*expose)(int device, void *address, size_t bytes);
+    /* May be NULL. The allocation at `address` is a mirror's. For kernels that are submitted from now on, only the
+     * addresses of `newer` differ from the host side, and the device's or else the host's are the newer ones. */
+    void (*guard)(int device, void *address, const hpi_region *newer, bool on_device);
 
     hp_status (*stream_create)(int device, void **out);
     void (*stream_destroy)(int device, void *stream); /* after stream_wait() */
     /* Finishes all submitted work. Fails only if the device does: the runtime also waits where it can tell nobody. */
     hp_status (*stream_wait)(int device, void *stream);
-    /* May be NULL. Called after a wait that the user asked for: fails once for what finished work did wrong. */
-    hp_status (*stream_report)(int device, void *stream);
+    /* May be NULL, and the next with it. Fails once for what finished work did wrong, and gives the first and last
+     * tickets of such work. */
+    hp_status (*stream_report)(int device, void *stream, uint64_t *first, uint64_t *last);
+    /* Work that is submitted from now on has this ticket. */
+    void (*stream_number)(int device, void *stream, uint64_t ticket);
     /* Later work on `stream` starts after the point that `event`, of any device of this backend, marks now.
      * The event may then be recorded again or destroyed. */
     hp_status (*stream_follow)(int device, void *stream, void *event);

@@ -7,6 +7,7 @@
 struct hpi_binding;
 struct hpi_deed;
 struct hpi_launch_request;
+struct hpi_timeline;
 struct hpi_transfer;
 
 typedef struct hpi_hook_table {
@@ -40,6 +41,11 @@ typedef struct hpi_hook_table {
 
     /* Frees what is kept for a device, and gives whether there was any. Called with no timeline's lock. */
     bool (*release_kept)(const hp_device *device);
+
+    /* ---- Memory that the program can reach by itself ---- */
+
+    /* For a queue that is closing with a failure untold: poisons what its work wrote there from `ticket` on. */
+    void (*poison_reachable)(const struct hpi_timeline *timeline, uint64_t ticket);
 
     /* ---- Mirrors ---- */
 

@@ -4,6 +4,8 @@
  * follows it. And work is entered in one order for the whole process, so none can wait for later work. */
 #include "history.h"
 
+enum { USE_FLAGS = HPI_WRITES | HPI_OF_A_MIRROR };
+
 HPI_PROCESS_MUTEX(order_lock)
 
 static void require(hpi_precedence *precedence, const hpi_use *earlier)
@@ -22,6 +24,8 @@ static void inherit(hpi_timeline *timeline, uint64_t ticket, const hpi_timeline 
     for (size_t i = 0; i < HP_MAX_QUEUES / 64; i++)
         timeline->sources.words[i] |= source->sources.words[i];
     timeline->sources.words[source->index / 64] |= UINT64_C(1) << source->index % 64;
+    if (!timeline->inherited_at)
+        timeline->inherited_from = ticket;
     timeline->inherited_at = ticket;
 }
 
@@ -32,16 +36,33 @@ void hpi_history_inherit(hpi_timeline *timeline, uint64_t ticket, const hpi_time
     pthread_mutex_unlock(&order_lock);
 }
 
-hpi_timeline_set hpi_history_take_sources(hpi_timeline *timeline)
+hpi_sources hpi_history_sources(const hpi_timeline *timeline)
 {
     pthread_mutex_lock(&order_lock);
-    const hpi_timeline_set sources = timeline->sources;
-    if (hpi_timeline_has_done(timeline, timeline->inherited_at)) {
+    const hpi_sources sources = {timeline->sources, timeline->inherited_from, timeline->inherited_at};
+    pthread_mutex_unlock(&order_lock);
+    return sources;
+}
+
+void hpi_history_forget_sources(hpi_timeline *timeline, uint64_t ticket)
+{
+    pthread_mutex_lock(&order_lock);
+    if (timeline->inherited_at <= ticket) {
         timeline->sources = (hpi_timeline_set){0};
         timeline->inherited_at = 0;
     }
     pthread_mutex_unlock(&order_lock);
-    return sources;
+}
+
+int hpi_history_outputs(const hpi_history *history, hpi_use out[HPI_HISTORY_LENGTH])
+{
+    int count = 0;
+    pthread_mutex_lock(&order_lock);
+    for (int i = 0; i < history->count; i++)
+        if (history->uses[i].flags == HPI_WRITES)
+            out[count++] = history->uses[i];
+    pthread_mutex_unlock(&order_lock);
+    return count;
 }
 
 /* Puts `use` in a full history, widened to stand for the one that it replaces. That can order work needlessly, but
@@ -59,6 +80,7 @@ static void absorb_one(hpi_history *history, hpi_use *use, hpi_precedence *prece
     const hpi_region a = use->region, b = victim->region;
     use->region = (hpi_region){.begin = a.begin < b.begin ? a.begin : b.begin, .end = a.end > b.end ? a.end : b.end};
     use->writes |= victim->writes;
+    use->flags = use->flags == HPI_WRITES || victim->flags == HPI_WRITES ? HPI_WRITES : use->flags | victim->flags;
     *victim = *use;
 }
 
@@ -68,7 +90,7 @@ static bool renew(const hpi_timeline *timeline, uint64_t ticket, const hpi_bindi
     hpi_history *history = binding->history;
     hpi_use *only = history->uses;
     if (history->count != 1 || history->contested || only->timeline != timeline ||
-        only->writes != (bool)(binding->flags & HPI_WRITES) || only->region.begin != binding->region.begin ||
+        only->flags != (binding->flags & USE_FLAGS) || only->region.begin != binding->region.begin ||
         only->region.end != binding->region.end || hpi_region_has_gaps(&only->region) ||
         hpi_region_has_gaps(&binding->region))
         return false;
@@ -107,6 +129,7 @@ __attribute__((noinline)) static void record(hpi_timeline *timeline, uint64_t ti
     use->timeline = timeline;
     use->ticket = ticket;
     use->writes = writes;
+    use->flags = binding->flags & USE_FLAGS;
     use->region = binding->region;
     if (history->count == HPI_HISTORY_LENGTH)
         absorb_one(history, use, precedence);

@@ -8,10 +8,14 @@
 
 enum { HPI_HISTORY_LENGTH = 32, HPI_CONTESTED_USES = 64 };
 
+/* A flag of a binding: the work only keeps a mirror's sides the same, and so makes no data. */
+enum { HPI_OF_A_MIRROR = 1 << 30 };
+
 typedef struct hpi_use {
     hpi_timeline *timeline;
     uint64_t ticket;
     bool writes;
+    unsigned flags; /* only HPI_WRITES and HPI_OF_A_MIRROR */
     hpi_region region;
 } hpi_use;
 
@@ -50,9 +54,19 @@ hp_status hpi_history_order(hpi_timeline *timeline, uint64_t ticket, const hpi_b
  */
 void hpi_history_inherit(hpi_timeline *timeline, uint64_t ticket, const hpi_timeline *source);
 
-/* Gives the timelines that `timeline` inherits from. It then inherits no more from them, if that work of its own is
- * done. */
-hpi_timeline_set hpi_history_take_sources(hpi_timeline *timeline);
+/* The timelines that one inherits from, and the first and last of its own tickets that added to them. */
+typedef struct hpi_sources {
+    hpi_timeline_set set;
+    uint64_t first, last;
+} hpi_sources;
+
+hpi_sources hpi_history_sources(const hpi_timeline *timeline);
+
+/* Makes `timeline` inherit no more from them, unless work after `ticket` added any. */
+void hpi_history_forget_sources(hpi_timeline *timeline, uint64_t ticket);
+
+/* Copies the unfinished uses that made data, and gives their count. */
+int hpi_history_outputs(const hpi_history *history, hpi_use out[HPI_HISTORY_LENGTH]);
 
 /* While the host has a region mapped, no work may touch it. Removing one that is not in the list does nothing. */
 void hpi_history_map(hpi_history *history, hpi_mapping *mapping);

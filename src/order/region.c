@@ -60,3 +60,51 @@ bool hpi_stripes_meet(const hpi_region *a, const hpi_region *b)
     }
     return false;
 }
+
+/* From an address that the region holds. */
+static size_t run_length(const hpi_region *region, uintptr_t address)
+{
+    size_t length = region->end - address;
+    for (const hpi_stripe *stripe = region->stripes; stripe < region->stripes + region->stripe_count; stripe++) {
+        const size_t left = stripe->length - (address - region->begin) % stripe->period;
+        length = left < length ? left : length;
+    }
+    return length;
+}
+
+size_t hpi_regions_next_run(const hpi_region *a, const hpi_region *b, uintptr_t *address)
+{
+    const uintptr_t begin = a->begin > b->begin ? a->begin : b->begin;
+    for (uintptr_t at = *address > begin ? *address : begin; at < a->end && at < b->end;) {
+        const uintptr_t next = next_in_region(b, next_in_region(a, at));
+        if (next == at) {
+            const size_t in_a = run_length(a, at), in_b = run_length(b, at);
+            *address = at;
+            return in_a < in_b ? in_a : in_b;
+        }
+        at = next;
+    }
+    return 0;
+}
+
+void hpi_regions_poison(const hpi_region *a, const hpi_region *b, uintptr_t shift)
+{
+    size_t bytes;
+    for (uintptr_t at = 0; (bytes = hpi_regions_next_run(a, b, &at)); at += bytes)
+        memset((void *)(at + shift), 0xff, bytes);
+}
+
+hpi_region hpi_regions_hull(const hpi_region *a, const hpi_region *b)
+{
+    const hpi_region *first = a->begin <= b->begin ? a : b, *second = first == a ? b : a;
+    hpi_region hull = {.begin = first->begin, .end = a->end > b->end ? a->end : b->end};
+    for (const hpi_stripe *own = first->stripes; own < first->stripes + first->stripe_count; own++) {
+        for (const hpi_stripe *other = second->stripes; other < second->stripes + second->stripe_count; other++) {
+            const size_t reach = (second->begin - first->begin) % own->period + other->length;
+            if (other->period == own->period && reach < own->period)
+                hull.stripes[hull.stripe_count++] =
+                    (hpi_stripe){own->period, reach > own->length ? reach : own->length};
+        }
+    }
+    return hull;
+}

@@ -40,6 +40,15 @@ static inline bool hpi_regions_overlap(const hpi_region *a, const hpi_region *b)
     return a->begin < b->end && b->begin < a->end && hpi_stripes_meet(a, b);
 }
 
+/* Moves `*address` on to the next that both regions hold, and gives how many they hold from there; zero at the end. */
+size_t hpi_regions_next_run(const hpi_region *a, const hpi_region *b, uintptr_t *address);
+
+/* Sets every bit of the bytes that lie `shift` after the addresses that both regions hold. */
+void hpi_regions_poison(const hpi_region *a, const hpi_region *b, uintptr_t shift);
+
+/* A region that holds both, with the gaps that they have in common. */
+hpi_region hpi_regions_hull(const hpi_region *a, const hpi_region *b);
+
 /* May say no where the answer is yes. */
 static inline bool hpi_region_covers(const hpi_region *outer, const hpi_region *inner)
 {

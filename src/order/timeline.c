@@ -12,6 +12,20 @@ hpi_timeline *hpi_timeline_at(int index)
     return &timelines[index];
 }
 
+/* The numbers of the latest failures that were told. One that has lost its place counts as untold again. */
+enum { TOLD_PLACES = 4 * HP_MAX_QUEUES };
+static _Atomic uint64_t told[TOLD_PLACES];
+
+void hpi_failure_tell(const hpi_failure *failure)
+{
+    told[failure->number % TOLD_PLACES] = failure->number;
+}
+
+bool hpi_failure_is_untold(const hpi_failure *failure)
+{
+    return failure->held && told[failure->number % TOLD_PLACES] != failure->number;
+}
+
 static void create_locks(hpi_timeline *timeline)
 {
     pthread_mutex_init(&timeline->turn, NULL);
@@ -40,7 +54,8 @@ __attribute__((constructor)) static void watch_forks(void)
 static int free_timeline(bool even_failed)
 {
     int index = 0;
-    while (index < HP_MAX_QUEUES && (taken[index] || (timelines[index].failure.held && !even_failed)))
+    while (index < HP_MAX_QUEUES &&
+           (taken[index] || (!even_failed && hpi_failure_is_untold(&timelines[index].failure))))
         index++;
     return index == HP_MAX_QUEUES && !even_failed ? free_timeline(true) : index;
 }
@@ -87,6 +102,7 @@ hp_status hpi_timeline_open(hp_queue *queue, hp_device *device, void *stream, hp
     timeline->opened_at = timeline->submitted;
     timeline->settled = timeline->submitted;
     timeline->failure.held = false;
+    timeline->seen_through = 0;
     *out = timeline;
     pthread_mutex_unlock(&timeline->lock);
     return HP_OK;
@@ -108,11 +124,21 @@ void hpi_timeline_close(hpi_timeline *timeline)
     pthread_mutex_unlock(&table_lock);
 }
 
+static void raise_to(_Atomic uint64_t *bound, uint64_t ticket)
+{
+    uint64_t known = atomic_load(bound);
+    while (known < ticket && !atomic_compare_exchange_weak(bound, &known, ticket)) {
+    }
+}
+
 void hpi_timeline_note_done(hpi_timeline *timeline, uint64_t ticket)
 {
-    uint64_t known = atomic_load(&timeline->completed);
-    while (known < ticket && !atomic_compare_exchange_weak(&timeline->completed, &known, ticket)) {
-    }
+    raise_to(&timeline->completed, ticket);
+}
+
+void hpi_timeline_note_seen(hpi_timeline *timeline, uint64_t ticket)
+{
+    raise_to(&timeline->seen_through, ticket);
 }
 
 static void lock_when_submitted(hpi_timeline *timeline, uint64_t ticket)

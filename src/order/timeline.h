@@ -25,13 +25,23 @@ typedef struct hpi_timeline_set {
     uint64_t words[HP_MAX_QUEUES / 64];
 } hpi_timeline_set;
 
-/* What a timeline's kernels did wrong, until its own queue has reported that. */
+/* What a timeline's kernels did wrong. It is held until a wait on its own queue has reported it. */
 typedef struct hpi_failure {
     atomic_bool held;
+    bool is_inherited;
     hp_status status;
-    uint64_t number; /* rises through the process */
+    uint64_t number;      /* rises through the process */
+    uint64_t first, last; /* no work failed before the first ticket, and a wait must reach the last to end it */
+    uint64_t through;     /* the last ticket that was submitted before it was reported */
+    uint64_t spoilt_from; /* the first ticket whose output may be wrong, or HPI_NO_TICKET */
     char text[HPI_MESSAGE_BYTES];
 } hpi_failure;
+
+#define HPI_NO_TICKET UINT64_MAX
+
+/* Notes that some call has given the program a failure, on whichever queue. */
+void hpi_failure_tell(const hpi_failure *failure);
+bool hpi_failure_is_untold(const hpi_failure *failure);
 
 typedef struct hpi_timeline {
     _Alignas(64) pthread_mutex_t turn; /* held through a whole submission; guards the next */
@@ -52,8 +62,10 @@ typedef struct hpi_timeline {
     hpi_milestone milestones[HPI_MILESTONES];
     int next_milestone; /* the oldest */
     int index;
-    hpi_timeline_set sources;      /* the history's own, like the next */
-    _Atomic uint64_t inherited_at; /* the last ticket that added to them, or zero */
+    _Atomic uint64_t seen_through; /* the program may learn that this much is done, without a wait on this queue */
+    hpi_timeline_set sources;      /* the history's own, like the next two */
+    uint64_t inherited_from;       /* the first ticket that added to them ... */
+    _Atomic uint64_t inherited_at; /* ... and the last, or zero */
 } hpi_timeline;
 
 hpi_timeline *hpi_timeline_at(int index);
@@ -74,6 +86,7 @@ static inline bool hpi_timeline_has_settled(hpi_timeline *timeline, uint64_t tic
 }
 
 void hpi_timeline_note_done(hpi_timeline *timeline, uint64_t ticket);
+void hpi_timeline_note_seen(hpi_timeline *timeline, uint64_t ticket);
 
 /* Blocks until the work of `ticket`, which another thread may still be submitting, is done. */
 hp_status hpi_timeline_wait_for(hpi_timeline *timeline, uint64_t ticket);

@@ -25,7 +25,10 @@ void hp_event_destroy(hp_event *event)
 
 void *hp_event_native(const hp_event *event)
 {
-    return event && hpi_device_is_gpu(event->device) ? event->native : NULL;
+    if (!event || !hpi_device_is_gpu(event->device))
+        return NULL;
+    hpi_timeline_note_seen(event->timeline, event->ticket);
+    return event->native;
 }
 
 hp_status hpi_event_finish(hp_event *event)
@@ -41,7 +44,7 @@ hp_status hp_event_wait(hp_event *event)
         return hpi_fail_null(__func__, "the event");
     const hp_status status = hpi_event_finish(event);
     if (status == HP_OK)
-        return hpi_queue_report(event->timeline, event->ticket);
+        return hpi_queue_report(event->timeline, event->ticket, HPI_BY_EVENT);
     hpi_timeline_drop_results(event->timeline, 0);
     return status;
 }
@@ -52,16 +55,11 @@ hp_status hp_event_query(hp_event *event, int *done)
         return hpi_fail_null(__func__, event ? "done" : "the event");
     bool complete = false;
     const hp_status status = event->device->backend->event_query(event->device->index, event->native, &complete);
-    if (complete) {
-        hpi_timeline *timeline = event->timeline;
-        hpi_timeline_note_done(timeline, event->ticket);
-        pthread_mutex_lock(&timeline->lock);
-        if (timeline->queue)
-            hpi_queue_deliver_results(timeline->queue);
-        pthread_mutex_unlock(&timeline->lock);
-    }
     *done = complete;
-    return status;
+    if (status != HP_OK || !complete)
+        return status;
+    hpi_timeline_note_done(event->timeline, event->ticket);
+    return hpi_queue_report(event->timeline, event->ticket, HPI_BY_POLLING);
 }
 
 hp_status hp_event_elapsed(hp_event *start, hp_event *end, double *seconds)

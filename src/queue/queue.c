@@ -52,9 +52,13 @@ static hp_status create(const char *call, const hp_queue_options *options, void 
         return status;
     }
     device->open_queues++;
-    status = hpi_queue_open_gate(queue);
+    status = hpi_queue_change_submitter(queue, call);
+    if (status == HP_OK)
+        status = hpi_queue_open_gate(queue);
     if (status == HP_OK) /* from here on, other queues may ask for this one's failures */
         status = hpi_timeline_open(queue, device, queue->stream, &queue->timeline);
+    if (status == HP_OK && borrowed)
+        hpi_timeline_note_seen(queue->timeline, HPI_NO_TICKET);
     if (status == HP_OK)
         status = hpi_hooks.observe_open(call, queue);
     if (status != HP_OK) {
@@ -100,6 +104,8 @@ void hp_queue_destroy(hp_queue *queue)
         hpi_hooks.release_kept(queue->device);
     hpi_memory_release(queue->device, &queue->scratch);
     hpi_queue_free_results(queue);
+    hpi_queue_free_submitters(queue);
+    free(queue->reads.all);
     if (queue->log)
         backend->release(index, HP_MEMORY_DEVICE, queue->log);
     if (queue->gate)
@@ -122,7 +128,10 @@ unsigned hp_queue_applied_hints(const hp_queue *queue)
 
 void *hp_queue_native(const hp_queue *queue)
 {
-    return queue && hpi_device_is_gpu(queue->device) ? queue->device->backend->stream_native(queue->stream) : NULL;
+    if (!queue || !hpi_device_is_gpu(queue->device))
+        return NULL;
+    hpi_timeline_note_seen(queue->timeline, HPI_NO_TICKET);
+    return queue->device->backend->stream_native(queue->stream);
 }
 
 hp_status hp_queue_wait(hp_queue *queue)
@@ -133,7 +142,7 @@ hp_status hp_queue_wait(hp_queue *queue)
     uint64_t last;
     const hp_status status = hpi_timeline_drain(queue->timeline, &last);
     if (status == HP_OK)
-        return hpi_queue_report(queue->timeline, last);
+        return hpi_queue_report(queue->timeline, last, HPI_BY_WAITING);
     /* The caller may now free what the work uses, so in case the failure passes, the work gets a second chance to end.
      */
     HPI_KEEPING_MESSAGE((void)hpi_timeline_drain(queue->timeline, &last));

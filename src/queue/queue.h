@@ -6,6 +6,21 @@
 #include "devices/allocation.h"
 #include "order/history.h"
 
+/* A thread that has submitted to a queue, and so must hear if that work fails, whoever else hears first. */
+typedef struct hpi_submitter {
+    struct hpi_submitter *next;
+    uint64_t thread;
+    uint64_t last;             /* of its tickets */
+    uint64_t latest_inherited; /* the number of the last failure of another queue's that it was given */
+    hpi_failure owed;
+} hpi_submitter;
+
+/* The host memory that copies write, until a wait has told whether their data is sound. In the order of the tickets. */
+typedef struct hpi_reads {
+    struct hpi_read *all;
+    size_t first, end, room;
+} hpi_reads;
+
 struct hp_queue {
     hp_device *device;
     hpi_timeline *timeline;
@@ -21,7 +36,11 @@ struct hp_queue {
     /* Guarded by the timeline's lock. */
     void *observation;         /* NULL unless the environment asks for one */
     uint64_t latest_inherited; /* the number of the last failure of another queue's that it reported */
+    uint64_t judged;           /* a fault that is raised from now on is of a later ticket */
+    uint64_t last_result;      /* the last ticket that has a result for the host */
+    hpi_reads reads;
 
+    hpi_submitter *submitters;   /* the latest first, and never NULL; the list changes under both locks */
     struct hpi_results *results; /* NULL until a launch has one; made under both locks */
 
     /* Guarded by the timeline's turn. */
@@ -107,13 +126,68 @@ static inline bool hpi_queue_is_recording(const hp_queue *queue)
 /* Makes the gate and the record through which kernels report. */
 hp_status hpi_queue_open_gate(hp_queue *queue);
 
-/* Fails, once, if finished work went wrong on the queue that gave out `ticket`, unless that queue is gone; or on
- * another queue, which has not reported that, and whose results this one has used. */
-hp_status hpi_queue_report(hpi_timeline *timeline, uint64_t ticket);
+/* With the timeline's lock: holds the fault that the last ticket has raised, on a device that runs work at once. */
+void hpi_queue_hold_fault(hp_queue *queue);
 
-/* For a queue that has finished for good: leaves what it has not reported with its timeline. */
+/* Gives the thread's message to the next wait of the queue that gave out `ticket`, unless that queue is gone. */
+void hpi_queue_hold_message(hpi_timeline *timeline, uint64_t ticket);
+
+typedef enum hpi_hearing {
+    HPI_BY_WAITING, /* for the queue */
+    HPI_BY_EVENT,
+    HPI_BY_POLLING /* an event, which leaves the failure for a wait too */
+} hpi_hearing;
+
+/* Fails if work up to `ticket`, which is done, went wrong; or work on another queue, which has not reported that, and
+ * whose results this one has used. It fails once for the first thread to ask, and for each whose work was affected. */
+hp_status hpi_queue_report(hpi_timeline *timeline, uint64_t ticket, hpi_hearing hearing);
+
+/* Of work that is done: the first ticket whose output may be wrong, by a failure that no call has given the program;
+ * or HPI_NO_TICKET. Called with no timeline's lock. */
+uint64_t hpi_timeline_spoilt_from(hpi_timeline *timeline);
+
+/* Copies the uses of `history` whose output is so spoilt, and gives their count. It waits for their work. */
+int hpi_history_spoilt(const hpi_history *history, hpi_use out[HPI_HISTORY_LENGTH]);
+
+/* For a queue that has finished for good: leaves what it has not reported with its timeline, and poisons what that
+ * may have spoilt in the program's memory. */
 void hpi_queue_leave_failures(hp_queue *queue);
 uint64_t hpi_failures_so_far(void);
+
+/* ---- submitters.c ---- */
+
+/* Numbers the calling thread, unless zero. No other has had that number. */
+extern _Thread_local uint64_t hpi_this_thread;
+
+/* Makes the calling thread the first of the queue's submitters. In a turn, or before the queue has a timeline. */
+hp_status hpi_queue_change_submitter(hp_queue *queue, const char *name);
+
+/* The next three are called with the timeline's lock. This gives the calling thread's, or NULL. */
+hpi_submitter *hpi_queue_own_submitter(const hp_queue *queue);
+/* Owes `failure` to each thread whose work it may have affected. */
+void hpi_queue_owe(hp_queue *queue, const hpi_failure *failure);
+/* The first ticket of any failure that is owed, or HPI_NO_TICKET. */
+uint64_t hpi_queue_owed_from(const hp_queue *queue);
+
+void hpi_queue_free_submitters(hp_queue *queue);
+
+/* ---- reads.c ---- */
+
+/* A copy's destination in the host's own memory. */
+static inline bool hpi_binding_is_read_to_host(const hpi_binding *binding)
+{
+    return !binding->history && binding->kind == HPI_BINDING_BUFFER && (binding->flags & HPI_WRITES);
+}
+
+/* In a turn, before its ticket. */
+hp_status hpi_queue_expect_reads(hp_queue *queue, const hpi_needs *needs);
+
+/* In a turn that has failed, without the timeline's lock. */
+void hpi_queue_cancel_reads(hp_queue *queue, uint64_t ticket);
+
+/* The next two are called with the timeline's lock. The program may now free the memory of tickets up to this. */
+void hpi_queue_forget_reads(hp_queue *queue, uint64_t ticket);
+void hpi_queue_poison_reads(hp_queue *queue, uint64_t first_ticket);
 
 /* ---- results.c ---- */
 
@@ -125,8 +199,8 @@ hp_status hpi_queue_make_room_for_results(hp_queue *queue, const hpi_needs *need
 /* The next two are called with the timeline's lock. This gives where the turn's work must store what `variable` gets.
  */
 void *hpi_queue_expect_result(hp_queue *queue, void *variable, size_t bytes);
-/* Sets the variables of work that is known to be done. */
-void hpi_queue_deliver_results(hp_queue *queue);
+/* Sets the variables of work that is known to be done, and has a ticket below `before`. */
+void hpi_queue_deliver_results(hp_queue *queue, uint64_t before);
 
 /* After a call has failed, when the caller may give up its variables: those of one ticket, or with zero all. */
 void hpi_timeline_drop_results(hpi_timeline *timeline, uint64_t ticket);

@@ -40,11 +40,25 @@ static hp_status create(hp_queue *queue, const char *name)
 static bool has_room(hp_queue *queue, const hpi_needs *needs)
 {
     pthread_mutex_lock(&queue->timeline->lock);
-    hpi_queue_deliver_results(queue);
     const bool fits = queue->results->end + needs->result_count <= MOST_RESULTS &&
                       queue->results->used + needs->result_bytes <= HPI_RESULT_BYTES;
     pthread_mutex_unlock(&queue->timeline->lock);
     return fits;
+}
+
+/* This is no wait of the program's, so a result that may be wrong stays poison. */
+static hp_status deliver_all(hp_queue *queue)
+{
+    hpi_timeline *timeline = queue->timeline;
+    HPI_TRY(hpi_timeline_wait_for(timeline, timeline->issued));
+    const uint64_t spoilt = hpi_timeline_spoilt_from(timeline);
+    pthread_mutex_lock(&timeline->lock);
+    for (size_t i = 0; i < queue->results->end; i++)
+        if (queue->results->all[i].ticket >= spoilt)
+            queue->results->all[i].variable = NULL;
+    hpi_queue_deliver_results(queue, HPI_NO_TICKET);
+    pthread_mutex_unlock(&timeline->lock);
+    return HP_OK;
 }
 
 hp_status hpi_queue_make_room_for_results(hp_queue *queue, const hpi_needs *needs)
@@ -55,7 +69,7 @@ hp_status hpi_queue_make_room_for_results(hp_queue *queue, const hpi_needs *need
     if (!queue->results)
         return create(queue, needs->name);
     while (!has_room(queue, needs))
-        HPI_TRY(hpi_timeline_wait_for(queue->timeline, queue->timeline->issued));
+        HPI_TRY(deliver_all(queue));
     return HP_OK;
 }
 
@@ -64,18 +78,19 @@ void *hpi_queue_expect_result(hp_queue *queue, void *variable, size_t bytes)
     hpi_results *results = queue->results;
     const size_t offset = results->used;
     results->all[results->end++] = (result){variable, offset, bytes, queue->timeline->issued};
+    queue->last_result = queue->timeline->issued;
     results->used += hpi_align_up(bytes, HPI_MAX_ALIGNMENT);
     return results->pinned.address + offset;
 }
 
-void hpi_queue_deliver_results(hp_queue *queue)
+void hpi_queue_deliver_results(hp_queue *queue, uint64_t before)
 {
     hpi_results *results = queue->results;
     if (!results)
         return;
     for (; results->first < results->end; results->first++) {
         const result *next = &results->all[results->first];
-        if (!hpi_timeline_has_done(queue->timeline, next->ticket))
+        if (next->ticket >= before || !hpi_timeline_has_done(queue->timeline, next->ticket))
             return;
         if (next->variable)
             memcpy(next->variable, results->pinned.address + next->offset, next->bytes);
@@ -91,6 +106,8 @@ void hpi_timeline_drop_results(hpi_timeline *timeline, uint64_t ticket)
     for (size_t i = 0; results && i < results->end; i++)
         if (!ticket || results->all[i].ticket == ticket)
             results->all[i].variable = NULL;
+    if (timeline->queue && !ticket)
+        hpi_queue_forget_reads(timeline->queue, HPI_NO_TICKET);
     pthread_mutex_unlock(&timeline->lock);
 }
 

@@ -48,7 +48,8 @@ static hp_status grow_log(hp_queue *queue, size_t bytes)
 static hp_status check_unmapped(const hpi_needs *needs)
 {
     for (const hpi_binding *b = needs->bindings; b < needs->bindings + needs->binding_count; b++)
-        if (b->history && hpi_history_is_mapped(b->history, &b->region))
+        if (b->history && atomic_load_explicit(&b->history->mappings, memory_order_relaxed) &&
+            hpi_history_is_mapped(b->history, &b->region))
             return hpi_fail(HP_ERROR_INVALID, "%s: the memory of %s is mapped; call hp_buffer_unmap() first",
                             needs->name, b->name ? b->name : "a buffer");
     return HP_OK;
@@ -63,7 +64,7 @@ static hp_status ready_mirrors(hp_queue *queue, const hpi_needs *needs)
 }
 
 /* Most work has neither a mapping nor a mirror to think of. */
-static hp_status ready_memory(hp_queue *queue, const hpi_needs *needs)
+static hp_status ready_memory(hp_queue *queue, const hpi_needs *needs, bool *reads_to_host)
 {
     uintptr_t any = 0;
     for (size_t i = 0; i < needs->binding_count; i++) {
@@ -71,6 +72,8 @@ static hp_status ready_memory(hp_queue *queue, const hpi_needs *needs)
         if (history)
             any |=
                 (uintptr_t)atomic_load_explicit(&history->mappings, memory_order_relaxed) | (uintptr_t)history->mirror;
+        else
+            *reads_to_host |= hpi_binding_is_read_to_host(&needs->bindings[i]);
     }
     if (!any)
         return HP_OK;
@@ -84,6 +87,8 @@ static hp_status follow_events(hp_queue *queue, hp_wait_list wait)
     const hp_device *device = queue->device;
     for (size_t i = 0; i < wait.count; i++) {
         const hp_event *earlier = wait.events[i];
+        if (earlier && earlier->timeline != queue->timeline)
+            hpi_timeline_note_seen(earlier->timeline, earlier->ticket);
         if (earlier && earlier->timeline != queue->timeline &&
             !hpi_timeline_has_settled(earlier->timeline, earlier->ticket))
             hpi_history_inherit(queue->timeline, queue->timeline->issued + 1, earlier->timeline);
@@ -100,15 +105,18 @@ static hp_status follow_events(hp_queue *queue, hp_wait_list wait)
     return HP_OK;
 }
 
-static hp_status make_ready(hp_queue *queue, const hpi_needs *needs, hp_wait_list wait)
+static hp_status make_ready(hp_queue *queue, const hpi_needs *needs, hp_wait_list wait, bool reads_to_host)
 {
+    if (__builtin_expect(queue->submitters->thread != hpi_this_thread, 0))
+        HPI_TRY(hpi_queue_change_submitter(queue, needs->name));
     if (needs->scratch_bytes > queue->scratch.bytes)
         HPI_TRY(grow_scratch(queue, needs->name, needs->scratch_bytes));
     if (needs->log_bytes > queue->log_bytes)
         HPI_TRY(grow_log(queue, needs->log_bytes));
     if (needs->result_count)
         HPI_TRY(hpi_queue_make_room_for_results(queue, needs));
-    return follow_events(queue, wait);
+    HPI_TRY(follow_events(queue, wait));
+    return reads_to_host ? hpi_queue_expect_reads(queue, needs) : HP_OK;
 }
 
 hp_status hpi_turn_begin(hp_queue *queue, const hpi_needs *needs, hp_wait_list wait, hp_event **event, hpi_turn *out)
@@ -117,14 +125,15 @@ hp_status hpi_turn_begin(hp_queue *queue, const hpi_needs *needs, hp_wait_list w
         return hpi_fail_recording(needs->name);
     if (wait.count)
         HPI_TRY(finish_foreign_events(queue, needs->name, wait));
-    HPI_TRY(ready_memory(queue, needs));
+    bool reads_to_host = false;
+    HPI_TRY(ready_memory(queue, needs, &reads_to_host));
     *out = (hpi_turn){.wanted = event, .lends = needs->lends};
     if (event)
         HPI_TRY(hpi_event_create(needs->name, queue->device, &out->made));
 
     hpi_timeline *timeline = queue->timeline;
     pthread_mutex_lock(&timeline->turn);
-    hp_status status = make_ready(queue, needs, wait);
+    hp_status status = make_ready(queue, needs, wait, reads_to_host);
     if (status != HP_OK) {
         pthread_mutex_unlock(&timeline->turn);
         hp_event_destroy(out->made);
@@ -133,6 +142,9 @@ hp_status hpi_turn_begin(hp_queue *queue, const hpi_needs *needs, hp_wait_list w
     /* From here others may be waiting for the ticket, so the turn must end whatever fails. */
     status = hpi_history_order(timeline, ++timeline->issued, needs->bindings, needs->binding_count, &queue->precedence);
     pthread_mutex_lock(&timeline->lock);
+    queue->submitters->last = timeline->issued;
+    if (queue->device->backend->stream_number)
+        queue->device->backend->stream_number(queue->device->index, queue->stream, timeline->issued);
     if (status != HP_OK)
         (void)hpi_turn_end(queue, out, status);
     return status;
@@ -152,14 +164,19 @@ hp_status hpi_turn_end(hp_queue *queue, const hpi_turn *turn, hp_status submitte
     timeline->submitted = ticket;
     if (!turn->lends || !timeline->lent_from)
         timeline->lent_from = turn->lends ? ticket : 0;
-    if (device->backend->synchronous)
+    if (device->backend->synchronous) {
+        if (__builtin_expect(queue->fault->raised, 0))
+            hpi_queue_hold_fault(queue);
         hpi_timeline_note_done(timeline, ticket);
+    }
     pthread_cond_broadcast(&timeline->changed);
     pthread_mutex_unlock(&timeline->lock);
 
     /* A milestone after all work would slow every launch. One made only on demand would cover later work too. */
     if (status == HP_OK && queue->precedence.wants_milestone && !device->backend->synchronous && !turn->lends)
         status = hpi_timeline_add_milestone(timeline);
+    if (status != HP_OK)
+        hpi_queue_cancel_reads(queue, ticket);
     pthread_mutex_unlock(&timeline->turn);
     if (status != HP_OK)
         hp_event_destroy(turn->made);

@@ -169,3 +169,61 @@ TEST_ON("check", mirrors, start_unwritten_without_an_array)
     CHECK_STATUS(hp_launch(queue, &total, hp_elements(2), mirror_of(queue, hp_shape_of(2), NULL), hp_arg_result(&sum)),
                  HP_ERROR_KERNEL, "written");
 }
+
+TEST_ON("check", mirrors, report_at_the_next_wait_a_write_that_a_destroy_would_lose)
+{
+    for (int asks = 0; asks < 2; asks++) {
+        int *array = counting(4);
+        hp_buffer *mirror;
+        CHECK_OK(hp_buffer_create_mirror(queue, hp_type_of(int), hp_shape_between(1, 5), array, NULL, &mirror));
+        CHECK_OK(hp_launch(queue, &add_to_box, hp_between(1, 5), mirror, 1));
+        CHECK_OK(asks ? hp_buffer_use_on_host(queue, mirror, HP_ACCESS_WRITE, NULL) : hp_queue_wait(queue));
+        array[2] = 42;
+        hp_buffer_destroy(mirror);
+        if (!asks)
+            CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "hp_buffer_destroy: the host wrote element (3)");
+        CHECK_OK(hp_queue_wait(queue));
+        CHECK_EQ(array[2], 42);
+    }
+}
+
+TEST_ON("check", mirrors, that_are_large_report_a_write_before_it_is_lost)
+{
+    enum { INTS = 100000 };
+    int *array = counting(INTS);
+    hp_buffer *mirror = mirror_of(queue, hp_shape_of(INTS), array);
+    CHECK_OK(hp_launch(queue, &add, hp_elements(1), view_of(mirror, 0, 4), 1));
+    array[500] = 0;
+    CHECK_STATUS(hp_launch(queue, &add, hp_elements(1), view_of(mirror, 4000, 4), 1), HP_ERROR_KERNEL, "(500)");
+    CHECK_OK(hp_launch(queue, &add, hp_elements(1), view_of(mirror, 4000, 4), 1));
+    array[600] = 0;
+    CHECK_STATUS(hp_buffer_use_on_host(queue, view_of(mirror, 0, 4), HP_ACCESS_READ, NULL), HP_ERROR_KERNEL, "(600)");
+}
+
+/* Boxes of one array come and go, and a map of its cells says which must be refused. */
+TEST_ON("host", mirrors, overlap_exactly_when_they_share_a_cell)
+{
+    enum { SIDE = 32, CELLS = SIDE * SIDE, PLACES = 150 };
+    int *array = counting(CELLS), *owners = test_alloc(CELLS * sizeof *owners), refused = 0;
+    hp_buffer *mirrors[PLACES] = {0};
+    for (int round = 0; round < 3000 + PLACES; round++) {
+        const int place = round < 3000 ? (int)test_random_in(0, PLACES - 1) : round - 3000;
+        hp_buffer_destroy(mirrors[place]);
+        for (int i = 0; i < CELLS; i++)
+            owners[i] = owners[i] == place + 1 ? 0 : owners[i];
+        if (round >= 3000)
+            continue;
+        hp_shape shape = hp_shape_of(test_random_in(1, 2), test_random_in(1, 4));
+        const int64_t pitch = round % 7 ? SIDE : 5, first = test_random_in(0, CELLS - 4 * SIDE);
+        shape.row_bytes = pitch * (int64_t)sizeof *array;
+        bool is_taken = false;
+        for (int64_t i = 0; i < shape.nx * shape.ny; i++)
+            is_taken |= owners[first + i % shape.nx + i / shape.nx * pitch] != 0;
+        CHECK_EQ(hp_buffer_create_mirror(queue, hp_type_of(int), shape, array + first, NULL, &mirrors[place]),
+                 is_taken ? HP_ERROR_INVALID : HP_OK);
+        for (int64_t i = 0; !is_taken && i < shape.nx * shape.ny; i++)
+            owners[first + i % shape.nx + i / shape.nx * pitch] = place + 1;
+        refused += is_taken;
+    }
+    CHECK(refused > 500 && refused < 2500);
+}

@@ -30,11 +30,17 @@ static void find_mapping(hpi_binding *binding)
     binding->region = address < run.end ? run : (hpi_region){.begin = address, .end = address};
 }
 
-static hpi_area *add_area(const hpi_binding *binding)
+static hpi_area *add_area(const hpi_binding *binding, const hp_shape *shape)
 {
     hpi_area *area = HPI_PUSH(hpi_now.areas);
     const uintptr_t origin = binding->region.begin;
-    *area = (hpi_area){*binding, origin, hpi_block_at((const void *)origin), binding->flags & HPI_WRITES};
+    const hpi_block *block = hpi_block_at((const void *)origin);
+    *area = (hpi_area){.binding = *binding,
+                       .origin = origin,
+                       .block = block,
+                       .shape = shape && shape->rank && shape->nx ? shape : NULL,
+                       .sides = hpi_sides_for(block, hpi_now.pass->number),
+                       .may_race = binding->flags & HPI_WRITES};
     if (binding->kind == HPI_BINDING_POINTER && area->block)
         area->binding.region = region_of(area->block);
     else if (binding->kind == HPI_BINDING_POINTER)
@@ -76,7 +82,7 @@ void hpi_areas_open(void)
     open_sized_locals(dispatch);
     for (size_t i = 0; i < dispatch->binding_count; i++)
         if (dispatch->bindings[i].kind != HPI_BINDING_LOCAL)
-            add_area(&dispatch->bindings[i]);
+            add_area(&dispatch->bindings[i], &hpi_now.pass->shapes[i]);
     hpi_area *const areas = hpi_now.areas.items, *const end = areas + hpi_now.areas.count;
     for (hpi_area *a = areas; a < end; a++)
         for (const hpi_area *b = areas; b < end; b++)
@@ -123,7 +129,8 @@ static const hpi_area *add_unnamed(uintptr_t address, size_t bytes)
     return add_area(&(hpi_binding){.name = "a buffer that the launch does not name",
                                    .kind = HPI_BINDING_BUFFER,
                                    .flags = HPI_READS | HPI_WRITES,
-                                   .region = region_of(block)});
+                                   .region = region_of(block)},
+                    NULL);
 }
 
 hpi_owner hpi_owner_of(uintptr_t address, size_t bytes)
@@ -198,6 +205,55 @@ static int64_t divide_down(int64_t a, int64_t b)
     return a / b - (a % b < 0);
 }
 
+const char *hpi_say_indices(char phrase[HPI_PHRASE], const int64_t *at, const int64_t *size, int rank)
+{
+    while (rank > 1 && size[rank - 1] == 1 && !at[rank - 1])
+        rank--;
+    for (int d = 0, used = 0; d < rank; d++)
+        used += snprintf(phrase + used, (size_t)(HPI_PHRASE - used), "%s%" PRId64 "%s",
+                         d          ? ", "
+                         : rank > 1 ? "("
+                                    : "",
+                         at[d], d && d == rank - 1 ? ")" : "");
+    return phrase;
+}
+
+/* The element of an array that lies `offset` bytes from its first, as hp_at() would name it. */
+static void say_in_shape(char phrase[HPI_PHRASE], const hpi_area *area, int64_t offset, const char *name)
+{
+    const hp_shape *s = area->shape;
+    const int64_t size[] = {s->nx, s->ny, s->nz, s->outer[0], s->outer[1], s->outer[2]};
+    const int64_t pitch[] = {(int64_t)area->binding.element_bytes,
+                             s->row_bytes,
+                             s->slice_bytes,
+                             s->outer_bytes[0],
+                             s->outer_bytes[1],
+                             s->outer_bytes[2]};
+    int64_t at[HP_MAX_RANK];
+    int bad = -1;
+    for (int d = HP_MAX_RANK - 1; d >= 0; d--) {
+        const int64_t steps = d && (size[d] == 1 || !pitch[d]) ? 0 : divide_down(offset, pitch[d]);
+        offset -= steps * pitch[d];
+        at[d] = s->origin[d] + steps;
+        bad = steps < 0 || steps >= size[d] ? d : bad;
+    }
+    char indices[HPI_PHRASE], limits[HPI_PHRASE / 4] = "";
+    if (bad >= 0)
+        snprintf(limits, sizeof limits, ", whose axis %d runs from %" PRId64 " to %" PRId64, bad, s->origin[bad],
+                 s->origin[bad] + size[bad] - 1);
+    snprintf(phrase, HPI_PHRASE, "element %.160s of %.200s%s", hpi_say_indices(indices, at, size, HP_MAX_RANK), name,
+             limits);
+}
+
+/* Whether indices say more than a count from the first element does. */
+static bool has_own_indices(const hp_shape *shape)
+{
+    bool found = shape && (shape->ny != 1 || shape->nz != 1 || shape->rank > 3);
+    for (int d = 0; shape && d < HP_MAX_RANK; d++)
+        found |= shape->origin[d] != 0;
+    return found;
+}
+
 const char *hpi_say_element(char phrase[HPI_PHRASE], hpi_owner owner, uintptr_t address, size_t bytes)
 {
     char name[HPI_PHRASE], length[HPI_PHRASE / 4] = "";
@@ -208,6 +264,12 @@ const char *hpi_say_element(char phrase[HPI_PHRASE], hpi_owner owner, uintptr_t 
     }
     const hpi_region region = owner.area ? owner.area->binding.region : region_of(&owner.local->block);
     const uintptr_t origin = owner.area ? owner.area->origin : region.begin;
+    /* A wide access is blamed on the first of its elements that lies past the end. */
+    const bool straddles = address < region.end && bytes > region.end - address;
+    if (owner.area && has_own_indices(owner.area->shape)) {
+        say_in_shape(phrase, owner.area, (int64_t)((straddles ? region.end : address) - origin), name);
+        return phrase;
+    }
     /* Where the type is not known, the access is taken to be of one element. */
     const size_t known = hpi_element_bytes(owner);
     const int64_t size = (int64_t)(known ? known : bytes), offset = (int64_t)(address - origin);
@@ -219,8 +281,6 @@ const char *hpi_say_element(char phrase[HPI_PHRASE], hpi_owner owner, uintptr_t 
         snprintf(length, sizeof length, ", which lies between the view's slices");
     else if (!holds(&region, address, bytes))
         snprintf(length, sizeof length, ", which has %zu", (region.end - origin) / size);
-    /* A wide access is blamed on the first of its elements that lies past the end. */
-    const bool straddles = address < region.end && bytes > region.end - address;
     snprintf(phrase, HPI_PHRASE, "element %" PRId64 " of %.300s%s",
              divide_down(straddles ? (int64_t)(region.end - origin) : offset, size), name, length);
     return phrase;

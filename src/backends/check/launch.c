@@ -59,7 +59,8 @@ static void spread_sized_locals(const hpi_signature *signature, char *block)
 
 hpi_kept_pass *hpi_pass_create(const hpi_dispatch *dispatch, const hpi_pass *which, int wave_width)
 {
-    const size_t head_bytes = sizeof(hpi_kept_pass) + dispatch->binding_count * sizeof(hpi_binding);
+    const size_t head_bytes =
+        sizeof(hpi_kept_pass) + dispatch->binding_count * (sizeof(hpi_binding) + sizeof(hp_shape));
     const size_t block_offset = (head_bytes + HPI_MAX_ALIGNMENT - 1) / HPI_MAX_ALIGNMENT * HPI_MAX_ALIGNMENT;
     size_t bytes = block_offset + dispatch->block_bytes + strlen(dispatch->name) + 1;
     for (size_t i = 0; i < dispatch->binding_count; i++)
@@ -67,9 +68,15 @@ hpi_kept_pass *hpi_pass_create(const hpi_dispatch *dispatch, const hpi_pass *whi
     hpi_kept_pass *pass = malloc(bytes);
     if (!pass)
         return NULL;
-    *pass = (hpi_kept_pass){*(const hpi_check_kernel *)dispatch->function, *dispatch, *which, *dispatch->signature,
-                            wave_width};
     hpi_binding *bindings = (hpi_binding *)(pass + 1);
+    hp_shape *shapes = (hp_shape *)(bindings + dispatch->binding_count);
+    memset(shapes, 0, dispatch->binding_count * sizeof *shapes);
+    *pass = (hpi_kept_pass){.kernel = *(const hpi_check_kernel *)dispatch->function,
+                            .dispatch = *dispatch,
+                            .which = *which,
+                            .signature = *dispatch->signature,
+                            .wave_width = wave_width,
+                            .shapes = shapes};
     char *block = memcpy((char *)pass + block_offset, dispatch->block, dispatch->block_bytes);
     char *text = block + dispatch->block_bytes;
     spread_sized_locals(dispatch->signature, block);
@@ -306,12 +313,13 @@ static void bad_segment(const hpi_frame *frame, int64_t segment, int64_t start, 
 
 static void bad_element(const hpi_frame *frame, const void *array, const int64_t *at, const int64_t *size)
 {
-    char who[HPI_PHRASE], name[HPI_PHRASE];
+    char who[HPI_PHRASE], name[HPI_PHRASE], element[HPI_PHRASE], extents[HPI_PHRASE];
+    const int rank = size[2] != 1 || at[2] ? 3 : size[1] != 1 || at[1] ? 2 : 1;
+    for (int d = 0, used = 0; d < rank; d++)
+        used += snprintf(extents + used, sizeof extents - (size_t)used, "%s%" PRId64, d ? " x " : "", size[d]);
     HPI_STOP(HPI_AT_PLACE(hpi_place_of(frame)), HPI_NOWHERE,
-             "out of bounds: %s takes element (%" PRId64 ", %" PRId64 ", %" PRId64 ") of an array of %" PRId64
-             " x %" PRId64 " x %" PRId64 " in %s",
-             hpi_say_me(who), at[0], at[1], at[2], size[0], size[1], size[2],
-             hpi_say_name(name, hpi_owner_near((uintptr_t)array)));
+             "out of bounds: %s takes element %s of an array of %s in %s", hpi_say_me(who),
+             hpi_say_indices(element, at, size, rank), extents, hpi_say_name(name, hpi_owner_near((uintptr_t)array)));
 }
 
 static void bad_indices(const hpi_frame *frame, const void *array, const int64_t *at, const int64_t *first,
@@ -319,14 +327,12 @@ static void bad_indices(const hpi_frame *frame, const void *array, const int64_t
 {
     char who[HPI_PHRASE], name[HPI_PHRASE], element[HPI_PHRASE];
     int bad = 0;
-    for (int d = 0, used = 0; d < rank; d++)
-        used += snprintf(element + used, sizeof element - (size_t)used, "%s%" PRId64, d ? ", " : "", at[d]);
     while (bad < rank - 1 && (uint64_t)at[bad] - (uint64_t)first[bad] < (uint64_t)size[bad])
         bad++;
     HPI_STOP(HPI_AT_PLACE(hpi_place_of(frame)), HPI_NOWHERE,
-             "out of bounds: %s takes element (%s) of an array in %s, whose axis %d runs from %" PRId64 " to %" PRId64,
-             hpi_say_me(who), element, hpi_say_name(name, hpi_owner_near((uintptr_t)array)), bad, first[bad],
-             first[bad] + size[bad] - 1);
+             "out of bounds: %s takes element %s of an array in %s, whose axis %d runs from %" PRId64 " to %" PRId64,
+             hpi_say_me(who), hpi_say_indices(element, at, size, rank),
+             hpi_say_name(name, hpi_owner_near((uintptr_t)array)), bad, first[bad], first[bad] + size[bad] - 1);
 }
 
 static void fault(const hpi_frame *frame, const char *deed)

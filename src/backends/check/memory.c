@@ -11,14 +11,20 @@
  * ones are memory, for an overrun that no hook sees. The first allocations get far ones too. */
 enum { NEAR_MARGIN = 256 * 1024, MOST_WITH_FAR_MARGINS = 256 };
 
+/* A pass runs late, and is judged by how a mirror stood when it was submitted. */
+enum { KEPT_SIDES = 16 };
+
 typedef struct allocation {
     hpi_block block;
     size_t margin;
+    size_t side_count; /* so far; the latest are kept */
+    hpi_sides sides[KEPT_SIDES];
     unsigned char written[];
 } allocation;
 
 static void *allocations; /* a tree of hpi_block */
 static int allocation_count;
+static uint64_t passes;
 
 static int compare_blocks(const void *first, const void *second)
 {
@@ -140,6 +146,31 @@ void hpi_expose(int device, void *address, size_t bytes)
     pthread_mutex_lock(&hpi_lock);
     hpi_block_mark(hpi_block_at(address), address, bytes);
     pthread_mutex_unlock(&hpi_lock);
+}
+
+uint64_t hpi_number_a_pass(void)
+{
+    return passes++;
+}
+
+void hpi_guard(int device, void *address, const hpi_region *newer, bool on_device)
+{
+    pthread_mutex_lock(&hpi_lock);
+    allocation *a = (allocation *)hpi_block_at(address);
+    if (a && (!a->side_count || a->sides[(a->side_count - 1) % KEPT_SIDES].since != passes))
+        a->side_count++;
+    if (a)
+        a->sides[(a->side_count - 1) % KEPT_SIDES] = (hpi_sides){passes, newer->begin, newer->end, on_device};
+    pthread_mutex_unlock(&hpi_lock);
+}
+
+const hpi_sides *hpi_sides_for(const hpi_block *allocated, uint64_t pass)
+{
+    const allocation *a = (const allocation *)allocated;
+    for (size_t age = 1; a && age <= a->side_count && age <= KEPT_SIDES; age++)
+        if (a->sides[(a->side_count - age) % KEPT_SIDES].since <= pass)
+            return &a->sides[(a->side_count - age) % KEPT_SIDES];
+    return NULL;
 }
 
 /* A copy of an unwritten byte is unwritten. */

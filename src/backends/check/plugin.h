@@ -34,7 +34,19 @@ hp_status hpi_allocate(int device, hp_memory memory, size_t bytes, void **out);
 void hpi_release(int device, hp_memory memory, void *address);
 void hpi_expose(int device, void *address, size_t bytes);
 
+/* Which side of a mirror was the newer, and where, for the passes from number `since` on. */
+typedef struct hpi_sides {
+    uint64_t since;
+    uintptr_t begin, end;
+    bool on_device;
+} hpi_sides;
+
+void hpi_guard(int device, void *address, const hpi_region *newer, bool on_device);
+
 /* The rest need the lock. */
+uint64_t hpi_number_a_pass(void);
+/* NULL unless the allocation is a mirror's, and that pass is recent enough. */
+const hpi_sides *hpi_sides_for(const hpi_block *allocated, uint64_t pass);
 hpi_block *hpi_block_at(const void *address);
 void hpi_block_forget(const hpi_block *block);
 void hpi_block_mark(const hpi_block *block, const void *address, size_t bytes);
@@ -92,6 +104,7 @@ hp_status hpi_load_kernel(int device, void *handle, const char *symbol, const hp
 /* A stream's first report since it was last asked. */
 typedef struct hpi_verdict {
     hp_status status;
+    uint64_t first, last; /* tickets that had a finding */
     char text[HPI_MESSAGE_BYTES];
 } hpi_verdict;
 
@@ -102,6 +115,8 @@ typedef struct hpi_kept_pass {
     hpi_pass which;
     hpi_signature signature;
     int wave_width;
+    uint64_t ticket, number; /* of its work on its stream; among all passes */
+    const hp_shape *shapes;  /* one for each binding, whose rank is zero unless it is an array's */
 } hpi_kept_pass;
 
 extern hpi_check_link hpi_link;
@@ -115,7 +130,8 @@ void hpi_pass_run(const hpi_kept_pass *pass, hpi_verdict *verdict);
 hp_status hpi_stream_create(int device, void **out);
 void hpi_stream_destroy(int device, void *stream);
 hp_status hpi_stream_wait(int device, void *handle);
-hp_status hpi_stream_report(int device, void *handle);
+hp_status hpi_stream_report(int device, void *handle, uint64_t *first, uint64_t *last);
+void hpi_stream_number(int device, void *handle, uint64_t ticket);
 hp_status hpi_stream_follow(int device, void *stream, void *event);
 hp_status hpi_event_create(int device, bool timed, void **out);
 void hpi_event_destroy(int device, void *event);

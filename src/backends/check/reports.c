@@ -55,6 +55,7 @@ static void write_verdict(hpi_verdict *verdict)
 {
     const char *kernel = hpi_now.pass->dispatch.name;
     verdict->status = finding.status;
+    verdict->first = hpi_now.pass->ticket;
     if (finding.status == HP_ERROR_OUT_OF_MEMORY) {
         snprintf(verdict->text, sizeof verdict->text,
                  "%s: the check device is out of host memory; check a smaller launch", kernel);
@@ -76,6 +77,8 @@ void hpi_deliver(hpi_verdict *verdict)
 {
     if (finding.status != HP_OK && verdict->status == HP_OK)
         write_verdict(verdict);
+    if (finding.status != HP_OK)
+        verdict->last = hpi_now.pass->ticket;
     finding.status = HP_OK;
 }
 

@@ -74,6 +74,8 @@ typedef struct hpi_area {
     hpi_binding binding; /* a pointer's region is all the memory that it points into */
     uintptr_t origin;    /* of element 0 */
     const hpi_block *block;
+    const hp_shape *shape;  /* NULL unless it is an array's */
+    const hpi_sides *sides; /* NULL unless it is a mirror's */
     bool may_race;
 } hpi_area;
 
@@ -154,6 +156,8 @@ hpi_owner hpi_owner_near(uintptr_t address);
 hpi_local *hpi_slot_at(uintptr_t address);
 /* Zero if it is not known. */
 size_t hpi_element_bytes(hpi_owner owner);
+/* As in "(1, -1)": as many indices as an array's `size` has axes, and any after those that is not zero. */
+const char *hpi_say_indices(char phrase[HPI_PHRASE], const int64_t *at, const int64_t *size, int rank);
 /* As in "local 'tile'", and in "element 7 of 'out'"; the second adds the length if the element lies outside. */
 const char *hpi_say_name(char phrase[HPI_PHRASE], hpi_owner owner);
 const char *hpi_say_element(char phrase[HPI_PHRASE], hpi_owner owner, uintptr_t address, size_t bytes);

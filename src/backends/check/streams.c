@@ -32,6 +32,7 @@ typedef struct stream {
     struct stream *next;
     work *first, *last;
     int waiting;
+    uint64_t ticket; /* of what is submitted now */
     hpi_verdict verdict;
 } stream;
 
@@ -102,6 +103,10 @@ static hp_status submit(stream *s, work contents, const void *pattern, size_t pa
     pthread_mutex_lock(&hpi_lock);
     if (w->mark)
         w->mark->holders++;
+    if (w->pass) {
+        w->pass->ticket = s->ticket;
+        w->pass->number = hpi_number_a_pass();
+    }
     append(s, w);
     pthread_mutex_unlock(&hpi_lock);
     return HP_OK;
@@ -163,11 +168,18 @@ void hpi_stream_destroy(int device, void *s)
     free(s);
 }
 
-hp_status hpi_stream_report(int device, void *handle)
+void hpi_stream_number(int device, void *handle, uint64_t ticket)
+{
+    ((stream *)handle)->ticket = ticket;
+}
+
+hp_status hpi_stream_report(int device, void *handle, uint64_t *first, uint64_t *last)
 {
     hpi_verdict *verdict = &((stream *)handle)->verdict;
     pthread_mutex_lock(&hpi_lock);
     const hp_status status = verdict->status == HP_OK ? HP_OK : hpi_core->fail(verdict->status, "%s", verdict->text);
+    if (status != HP_OK)
+        *first = verdict->first, *last = verdict->last;
     verdict->status = HP_OK;
     pthread_mutex_unlock(&hpi_lock);
     return status;

@@ -123,6 +123,19 @@ static void judge_read(const hpi_frame *frame, hpi_owner owner, const hpi_block 
                  owner.private ? ", which this item has not written" : ", which nothing has written");
 }
 
+/* A launch that names a mirror has readied it, so this fails only for one that is reached through a pointer. */
+static void judge_mirror(const hpi_frame *frame, hpi_owner owner, uintptr_t address, size_t bytes, unsigned how)
+{
+    const hpi_sides *sides = owner.area->sides;
+    const bool is_newer = address >= sides->begin && address < sides->end;
+    if (is_newer && !sides->on_device)
+        stop(frame, "stale mirror", how, owner, address, bytes,
+             ", but that is a mirror whose host side is newer; name it in the launch's uses");
+    if (!is_newer && (how & HPI_TOUCH_WRITES))
+        stop(frame, "lost write", how, owner, address, bytes,
+             ", but that is a mirror whose host side will miss it; name it in the launch's uses");
+}
+
 static hpi_touch judge(const hpi_frame *frame, uintptr_t address, size_t bytes, unsigned how, bool in_flight)
 {
     const hpi_owner owner = hpi_owner_of(address, bytes);
@@ -139,6 +152,8 @@ static hpi_touch judge(const hpi_frame *frame, uintptr_t address, size_t bytes, 
         stop(frame, "misaligned", how, owner, address, bytes, " through a pointer that is not aligned for its type");
     if (owner.area && (how & HPI_TOUCH_WRITES) && !(owner.area->binding.flags & HPI_WRITES))
         stop(frame, "read-only", how, owner, address, bytes, ", which the launch only lets it read");
+    if (owner.area && owner.area->sides)
+        judge_mirror(frame, owner, address, bytes, how);
     const bool is_groups = owner.local && !owner.local->is_workers;
     if (is_groups && !owner.local->in_use) {
         owner.local->in_use = true;

@@ -6,6 +6,7 @@ HP_DECLARE_KERNEL(add_one);
 HP_DECLARE_KERNEL(add_one_aliased);
 HP_DECLARE_KERNEL(add_one_indirectly);
 HP_DECLARE_KERNEL(number_cells);
+HP_DECLARE_KERNEL(take_row_below);
 HP_DECLARE_KERNEL(reverse);
 HP_DECLARE_KERNEL(last_of_local);
 HP_DECLARE_KERNEL(count_groups);
@@ -52,7 +53,7 @@ CHECK_TEST(arguments, box_view)
                  "out of bounds: item 4 writes element 4 of 'out', which lies between the view's rows of 4");
     CHECK_OK(hp_launch(queue, &number_cells, hp_elements(4, 4), box));
     check_report(queue, "number_cells", "hp_at",
-                 "out of bounds: item (0, 3) takes element (0, 3, 0) of an array of 4 x 3 x 1 in 'field'");
+                 "out of bounds: item (0, 3) takes element (0, 3) of an array of 4 x 3 in 'field'");
     CHECK_OK(hp_launch(queue, &number_cells, hp_elements(4, 3), box));
     CHECK_EQ(element(queue, field, 4 * 16 + 5), 3 + 2);
 }
@@ -203,4 +204,36 @@ CHECK_TEST(arguments, scan_over_a_launch)
     CHECK_OK(hp_buffer_write(queue, in, MISSING * sizeof one, sizeof one, &one));
     CHECK_OK(hp_launch(queue, &running_sums, hp_elements(COUNT), in, sums));
     CHECK_EQ(element(queue, sums, COUNT - 1), COUNT);
+}
+
+CHECK_TEST(arguments, mirror_in_a_struct)
+{
+    int *array = test_alloc(BYTES);
+    hp_buffer *mirror, *other = test_buffer(queue, BYTES, NULL);
+    void *pointer;
+    CHECK_OK(hp_buffer_create_mirror(queue, hp_type_of(int), hp_shape_of(N), array, NULL, &mirror));
+    destroy_at_end(mirror);
+    CHECK_OK(hp_buffer_hand_off(queue, mirror, HP_ACCESS_READ, &pointer));
+    const two_arrays reading = {pointer, hp_buffer_pointer(other)}, writing = {hp_buffer_pointer(other), pointer};
+
+    CHECK_OK(hp_launch(queue, &add_one_indirectly, hp_elements(1), hp_arg_struct(writing)));
+    check_report(queue, "add_one_indirectly", "arrays.to", "lost write: item 0 writes element 0 of *; name it in *");
+    /* It runs only after the host's turn has begun, but was launched before. */
+    CHECK_OK(hp_launch(queue, &add_one_indirectly, hp_elements(1), hp_arg_struct(reading)));
+    CHECK_OK(hp_buffer_use_on_host(queue, mirror, HP_ACCESS_WRITE, NULL));
+    CHECK_OK(hp_queue_wait(queue));
+    array[0] = 10;
+    CHECK_OK(hp_launch(queue, &add_one_indirectly, hp_elements(1), hp_arg_struct(reading)));
+    check_report(queue, "add_one_indirectly", "arrays.to", "stale mirror: item 0 reads element 0 of *; name it in *");
+    CHECK_OK(hp_launch(queue, &add_one, hp_elements(1), hp_arg_pointer(pointer), other));
+    check_report(queue, "add_one", "out[i]", "stale mirror: item 0 reads element 0 of 'in', *");
+
+    const hp_buffer_use use = {mirror, HP_ACCESS_READ};
+    const hp_launch_options options = {.size = sizeof options, .uses = &use, .use_count = 1};
+    CHECK_OK(
+        hp_launch_with(queue, &add_one_indirectly, hp_elements(1), &options, HP_NO_WAIT, NULL, hp_arg_struct(reading)));
+    CHECK_OK(hp_buffer_hand_off(queue, mirror, HP_ACCESS_WRITE, &pointer));
+    CHECK_OK(hp_launch(queue, &add_one_indirectly, hp_elements(1), hp_arg_struct(writing)));
+    CHECK_OK(hp_buffer_use_on_host(queue, mirror, HP_ACCESS_READ, NULL));
+    CHECK_EQ(array[0], 12);
 }

@@ -83,3 +83,9 @@ HP_KERNEL(label_entries, HP_SEGMENTS(row, int), HP_OUT(int, out))
     hp_each_entry(k)
         out[k] = row;
 }
+
+HP_KERNEL(take_row_below, HP_RANGE(x, y), HP_INOUT_ARRAY(int, field))
+{
+    if (x > -100)
+        hp_at(field, x, y) = hp_at(field, x, y - 1);
+}

@@ -5,7 +5,7 @@ CASE(element_past_a_row, ONE_GROUP)
 {
     hp_array(field, hp_packed(in, 16, 16));
     hp_for_each(g, x, 16)
-        /* Report: out of bounds: item 15 of group 0 takes element (16, 2, 0) of an array of 16 x 16 x 1 in 'in' */
+        /* Report: out of bounds: item 15 of group 0 takes element (16, 2) of an array of 16 x 16 in 'in' */
         out[x] = hp_at(field, x + FAULTY, 2);
 }
 
@@ -14,7 +14,7 @@ CASE(element_in_a_tiles_padding, ONE_GROUP)
     hp_local_tile(int, tile, 16, 4);
     hp_tile_load(g, tile, hp_packed(in, 16, 16), hp_origin(0, 0));
     hp_for_each(g, x, 16 + FAULTY)
-        /* Report: out of bounds: item 16 of group 0 takes element (16, 1, 0) of an array of 16 x 4 x 1 in local
+        /* Report: out of bounds: item 16 of group 0 takes element (16, 1) of an array of 16 x 4 in local
          * 'tile' */
         out[x] = hp_at(tile, x, 1);
 }
@@ -153,7 +153,7 @@ CASE(window_that_leaves_its_array, ONE_GROUP)
 {
     hp_local_tile(int, tile, 8, 8);
     hp_tile_fill(g, tile, 1);
-    /* Report: out of bounds: thread * of group 0 takes element (8, 3, 0) of an array of 8 x 8 x 1 in local 'tile' */
+    /* Report: out of bounds: thread * of group 0 takes element (8, 3) of an array of 8 x 8 in local 'tile' */
     hp_tile_store(g, hp_window(tile, hp_origin(4 + FAULTY, 0), 4, 4), hp_packed(out, 16, 16), hp_origin(0, 0));
 }
 
