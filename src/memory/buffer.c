@@ -81,6 +81,7 @@ static hp_status wrap_storage(const char *call, hp_device *device, hpi_storage *
     }
     const hpi_memory *memory = &storage->memory;
     atomic_init(&storage->handles, 1);
+    hpi_reachable_add(&storage->place, device, storage);
     storage->hints =
         options->hint_count && device->backend->data_hints && memory->kind == HP_MEMORY_DEVICE
             ? hpi_hints_read(options->hints, options->hint_count).wanted & device->backend->data_hints(device->index)
@@ -370,6 +371,7 @@ void hpi_view_release(hp_buffer *view)
     if (storage->mirror)
         hpi_mirror_let_go(storage->mirror, view);
     if (atomic_fetch_sub(&storage->handles, 1) == 1) {
+        hpi_reachable_remove(&storage->place);
         if (storage->mirror)
             hpi_mirror_end(storage->mirror);
         hpi_storage_retire(view->device, storage);

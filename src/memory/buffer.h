@@ -4,6 +4,7 @@
 
 #include "devices/allocation.h"
 #include "order/history.h"
+#include "reachable.h"
 
 /* This layer defines the calls that host_data.h's macros make. */
 #undef hp_buffer_create_mirror
@@ -31,6 +32,7 @@ typedef struct hpi_storage {
     hpi_timeline *former;   /* NULL, or where the work of the buffer that had the memory before may still run ... */
     uint64_t former_ticket; /* ... up to this */
     struct hpi_mirror *mirror;
+    hpi_reachable place;
     hpi_history history;
 } hpi_storage;
 
