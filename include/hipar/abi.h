@@ -28,7 +28,14 @@ typedef struct hp_kernel {
 #define HPI_KERNEL_VISIBILITY HPI_PROTECTED
 #define HPI_TWIN_VISIBILITY
 #else
+/* Fortran declares a kernel as a procedure, and gcc's -flto refuses a name that is both that and data. With a blank,
+ * the name is another to gcc, and the same to the assembler. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__EDG__) && !defined(__NVCOMPILER)
+#define HPI_KERNEL_LABEL(name) HPI_BLANK_LABEL(name)
+#define HPI_BLANK_LABEL(name) __asm__(" " #name)
+#else
 #define HPI_KERNEL_LABEL(name)
+#endif
 #define HPI_TWIN_LABEL HPI_OWN_LABEL
 #define HPI_KERNEL_VISIBILITY
 #define HPI_TWIN_VISIBILITY HPI_PROTECTED
