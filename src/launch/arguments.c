@@ -243,6 +243,8 @@ static hp_status bind_buffer(const slot *s)
     const unsigned keys = s->arg->hpi_hints & ~HPI_ARG_RAW;
     if (keys || buffer->storage->hints)
         note_hints(&s->dispatch->hints, keys ? keys : buffer->storage->hints, buffer);
+    if (buffer->shaped && !(s->arg->hpi_hints & HPI_ARG_RAW))
+        s->dispatch->shaped[s->dispatch->shaped_count++] = (hpi_shaped){s->dispatch->binding_count, &buffer->shape};
     add_binding(s, HPI_BINDING_BUFFER, &buffer->region, &buffer->storage->history);
     HPI_TRY(bind_address(s, hpi_buffer_for_kernels(buffer),
                          hpi_region_has_gaps(&buffer->region) ? (size_t)buffer->shape.row_bytes : 0));
@@ -338,7 +340,7 @@ hp_status hpi_bind_arguments(hpi_dispatch *dispatch, const hp_arg *args, size_t 
                         kernel->argument_count, kernel->argument_count == 1 ? "" : "s", count);
     if (count && !args)
         return hpi_fail_null(kernel->name, "the array of arguments");
-    dispatch->binding_count = 0;
+    dispatch->binding_count = dispatch->shaped_count = 0;
     dispatch->local_bytes = dispatch->result_count = dispatch->result_bytes = 0;
     const hpi_parameter *const parameters = kernel->parameters;
     size_t taken = 0;
