@@ -2,6 +2,7 @@
 #include "launch.h"
 
 #include "segments/segments.h"
+#include "unwritten.h"
 
 static const char call[] = "hp_launch";
 
@@ -121,6 +122,7 @@ __attribute__((noinline)) static hp_status launch_afresh(hp_queue *queue, const 
     hpi_dispatch_room room;
     hpi_dispatch dispatch;
     HPI_TRY(hpi_launch_prepare(&request, queue->device, &room, &dispatch));
+    HPI_TRY(hpi_check_tallies_written(&dispatch, NULL, 0));
     HPI_TRY(hpi_launch_run(queue, &dispatch, args, wait, event));
     if (chosen.applied_hints)
         *chosen.applied_hints = dispatch.hints.applied;

@@ -4,6 +4,7 @@
  * change, are known there by numbers that are never used again. */
 #include "launch.h"
 #include "memory/buffer.h"
+#include "unwritten.h"
 
 enum { SLOT_BITS = 8, MOST_ARGUMENTS = 24 };
 
@@ -69,6 +70,7 @@ __attribute__((noinline)) static hp_status settle(hpi_settled *slot, const hp_ke
     const hpi_launch_request request = {.kernel = kernel, .range = *range, .args = args, .count = count};
     slot->kernel = 0;
     HPI_TRY(hpi_launch_prepare_in(&request, loaded, &slot->block, slot->bindings, &slot->dispatch));
+    HPI_TRY(hpi_check_tallies_written(&slot->dispatch, NULL, 0));
     slot->kernel = loaded->number;
     slot->binding_count = slot->dispatch.binding_count;
     slot->range = *range;
