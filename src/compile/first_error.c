@@ -29,6 +29,21 @@ static const char *user_site(hpi_build *build, const char *line)
     return site && !strstr(site, "include/hipar/") && strncmp(site, "/usr/", strlen("/usr/")) != 0 ? site : NULL;
 }
 
+static bool has_hidden_name(const char *text)
+{
+    return strstr(text, "hpi_") || strstr(text, "HPI_");
+}
+
+/* A kernel's body is a function with a long list of hidden parameters, which g++ spells out before each local name. */
+static const char *without_body(hpi_build *build, const char *error)
+{
+    const char *body = strstr(error, "hpi_body_"), *end = body ? strstr(body, ")::") : NULL;
+    if (!body)
+        return error;
+    const char *rest = end ? end + strlen(")::") : body + strlen("hpi_body_");
+    return hpi_build_format(build, "%.*s%s", (int)(body - error), error, without_body(build, rest));
+}
+
 const char *hpi_first_error(hpi_build *build, const hpi_list *lines)
 {
     size_t first = 0, end;
@@ -48,13 +63,15 @@ const char *hpi_first_error(hpi_build *build, const hpi_list *lines)
     for (size_t i = first; i-- > 0 && !at_home && !site && strstr(lines->items[i], "required from");)
         site = user_site(build, lines->items[i]);
     if (site)
-        return hpi_build_format(build, "%s%s\n", site, error_in(error));
+        return hpi_build_format(build, "%s%s\n", site, without_body(build, error_in(error)));
 
-    /* With the source line that it quotes; or else with what came before, as from a linker. */
+    /* With the source line that it quotes, unless its macros are expanded; or else with what came before, as from a
+     * linker. */
     for (size_t i = at_home || first >= MOST_LINES - MOST_QUOTED ? first : 0;
          i < end && i <= first + MOST_QUOTED &&
-         (i <= first || (*lines->items[i] == ' ' && !strstr(lines->items[i], "detected during")));
+         (i <= first || (*lines->items[i] == ' ' && !strstr(lines->items[i], "detected during") &&
+                         !has_hidden_name(lines->items[i])));
          i++)
-        HPI_LIST_ADD(build, &shown, lines->items[i], "\n");
+        HPI_LIST_ADD(build, &shown, i == first ? without_body(build, error) : lines->items[i], "\n");
     return hpi_list_join(build, &shown, "");
 }

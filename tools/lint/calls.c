@@ -61,8 +61,16 @@ static value walk_into(walk *w, node *call, function *inner, const value *argume
     forget_touches(w, first_touch, first_object);
 
     /* Last, since a store through the pointer makes the better message. */
-    for (int i = 0; i < count; i++)
-        check_kept(w, child(call, i + 1), arguments[i], type_of(child(call, i + 1)));
+    for (int i = 0; i < count; i++) {
+        node *argument = child(call, i + 1);
+        if (is_pointer(type_of(argument)))
+            check_pointer(argument, arguments[i],
+                          format("'%s' of '%s'",
+                                 text_of(clang_getCursorSpelling(
+                                     clang_Cursor_getArgument(inner->definition->cursor, (unsigned)i))),
+                                 callee_of(call)));
+        check_kept(w, argument, arguments[i], type_of(argument));
+    }
     return callee.result;
 }
 

@@ -121,3 +121,33 @@ void check_sizes(CXCursor declaration)
 {
     clang_visitChildren(declaration, check_size, NULL);
 }
+
+/* An HP_VALUE and an index are const to the compilers, though not to the lint. */
+static bool is_address_of_argument(node *written, value pointer)
+{
+    const object *o = pointer.targets && !pointer.targets->next ? pointer.targets->object : NULL;
+    return o && (o->kind == ARGUMENT || o->kind == INDEX) &&
+           (written->kind == CXCursor_UnaryOperator || written->kind == CXCursor_MemberRefExpr) &&
+           (is_array(type_of(written)) ||
+            same(written->kind == CXCursor_UnaryOperator ? operator_of(written) : "", "&"));
+}
+
+void check_pointer(node *expression, value pointer, const char *receiver)
+{
+    node *written = as_written(expression);
+    const CXType from = type_of(written), to = type_of(expression);
+    if (!is_pointer(from) || to.kind != CXType_Pointer)
+        return;
+    const char *subject = pointer.targets ? pointer.targets->object->name : "pointer";
+    const char *type = text_of(clang_getTypeSpelling(to));
+    const CXType given = pointee_of(written), taken = clang_getPointeeType(to);
+    if (is_pointer_to_mutable(to) && (!is_pointer_to_mutable(from) || is_address_of_argument(written, pointer)))
+        refuse(expression, subject,
+               "%s is a '%s', and is given a pointer to const, which C++ refuses; declare it 'const %s'", receiver,
+               type, type);
+    else if (is_integer(given) && is_integer(taken) && given.kind != taken.kind && given.kind != CXType_Enum &&
+             taken.kind != CXType_Enum)
+        refuse(expression, subject,
+               "%s is a '%s', and is given a pointer to '%s', which C++ refuses; give them one type", receiver, type,
+               text_of(clang_getTypeSpelling(given)));
+}

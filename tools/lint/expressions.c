@@ -94,6 +94,7 @@ static value assign(walk *w, node *assignment, node *lvalue, node *source)
         check_store_cut(w, assignment, place, stored);
     const bool replaces = assignment->kind == CXCursor_BinaryOperator;
     if (replaces) {
+        check_pointer(source, stored, "the pointer that is assigned");
         check_kept(w, assignment, stored, type);
         note_touch(w, place, WRITE);
     } else {

@@ -171,12 +171,6 @@ value walk_uniform(walk *w, node *marker, node *expression)
     return result;
 }
 
-static CXType pointee_of(node *pointer)
-{
-    const CXType type = type_of(pointer);
-    return is_array(type) ? clang_getArrayElementType(type) : clang_getPointeeType(type);
-}
-
 /* A collective is a phase that may read and write all of its arrays. */
 static void walk_collective(walk *w, node *marker)
 {

@@ -126,6 +126,13 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
                             .has_group = takes_group(definition)};
         *found->last = added;
         found->last = &added->next;
+    } else if (kind == CXCursor_FunctionDecl && clang_Cursor_hasAttrs(cursor) &&
+               clang_Cursor_isNull(clang_getCursorDefinition(cursor)) &&
+               !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
+        node *declaration = node_for(cursor);
+        if (same(role_of(declaration), "kernel"))
+            refuse(declaration, "body",
+                   "HP_KERNEL needs a body in braces; write HP_DECLARE_KERNEL to declare a kernel");
     } else if (kind != CXCursor_FunctionDecl && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
         node *declaration = node_for(cursor);
         if (same(role_of(declaration), "local"))

@@ -377,6 +377,9 @@ void check_maths_operands(node *arithmetic);
 void check_literal(node *literal, bool address_taken);
 void check_sizes(CXCursor declaration);
 
+/** Checks the implicit conversion of a pointer. `receiver` is what gets it, in a message's words. */
+void check_pointer(node *expression, value pointer, const char *receiver);
+
 /* ---- devices.c: what a GPU cannot run ---- */
 
 /** Notes whether the user's files speak to GPU compilers themselves, in words that the lint does not see. */

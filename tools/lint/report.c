@@ -16,14 +16,25 @@ bool anything_refused(void)
     return refused;
 }
 
+void find_in_file(CXTranslationUnit unit, CXSourceLocation location, CXFile *file, unsigned *offset)
+{
+    clang_getFileLocation(location, file, NULL, NULL, offset);
+    if (!*file)
+        clang_getExpansionLocation(location, file, NULL, NULL, offset);
+    if (!*file) {
+        *file = clang_getFile(unit, text_of(clang_getTranslationUnitSpelling(unit)));
+        *offset = 0;
+    }
+}
+
 /* The line on which the user wrote it, or the macro that gave it; as #line directives number it. */
 static const char *site_of(CXTranslationUnit unit, CXSourceLocation location)
 {
     CXFile file;
     CXString name;
     unsigned line, offset;
-    clang_getFileLocation(location, &file, NULL, NULL, &offset);
-    clang_getPresumedLocation(file ? clang_getLocationForOffset(unit, file, offset) : location, &name, &line, NULL);
+    find_in_file(unit, location, &file, &offset);
+    clang_getPresumedLocation(clang_getLocationForOffset(unit, file, offset), &name, &line, NULL);
     return format("%s:%u", text_of(name), line);
 }
 

@@ -12,6 +12,9 @@ PRINTF_LIKE(3) void refuse(node *at, const char *subject, const char *text, ...)
 PRINTF_LIKE(3) void refuse_once(node *at, const char *subject, const char *text, ...);
 PRINTF_LIKE(3) void refuse_at(CXTranslationUnit unit, CXSourceLocation location, const char *text, ...);
 
+/** Where the user wrote a location's token, or the macro that gave it. The main file's start stands for nowhere. */
+void find_in_file(CXTranslationUnit unit, CXSourceLocation location, CXFile *file, unsigned *offset);
+
 bool anything_refused(void);
 
 #endif

@@ -60,6 +60,8 @@ void walk_declaration(walk *w, node *variable)
     const bool fixed = clang_isConstQualifiedType(type);
     made->content = fixed ? folded_value_of(w, initialiser) : value_of(w, initialiser);
     made->content.known &= fixed;
+    if (type.kind == CXType_Pointer && !starts_with(name_of(variable), "hpi_"))
+        check_pointer(initialiser, made->content, format("'%s'", name_of(variable)));
     if (!is_array(type))
         check_kept(w, variable, made->content, type);
 }
@@ -199,6 +201,10 @@ static void walk_return(walk *w, node *jump)
     if (child_count(jump)) {
         value result = value_of(w, child(jump, 0));
         result.from = under_guards(w, f->guards, result.from);
+        if (f->function->is_kernel && type_of(as_written(child(jump, 0))).kind != CXType_Void)
+            refuse(jump, "return",
+                   "a kernel returns no value; store it in an HP_OUT argument, or fold it into an HP_REDUCE");
+        check_pointer(child(jump, 0), result, "the function's result");
         check_kept(w, jump, result, type_of(child(jump, 0)));
         if (!is_dead(w)) {
             f->result = f->has_result ? joined(w, f->result, result) : result;

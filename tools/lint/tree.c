@@ -366,6 +366,12 @@ bool is_pointer(CXType type)
     return type.kind == CXType_Pointer || is_array(type);
 }
 
+CXType pointee_of(node *pointer)
+{
+    const CXType type = type_of(pointer);
+    return is_array(type) ? clang_getArrayElementType(type) : clang_getPointeeType(type);
+}
+
 bool is_integer(CXType type)
 {
     return (type.kind >= CXType_Bool && type.kind <= CXType_Int128) || type.kind == CXType_Enum;

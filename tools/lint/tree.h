@@ -82,6 +82,7 @@ bool has_attribute(node *declaration, const char *names);
 CXType type_of(node *typed);
 bool is_array(CXType type);
 bool is_pointer(CXType type);
+CXType pointee_of(node *pointer);
 bool is_integer(CXType type);
 bool is_real(CXType type);
 bool is_pointer_to_mutable(CXType type);

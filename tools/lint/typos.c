@@ -8,11 +8,12 @@
 
 static CXTranslationUnit unit;
 
-static CXDiagnostic first_error(CXTranslationUnit in)
+static CXDiagnostic first_error(CXTranslationUnit in, bool with_place)
 {
     for (unsigned i = 0; i < clang_getNumDiagnostics(in); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(in, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+            !(with_place && clang_equalLocations(clang_getDiagnosticLocation(diagnostic), clang_getNullLocation())))
             return diagnostic;
         clang_disposeDiagnostic(diagnostic);
     }
@@ -21,7 +22,7 @@ static CXDiagnostic first_error(CXTranslationUnit in)
 
 bool has_mistake(CXTranslationUnit in)
 {
-    CXDiagnostic error = first_error(in);
+    CXDiagnostic error = first_error(in, false);
     clang_disposeDiagnostic(error);
     return error != NULL;
 }
@@ -35,6 +36,13 @@ static bool has_token(run r, const char *texts)
 {
     const token *t = find_outside(r.first, texts);
     return t < r.end;
+}
+
+static bool mentions(run r, const char *text)
+{
+    while (r.first < r.end && !same(r.first->text, text))
+        r.first++;
+    return r.first < r.end;
 }
 
 static const char *fault_of_item(run item, bool is_first)
@@ -73,6 +81,17 @@ static const char *fault_of_operator(run op, bool has_identity)
                   name, named ? "has no known identity" : "is no name");
 }
 
+static const char *fault_of_array(const char *form, const char *text)
+{
+    const char *remedy = "put the array in a struct, as in typedef struct { double c[6]; } six";
+    if (same(form, "HP_REDUCE"))
+        remedy = "write HP_REDUCE_ARRAY(op, type, name) with hp_reduce_at(name, index, value), or an HP_REDUCE for "
+                 "each element";
+    else if (!is_result(form) && !is_one_of(form, "HP_VALUE HP_SELECT"))
+        remedy = "give the type of one element and a plain name, or put the array in a struct";
+    return format("%s takes no array, and '%s' is one; %s", form, text, remedy);
+}
+
 /* What is wrong with an argument of the given kind, or NULL. */
 static const char *fault_of_argument(const char *form, char kind, run argument, bool has_optional)
 {
@@ -83,8 +102,14 @@ static const char *fault_of_argument(const char *form, char kind, run argument, 
         t->is_name && same(t[1].text, "[") && same(argument.end[-1].text, "]") && !has_token(argument, ". ->");
     if (kind == 'n' && is_element && same(form, "hp_private"))
         return format("'%s' is no name; put the length with the type, as in hp_private(g, double[8], r)", text);
+    if (kind == 'n' && is_element && is_kernel_item(form))
+        return fault_of_array(form, text);
     if (kind == 'n' && !is_name)
         return format("'%s' stands where %s takes a name; %s", text, form, whole);
+    if (kind == 't' && has_token(argument, "[") && !same(form, "hp_private"))
+        return fault_of_array(form, text);
+    if (kind == 't' && (same(text, "void") || has_token(argument, "& restrict static")))
+        return format("%s takes the plain type of one element, such as double, and '%s' is none", form, text);
     if (kind == 'v' && !is_name && !is_element)
         return format(
             "%s takes a variable or an array's element, and '%s' is neither; reduce into a variable of its own", form,
@@ -113,6 +138,12 @@ static bool explain_form(const token *name)
         count++;
     const size_t needed = strcspn(u->kinds, "|"),
                  most = strchr(u->kinds, '*') ? SIZE_MAX : strlen(u->kinds) - !!u->kinds[needed];
+    for (const token *t = name + 2; t < close && count > most; t++) {
+        if (same(t->text, "[") && same(find_outside(t, ", ] )")->text, ",")) {
+            refuse_at(unit, t->location, "a subscript takes one index; write hp_at(array, x, y)");
+            return true;
+        }
+    }
     if (count < needed || count > most) {
         refuse_at(unit, name->location, "%s has too %s arguments; write %s(%s)", name->text,
                   count < needed ? "few" : "many", name->text, u->arguments);
@@ -175,6 +206,8 @@ static const char *undeclared_message(const char *name)
         return format("'%s' is an HP_REDUCE_ARRAY; fold into it with hp_reduce_at(%s, index, value)", plain, plain);
     if (is_a_parameter("hpi_selected_", plain))
         return format("'%s' is an HP_SELECT; write hp_keep(%s) = value", plain, plain);
+    if (same(name, plain) && is_a_parameter("hpi_part_", name))
+        return format("'%s' is a result; fold into hp_part(%s)", name, name);
     if (starts_with(name, "hpi_part_")) {
         name += strlen("hpi_part_");
         return format("no reduction of '%s' surrounds hp_part(%s); put hp_reduce(g, op, %s) before the phase, or pass "
@@ -218,6 +251,15 @@ static const char *plain_message(const char *message)
         return undeclared_message(format("%.*s", (int)strcspn(quoted + 1, "'"), quoted + 1));
     if (starts_with(message, "conflicting types for 'hpi_head_of_"))
         return "this kernel's arguments differ from those in its HP_DECLARE_KERNEL";
+    if (starts_with(message, "redefinition of 'hpi_") || starts_with(message, "redeclaration of 'hpi_"))
+        return "this name is taken already, by another kernel, argument or array; choose another";
+    if (starts_with(message, "called object type") && strstr(message, "*'"))
+        return "this calls an array or a pointer as a function; write hp_at(array, x, y), or pointer[i]";
+    if (starts_with(message, "subscripted value is not"))
+        return format("%s; write hp_at(array, x, y) for several indices, and hp_mine(name) for a private variable",
+                      message);
+    if (starts_with(message, "'continue' statement not in loop"))
+        return "'continue' stands in no loop or phase; write 'return' to end an element of an HP_RANGE";
     if (strstr(message, "read-only variable is not assignable"))
         return "this stores to something read-only; if it is an HP_IN argument, declare it HP_INOUT";
     if (strstr(message, "is uninitialized when used"))
@@ -225,20 +267,52 @@ static const char *plain_message(const char *message)
     return NULL;
 }
 
+/* "'typeof (...)' (aka 'float *')" becomes "'float *'". */
+static const char *with_plain_types(const char *message)
+{
+    static const char aka[] = "' (aka '";
+    const char *start = strstr(message, "'typeof"), *middle = start ? strstr(start, aka) : NULL;
+    const char *end = middle ? strstr(middle + strlen(aka), "')") : NULL;
+    if (!end)
+        return message;
+    middle += strlen(aka);
+    return format("%.*s'%.*s'%s", (int)(start - message), message, (int)(end - middle), middle,
+                  with_plain_types(end + 2));
+}
+
+/* What Clang's message means in that form, or NULL. */
+static const char *message_in_form(const token *form, const char *message)
+{
+    const char *quoted = strchr(message, '\'');
+    if (quoted && (starts_with(message, "duplicate member") || starts_with(message, "redefinition of")))
+        return format("%.*s' is taken already; choose another name", (int)strcspn(quoted + 1, "'") + 1, quoted);
+    if (!is_result(form->text) && !same(form->text, "hp_reduce"))
+        return NULL;
+    if (strstr(message, "]') where arithmetic") || (starts_with(message, "invalid operands") && strstr(message, "*'")))
+        return format("%s folds no array; reduce each element, or write HP_REDUCE_ARRAY(op, type, name)", form->text);
+    if (strstr(message, "where arithmetic") || starts_with(message, "controlling expression") ||
+        starts_with(message, "member reference base") || starts_with(message, "invalid operands"))
+        return "the operator does not fold this type; hp_sum, hp_min and hp_max take numbers, hp_cadd complex numbers "
+               "and hp_argmax an hp_indexed_double or its like, and a struct needs a function and its identity";
+    return NULL;
+}
+
 void explain_mistake(CXTranslationUnit in)
 {
     unit = in;
-    CXDiagnostic error = first_error(unit);
+    /* Clang has no place for an error that lies just after a token of a macro. */
+    CXDiagnostic error = first_error(unit, true);
+    error = error ? error : first_error(unit, false);
     if (!error)
         return;
     const CXSourceLocation location = clang_getDiagnosticLocation(error);
-    const char *message = text_of(clang_getDiagnosticSpelling(error));
+    const char *message = with_plain_types(text_of(clang_getDiagnosticSpelling(error)));
     clang_disposeDiagnostic(error);
     collect_macros(unit);
 
     CXFile file;
     unsigned offset;
-    clang_getFileLocation(location, &file, NULL, NULL, &offset);
+    find_in_file(unit, location, &file, &offset);
     const run all = tokens_of(unit, file);
     if (macro_kind_of("HP_KERNEL") == NO_MACRO && !strstr(message, "file not found") && has_token(all, "HP_KERNEL")) {
         refuse_at(unit, location, "HP_KERNEL is not defined; write #include <hipar/kernel.h> before it");
@@ -248,8 +322,12 @@ void explain_mistake(CXTranslationUnit in)
     if (anything_refused())
         return;
     const char *plain = plain_message(message);
+    plain = plain || !form ? plain : message_in_form(form, message);
     if (plain || !form)
-        refuse_at(unit, location, "%s", plain ? plain : message);
+        refuse_at(unit, location, "%s%s", plain ? plain : message,
+                  starts_with(message, "too few arguments to function") && mentions(all, "HP_ARRAY")
+                      ? "; the argument for an HP_ARRAY is hp_pass(array)"
+                      : "");
     else
         refuse_at(unit, location, "%s; write %s(%s)",
                   strstr(message, "hpi_") || strstr(message, "HPI_") ? "these arguments do not fit" : message,

@@ -24,6 +24,7 @@ typedef struct usage {
 const usage *usage_of(const char *name);
 bool is_kernel_form(const char *name);
 bool is_kernel_item(const char *name);
+bool is_result(const char *name);
 bool knows_its_identity(const char *operator);
 
 /** The operator that `written`, such as + or max, stands for; or NULL. */

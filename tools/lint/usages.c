@@ -113,6 +113,11 @@ bool is_kernel_item(const char *name)
                      " " RESULTS " HP_REDUCE_ARRAY HP_SELECT HP_VALUE HP_LOCAL HP_COVERS HP_RESIDENT_GROUPS");
 }
 
+bool is_result(const char *name)
+{
+    return is_one_of(name, RESULTS);
+}
+
 bool knows_its_identity(const char *operator)
 {
     return is_one_of(operator, "hp_sum hp_min hp_max hp_nanmin hp_nanmax hp_any hp_all hp_cadd hp_argmin hp_argmax "

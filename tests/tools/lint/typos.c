@@ -24,7 +24,7 @@ static void check_for(const char *targets, const char *source, const char *remed
     }
     CHECK(lines <= 10);
     CHECK_EQ(errors, 2); /* with hipar-cc's own last line */
-    CHECK(!strstr(result.output, "include/hipar/"));
+    CHECK(!strstr(result.output, "include/hipar/") && !strstr(result.output, "hpi_"));
 }
 
 static void check(const char *source, const char *remedy)
@@ -85,7 +85,7 @@ TEST(typos, in_a_result)
     check(HEAD(HP_RANGE(i), HP_REDUCE(hp_summ, float, s)), "did you mean hp_sum?");
     check(HEAD(HP_RANGE(i), HP_REDUCE(*, float, s)), "name an HP_FUNCTION and give its identity");
     check(HEAD(HP_RANGE(i), HP_REDUCE(hp_sum, s)), "write HP_REDUCE(op, type, name[, identity])");
-    check(HEAD(HP_RANGE(i), HP_REDUCE(hp_argmax, float, s)), "write HP_REDUCE(op, type, name[, identity])");
+    check(HEAD(HP_RANGE(i), HP_REDUCE(hp_argmax, float, s)), "hp_argmax an hp_indexed_double or its like");
 }
 
 TEST(typos, in_the_body)
@@ -112,6 +112,36 @@ TEST(typos, in_the_body)
     check(BODY(hp_once(g) *y = 1), "expected ';'");
 }
 
+TEST(typos, with_arrays_where_a_form_takes_one_value)
+{
+    check(HEAD(HP_RANGE(i), HP_REDUCE(hp_sum, float[3], s)), "'float[3]' is one; write HP_REDUCE_ARRAY(op, type, name)");
+    check(HEAD(HP_RANGE(i), HP_VALUE(float[3], s)), "put the array in a struct");
+    check(HEAD(HP_RANGE(i), HP_SELECT(int[2], s, n)), "put the array in a struct");
+    check("typedef int two[2]; " HEAD(HP_RANGE(i), HP_REDUCE(hp_sum, two, s)), "HP_REDUCE folds no array");
+    check(HEAD(HP_RANGE(i), HP_REDUCE(hp_sum, hp_complex_float, s)), "hp_cadd complex numbers");
+    check(BODY(hp_once(g) *y = x(1, 2);), "write hp_at(array, x, y)");
+    check(BODY(hp_once(g) *y = x[1][2];), "write hp_at(array, x, y)");
+    check(BODY(hp_once(g) *y = hp_abs(x[1, 2]);), "write hp_at(array, x, y)");
+    check(BODY(hp_local_tile(float, t, 4, 4); hp_once(g) hp_at(t, 5) = 0;), "hp_at leaves out an index of an array of 2 axes");
+}
+
+TEST(typos, in_pointers_that_only_c_converts)
+{
+#define FIRST "HP_FUNCTION float first(float *p) { return *p; } "
+    check(FIRST BODY(hp_once(g) *y = first(x);), "'p' of 'first' is a 'float *', and is given a pointer to const");
+    check(FIRST "HP_KERNEL(k, HP_RANGE(i), HP_VALUE(float, a)) { first(&a); }", "declare it 'const float *'");
+    check(BODY(float *p = x; hp_once(g) *y = *p;), "declare it 'const float *'");
+    check(BODY(hp_once(g) { int n = 1; unsigned *p = &n; *y = *p; }), "give them one type");
+}
+
+TEST(typos, in_what_a_kernel_is)
+{
+    check("HP_KERNEL(k, HP_RANGE(i));", "HP_KERNEL needs a body");
+    check(HEAD(HP_RANGE(i)) HEAD(HP_RANGE(i)), "this name is taken already");
+    check(BODY(return 1;), "a kernel returns no value");
+    check("HP_KERNEL(k, HP_RANGE(i), HP_REDUCE(hp_sum, int, s)) { s += 1; }", "fold into hp_part(s)");
+}
+
 TEST(typos, are_told_once_whichever_targets_are_built)
 {
     check_for("--jobs=4", HEAD(HP_RANGE(i), HP_IN(float x)), "write HP_IN(type, name[, hint])");
@@ -124,6 +154,7 @@ TEST(typos, that_only_a_cxx_compiler_finds_are_moved_to_the_users_line)
     if (!TEST_HAVE_CHECK)
         SKIP("the check device was not built");
     check_for("--targets=check", BODY(hp_require_shape(g, 32);), "another shape");
+    check_for("--targets=check", BODY(enum side { LEFT } s = 1; hp_once(g) *y = s;), "side");
 }
 /* clang-format on */
 

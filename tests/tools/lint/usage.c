@@ -105,6 +105,28 @@ TEST(usage, functions_with_a_portability_macro_are_left_to_the_gpu_compilers)
                  "");
 }
 
+TEST(usage, pragmas_are_found_in_headers_and_in_the_macros_of_the_command_line)
+{
+    const char *folder = test_folder();
+    test_write_file(folder, "add.h",
+                    "HP_FUNCTION void add(int *p)\r\n{\r\n#pragma \\\r\nomp atomic\r\n    *p += 1;\r\n}\r\n");
+    test_write_file(
+        folder, "k.c",
+        "#include <hipar/kernel.h>\n#include <add.h>\nHP_KERNEL(k, HP_RANGE(i), HP_OUT(int, out)) { add(out); }\n");
+    check_refused(run_lint(folder, "k.c", "-isystem."), "add.h:3: error: #pragma omp atomic");
+    test_write_file(folder, "k.c", START "    hp_for_each(g, i, 9)\n        GUARD out[0]++;\n}\n");
+    check_refused(run_lint(folder, "k.c", "-DGUARD=_Pragma(\"omp critical\")"), "k.c:5: error: #pragma omp critical");
+}
+
+TEST(usage, a_pragma_against_contraction_is_legal_where_every_compiler_is_told_so)
+{
+    const char *folder = test_folder(), *cc = test_format("%s/bin/hipar-cc", test_prefix());
+    test_write_file(folder, "exact.h", "#pragma STDC FP_CONTRACT OFF\n");
+    test_write_file(folder, "k.c", "#include \"exact.h\"\n" START "}\n");
+    check_refused(run_lint(folder, "k.c", "-I."), "exact.h:1: error: #pragma STDC FP_CONTRACT");
+    CHECK_EQ(TEST_RUN(folder, cc, "--targets=host", "-O0", "-ffp-contract=off", "-c", "k.c").status, 0);
+}
+
 TEST(usage, files_without_kernels_pass_and_missing_ones_fail)
 {
     CHECK_EQ(lint_text("").status, 0);
