@@ -13,8 +13,8 @@ foreach(library hipar hipar-mpi)
         set_property(TARGET ${library} APPEND PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/hipar.map")
     endif()
 endforeach()
-# Kernel objects call the maths library.
-target_link_libraries(hipar INTERFACE m)
+# Kernel objects call the maths library, the library's own among them.
+target_link_libraries(hipar PUBLIC m)
 if(BUILD_SHARED_LIBS)
     set(pc_libraries -lm)
 else()

@@ -104,15 +104,17 @@ contains
         type(c_ptr), intent(in) :: address
         character(*), intent(out) :: text
         character(kind=c_char), pointer :: letters(:)
-        call c_f_pointer(address, letters, [min(c_strlen(address), len(text, kind=c_size_t))])
-        text = ''
-        if (size(letters) > 0) text(:size(letters)) = transfer(letters, text(:size(letters)))
+        call c_f_pointer(address, letters, [len(text)])
+        if (len(text) > 0) text = transfer(letters, text)
     end subroutine
 
-    ! gfortran loses a result's deferred length under -fno-automatic, and shares it between threads.
-    recursive function hp_last_error() result(text)
-        character(c_strlen(c_last_error())) :: text
-        call copy_text(c_last_error(), text)
+    ! With RESULT, gfortran would lose the length under -fno-automatic.
+    recursive function hp_last_error()
+        character(:), allocatable :: hp_last_error
+        integer(c_size_t) :: length
+        length = c_strlen(c_last_error())
+        allocate (character(length) :: hp_last_error)
+        call copy_text(c_last_error(), hp_last_error)
     end function
 
     recursive integer function refuse(text) result(status)
@@ -529,9 +531,12 @@ contains
         status = c_module_get_kernel(module%handle, trim(name)//c_null_char, kernel%handle)
     end function
 
-    recursive function hp_module_log() result(text)
-        character(c_strlen(c_module_log())) :: text
-        call copy_text(c_module_log(), text)
+    recursive function hp_module_log()
+        character(:), allocatable :: hp_module_log
+        integer(c_size_t) :: length
+        length = c_strlen(c_module_log())
+        allocate (character(length) :: hp_module_log)
+        call copy_text(c_module_log(), hp_module_log)
     end function
 
     recursive subroutine hp_module_destroy(module)

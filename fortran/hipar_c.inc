@@ -70,16 +70,16 @@ type, bind(c) :: hp_queue_options
 end type
 
 interface
-    pure integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
+    integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
         import
         type(c_ptr), value, intent(in) :: text
     end function
 
-    pure type(c_ptr) function c_last_error() bind(c, name='hp_last_error')
+    type(c_ptr) function c_last_error() bind(c, name='hp_last_error')
         import
     end function
 
-    pure type(c_ptr) function c_module_log() bind(c, name='hp_module_log')
+    type(c_ptr) function c_module_log() bind(c, name='hp_module_log')
         import
     end function
 

@@ -1,6 +1,8 @@
 /* hipRTC and NVRTC with no card, through hipar-cc, which shares the library's code for them. */
 #include "fixtures.h"
 
+#include <unistd.h>
+
 #define WITH_RTC test_format("%s/bin/hipar-cc", test_prefix()), "-c", "-O0", "--no-lint", "--rtc", "--save-temps"
 
 /* Each line also holds for the C compiler, with the real headers. */
@@ -55,6 +57,19 @@ TEST(rtc, a_processor_that_hiprtc_does_not_know_is_refused)
     /* Which of these holds depends on the hipRTC that is installed. */
     result = TEST_RUN(folder, WITH_RTC, "--targets=amd", "--amd-arch=gfx942", "k.c");
     CHECK(result.status == 0 || (result.status == 1 && strstr(result.output, "ROCm 6.0 or later")));
+}
+
+TEST(rtc, a_card_that_hiprtc_does_not_know_gives_a_status_at_run_time)
+{
+    const char *folder = folder_with(TEST_HAVE_AMD, "#define BESIDE 1\n"),
+               *fake = test_format("%s/lib/libfake-hip.so", test_prefix());
+    if (access(fake, R_OK) != 0)
+        SKIP("this build has no fake of AMD's runtime");
+    const test_result result =
+        TEST_RUN(folder, "env", test_format("LD_PRELOAD=%s", fake), "FAKE_HIP_PROCESSORS=gfx9990", "HIPAR_DEVICE=amd",
+                 test_format("%s/bin/jit-rank", test_prefix()), "k.c");
+    CHECK_CONTAINS(result.output, "hp_module_compile_file", "gfx9990 needs the hipRTC of a later ROCm");
+    CHECK_EQ(result.status, 1);
 }
 
 TEST(rtc, nvrtc_compiles_the_language)

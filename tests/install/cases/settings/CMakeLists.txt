@@ -29,6 +29,7 @@ target_compile_options(parts PRIVATE -UTAKEN_BACK "SHELL:-include '${PROJECT_BIN
                        -isystem "${PROJECT_BINARY_DIR}/option folder" -Wp,-DBY_PREPROCESSOR)
 set_target_properties(parts PROPERTIES COMPILE_FLAGS "-D BY_OLD_FLAGS")
 set_source_files_properties(part.c kernels.c PROPERTIES COMPILE_DEFINITIONS "PAIR=a,b;$<$<CONFIG:Debug>:BY_SOURCE>"
+                            COMPILE_DEFINITIONS_DEBUG BY_OLD_PROPERTY COMPILE_DEFINITIONS_RELEASE NOT_FOR_C
                             COMPILE_OPTIONS -DBY_SOURCE_OPTION INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/source folder")
 string(APPEND CMAKE_C_FLAGS " -D'BY_FLAGS=(3 > 2)'")
 string(APPEND CMAKE_CXX_FLAGS " -DNOT_FOR_C")
