@@ -1,4 +1,5 @@
 /* Replaying a recording as one piece of work: a graph if the backend makes one, else its steps in turn. */
+#include "launch/unwritten.h"
 #include "recording.h"
 #include "segments/segments.h"
 
@@ -68,7 +69,7 @@ static hp_status add_bindings(hp_recording *recording, const hpi_needs *needs, s
         recording->bindings = bindings;
     }
     for (size_t i = 0; i < needs->binding_count; i++)
-        if (needs->bindings[i].history)
+        if (needs->bindings[i].history || hpi_binding_is_read_to_host(&needs->bindings[i]))
             recording->bindings[recording->binding_count++] = needs->bindings[i];
     return HP_OK;
 }
@@ -87,6 +88,8 @@ static hp_status summarise_steps(hp_recording *recording)
         hpi_needs needs;
         r->segments_state = segments_state(hpi_step_segments(r->step));
         HPI_TRY(hpi_step_check(r->step, recording->device, &room, &dispatch, &needs));
+        if (r->step->launches)
+            HPI_TRY(hpi_check_tallies_written(&dispatch, recording->bindings, recording->binding_count));
         HPI_TRY(add_bindings(recording, &needs, &capacity));
         if (needs.scratch_bytes > recording->scratch_bytes)
             recording->scratch_bytes = needs.scratch_bytes;

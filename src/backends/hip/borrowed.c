@@ -2,17 +2,23 @@
 #include "gpu.h"
 
 #include <pthread.h>
+#include <search.h>
 #include <stdlib.h>
 
 /* A host array that hipar has locked, for all devices. It stays locked until no buffer borrows any of it. */
 typedef struct locked_array {
-    struct locked_array *next;
     uintptr_t begin, end;
     size_t borrowers;
 } locked_array;
 
-static locked_array *locked_arrays;
+static void *locked_arrays; /* a tree, in which no two overlap */
 static pthread_mutex_t arrays_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static int compare_arrays(const void *first, const void *second)
+{
+    const locked_array *a = first, *b = second;
+    return a->end <= b->begin ? -1 : b->end <= a->begin;
+}
 
 /* Whether the runtime has mapped that byte for this device, which may be at another address. */
 static bool is_mapped(char *address, ptrdiff_t *shift)
@@ -46,8 +52,13 @@ static hipError_t lock_pages(char *address, size_t bytes, hpi_adopted *out)
         free(array);
         return error;
     }
-    *array = (locked_array){locked_arrays, (uintptr_t)address, (uintptr_t)address + bytes, 1};
-    out->token = locked_arrays = array;
+    *array = (locked_array){(uintptr_t)address, (uintptr_t)address + bytes, 1};
+    if (!tsearch(array, &locked_arrays, compare_arrays)) {
+        hpi_attempt(hipHostUnregister(address));
+        free(array);
+        return hipErrorOutOfMemory;
+    }
+    out->token = array;
     return hipSuccess;
 }
 
@@ -56,9 +67,8 @@ static hipError_t borrow_array(char *address, size_t bytes, hpi_adopted *out, co
 {
     static const char overlap[] = "overlaps a page-locked array and passes its ends; borrow the whole first";
     const uintptr_t begin = (uintptr_t)address, end = begin + bytes;
-    locked_array *array = locked_arrays;
-    while (array && (array->end <= begin || end <= array->begin))
-        array = array->next;
+    locked_array *const *const node = tfind(&(locked_array){begin, end, 0}, &locked_arrays, compare_arrays);
+    locked_array *array = node ? *node : NULL;
     if (hpi_vendor_owner(address, NULL) >= 0) {
         *refusal = "is a GPU's memory, and no host array; borrow it as HP_MEMORY_DEVICE";
         return hipSuccess;
@@ -136,13 +146,11 @@ static hp_status adopt(int device, hp_memory memory, void *address, size_t bytes
 
 static void disown(int device, void *token)
 {
-    locked_array *array = token, **link = &locked_arrays;
+    locked_array *array = token;
     pthread_mutex_lock(&arrays_lock);
     if (--array->borrowers == 0) {
         HPI_QUIETLY_ON_DEVICE(device, hipHostUnregister((void *)array->begin));
-        while (*link != array)
-            link = &(*link)->next;
-        *link = array->next;
+        tdelete(array, &locked_arrays, compare_arrays);
         free(array);
     }
     pthread_mutex_unlock(&arrays_lock);
