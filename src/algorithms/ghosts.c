@@ -229,7 +229,9 @@ static hp_status read_request(planner *p, hp_box interior, const hp_faces *faces
     if (!field || !faces)
         return hpi_fail_null(p->call, field ? "faces" : "the field");
     if (!field->shaped || field->element_bytes > INT32_MAX)
-        return hpi_fail(HP_ERROR_INVALID, "%s: the buffer has no shape; see hp_buffer_create_typed()", p->call);
+        return hpi_fail(HP_ERROR_INVALID,
+                        "%s: the buffer has no shape; see hp_buffer_create_typed() and hp_buffer_view_typed()",
+                        p->call);
     /* It would be taken for one row or plane, and all the others for its ghosts. */
     if (interior.rank > 0 && interior.rank < 3 && (field->shape.nz > 1 || (interior.rank == 1 && field->shape.ny > 1)))
         return hpi_fail(HP_ERROR_INVALID, "%s: the interior has fewer axes than the buffer", p->call);

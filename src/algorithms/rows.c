@@ -11,7 +11,8 @@ hp_status hpi_row_check(const char *call, const char *name, const hp_queue *queu
         return hpi_fail(HP_ERROR_INVALID, "%s: the memory of %s is mapped; call hp_buffer_unmap() first", call, name);
     const hp_type type = buffer->type;
     if (!type.bytes)
-        return hpi_fail(HP_ERROR_INVALID, "%s: %s has no type; make it with hp_buffer_create_typed()", call, name);
+        return hpi_fail(HP_ERROR_INVALID, "%s: %s has no type; see hp_buffer_create_typed() and hp_buffer_view_typed()",
+                        call, name);
     if (hpi_region_has_gaps(&buffer->region) || hpi_buffer_bytes(buffer) % type.bytes)
         return hpi_fail(HP_ERROR_INVALID, "%s: %s has gaps between its rows, or ends within an element", call, name);
     if (kinds == HPI_ANY_ROW)

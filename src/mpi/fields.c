@@ -107,8 +107,10 @@ hp_status hpi_field_read(const char *call, const hpi_place *place, size_t index,
     if (place->is_empty)
         return check_empty(call, place, index, s);
     if (!out->type.bytes || hp_buffer_count(buffer) != s->nx * s->ny * s->nz * s->outer[0] * s->outer[1] * s->outer[2])
-        return hpi_mpi_fail(HP_ERROR_INVALID, "%s: field %zu needs a type and a shape; see hp_buffer_create_typed()",
-                            call, index);
+        return hpi_mpi_fail(
+            HP_ERROR_INVALID,
+            "%s: field %zu needs a type and a shape; see hp_buffer_create_typed() and hp_buffer_view_typed()", call,
+            index);
     const int64_t counts[] = {s->nx, s->ny, s->nz, s->outer[0], s->outer[1], s->outer[2]};
     const int64_t steps[] = {(int64_t)out->type.bytes, s->row_bytes,      s->slice_bytes,
                              s->outer_bytes[0],        s->outer_bytes[1], s->outer_bytes[2]};
