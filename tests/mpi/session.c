@@ -3,6 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#if MPI_VERSION < 4
+int main(void)
+{
+    fputs("this MPI has no sessions\n", stderr);
+    return EXIT_FAILURE;
+}
+#else
 static void must(hp_status status)
 {
     if (status != HP_OK) {
@@ -45,3 +52,4 @@ int main(void)
     MPI_Group_free(&group);
     return MPI_Session_finalize(&session);
 }
+#endif
