@@ -6,6 +6,10 @@ template <class Type>
 using hpi_unsigned_like = typename hpi_choice<sizeof(Type) == 4, unsigned, unsigned long long>::type;
 template <class Type>
 using hpi_signed_like = typename hpi_choice<sizeof(Type) == 4, int, long long>::type;
+template <class Type>
+constexpr bool hpi_is_constant = false;
+template <class Type>
+constexpr bool hpi_is_constant<const Type> = true;
 
 template <class To, class From>
 HPI_INLINE To hpi_same_bits(From from)
@@ -56,9 +60,34 @@ HPI_INLINE Type hpi_atomic(Type *pointer, Type value, Type expected, int how)
         old = hpi_relaxed_as<Op, hpi_signed_like<Type>>(pointer, value, expected, scope);
     else
         old = hpi_relaxed_as<Op, hpi_unsigned_like<Type>>(pointer, value, expected, scope);
-    if (how & HP_ACQUIRE)
+    if (how & HP_ACQUIRE) {
         hpi_fence(scope);
+#if !HPI_CHECKS
+        hpi_read_afresh((const hpi_unsigned_like<Type> *)pointer);
+#endif
+    }
     return old;
+}
+
+template <class Type>
+HPI_INLINE void hpi_expose_if_written(const Type &)
+{
+}
+
+template <class Type>
+HPI_INLINE void hpi_expose_if_written([[maybe_unused]] Type *pointer)
+{
+#if !HPI_CHECKS
+    if constexpr (!hpi_is_constant<Type>)
+        hpi_expose(pointer);
+#endif
+}
+
+/* An entry point first gives this its parameters, so that fences order the memory behind its restrict pointers. */
+template <class... Given>
+HPI_INLINE void hpi_expose_written(const Given &...given)
+{
+    (hpi_expose_if_written(given), ...);
 }
 
 template <class Type>

@@ -86,7 +86,26 @@ HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
 }
 
-#if defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__)
+/* No fence clears the scalar cache, and clang reads through that cache whatever it finds that nothing before has
+ * clobbered. Of a restrict pointer's memory, it takes an acquiring load for a clobber, but no fence, no other atomic
+ * and no asm. At this scope the load waits for nothing. */
+template <class Bits>
+HPI_INLINE void hpi_read_afresh(const Bits *acquired)
+{
+    (void)__hip_atomic_load(acquired, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_SINGLETHREAD);
+}
+
+/* Or else clang takes an array that this kernel happens only to read for a constant. The branch goes once that is
+ * settled, so it costs nothing. */
+HPI_INLINE void hpi_expose(const volatile void *written)
+{
+    if (__builtin_constant_p((uintptr_t)written)) {
+        asm volatile("" ::"v"(written));
+        __builtin_trap();
+    }
+}
+
+#if defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx950__)
 #define HPI_HAS_MFMA 1
 #else
 #define HPI_HAS_MFMA 0

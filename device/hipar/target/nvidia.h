@@ -110,6 +110,17 @@ HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
         __threadfence_system();
 }
 
+template <class Bits>
+HPI_INLINE void hpi_read_afresh(const Bits *)
+{
+}
+
+/* nvcc moves loads and stores through a restrict pointer across any fence, unless it has lost sight of the pointer. */
+HPI_INLINE void hpi_expose(const volatile void *written)
+{
+    asm volatile("" ::"l"(written));
+}
+
 /* Local memory needs no scope, and nvcc moves no load past an atomic that has one. */
 #define HPI_AT_SCOPE(call, ...) \
     (scope == HPI_AT_GROUP && __isShared(pointer) ? call(__VA_ARGS__) \
