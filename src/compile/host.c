@@ -70,7 +70,7 @@ static hpi_command *add_host_command(hpi_build *build, const hpi_product *produc
         HPI_COMMAND_ADD(build, command, "-fno-tree-slp-vectorize", "--param=logical-op-non-short-circuit=0",
                         "--param=max-unswitch-insns=400");
 #if defined(__x86_64__) && defined(__GLIBC__)
-    else /* gcc learns of the vector maths from cpu/maths.h */
+    else /* for far sines and cosines alone, of which gcc learns from cpu/maths.h */
         HPI_COMMAND_ADD(build, command, "-fveclib=libmvec");
 #endif
     if (family == HPI_INTEL) /* so that the object links with plain cc */

@@ -28,7 +28,7 @@ template <class Type> HPI_SHARED double hpi_as_real(Type x) { return static_cast
 #define HPI_APPLY_2(choose, name, x, y) name(x, y)
 #define HPI_MIX_2(choose, name, x, y) name##_mixed(+(x), +(y))
 #define HPI_MIX_3(choose, name, x, y, z) name##_mixed(+(x), +(y), +(z))
-#define HPI_REAL_1(name, x) ::name(hpi_as_real(x))
+#define HPI_REAL_1(name, x) (::name)(hpi_as_real(x))
 #define HPI_REAL_2(name, x, y) hpi_##name##_mixed(+(x), +(y))
 #else
 #pragma GCC system_header /* nested calls shadow each other's operands */

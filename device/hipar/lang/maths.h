@@ -3,6 +3,7 @@
 #define HIPAR_LANG_MATHS_H
 
 #include <hipar/detail/generic.h>
+#include <hipar/detail/own_maths.h>
 
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__ && !defined(__CUDACC__) && !defined(__HIP__)
 /* Host code may be built with -ffast-math, under which a comparison never finds a NaN or an infinity. */
@@ -65,9 +66,23 @@ HPI_DEFINE_MIXED(hpi_min_mixed, hpi_min, a + b)
 HPI_DEFINE_MIXED(hpi_max_mixed, hpi_max, a + b)
 HPI_DEFINE_MIXED(hpi_nanmin_mixed, hpi_nanmin, a + b)
 HPI_DEFINE_MIXED(hpi_nanmax_mixed, hpi_nanmax, a + b)
+#if HPI_GPU_PASS
+#define HPI_DEFINE_EXACT(T, s) \
+    HPI_SHARED T hpi_pow(T x, T y) { return hpi_own_pow_##s(x, y); } \
+    HPI_SHARED T hpi_hypot(T x, T y) { return hpi_own_hypot_##s(x, y); } \
+    HPI_SHARED T hpi_exp2(T x) { return hpi_own_exp2_##s(x); } \
+    HPI_SHARED T hpi_log2(T x) { return hpi_own_log2_##s(x); } \
+    HPI_SHARED T hpi_log10(T x) { return hpi_own_log10_##s(x); }
+HPI_FOR_REALS(HPI_DEFINE_EXACT)
+HPI_DEFINE_MIXED(hpi_pow_mixed, hpi_pow, hpi_as_real(a + b))
+HPI_DEFINE_MIXED(hpi_hypot_mixed, hpi_hypot, hpi_as_real(a + b))
+#define HPI_EXACT_1(name, x) hpi_##name(hpi_as_real(x))
+#else
 HPI_DEFINE_MIXED(hpi_pow_mixed, ::pow, hpi_as_real(a + b))
-HPI_DEFINE_MIXED(hpi_atan2_mixed, ::atan2, hpi_as_real(a + b))
 HPI_DEFINE_MIXED(hpi_hypot_mixed, ::hypot, hpi_as_real(a + b))
+#define HPI_EXACT_1 HPI_REAL_1
+#endif
+HPI_DEFINE_MIXED(hpi_atan2_mixed, ::atan2, hpi_as_real(a + b))
 HPI_DEFINE_MIXED(hpi_fmod_mixed, ::fmod, hpi_as_real(a + b))
 HPI_DEFINE_MIXED(hpi_copysign_mixed, ::copysign, hpi_as_real(a + b))
 /* clang-format on */
@@ -93,15 +108,16 @@ HPI_SHARED auto hpi_fma_mixed(Left a, Right b, Added c)
 
 /** In float if the arguments add up to a float, else in double. */
 #define hp_sqrt(x) HPI_REAL_1(sqrt, x)
-#define hp_cbrt(x) HPI_REAL_1(cbrt, x)
+#define hp_cbrt(x) HPI_OWN_REAL_1(hpi_cbrt, x)
 #define hp_exp(x) HPI_REAL_1(exp, x)
-#define hp_exp2(x) HPI_REAL_1(exp2, x)
+#define hp_exp2(x) HPI_EXACT_1(exp2, x)
 #define hp_expm1(x) HPI_REAL_1(expm1, x)
 #define hp_log(x) HPI_REAL_1(log, x)
-#define hp_log2(x) HPI_REAL_1(log2, x)
-#define hp_log10(x) HPI_REAL_1(log10, x)
+#define hp_log2(x) HPI_EXACT_1(log2, x)
+#define hp_log10(x) HPI_EXACT_1(log10, x)
 #define hp_log1p(x) HPI_REAL_1(log1p, x)
 #define hp_sin(x) HPI_REAL_1(sin, x)
+#define hp_cos(x) HPI_REAL_1(cos, x)
 #define hp_tan(x) HPI_REAL_1(tan, x)
 #define hp_asin(x) HPI_REAL_1(asin, x)
 #define hp_acos(x) HPI_REAL_1(acos, x)
@@ -140,20 +156,29 @@ HPI_SHARED auto hpi_fma_mixed(Left a, Right b, Added c)
     }
 HPI_DEFINE_GENERIC(HPI_FOR_REALS, HPI_DEFINE_RSQRT)
 
-/* The sum keeps gcc from joining a sine and a cosine of one angle into a call that has no vector form. */
-#define HPI_DEFINE_COS(T, s) \
-    HPI_SHARED T HPI_OVERLOAD(hpi_cos, s)(T x) \
+/* Only NVIDIA's cube root is exact. An exact one has few digits, so it is the nearby number that ends in zeros. */
+#define HPI_DEFINE_CBRT(T, s, Bits, least) \
+    HPI_SHARED T hpi_exact_root_##s(T near, T x) \
     { \
-        return HPI_REAL_1(cos, HPI_GPU_PASS ? x : x + 0); \
+        Bits bits; \
+        T root; \
+        HPI_BYTE_COPY(&bits, &near, sizeof bits); \
+        bits = (bits + 8) / 16 * 16; \
+        HPI_BYTE_COPY(&root, &bits, sizeof bits); \
+        return root * root * root == x && (x >= (least) || x <= -(least)) ? root : near; \
+    } \
+    HPI_SHARED T HPI_OVERLOAD(hpi_cbrt, s)(T x) \
+    { \
+        return HPI_NVIDIA_PASS ? HPI_REAL_1(cbrt, x) : hpi_exact_root_##s(HPI_REAL_1(cbrt, x), x); \
     }
-HPI_DEFINE_GENERIC(HPI_FOR_REALS, HPI_DEFINE_COS)
+HPI_DEFINE_CBRT(float, f, uint32_t, FLT_MIN)
+HPI_DEFINE_CBRT(double, d, uint64_t, DBL_MIN)
 
 #ifdef __cplusplus
 #define HPI_OWN_REAL_1(name, x) name(hpi_as_real(x))
 #else
 #define HPI_OWN_REAL_1(name, x) HPI_APPLY_1(HPI_FOR_REAL, name, +(x))
 #endif
-#define hp_cos(x) HPI_OWN_REAL_1(hpi_cos, x)
 
 /** 1 / sqrt(x), within 2 units in the last place. */
 #define hp_rsqrt(x) HPI_OWN_REAL_1(hpi_rsqrt, x)
@@ -174,5 +199,9 @@ HPI_SHARED int hp_bit_lowest(uint64_t bits)
 {
     return hp_bit_highest(bits & (0 - bits));
 }
+
+#ifdef HPI_IMAGE
+#include <hipar/detail/plain_maths.h>
+#endif
 
 #endif

@@ -86,18 +86,27 @@ HPI_SHARED double hp_random_double(hp_random *random)
     return (double)(int64_t)(hp_random_bits_64(random) >> 11) * 0x1p-53;
 }
 
+/* So that host code draws the very numbers that the host device does. The angle is at most pi. */
+#if HPI_OWN_CPU_MATHS
+#define HPI_DRAWN_LOG(s, x) (hpi_cpu_fuses() ? hpi_own_log_##s(x) : hpi_scalar_log_##s(x))
+#define HPI_DRAWN_COS(s, x) (hpi_cpu_fuses() ? hpi_own_turned_sin_##s(x, 1) : hpi_scalar_cos_##s(x))
+#else
+#define HPI_DRAWN_LOG(s, x) hp_log(x)
+#define HPI_DRAWN_COS(s, x) hp_cos(x)
+#endif
+
 /** Normal, with mean 0 and variance 1, by Box and Muller's method: from two words, and from four. It is always finite,
  *  and devices agree on it to within rounding. */
 HPI_SHARED float hp_random_normal_float(hp_random *random)
 {
-    const float radius = hp_sqrt(-2 * hp_log(1 - hp_random_float(random)));
-    return radius * hp_cos(6.2831853f * (hp_random_float(random) - 0.5f));
+    const float chance = 1 - hp_random_float(random), angle = 6.2831853f * (hp_random_float(random) - 0.5f);
+    return hp_sqrt(-2 * HPI_DRAWN_LOG(f, chance)) * HPI_DRAWN_COS(f, angle);
 }
 
 HPI_SHARED double hp_random_normal_double(hp_random *random)
 {
-    const double radius = hp_sqrt(-2 * hp_log(1 - hp_random_double(random)));
-    return radius * hp_cos(6.283185307179586 * (hp_random_double(random) - 0.5));
+    const double chance = 1 - hp_random_double(random), angle = 6.283185307179586 * (hp_random_double(random) - 0.5);
+    return hp_sqrt(-2 * HPI_DRAWN_LOG(d, chance)) * HPI_DRAWN_COS(d, angle);
 }
 
 #endif

@@ -3,6 +3,8 @@
 
 #include "everyday.h"
 
+#include <stdlib.h>
+
 #define APPLY_ONE(name) *next++ = hp_##name(x);
 #define APPLY_TWO(name) *next++ = hp_##name(x, y);
 
@@ -31,6 +33,27 @@
 MATHS_KERNEL(maths_in_float, float, hp_complex_float)
 MATHS_KERNEL(maths_in_double, double, hp_complex_double)
 
+#define CHOSEN(function, x, y, prefix, suffix) \
+    (function == WHOLE_POW     ? prefix##pow##suffix(x, y) \
+     : function == WHOLE_HYPOT ? prefix##hypot##suffix(x, y) \
+     : function == WHOLE_LOG2  ? prefix##log2##suffix(x) \
+     : function == WHOLE_LOG10 ? prefix##log10##suffix(x) \
+     : function == WHOLE_CBRT  ? prefix##cbrt##suffix(x) \
+                               : prefix##exp2##suffix(x))
+
+/* A case is a function and two arguments. It has four results: hipar's and C's, in doubles and in floats. */
+HP_KERNEL(wholes, HP_GROUP(g, 64), HP_IN(double, cases), HP_OUT(double, out))
+{
+    hp_for_each(g, item, hp_group_extent(g, 0)) {
+        const int64_t i = hp_group_first(g, 0) + item;
+        const double function = cases[3 * i], x = cases[3 * i + 1], y = cases[3 * i + 2];
+        out[4 * i] = CHOSEN(function, x, y, hp_, );
+        out[4 * i + 1] = CHOSEN(function, x, y, , );
+        out[4 * i + 2] = CHOSEN(function, (float)x, (float)y, hp_, );
+        out[4 * i + 3] = CHOSEN(function, (float)x, (float)y, , f);
+    }
+}
+
 #define RECORD_FACT(claim) *next++ = (claim);
 
 HP_KERNEL(state_facts, HP_GROUP(g, 1), HP_VALUE(int, zero), HP_OUT(bool, truths), HP_OUT(int, evaluations))
@@ -38,6 +61,7 @@ HP_KERNEL(state_facts, HP_GROUP(g, 1), HP_VALUE(int, zero), HP_OUT(bool, truths)
     hp_once(g) {
         bool *next = truths;
         NUMBER_FACTS(RECORD_FACT)
+        PLAIN_FACTS(RECORD_FACT)
         int a = 0, b = 0, c = 0, d = 0, e = 0, f = 0;
         const double sum = hp_min(a++, b++) + hp_abs(c++) + hp_sqrt(d++) + hp_cnorm(hp_complex(e++, f++));
         *evaluations = (int)sum + a + b + c + d + e + f;

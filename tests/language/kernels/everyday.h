@@ -55,6 +55,23 @@ enum { REAL_RESULTS = 31, COMPLEX_RESULTS = 8 };
     fact(hp_isfinite(hp_cabs(hp_complex(zero + 3e200, 4e200))))
 /* clang-format on */
 
+/* Claims about C's own functions, to which C++ would give another meaning or none. */
+/* clang-format off */
+#define PLAIN_FACTS(fact) \
+    fact(fmax(zero - 0.5, 0) == 0 && fmin(1, zero + 2.5f) == 1 && fmax(zero, 1) == 1 && fdim(zero + 3, 1.0f) == 2) \
+    fact(sqrt(zero + 49) == 7 && sizeof(sqrt(2)) == 8 && fabs(log(10) - 2.302585092994046) < 1e-15) \
+    fact(copysign(1, zero - 0.5) == -1 && atan2(zero + 0.0, 1) == 0 && fmod(zero + 7.5, 2) == 1.5) \
+    fact(pow(zero + 3, 2) == 9 && pow(2, zero + 11) == 2048 && pow(zero + 4.0f, 0.5) == 2 && hypot(3, zero + 4.0f) == 5) \
+    fact(fmax(zero + 16777217, 1.0f) == 16777217 && fmod(zero + (int64_t)5000000001, 2u) == 1) \
+    fact(floor(zero + 7) / 2 == 3.5 && fabs((double)zero - 3) / 2 == 1.5 && round(zero > 0) == 0) \
+    fact(sin(zero) == 0 && cos(zero) == 1 && exp(zero) == 1 && tanh(zero) == 0 && asinh(zero) == 0 && lround(zero) == 0) \
+    fact(ldexp(1, zero + 200) == 0x1p200 && scalbn(zero + 3, 1) == 6 && fma(zero + 2, 3, 0.5f) == 6.5) \
+    fact(abs(zero - 3) == 3 && abs((int8_t)(zero - 128)) == 128 && sqrtf(zero + 4) == 2)
+/* clang-format on */
+
+/* The functions that are exact where the result can be held, as the kernels of `wholes` number them. */
+enum { WHOLE_POW, WHOLE_HYPOT, WHOLE_LOG2, WHOLE_LOG10, WHOLE_CBRT, WHOLE_EXP2 };
+
 enum shade { DARK = -1, LIGHT = 70000 };
 
 /* Padding, nesting, an array, an enum, a bool, and a member that is aligned to 16. */
