@@ -23,5 +23,6 @@ const hpi_hook_table hpi_hooks = {
     .release_kept = hpi_release_kept,
     .poison_reachable = hpi_reachable_poison,
     .ready_mirror = hpi_mirror_ready,
+    .look_at_newest_mirror = hpi_mirror_look_at_newest,
     .compile_source = hpi_compile_embedded,
 };

@@ -10,7 +10,6 @@
 #include "lifetime.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -43,7 +42,8 @@ static uintptr_t read_main_heap_begin(void)
     return field ? strtoul(field, NULL, 10) : 0;
 }
 
-/* The key is what two freed chunks have in common. Each comes from the thread's cache, and so has room to go back. */
+/* That library gives these two requests chunks of 32 and 64 bytes, and the key is what they have in common once freed.
+ * Each comes from the thread's cache, and so has room to go back. */
 static void learn_allocator(void)
 {
     uintptr_t keys[2] = {0, 0};
@@ -52,12 +52,15 @@ static void learn_allocator(void)
         if (!block)
             return;
         const volatile uintptr_t address = (uintptr_t)block;
-        is_known = malloc_usable_size(block) % ALIGNMENT == sizeof(uintptr_t);
+        uintptr_t size = 0;
+        const bool is_alike = hpi_peek(address - sizeof size, &size, sizeof size) &&
+                              (size & ~(uintptr_t)FLAGS) - ((uintptr_t)LEAST_CHUNK << i) <= ALIGNMENT;
         block[1] = 0;
         free(block);
-        if (!is_known || !hpi_peek(address + sizeof *keys, &keys[i], sizeof *keys))
+        if (!is_alike || !hpi_peek(address + sizeof *keys, &keys[i], sizeof *keys))
             return;
     }
+    is_known = true;
     freed_key = keys[0] == keys[1] && keys[0] > UINT32_MAX ? keys[0] : 0;
     main_heap_begin = read_main_heap_begin();
 }

@@ -51,6 +51,8 @@ typedef struct hpi_hook_table {
 
     /* Before the turn of the work called `cause`: brings the device's side up to date, and notes a write. */
     hp_status (*ready_mirror)(hp_queue *queue, const char *cause, const struct hpi_binding *binding);
+    /* Notes it if the array of the mirror that was made last has been freed. */
+    void (*look_at_newest_mirror)(void);
 
     /* ---- A kernel that has no image for its device ---- */
 

@@ -75,22 +75,29 @@ static void note_queue(hpi_mirror *mirror, const hp_queue *queue)
     mirror->ticket = queue->timeline->opened_at + 1;
 }
 
-/* A program may free an array once a wait has shown that the work is done, so that is when to look again. */
-static bool was_seen_lately(const hpi_mirror *mirror, const hp_queue *queue)
+static void note_seen(hpi_mirror *mirror, uint64_t settled)
 {
-    return atomic_load_explicit(&mirror->seen_at, memory_order_relaxed) ==
-           atomic_load_explicit(&queue->timeline->settled, memory_order_relaxed);
+    mirror->seen_at = settled;
+    if (!mirror->host)
+        mirror->whole.storage->history.ready_at = settled;
+}
+
+/* A program may free an array once a wait has shown that the work is done, so that is when to look again. */
+static hp_status look_for_array(const hp_queue *queue, hpi_mirror *mirror, const char *cause, const char *name)
+{
+    const uint64_t settled = queue->timeline->settled;
+    if (mirror->seen_at == settled)
+        return HP_OK;
+    HPI_TRY(hpi_mirror_check_array(mirror, cause, name, mirror->expected || mirror->newer == HPI_HOST_SIDE));
+    if (!mirror->expected && mirror->lifetime.place != HPI_IN_FRAME)
+        note_seen(mirror, settled);
+    return HP_OK;
 }
 
 static hp_status ready_device_side(hp_queue *queue, hpi_mirror *mirror, const char *cause, const hpi_binding *binding)
 {
     note_queue(mirror, queue);
-    if (!was_seen_lately(mirror, queue)) {
-        HPI_TRY(
-            hpi_mirror_check_array(mirror, cause, binding->name, mirror->expected || mirror->newer == HPI_HOST_SIDE));
-        if (!mirror->expected && mirror->lifetime.place != HPI_IN_FRAME)
-            mirror->seen_at = queue->timeline->settled;
-    }
+    HPI_TRY(look_for_array(queue, mirror, cause, binding->name));
     if (!mirror->host)
         return HP_OK;
     HPI_TRY(hpi_mirror_check_writes(mirror, &binding->region, cause, binding->name));
@@ -101,8 +108,6 @@ static hp_status ready_device_side(hp_queue *queue, hpi_mirror *mirror, const ch
     const hpi_region changed = changed_with(mirror, HPI_DEVICE_SIDE, &binding->region);
     if (mirror->expected)
         HPI_TRY(poison_newly_stale(mirror, &changed, cause, binding->name));
-    if (mirror->newer != HPI_DEVICE_SIDE)
-        mirror->failures = hpi_failures_so_far();
     hpi_mirror_set_newer(mirror, HPI_DEVICE_SIDE, &changed);
     return HP_OK;
 }
@@ -110,8 +115,6 @@ static hp_status ready_device_side(hp_queue *queue, hpi_mirror *mirror, const ch
 hp_status hpi_mirror_ready(hp_queue *queue, const char *cause, const hpi_binding *binding)
 {
     hpi_mirror *mirror = binding->history->mirror;
-    if (!mirror->host && was_seen_lately(mirror, queue))
-        return HP_OK;
     pthread_mutex_lock(&mirror->lock);
     const hp_status status = ready_device_side(queue, mirror, cause, binding);
     pthread_mutex_unlock(&mirror->lock);
@@ -129,7 +132,6 @@ hp_status hpi_mirror_download(hp_queue *queue, hpi_mirror *mirror, const char *c
     }
     const hp_status waited = reports ? hp_queue_wait(queue) : hpi_timeline_drain(queue->timeline, &last);
     hpi_mirror_remember(mirror, &mirror->changed);
-    mirror->is_doubted = mirror->failures != hpi_failures_so_far();
     if (reports && (waited == HP_OK || waited == HP_ERROR_KERNEL))
         hpi_mirror_set_newer(mirror, HPI_NEITHER_SIDE, &mirror->changed);
     return waited;
@@ -147,7 +149,7 @@ static hp_status ready_host_side(const char *call, hp_queue *queue, const hp_buf
 {
     hpi_mirror *mirror = part->storage->mirror;
     note_queue(mirror, queue);
-    mirror->seen_at = HPI_NO_TICKET;
+    note_seen(mirror, HPI_NO_TICKET);
     HPI_TRY(hpi_mirror_check_array(mirror, call, NULL, true));
     if (mirror->host)
         HPI_TRY(hpi_mirror_check_writes(mirror, &part->region, call, NULL));
@@ -161,7 +163,7 @@ static hp_status ready_host_side(const char *call, hp_queue *queue, const hp_buf
         HPI_TRY(hpi_timeline_wait_for(host->former, host->former_ticket));
     if (mirror->newer == HPI_DEVICE_SIDE)
         HPI_TRY(hpi_mirror_download(queue, mirror, call, true));
-    else if (mirror->is_doubted) /* another thread may have made the copy, and heard of this one's failure */
+    else if (hpi_any_failure_is_owed()) /* another thread may have made the copy, and heard of this one's failure */
         HPI_TRY(hp_queue_wait(queue));
     if (!(access & HP_ACCESS_WRITE) || !part->address)
         return HP_OK;

@@ -17,19 +17,16 @@ typedef struct hpi_mirror {
     hp_buffer whole; /* which is no handle, and keeps nothing alive */
     hp_buffer *host; /* NULL where there is one side */
 
-    /* How far the queue had settled when the array was last found to be there, or HPI_NO_TICKET. */
-    _Atomic uint64_t seen_at;
-
     pthread_mutex_t lock; /* taken before a queue's turn; guards the rest */
     hpi_side newer;
     hpi_region changed; /* a range of the device side, outside which the sides are the same */
     hp_event *uploaded; /* NULL, or after the last copy that reads the host side */
     char *expected;     /* on the check device: the host side as hipar last left it */
     hpi_lifetime lifetime;
+    bool was_refused;       /* a call has said that the array has gone */
+    uint64_t seen_at;       /* how far the queue had settled when the array was last found there, or HPI_NO_TICKET */
     hpi_timeline *timeline; /* of the last queue to use it, which hears what a destroy finds ... */
     uint64_t ticket;        /* ... while it has this */
-    uint64_t failures;      /* of the process, when the device side became the newer */
-    bool is_doubted;        /* a kernel failed between that and the download */
     uint64_t handed_back;   /* one more than the history's writes, when that was last done */
 } hpi_mirror;
 
@@ -50,6 +47,9 @@ hp_status hpi_mirror_download(hp_queue *queue, hpi_mirror *mirror, const char *c
 hp_status hpi_mirror_finish_upload(hpi_mirror *mirror);
 
 /* ---- mirror_life.c ---- */
+
+/* The hook that looks whether the array of the newest mirror has gone. */
+void hpi_mirror_look_at_newest(void);
 
 /* As each handle goes, and after the last. */
 void hpi_mirror_let_go(hpi_mirror *mirror, const hp_buffer *handle);

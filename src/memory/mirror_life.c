@@ -6,11 +6,31 @@
 HPI_PROCESS_MUTEX(arrays_lock)
 static hpi_region_node *arrays;
 
+/* A Fortran compiler frees its temporary soon after the mirror is made. The next few calls look for that before they
+ * allocate, as loading a kernel does, since memory that has been given out again shows nothing. */
+enum { LOOKS_AT_NEWEST = 4 };
+static hpi_mirror *newest;
+
+void hpi_mirror_look_at_newest(void)
+{
+    pthread_mutex_lock(&arrays_lock);
+    hpi_looks_due = newest && hpi_looks_due ? hpi_looks_due - 1 : 0;
+    if (newest && pthread_mutex_trylock(&newest->lock) == 0) {
+        (void)hpi_lifetime_ending(&newest->lifetime, false);
+        pthread_mutex_unlock(&newest->lock);
+    }
+    pthread_mutex_unlock(&arrays_lock);
+}
+
 /* Two mirrors of one array would each miss the other's writes. */
 static hp_status claim_array(const char *call, hpi_mirror *mirror)
 {
     pthread_mutex_lock(&arrays_lock);
     mirror->has_claim = hpi_region_set_add(&arrays, &mirror->claim, &mirror->host_region);
+    if (mirror->has_claim && mirror->lifetime.place == HPI_IN_CHUNK) {
+        newest = mirror;
+        hpi_looks_due = LOOKS_AT_NEWEST;
+    }
     pthread_mutex_unlock(&arrays_lock);
     if (!mirror->has_claim)
         return hpi_fail(HP_ERROR_INVALID,
@@ -23,6 +43,7 @@ static hp_status claim_array(const char *call, hpi_mirror *mirror)
 static void destroy(hpi_mirror *mirror)
 {
     pthread_mutex_lock(&arrays_lock);
+    newest = newest == mirror ? NULL : newest;
     if (mirror->has_claim)
         hpi_region_set_remove(&arrays, &mirror->claim);
     pthread_mutex_unlock(&arrays_lock);
@@ -69,6 +90,7 @@ static hp_status make_mirror(const char *call, hp_queue *queue, hp_buffer *buffe
     mirror->first_handle = buffer;
     mirror->is_programs = array;
     mirror->seen_at = HPI_NO_TICKET;
+    buffer->storage->history.ready_at = HPI_NO_TICKET;
     mirror->timeline = queue->timeline;
     mirror->ticket = queue->timeline->opened_at + 1;
     const hp_status status = add_host_side(call, queue, mirror, array);
@@ -84,7 +106,8 @@ static hp_status make_mirror(const char *call, hp_queue *queue, hp_buffer *buffe
 hp_status hp_buffer_create_mirror(hp_queue *queue, hp_type type, hp_shape shape, void *array,
                                   const hp_buffer_options *options, hp_buffer **out)
 {
-    const bool has_one_side = queue && queue->device->info.kind == HP_DEVICE_HOST;
+    const hp_device *device = hp_queue_device(queue);
+    const bool has_one_side = device && device->info.kind == HP_DEVICE_HOST;
     HPI_TRY(hpi_buffer_create_array(__func__, queue, type.bytes, shape, has_one_side ? array : NULL, options, out));
     (*out)->type = type;
     const hp_status status = make_mirror(__func__, queue, *out, array);
@@ -145,7 +168,7 @@ static void update_array(hpi_mirror *mirror)
 static hp_status hand_array_back(hpi_mirror *mirror)
 {
     (void)hpi_mirror_finish_upload(mirror);
-    const bool was_refused = mirror->lifetime.ending;
+    const bool was_refused = mirror->was_refused;
     const hp_status there = hpi_mirror_check_array(mirror, destroying, NULL, true);
     if (there != HP_OK)
         return !was_refused && (mirror->expected || mirror->newer == HPI_DEVICE_SIDE) ? there : HP_OK;
@@ -182,7 +205,9 @@ void hpi_mirror_let_go(hpi_mirror *mirror, const hp_buffer *handle)
 
 void hpi_mirror_end(hpi_mirror *mirror)
 {
+    pthread_mutex_lock(&mirror->lock);
     hand_back_and_report(mirror);
+    pthread_mutex_unlock(&mirror->lock);
     mirror->whole.storage->mirror = mirror->whole.storage->history.mirror = NULL;
     destroy(mirror);
 }

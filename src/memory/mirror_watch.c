@@ -11,6 +11,7 @@ hp_status hpi_mirror_check_array(hpi_mirror *mirror, const char *cause, const ch
     const char *ending = hpi_lifetime_ending(&mirror->lifetime, thorough);
     if (!ending)
         return HP_OK;
+    mirror->was_refused = true;
     return hpi_fail(
         HP_ERROR_INVALID,
         "%s: the array of %s%s %s; destroy a mirror before its array goes. In Fortran, a dummy argument that "

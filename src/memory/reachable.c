@@ -8,28 +8,38 @@
 HPI_PROCESS_MUTEX(lock)
 static hpi_reachable *all;
 
+static bool is_borrowed(const hpi_storage *storage)
+{
+    return !storage->memory.allocation && !storage->mirror;
+}
+
+static bool is_on_host(const hpi_reachable *place)
+{
+    return !hpi_device_is_gpu(place->device) || place->storage->memory.kind == HP_MEMORY_PINNED;
+}
+
 void hpi_reachable_add(hpi_reachable *place, const hp_device *device, hpi_storage *storage)
 {
+    *place = (hpi_reachable){.link = &all, .device = device, .storage = storage};
+    if (is_borrowed(storage) && is_on_host(place) && storage->memory.bytes)
+        hpi_lifetime_begin(&place->lifetime, storage->memory.address, storage->memory.bytes);
     pthread_mutex_lock(&lock);
-    *place = (hpi_reachable){all, &all, device, storage};
+    place->next = all;
     if (all)
         all->link = &place->next;
     all = place;
     pthread_mutex_unlock(&lock);
 }
 
-static bool is_borrowed(const hpi_storage *storage)
-{
-    return !storage->memory.allocation && !storage->mirror;
-}
-
 static void poison(const hpi_reachable *place, const hpi_region *region)
 {
     const hp_device *device = place->device;
     const hpi_backend *backend = device->backend;
+    hpi_lifetime lifetime = place->lifetime;
     void *stream;
-    if (!hpi_device_is_gpu(device) || place->storage->memory.kind == HP_MEMORY_PINNED) {
-        hpi_regions_poison(region, region, 0);
+    if (is_on_host(place)) {
+        if (!hpi_lifetime_ending(&lifetime, true))
+            hpi_regions_poison(region, region, 0);
         return;
     }
     if (backend->stream_create(device->index, &stream) != HP_OK)

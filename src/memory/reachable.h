@@ -2,6 +2,7 @@
 #ifndef HIPAR_MEMORY_REACHABLE_H
 #define HIPAR_MEMORY_REACHABLE_H
 
+#include "base/lifetime.h"
 #include "order/history.h"
 
 /* A storage's place among all that have a handle. */
@@ -9,6 +10,7 @@ typedef struct hpi_reachable {
     struct hpi_reachable *next, **link;
     const hp_device *device;
     struct hpi_storage *storage;
+    hpi_lifetime lifetime; /* of host memory that is borrowed */
 } hpi_reachable;
 
 void hpi_reachable_add(hpi_reachable *place, const hp_device *device, struct hpi_storage *storage);

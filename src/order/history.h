@@ -27,7 +27,9 @@ typedef struct hpi_mapping {
 typedef struct hpi_history {
     hpi_mapping *_Atomic mappings;
     struct hpi_mirror *mirror; /* unless NULL, work must first ask for this side of it */
-    _Atomic uint64_t writes;   /* so far */
+    /* Of a mirror with one side, that is needless while the queue has settled just this far. Else HPI_NO_TICKET. */
+    _Atomic uint64_t ready_at;
+    _Atomic uint64_t writes; /* so far */
     /* No work has written outside these addresses. The end is zero until some has. */
     _Atomic uintptr_t written_begin, written_end;
     int count;

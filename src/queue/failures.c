@@ -243,7 +243,7 @@ static void settle(hp_queue *queue, uint64_t ticket, uint64_t done)
             queue->latest_inherited = *latest_inherited(queue) = failure->number;
     }
     if (own && concerns(&own->owed, ticket) && own->owed.last <= ticket)
-        own->owed.held = false;
+        hpi_submitter_end_debt(own);
     const uint64_t unheard = earlier(failure->held ? failure->first : HPI_NO_TICKET, hpi_queue_owed_from(queue));
     if (unheard && earlier(done, unheard - 1) > timeline->settled)
         atomic_store_explicit(&timeline->settled, earlier(done, unheard - 1), memory_order_release);

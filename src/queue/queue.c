@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+atomic_int hpi_looks_due;
+
 static hp_status read_allocator(const char *call, const hp_allocator *given, hp_allocator *out)
 {
     HPI_TRY(hpi_options_read(call, given, out, sizeof *out));
@@ -82,8 +84,15 @@ hp_status hp_queue_borrow(void *stream, const hp_queue_options *options, hp_queu
 static void finish(hp_queue *queue)
 {
     uint64_t last;
-    if (hpi_timeline_drain(queue->timeline, &last) != HP_OK)
+    bool drained = false;
+    for (int tries = 0; tries < 2 && !drained; tries++)
+        drained = hpi_timeline_drain(queue->timeline, &last) == HP_OK;
+    if (!drained) {
+        pthread_mutex_lock(&queue->timeline->lock);
+        hpi_queue_poison_reads(queue, queue->timeline->completed + 1);
+        pthread_mutex_unlock(&queue->timeline->lock);
         hpi_timeline_drop_results(queue->timeline, 0);
+    }
     hpi_timeline_note_done(queue->timeline, last); /* even on a lost device: nobody may use the stream again */
     HPI_KEEPING_MESSAGE(hpi_queue_leave_failures(queue));
     hpi_timeline_close(queue->timeline);

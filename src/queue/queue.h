@@ -105,11 +105,16 @@ static inline void hpi_observe_end(hp_queue *queue, void *begun, const hpi_deed 
 
 /* ---- queue.c ---- */
 
+/* The calls that are yet to call the hook look_at_newest_mirror. */
+extern __attribute__((visibility("hidden"))) atomic_int hpi_looks_due;
+
 /* Clears the caller's `*event`, and checks that there is a queue: the first step of each call that submits. */
 static inline hp_status hpi_queue_enter(const char *call, const hp_queue *queue, hp_event **event)
 {
     if (event)
         *event = NULL;
+    if (__builtin_expect(atomic_load_explicit(&hpi_looks_due, memory_order_relaxed), 0))
+        hpi_hooks.look_at_newest_mirror();
     return queue ? HP_OK : hpi_fail_null(call, "the queue");
 }
 
@@ -162,10 +167,14 @@ extern _Thread_local uint64_t hpi_this_thread;
 /* Makes the calling thread the first of the queue's submitters. In a turn, or before the queue has a timeline. */
 hp_status hpi_queue_change_submitter(hp_queue *queue, const char *name);
 
-/* The next three are called with the timeline's lock. This gives the calling thread's, or NULL. */
+/* To any thread, on any queue. */
+bool hpi_any_failure_is_owed(void);
+
+/* The next four are called with the timeline's lock. This gives the calling thread's, or NULL. */
 hpi_submitter *hpi_queue_own_submitter(const hp_queue *queue);
 /* Owes `failure` to each thread whose work it may have affected. */
 void hpi_queue_owe(hp_queue *queue, const hpi_failure *failure);
+void hpi_submitter_end_debt(hpi_submitter *submitter);
 /* The first ticket of any failure that is owed, or HPI_NO_TICKET. */
 uint64_t hpi_queue_owed_from(const hp_queue *queue);
 

@@ -42,8 +42,13 @@ static void add(hpi_reads *reads, uint64_t ticket, const hpi_region *region)
 
 hp_status hpi_queue_expect_reads(hp_queue *queue, const hpi_needs *needs)
 {
+    size_t count = 0;
+    for (size_t i = 0; i < needs->binding_count; i++)
+        count += hpi_binding_is_read_to_host(&needs->bindings[i]);
+    if (!count)
+        return HP_OK;
     pthread_mutex_lock(&queue->timeline->lock);
-    const bool fits = make_room(&queue->reads, needs->binding_count);
+    const bool fits = make_room(&queue->reads, count);
     for (const hpi_binding *b = needs->bindings; fits && b < needs->bindings + needs->binding_count; b++)
         if (hpi_binding_is_read_to_host(b))
             add(&queue->reads, queue->timeline->issued + 1, &b->region);

@@ -8,6 +8,12 @@
 enum { USUAL_SUBMITTERS = 64 };
 
 _Thread_local uint64_t hpi_this_thread;
+static atomic_size_t debts;
+
+bool hpi_any_failure_is_owed(void)
+{
+    return debts;
+}
 
 static bool has_nothing_to_hear(const hp_queue *queue, const hpi_submitter *submitter)
 {
@@ -65,12 +71,20 @@ void hpi_queue_owe(hp_queue *queue, const hpi_failure *failure)
             continue;
         if (failure->is_inherited)
             s->latest_inherited = failure->number;
-        if (!s->owed.held)
+        if (!s->owed.held) {
             s->owed = *failure;
+            debts++;
+        }
         s->owed.last = s->last < failure->last ? s->last : failure->last;
         s->owed.through = failure->through;
         s->owed.number = failure->number;
     }
+}
+
+void hpi_submitter_end_debt(hpi_submitter *submitter)
+{
+    debts -= submitter->owed.held;
+    submitter->owed.held = false;
 }
 
 uint64_t hpi_queue_owed_from(const hp_queue *queue)
@@ -87,6 +101,7 @@ void hpi_queue_free_submitters(hp_queue *queue)
     while (queue->submitters) {
         hpi_submitter *gone = queue->submitters;
         queue->submitters = gone->next;
+        hpi_submitter_end_debt(gone);
         free(gone);
     }
 }

@@ -63,20 +63,21 @@ static hp_status ready_mirrors(hp_queue *queue, const hpi_needs *needs)
     return HP_OK;
 }
 
-/* Most work has neither a mapping nor a mirror to think of. */
-static hp_status ready_memory(hp_queue *queue, const hpi_needs *needs, bool *reads_to_host)
+/* Most work has no mapping, mirror or read to the host to think of. */
+static inline bool has_only_plain_memory(const hp_queue *queue, const hpi_needs *needs)
 {
-    uintptr_t any = 0;
-    for (size_t i = 0; i < needs->binding_count; i++) {
-        const hpi_history *history = needs->bindings[i].history;
-        if (history)
-            any |=
-                (uintptr_t)atomic_load_explicit(&history->mappings, memory_order_relaxed) | (uintptr_t)history->mirror;
-        else
-            *reads_to_host |= hpi_binding_is_read_to_host(&needs->bindings[i]);
+    for (const hpi_binding *b = needs->bindings, *end = b + needs->binding_count; b < end; b++) {
+        const hpi_history *history = b->history;
+        if (!history ? b->kind == HPI_BINDING_BUFFER
+                     : atomic_load_explicit(&history->mappings, memory_order_relaxed) ||
+                           (history->mirror && history->ready_at != queue->timeline->settled))
+            return false;
     }
-    if (!any)
-        return HP_OK;
+    return true;
+}
+
+__attribute__((noinline)) static hp_status ready_memory(hp_queue *queue, const hpi_needs *needs)
+{
     HPI_TRY(check_unmapped(needs));
     return needs->is_of_a_mirror ? HP_OK : ready_mirrors(queue, needs);
 }
@@ -105,7 +106,7 @@ static hp_status follow_events(hp_queue *queue, hp_wait_list wait)
     return HP_OK;
 }
 
-static hp_status make_ready(hp_queue *queue, const hpi_needs *needs, hp_wait_list wait, bool reads_to_host)
+static hp_status make_ready(hp_queue *queue, const hpi_needs *needs, hp_wait_list wait, bool is_plain)
 {
     if (__builtin_expect(queue->submitters->thread != hpi_this_thread, 0))
         HPI_TRY(hpi_queue_change_submitter(queue, needs->name));
@@ -116,7 +117,7 @@ static hp_status make_ready(hp_queue *queue, const hpi_needs *needs, hp_wait_lis
     if (needs->result_count)
         HPI_TRY(hpi_queue_make_room_for_results(queue, needs));
     HPI_TRY(follow_events(queue, wait));
-    return reads_to_host ? hpi_queue_expect_reads(queue, needs) : HP_OK;
+    return is_plain ? HP_OK : hpi_queue_expect_reads(queue, needs);
 }
 
 hp_status hpi_turn_begin(hp_queue *queue, const hpi_needs *needs, hp_wait_list wait, hp_event **event, hpi_turn *out)
@@ -125,15 +126,16 @@ hp_status hpi_turn_begin(hp_queue *queue, const hpi_needs *needs, hp_wait_list w
         return hpi_fail_recording(needs->name);
     if (wait.count)
         HPI_TRY(finish_foreign_events(queue, needs->name, wait));
-    bool reads_to_host = false;
-    HPI_TRY(ready_memory(queue, needs, &reads_to_host));
+    const bool is_plain = has_only_plain_memory(queue, needs);
+    if (!is_plain)
+        HPI_TRY(ready_memory(queue, needs));
     *out = (hpi_turn){.wanted = event, .lends = needs->lends};
     if (event)
         HPI_TRY(hpi_event_create(needs->name, queue->device, &out->made));
 
     hpi_timeline *timeline = queue->timeline;
     pthread_mutex_lock(&timeline->turn);
-    hp_status status = make_ready(queue, needs, wait, reads_to_host);
+    hp_status status = make_ready(queue, needs, wait, is_plain);
     if (status != HP_OK) {
         pthread_mutex_unlock(&timeline->turn);
         hp_event_destroy(out->made);

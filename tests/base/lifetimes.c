@@ -62,9 +62,15 @@ static void *free_and_use(void *queue)
         hp_buffer *mirror = mirror_of(queue, array, counts[i]);
         if (i % 2)
             CHECK_OK(step(queue, mirror));
+        /* A tiny block shows that it is free only if the thread's cache has room for it. */
+        void *others[8];
+        for (size_t k = 0; k < COUNT(others); k++)
+            others[k] = OPAQUE(malloc)(counts[0] * sizeof *array);
         OPAQUE(free)(array);
         CHECK_STATUS(hp_launch(queue, &add, hp_elements(2), mirror, 1), HP_ERROR_INVALID, "has been freed");
         hp_buffer_destroy(mirror);
+        for (size_t k = 0; k < COUNT(others); k++)
+            free(others[k]);
     }
     return NULL;
 }
@@ -74,7 +80,6 @@ TEST_ON_DEVICES(lifetimes, freed_memory_is_refused)
     if (HAS_THREAD_SANITIZER)
         SKIP("ThreadSanitizer's heap does not show what is freed");
     pthread_t thread;
-    CHECK_OK(hp_launch(queue, &add, hp_elements(1), test_buffer(queue, 4, NULL), 1));
     free_and_use(queue);
     CHECK(pthread_create(&thread, NULL, free_and_use, queue) == 0 && pthread_join(thread, NULL) == 0);
 }

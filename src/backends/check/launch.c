@@ -71,6 +71,8 @@ hpi_kept_pass *hpi_pass_create(const hpi_dispatch *dispatch, const hpi_pass *whi
     hpi_binding *bindings = (hpi_binding *)(pass + 1);
     hp_shape *shapes = (hp_shape *)(bindings + dispatch->binding_count);
     memset(shapes, 0, dispatch->binding_count * sizeof *shapes);
+    for (size_t i = 0; i < dispatch->shaped_count; i++)
+        shapes[dispatch->shaped[i].binding] = *dispatch->shaped[i].shape;
     *pass = (hpi_kept_pass){.kernel = *(const hpi_check_kernel *)dispatch->function,
                             .dispatch = *dispatch,
                             .which = *which,

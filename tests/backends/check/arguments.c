@@ -206,6 +206,31 @@ CHECK_TEST(arguments, scan_over_a_launch)
     CHECK_EQ(element(queue, sums, COUNT - 1), COUNT);
 }
 
+CHECK_TEST(arguments, reports_use_an_arrays_own_indices)
+{
+    hp_shape shape = hp_shape_between(-2, 4, 10, 15);
+    shape.row_bytes = 64;
+    hp_buffer *field, *part;
+    CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(int), shape, NULL, &field));
+    destroy_at_end(field);
+    CHECK_OK(hp_launch(queue, &take_row_below, hp_between(-1, 0, 12, 13), field));
+    check_report(queue, "take_row_below", "hp_at",
+                 "unwritten memory: item (-1, 12) reads element (-1, 11) of 'field', *");
+    CHECK_OK(hp_buffer_fill_box(queue, field, hp_box_between(-2, 4, 10, 15), &(int){0}, sizeof(int)));
+    CHECK_OK(hp_launch(queue, &take_row_below, hp_between(3, 4, 12, 14), field));
+    check_report(queue, "take_row_below", "hp_at",
+                 "race: item (3, 1?) * element (3, 12) of 'field', and item (3, 1?) *");
+
+    CHECK_OK(hp_buffer_view_box_as(field, hp_box_between(0, 2, 11, 14), hp_box_between(5, 7, 0, 3), &part));
+    destroy_at_end(part);
+    CHECK_OK(hp_launch(queue, &take_row_below, hp_between(6, 7, 1, 3), part));
+    check_report(queue, "take_row_below", "hp_at", "race: item (6, ?) * element (6, 1) of 'field', and item (6, ?) *");
+    CHECK_OK(hp_launch(queue, &take_row_below, hp_between(6, 7, 0, 1), part));
+    check_report(
+        queue, "take_row_below", "hp_at",
+        "out of bounds: item (6, 0) takes element (6, -1) of an array in 'field', whose axis 1 runs from 0 to 2");
+}
+
 CHECK_TEST(arguments, mirror_in_a_struct)
 {
     int *array = test_alloc(BYTES);
