@@ -1,5 +1,6 @@
 /* Atomics of every type, order and scope. A long double holds any of the types exactly, so one reference serves all. */
 #include "kernels/atomics.h"
+#include "kernels/everyday.h"
 #include "support.h"
 
 HP_DECLARE_KERNEL(fill_bins);
@@ -191,4 +192,21 @@ KERNEL_TEST(atomics, publish_to_the_last_group_by_release_and_acquire)
     for (int64_t i = 0; i < groups * 96; i++)
         expected += noise(i);
     CHECK_EQ(*(uint32_t *)unguard(queue, total), expected);
+}
+
+HP_DECLARE_KERNEL(count_under_lock);
+
+KERNEL_TEST(atomics, order_the_plain_accesses_of_a_loop_nest)
+{
+    const int64_t cells = size_for(queue, 1500, 100000, 1000000);
+    const guarded held = guard_zeros(queue, sizeof(int[LOCKS])), missed = guard_zeros(queue, sizeof(int));
+    CHECK_OK(hp_launch(queue, &count_under_lock, hp_elements(cells), test_buffer(queue, sizeof(int[LOCKS]), NULL),
+                       held.buffer, missed.buffer));
+    const int *counts = unguard(queue, held);
+    int64_t total = *(int *)unguard(queue, missed);
+    for (int i = 0; i < LOCKS; i++) {
+        CHECK(counts[i] > 0);
+        total += counts[i];
+    }
+    CHECK_EQ(total, cells * LOCK_ATTEMPTS);
 }

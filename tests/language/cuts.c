@@ -2,6 +2,8 @@
 #include "kernels/cuts.h"
 #include "support.h"
 
+#include <string.h>
+
 HP_DECLARE_KERNEL(vector_floats);
 HP_DECLARE_KERNEL(vector_doubles);
 HP_DECLARE_KERNEL(scalar_floats);
@@ -139,3 +141,19 @@ TEST_ON("host", cuts, change_no_draw_and_host_code_draws_the_same)
         CHECK_EQ(got[3 * CELLS + i], hp_random_float(&random));
     }
 }
+
+#ifdef __x86_64__
+/* So these kernels, which call every function, also link and load with a glibc from before release 2.35. */
+TEST(cuts, need_no_vector_maths_but_sines_and_cosines)
+{
+    test_need_program("nm");
+    const char *symbols = CHECK_RUN(NULL, "nm", "-D", "-u", test_format("%s/bin/test-language", test_prefix()));
+    CHECK_CONTAINS(symbols, "erfc");
+    for (const char *symbol = symbols; (symbol = strstr(symbol, "_ZGV")); symbol++) {
+        const char *name = strchr(symbol + 1, '_') + 1;
+        test_context("%.*s", (int)strcspn(symbol, "\n"), symbol);
+        CHECK(strncmp(name, "sin", 3) == 0 || strncmp(name, "cos", 3) == 0);
+        CHECK(name[3] != 'h');
+    }
+}
+#endif

@@ -146,10 +146,10 @@ HPI_SHARED HPI_R HPI_OWN(signed_power)(HPI_R magnitude, HPI_R x, HPI_R y)
 /* A GPU branches past the unusual cases. A CPU's vector code takes every step. */
 HPI_SHARED HPI_R HPI_OWN(pow)(HPI_R x, HPI_R y)
 {
-    if (y == 2)
-        return x * x;
     if (HPI_IS_NVIDIAS_FLOAT)
         return HPI_LIBM(pow)(x, y);
+    if (y == 2)
+        return x * x;
     const HPI_R size = HPI_LIBM(fabs)(x);
     const HPI_OWN(pair) logarithm = HPI_OWN(long_log)(size);
     HPI_R high = HPI_ROUNDED_PRODUCT(y, logarithm.high);

@@ -68,6 +68,21 @@ HP_KERNEL(state_facts, HP_GROUP(g, 1), HP_VALUE(int, zero), HP_OUT(bool, truths)
     }
 }
 
+/* Each cell tries a lock a few times. It counts under the lock with plain accesses, or else counts its failure. */
+HP_KERNEL(count_under_lock, HP_RANGE(i), HP_INOUT(int, locks), HP_INOUT(int, held), HP_INOUT(int, missed))
+{
+    const int64_t which = i / 37 % LOCKS;
+    HP_UNROLL
+    for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
+        if (hp_atomic_exchange(&locks[which], 1, HP_ACQUIRE) == 0) {
+            held[which]++;
+            hp_atomic_store(&locks[which], 0, HP_RELEASE);
+        } else {
+            hp_atomic_add(missed, 1);
+        }
+    }
+}
+
 HP_TABLE int weights[] = {1, -4, 6, -4, 1};
 HP_TABLE affine map_table[2][2] = {{{1, 2}, {3, 4}}, {{5, 6}, {7, 8}}};
 

@@ -72,6 +72,8 @@ enum { REAL_RESULTS = 31, COMPLEX_RESULTS = 8 };
 /* The functions that are exact where the result can be held, as the kernels of `wholes` number them. */
 enum { WHOLE_POW, WHOLE_HYPOT, WHOLE_LOG2, WHOLE_LOG10, WHOLE_CBRT, WHOLE_EXP2 };
 
+enum { LOCKS = 16, LOCK_ATTEMPTS = 3 };
+
 enum shade { DARK = -1, LIGHT = 70000 };
 
 /* Padding, nesting, an array, an enum, a bool, and a member that is aligned to 16. */
