@@ -6,7 +6,10 @@
 void walk_body(walk *w, frame *callee)
 {
     node *definition = callee->function->definition;
-    if (!callee->function->walked) {
+    callee->is_first = !callee->function->walked;
+    callee->repeating = w->repeating;
+    if (callee->is_first) {
+        name_hidden_operators(definition);
         check_sizes(definition->cursor);
         check_types(definition->cursor);
         check_commas(definition);
@@ -36,11 +39,12 @@ static value walk_into(walk *w, node *call, function *inner, const value *argume
             return unknown_value(w);
         }
     }
+    note_call(w, inner);
     frame *const caller = w->frame;
     frame callee = {
         caller, inner, call, w->visible_count, w->guards, .exits = state_unreached(w), .result = unknown_value(w)};
     const size_t first_touch = w->touch_count, first_object = w->objects, jumps = w->jumps;
-    const bool reached = w->reached, impossible = w->impossible;
+    const bool reached = w->reached, impossible = w->impossible, asked = w->asked;
     w->frame = &callee;
     w->impossible = is_dead(w);
     w->reached = true;
@@ -58,6 +62,7 @@ static value walk_into(walk *w, node *call, function *inner, const value *argume
     w->jumps = jumps;
     w->reached = reached;
     w->impossible = impossible;
+    w->asked = asked;
     forget_touches(w, first_touch, first_object);
 
     /* Last, since a store through the pointer makes the better message. */
@@ -85,10 +90,14 @@ static value walk_past(walk *w, node *call, const value *arguments, int count)
         check_print(w, call, name);
         check_format(call, 1, name);
     }
+    if (is_one_of(name, "hpi_holds hpi_flags"))
+        require_inlining(w);
+    weigh_library_call(w, call);
     check_maths_call(call);
     check_known_arguments(w, call, arguments);
 
     value result = unknown_value(w);
+    result.site = starts_with(name, "hpi_") ? site_given_by(w, call, arguments) : NULL;
     result.from = called(name, arguments, count);
     result.whole = is_real(type_of(call)) && gives_whole(name, arguments, count);
     for (int i = count; i-- > 0;) {
@@ -99,11 +108,16 @@ static value walk_past(walk *w, node *call, const value *arguments, int count)
         result.vague = arguments[i].vague;
         if (touches && is_pointer_to_mutable(type_of(argument))) {
             check_store(w, argument, arguments[i], unknown_value(w), name);
+            note_span(w, arguments[i], NULL, HPI_WRITES | (is_one_of(name, "memcpy memset") ? 0 : HPI_READS));
             note_touch(w, arguments[i], WRITE);
             set_content(w, arguments[i], unknown_value(w), false);
         } else if (touches) {
             check_read(w, argument, arguments[i]);
+            note_span(w, arguments[i], NULL, HPI_READS);
             note_touch(w, arguments[i], READ);
+            /* It may copy the pointers that lie there. */
+            for (const target *t = arguments[i].targets; t; t = t->next)
+                note_escape(w, t->object->content);
         }
     }
     return converted(result, type_of(call));

@@ -119,9 +119,7 @@ static bool starts_like(const char *printed, node *expression)
  * comma that is an operator. */
 static bool prints_as_comma(node *definition, node *index)
 {
-    if (!definition->symbol)
-        definition->symbol = text_of(clang_getCursorPrettyPrinted(definition->cursor, NULL));
-    for (const char *open = strchr(definition->symbol, '['); open; open = strchr(open + 1, '[')) {
+    for (const char *open = strchr(printed_text(definition), '['); open; open = strchr(open + 1, '[')) {
         const char *comma = comma_inside(open);
         while (comma && comma[-1] == ' ' && !starts_like(comma + 2, child(index, 1)))
             comma = comma_inside(comma);

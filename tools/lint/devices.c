@@ -12,11 +12,11 @@ static void look_for_gpu_words(CXFile file, CXSourceLocation *stack, unsigned de
     CXTranslationUnit unit = data;
     size_t size;
     const char *text = clang_getFileContents(unit, file, &size);
-    if (!text || clang_Location_isInSystemHeader(clang_getLocationForOffset(unit, file, 0)) ||
-        memmem(text, size, "#ifndef HIPAR_", strlen("#ifndef HIPAR_")))
-        return;
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        speaks_to_gpus |= memmem(text, size, words[i], strlen(words[i])) != NULL;
+    bool has_word = false;
+    for (size_t i = 0; text && i < sizeof words / sizeof *words; i++)
+        has_word |= memmem(text, size, words[i], strlen(words[i])) != NULL;
+    speaks_to_gpus |=
+        has_word && !memmem(text, size, "#ifndef HIPAR_", strlen("#ifndef HIPAR_")) && !is_system_file(unit, file);
 }
 
 void note_gpu_words(CXTranslationUnit unit)
@@ -161,8 +161,15 @@ void check_callee(node *call, node *definition)
                     name);
 }
 
+void require_inlining(const walk *w)
+{
+    for (const frame *f = w->frame; f; f = f->caller)
+        f->function->needs_launch = true;
+}
+
 void check_inlined(const walk *w, node *at, const char *what)
 {
+    require_inlining(w);
     for (const frame *f = w->frame; f; f = f->caller) {
         node *definition = f->function->definition;
         if (has_attribute(definition, "noinline __noinline__"))

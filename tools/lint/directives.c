@@ -49,10 +49,21 @@ static bool has_pragma(const char *text, size_t size)
 static bool is_users(CXTranslationUnit unit, CXFile file, const char *text, size_t size)
 {
     static const char *const words[] = {"HP_", "\"omp ", "(omp ", "\"acc ", "(acc "};
-    bool counts = !clang_Location_isInSystemHeader(clang_getLocationForOffset(unit, file, 0));
+    if (is_hipars_header(file))
+        return false;
+    bool counts = !is_system_file(unit, file);
     for (size_t i = 0; i < sizeof words / sizeof *words && !counts; i++)
         counts = memmem(text, size, words[i], strlen(words[i])) != NULL;
-    return counts && !is_hipars_header(file);
+    return counts;
+}
+
+static void look_for_pragmas(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
+{
+    (void)stack, (void)depth;
+    reading *r = data;
+    size_t size;
+    const char *text = clang_getFileContents(r->unit, file, &size);
+    r->matters = r->matters || (text && has_pragma(text, size) && is_users(r->unit, file, text, size));
 }
 
 static void add_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
@@ -74,7 +85,6 @@ static void add_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, 
     }
     *r->last = added;
     r->last = &added->next;
-    r->matters |= has_pragma(text, size);
 }
 
 run directive_at(const token *t, const char *name)
@@ -179,8 +189,10 @@ const inclusion *read_inclusions(CXTranslationUnit unit, second_reading *again)
 {
     reading r = {unit, &inclusions, false};
     second = again;
-    clang_getInclusions(unit, add_inclusion, &r);
-    for (inclusion *s = inclusions; s && r.matters; s = s->next) {
+    clang_getInclusions(unit, look_for_pragmas, &r);
+    if (r.matters)
+        clang_getInclusions(unit, add_inclusion, &r);
+    for (inclusion *s = inclusions; s; s = s->next) {
         const inclusion *first = inclusions;
         while (!clang_File_isEqual(first->file, s->file))
             first = first->next;
@@ -192,7 +204,7 @@ const inclusion *read_inclusions(CXTranslationUnit unit, second_reading *again)
         }
     }
     mark_users_of("_Pragma");
-    return r.matters ? inclusions : NULL;
+    return inclusions;
 }
 
 static void append(token_list *list, run r)

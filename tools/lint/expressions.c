@@ -1,16 +1,20 @@
 /* Walks expressions: finds their values and places, and hands each read and store to the rules. */
 #include "lint.h"
 
+#include <string.h>
+
 static value variable_place(walk *w, node *reference)
 {
     const CXCursor declaration = clang_getCursorReferenced(reference->cursor);
     object *variable = find_object(w, declaration);
-    if (variable)
-        return address_of(variable);
-
-    variable = new_object(w, STATIC, name_of(reference));
-    variable->global = node_for(declaration);
-    return address_of(variable);
+    if (!variable) {
+        variable = new_object(w, STATIC, name_of(reference));
+        variable->global = node_for(declaration);
+    }
+    value place = address_of(variable);
+    if (variable->aggregate)
+        place.site = site_of_table(variable->declaration ? variable->declaration : variable->global);
+    return place;
 }
 
 static uint64_t member_identity(uint64_t whole, node *member)
@@ -27,6 +31,12 @@ static value element_place(walk *w, node *subscript)
     const size_t second = w->touch_count;
     const value index = folded_value_of(w, child(subscript, !reversed));
     check_order(w, subscript, first, second);
+    node *array = as_written(base);
+    const bool is_parameter =
+        array->kind == CXCursor_DeclRefExpr && clang_getCursorReferenced(array->cursor).kind == CXCursor_ParmDecl;
+    place.site = (is_array(type_of(array)) && !is_parameter) || !is_pointer(type_of(base))
+                     ? site_subscripted(place.site, type_of(array), index.term)
+                     : site_moved(place.site, type_of(subscript), index.term);
     place.from = place.from.part ? place.from : index.from;
     /* With the size, since the first element of each row would otherwise be confused with a column. */
     const uint64_t size = (uint64_t)clang_Type_getSizeOf(type_of(subscript));
@@ -53,6 +63,10 @@ value place_of(walk *w, node *lvalue)
         node *base = child(lvalue, 0);
         value place = is_pointer(type_of(base)) ? value_of(w, base) : place_of(w, base);
         place.identity = member_identity(place.identity, lvalue);
+        place.site = site_inside(place.site, is_pointer(type_of(base)) ? pointee_of(base) : type_of(base));
+        if (is_one_of(name_of(lvalue), "ny nz outer rank") &&
+            strstr(text_of(clang_getTypeSpelling(type_of(base))), "hp_shape"))
+            w->depends |= ON_SHAPE;
         return place;
     }
     case CXCursor_ArraySubscriptExpr:
@@ -77,7 +91,25 @@ static value load(walk *w, node *lvalue)
         return place;
     check_read(w, lvalue, place);
     note_touch(w, place, READ);
-    return content_at(w, place, type_of(lvalue));
+    note_access(w, place, type_of(lvalue), HPI_READS);
+    value content = content_at(w, place, type_of(lvalue));
+    if (lvalue->kind != CXCursor_DeclRefExpr) {
+        content = unplaced(content);
+        content.term = term_converted(term_in_table(place.site), type_of(lvalue));
+    }
+    return content;
+}
+
+/* The term and the site of what a compound assignment, ++ or -- makes of `old`. */
+static value stepped(node *assignment, value old, value operand, CXType type)
+{
+    const bool unary = assignment->kind == CXCursor_UnaryOperator;
+    const char *symbol = unary ? "+" : operator_of(assignment);
+    const term by = !unary ? operand.term : step_of(assignment) ? constant_term(step_of(assignment)) : (term){0};
+    if (!is_pointer(type))
+        return (value){.term = term_converted(term_operated(symbol, old.term, by), type)};
+    return (value){
+        .site = site_moved(old.site, pointee_of(child(assignment, 0)), term_operated(symbol, constant_term(0), by))};
 }
 
 /* `source` is NULL for ++ and --. */
@@ -93,15 +125,25 @@ static value assign(walk *w, node *assignment, node *lvalue, node *source)
     if (source)
         check_store_cut(w, assignment, place, stored);
     const bool replaces = assignment->kind == CXCursor_BinaryOperator;
+    const bool named = unwrapped(lvalue)->kind == CXCursor_DeclRefExpr;
+    const bool settles = replaces || is_one_of(operator_of(assignment), "|= &=");
+    note_access(w, place, type,
+                (replaces ? 0 : HPI_READS) | HPI_WRITES |
+                    (settles && !(stored.depends & ON_CELL) ? HPI_ACCESS_SAME : 0));
+    value old = {0};
     if (replaces) {
         check_pointer(source, stored, "the pointer that is assigned");
         check_kept(w, assignment, stored, type);
         note_touch(w, place, WRITE);
     } else {
         note_change(w, place, discarded);
-        const value old = content_at(w, place, type);
+        old = content_at(w, place, type);
+        old = named ? old : unplaced(old);
         const bool whole = old.whole && (!source || (stored.whole && is_one_of(operator_of(assignment), "+= -= *=")));
-        stored = operated((value){old.targets, old.vague, .identity = unknown_value(w).identity},
+        const value moved = stepped(assignment, old, stored, type);
+        weigh_operation(w, assignment, stored);
+        stored = operated((value){old.targets, old.vague, .identity = unknown_value(w).identity, .term = moved.term,
+                                  .site = moved.site, .depends = old.depends | stored.depends},
                           old.from.part || stored.from.part ? operator_of(assignment) : "", old, stored, type);
         stored.whole = whole;
     }
@@ -109,7 +151,11 @@ static value assign(walk *w, node *assignment, node *lvalue, node *source)
     check_fold(w, lvalue, place, stored, replaces ? source : NULL);
     if (place.targets && place.targets->object->kind == VARIABLE && place.targets->object->content.from.part)
         stored.from = under_guards(w, NULL, stored.from);
-    set_content(w, place, stored, unwrapped(lvalue)->kind == CXCursor_DeclRefExpr);
+    set_content(w, place, stored, named);
+    if (!source && is_postfix(assignment)) {
+        stored.term = old.term;
+        stored.site = old.site;
+    }
     return stored;
 }
 
@@ -122,16 +168,22 @@ static value unary_value(walk *w, node *unary)
     if (same(symbol, "&")) {
         if (unwrapped(operand)->kind == CXCursor_CompoundLiteralExpr)
             check_literal(unwrapped(operand), true);
-        return place_of(w, operand);
+        const value place = place_of(w, operand);
+        for (const target *t = place.targets; t; t = t->next)
+            t->object->addressed = true;
+        return place;
     }
     const value inner = value_of(w, operand);
     if (same(symbol, "+"))
         return inner;
     const bool negates = same(symbol, "!");
     if (negates && inner.known)
-        return (value){.known = true, .identity = !inner.identity, .boolean = true};
+        return (value){
+            .known = true, .identity = !inner.identity, .boolean = true, .term = constant_term(!inner.identity)};
     value result = unknown_value(w);
     result.from = negated(inner.from);
+    if (is_one_of(symbol, "- !"))
+        result.term = term_converted(term_operated(negates ? "==" : "-", constant_term(0), inner.term), type_of(unary));
     result.boolean = negates;
     result.whole = inner.whole;
     result.tests_nan = inner.tests_nan;
@@ -156,6 +208,37 @@ static object *width_of(walk *w, node *binary, value left, value right)
     return NULL;
 }
 
+/* An operator that a macro hides may be && or ||, if it gives an int. */
+static value right_value(walk *w, node *binary, value left)
+{
+    const char *symbol = operator_of(binary);
+    node *right = child(binary, 1);
+    if (!is_one_of(symbol, "&& ||") &&
+        (*symbol || type_of(binary).kind != CXType_Int || type_of(child(binary, 0)).kind == CXType_Void))
+        return value_of(w, right);
+    const truth known = *symbol ? truth_of(left) : PERHAPS;
+    const bool runs = known == (*symbol == '&' ? SURELY : NEVER_SO), impossible = w->impossible, asked = w->asked;
+    note_branch(w, left);
+    w->impossible |= known != PERHAPS && !runs;
+    w->asked |= (left.depends & ON_SHAPE) != 0;
+    const value result = runs ? value_of(w, right) : walk_optional(w, right);
+    w->impossible = impossible;
+    w->asked = asked;
+    return result;
+}
+
+static const site *site_of_sum(node *binary, value a, value b)
+{
+    const char *symbol = operator_of(binary);
+    const bool reversed = is_pointer(type_of(child(binary, 1)));
+    const site *pointer = reversed ? b.site : a.site;
+    if (!pointer || !is_one_of(symbol, "+ -"))
+        return NULL;
+    if (as_written(child(binary, 0))->kind == CXCursor_CStyleCastExpr && is_spelled_by_hipar(binary))
+        return site_of_view(pointer);
+    return site_moved(pointer, pointee_of(binary), term_operated(symbol, constant_term(0), reversed ? a.term : b.term));
+}
+
 static value binary_value(walk *w, node *binary)
 {
     node *left = child(binary, 0), *right = child(binary, 1);
@@ -167,7 +250,7 @@ static value binary_value(walk *w, node *binary)
     const size_t first = w->touch_count;
     const value a = value_of(w, left);
     const size_t second = w->touch_count;
-    const value b = value_of(w, right);
+    const value b = right_value(w, binary, a);
     if (type_of(left).kind == CXType_Void)
         return b;
     check_order(w, binary, first, second);
@@ -185,6 +268,9 @@ static value binary_value(walk *w, node *binary)
     result.known = a.known && b.known && same(operator_of(binary), "|");
     result.identity = result.known ? a.identity | b.identity : unknown_value(w).identity;
     result.whole = a.whole && b.whole && is_one_of(operator_of(binary), "+ - *");
+    result.term = term_operated(operator_of(binary), a.term, b.term);
+    result.site = is_pointer(type_of(binary)) ? site_of_sum(binary, a, b) : NULL;
+    weigh_operation(w, binary, b);
     result.wide = width_of(w, binary, a, b);
     return converted(result, type_of(binary));
 }
@@ -208,6 +294,14 @@ static value list_value(walk *w, node *list)
     return all;
 }
 
+static void note_narrowing(walk *w, node *conversion)
+{
+    int64_t constant;
+    const CXType to = type_of(conversion), from = type_of(last_child(conversion));
+    w->found->narrows |= is_integer(to) && is_integer(from) && clang_Type_getSizeOf(to) == 4 &&
+                         clang_Type_getSizeOf(from) == 8 && !constant_of(last_child(conversion), &constant);
+}
+
 /* An implicit conversion, or one of the extensions that libclang does not tell apart. */
 static value unexposed_value(walk *w, node *expression)
 {
@@ -215,11 +309,12 @@ static value unexposed_value(walk *w, node *expression)
     if (child_count(expression) == 1) {
         const value held = value_of(w, child(expression, 0));
         note_conversion(w, expression, held);
+        note_narrowing(w, expression);
         return converted(held, type_of(expression));
     }
     const bool evaluates_nothing = constant_of(expression, &constant);
     for (int i = 0; i < child_count(expression) && !evaluates_nothing; i++)
-        value_of(w, child(expression, i));
+        note_escape(w, walk_optional(w, child(expression, i)));
     return unknown_value(w);
 }
 
@@ -233,7 +328,15 @@ static value member_value(walk *w, node *member)
 
 static value cast_value(walk *w, node *cast)
 {
+    const trail *before = w->trail;
     const value held = value_of(w, last_child(cast));
+    /* (void)x[i] reads nothing in C++. */
+    w->trail = type_of(cast).kind == CXType_Void ? before : w->trail;
+    /* A struct's members are told apart by their const. */
+    if (is_pointer_to_mutable(type_of(cast)) && !is_pointer_to_mutable(type_of(last_child(cast))) &&
+        !is_spelled_by_hipar(cast))
+        note_escape(w, held);
+    note_narrowing(w, cast);
     if (would_be_cut(last_child(cast), held, type_of(cast)) && is_spelled_by_hipar(cast))
         refuse_cut(w, cast, form_around(cast));
     value result = converted(held, type_of(cast));
@@ -297,10 +400,20 @@ static value value_by_kind(walk *w, node *expression)
 
 value value_of(walk *w, node *expression)
 {
-    if (++w->visits > VISIT_LIMIT)
+    ++*(w->repeating ? &w->repeats : &w->visits);
+    if (w->visits > VISIT_LIMIT)
         return unknown_value(w);
     expression = unwrapped(expression);
+    const unsigned outer = w->depends;
+    w->depends = 0;
     value result = value_by_kind(w, expression);
+    result.depends |= w->depends;
+    w->depends = outer | result.depends;
+
+    int64_t constant;
+    if (!result.term.known && (child_count(expression) == 0 || expression->kind == CXCursor_UnaryExpr) &&
+        constant_of(expression, &constant))
+        result.term = constant_term(constant);
     result.whole |=
         expression->kind == CXCursor_FloatingLiteral ? is_whole_constant(expression) : is_integer(type_of(expression));
     return result;
@@ -310,6 +423,7 @@ value folded_value_of(walk *w, node *expression)
 {
     int64_t constant;
     const value walked = value_of(w, expression);
-    return constant_of(expression, &constant) ? (value){.known = true, .identity = (uint64_t)constant, .whole = true}
-                                              : walked;
+    return constant_of(expression, &constant)
+               ? (value){.known = true, .identity = (uint64_t)constant, .whole = true, .term = constant_term(constant)}
+               : walked;
 }

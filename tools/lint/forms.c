@@ -6,6 +6,7 @@
 
 /* A marker's children. */
 enum { FORM = 1, GROUP = 2, OPERAND = 2, BOUNDS = 3, DESTINATION = 3, SOURCE = 4, RANGE = 5 };
+enum { MOST_OPERANDS = HP_MAX_RANK };
 enum { REDUCED = 3, REDUCED_TEXT = 4, REDUCING_OPERATOR = 5 };
 
 static const char between_phases[] = "move it out, between phases";
@@ -178,8 +179,14 @@ static void walk_collective(walk *w, node *marker)
     value written = value_of(w, child(marker, DESTINATION)), read = value_of(w, child(marker, SOURCE));
     check_range(w, marker, RANGE, RANGE + 1);
     const bool fills = is_one_of(form_name(marker), "hp_tile_fill hp_tile_load");
+    value more[MOST_OPERANDS] = {0};
     for (int i = RANGE + 1; i < child_count(marker) - fills; i++)
-        value_of(w, child(marker, i));
+        more[(i - RANGE - 1) % MOST_OPERANDS] = value_of(w, child(marker, i));
+    /* A tile call goes on with the tile's shape, the array's and the origin. */
+    const bool moves = is_one_of(form_name(marker), "hp_tile_load hp_tile_store");
+    const site *box = moves ? site_of_box(more[2], more[0]) : NULL;
+    note_span(w, read, box, HPI_READS);
+    note_span(w, written, box, HPI_WRITES | (starts_with(form_name(marker), "hp_tile_") ? 0 : HPI_READS));
     if (fills)
         operand_for(w, last_child(marker), pointee_of(child(marker, DESTINATION)), marker);
     if (!fits)
@@ -199,8 +206,18 @@ static void walk_atomic(walk *w, node *marker)
     const bool loads = is_one_of(form_name(marker), "hp_atomic_load hp_atomic_await");
     const CXType type = pointee_of(child(marker, OPERAND));
     const value operand = operand_for(w, child(marker, OPERAND + 1), type, marker);
-    for (int i = OPERAND + 2; i < child_count(marker); i++)
-        operand_for(w, child(marker, i), type, marker);
+    value last[MOST_OPERANDS] = {0};
+    for (int i = OPERAND + 2; i < child_count(marker); i++) {
+        const int from_end = child_count(marker) - i;
+        last[from_end < MOST_OPERANDS ? MOST_OPERANDS - from_end : 0] = operand_for(w, child(marker, i), type, marker);
+    }
+    value element = place;
+    if (same(form_name(marker), "hp_reduce_at") && place.targets)
+        element.site = site_of_tally(place.targets->object, marker, last);
+    note_access(w, element, type,
+                HPI_ACCESS_ATOMIC | (loads ? 0 : HPI_WRITES) |
+                    (same(form_name(marker), "hp_atomic_store") ? 0 : HPI_READS));
+    w->depends |= ON_CELL;
     if (loads)
         note_touch(w, place, READ);
     else
@@ -257,6 +274,7 @@ value walk_marker(walk *w, node *marker)
 static void declare_local(walk *w, node *variable)
 {
     const char *name = name_of(variable);
+    require_inlining(w);
     if (w->scope->kind != GROUP_SCOPE)
         refuse_inside(w, variable, format("hp_local '%s'", name),
                       "declare it at group scope, or without hp_local if it is not shared");

@@ -181,18 +181,18 @@ static bool is_carried(node *expression, node *loop)
 }
 
 /* Whether a condition may have the given truth in only one turn, as `k == 0` and `!found` do. */
-static bool picks_a_turn(node *condition, bool truth, node *loop)
+static bool picks_a_turn(node *condition, bool holds, node *loop)
 {
     condition = as_written(condition);
     const bool operates = condition->kind == CXCursor_BinaryOperator || condition->kind == CXCursor_UnaryOperator;
     const char *symbol = operates ? operator_of(condition) : "";
     if (same(symbol, "!"))
-        return picks_a_turn(child(condition, 0), !truth, loop);
-    if (same(symbol, truth ? "&&" : "||"))
-        return picks_a_turn(child(condition, 0), truth, loop) || picks_a_turn(child(condition, 1), truth, loop);
-    if (same(symbol, truth ? "==" : "!="))
+        return picks_a_turn(child(condition, 0), !holds, loop);
+    if (same(symbol, holds ? "&&" : "||"))
+        return picks_a_turn(child(condition, 0), holds, loop) || picks_a_turn(child(condition, 1), holds, loop);
+    if (same(symbol, holds ? "==" : "!="))
         return is_carried(child(condition, 0), loop) || is_carried(child(condition, 1), loop);
-    return !truth && is_carried(condition, loop);
+    return !holds && is_carried(condition, loop);
 }
 
 /* Whether `branch` sets a variable that the condition tests, as in a search for the best. */

@@ -31,6 +31,27 @@ static value outside_memory(walk *w, object_kind kind, const char *name)
     return address_of(memory);
 }
 
+/* A result of the launch has no parameter in the body, so an argument is known by its name. */
+static int position_of(const function *kernel, const char *name)
+{
+    name = starts_with(name, "hpi_") ? strchr(name + strlen("hpi_"), '_') + 1 : name;
+    for (int i = 0; kernel->launch && i < clang_Cursor_getNumArguments(kernel->launch->cursor); i++)
+        if (same(text_of(clang_getCursorSpelling(clang_Cursor_getArgument(kernel->launch->cursor, (unsigned)i))), name))
+            return i - 3;
+    return 0;
+}
+
+static void declare_pointer(walk *w, node *parameter, object_kind kind)
+{
+    value pointer = outside_memory(w, kind, name_of(parameter));
+    object *memory = pointer.targets->object;
+    memory->position = position_of(w->kernel, memory->name);
+    memory->element_bytes = clang_Type_getSizeOf(pointee_of(parameter));
+    /* hp_keep is no place in its buffer. */
+    pointer.site = kind == LOCAL || starts_with(memory->name, "hpi_") ? NULL : site_of_argument(ELEMENT, memory);
+    declare(w, VARIABLE, parameter, pointer)->argument = kind == LOCAL ? NULL : memory;
+}
+
 static void declare_parameter(walk *w, node *parameter, bool has_aliased_output)
 {
     const char *role = role_of(parameter), *name = name_of(parameter);
@@ -39,7 +60,7 @@ static void declare_parameter(walk *w, node *parameter, bool has_aliased_output)
                                  : is_one_of(role, "out aliased_out")             ? OUTPUT
                                  : same(role, "aliased_in") && has_aliased_output ? ALIASED_INPUT
                                                                                   : INPUT;
-        declare(w, VARIABLE, parameter, outside_memory(w, kind, name));
+        declare_pointer(w, parameter, kind);
     } else if (same(role, "value")) {
         object *argument = declare(w, ARGUMENT, parameter, outside_memory(w, INDIRECT, name));
         argument->content.identity = unknown_value(w).identity;
@@ -47,9 +68,20 @@ static void declare_parameter(walk *w, node *parameter, bool has_aliased_output)
             argument->content.wide = argument;
     } else if (*role) {
         declare_with_role(w, parameter);
+        if (w->is_nest && same(role, "index") && !starts_with(name, "hpi_")) {
+            value *index = &w->visible[w->visible_count - 1]->content;
+            index->depends = ON_CELL | (w->found->dimensions ? 0 : ON_FIRST_INDEX);
+            index->term = term_between(w->found->dimensions++, 0, 0);
+        }
     } else {
         value given = outside_memory(w, UNKNOWN, name);
         given.identity = unknown_value(w).identity;
+        object *array =
+            starts_with(name, "hpi_shape_of_") && w->visible_count ? w->visible[w->visible_count - 1]->argument : NULL;
+        if (array) {
+            array->has_shape = true;
+            given.site = site_of_argument(SHAPE, array);
+        }
         declare(w, VARIABLE, parameter, given);
     }
 }
@@ -83,7 +115,13 @@ static scope_kind first_scope(const function *root)
 static void walk_from(function *functions, function *root)
 {
     node *definition = root->definition;
-    walk w = {.functions = functions, .reached = true};
+    root->found = allocate(sizeof *root->found);
+    walk w = {.functions = functions,
+              .reached = true,
+              .kernel = root,
+              .found = root->found,
+              .is_nest = first_scope(root) == RANGE_BODY,
+              .turns = 1};
     frame first = {.function = root, .exits = state_unreached(&w)};
     const scope outermost = {first_scope(root), NULL, &first, unknown_value(&w).identity, 0, NULL};
     w.frame = &first;
@@ -94,7 +132,10 @@ static void walk_from(function *functions, function *root)
     for (int i = 0; i < child_count(definition); i++)
         if (child(definition, i)->kind == CXCursor_ParmDecl)
             declare_parameter(&w, child(definition, i), has_aliased_output);
+    w.parameter_count = w.visible_count;
     walk_body(&w, &first);
+    state_merge(&w, &first.exits);
+    finish_findings(&w);
     state_free(&first.exits);
     if (w.visits > VISIT_LIMIT)
         refuse(definition, "limit",
@@ -105,7 +146,7 @@ static void walk_from(function *functions, function *root)
 
 typedef struct finder {
     function **last;
-    node *results; /* for the next kernel */
+    node *results, *launch; /* for the next kernel */
 } finder;
 
 static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -113,6 +154,8 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
     (void)parent;
     finder *found = data;
     const enum CXCursorKind kind = clang_getCursorKind(cursor);
+    if (kind == CXCursor_FunctionDecl && starts_with(text_of(clang_getCursorSpelling(cursor)), "hpi_arguments_of_"))
+        found->launch = node_for(cursor);
     if (kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
         node *definition = node_for(cursor);
         const char *name = name_of(definition);
@@ -122,8 +165,9 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
         if (starts_with(name, "__") || (starts_with(name, "hpi_") && !is_kernel))
             return CXChildVisit_Continue;
         function *added = allocate(sizeof *added);
-        *added = (function){definition, is_kernel ? found->results : NULL, clang_hashCursor(cursor), is_kernel,
-                            .has_group = takes_group(definition)};
+        *added =
+            (function){definition, is_kernel ? found->results : NULL,    clang_hashCursor(cursor),
+                       is_kernel,  .has_group = takes_group(definition), .launch = is_kernel ? found->launch : NULL};
         *found->last = added;
         found->last = &added->next;
     } else if (kind == CXCursor_FunctionDecl && clang_Cursor_hasAttrs(cursor) &&
@@ -144,44 +188,25 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
     return CXChildVisit_Continue;
 }
 
-/* Whether code, or what it calls a few levels down, converts a 64-bit integer that varies to a narrower one. */
-static bool narrows(node *at, int depth)
+static enum CXChildVisitResult add_lines(CXCursor cursor, CXCursor parent, CXClientData functions)
 {
-    int64_t constant;
-    if ((at->kind == CXCursor_UnexposedExpr || at->kind == CXCursor_CStyleCastExpr) && child_count(at) &&
-        is_integer(type_of(at)) && clang_Type_getSizeOf(type_of(at)) == 4 && is_integer(type_of(last_child(at))) &&
-        clang_Type_getSizeOf(type_of(last_child(at))) == 8 && !constant_of(last_child(at), &constant))
-        return true;
-    if (at->kind == CXCursor_CallExpr && depth < 2 && !starts_with(callee_of(at), "hpi_")) {
-        const CXCursor callee = clang_getCursorDefinition(clang_getCursorReferenced(as_written(child(at, 0))->cursor));
-        if (clang_getCursorKind(callee) == CXCursor_FunctionDecl && narrows(node_for(callee), depth + 1))
-            return true;
-    }
-    for (int i = 0; i < child_count(at); i++)
-        if (narrows(child(at, i), depth))
-            return true;
-    return false;
+    (void)parent;
+    if (cursor.kind == CXCursor_FunctionDecl && clang_Cursor_getStorageClass(cursor) == CX_SC_Static)
+        note_declaration(functions, node_for(cursor));
+    return CXChildVisit_Continue;
 }
 
-const char *lint_unit(CXTranslationUnit unit, const unit_settings *settings)
+function *lint_unit(CXTranslationUnit unit, const unit_settings *settings)
 {
     function *functions = NULL;
     note_gpu_words(unit);
-    clang_visitChildren(clang_getTranslationUnitCursor(unit), add_declaration, &(finder){&functions, NULL});
-    const char *facts = "";
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), add_declaration, &(finder){.last = &functions});
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), add_lines, functions);
     for (function *f = functions; f; f = f->next) {
         if (!f->is_kernel)
             continue;
         walk_from(functions, f);
         check_keeps(f->definition);
-        const char *name = name_of(f->definition) + strlen("hpi_body_");
-        if (f->stores_indirectly)
-            facts = format("%s%s stores\n", facts, name);
-        if (!anything_refused())
-            facts = format("%s%s", facts, indices_given(functions, name, f->definition));
-        if (first_scope(f) == RANGE_BODY)
-            facts = format("%s%s%s", facts, reach_of(name, f->definition),
-                           narrows(f->definition, 0) ? "" : format("%s wide\n", name));
     }
     check_pragmas(unit, functions, settings);
 
@@ -189,5 +214,5 @@ const char *lint_unit(CXTranslationUnit unit, const unit_settings *settings)
     for (function *f = functions; f; f = f->next)
         if (!f->walked && same(role_of(f->definition), "function"))
             walk_from(functions, f);
-    return facts;
+    return functions;
 }

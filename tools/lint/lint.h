@@ -1,11 +1,17 @@
 /* The lint walks each kernel in program order, and into each function that it calls, as the compilers inline them.
  * It knows which scope it is in and what each pointer may point to, and holds every read and store to the rules.
- * A value that it cannot work out passes; a file that it cannot read, or a walk that it cannot finish, does not. */
+ * A value that it cannot work out passes; a file that it cannot read, or a walk that it cannot finish, does not.
+ *
+ * The same walk finds the kernel's facts. For those, what it cannot work out may be anything. */
 #ifndef LINT_H
 #define LINT_H
 
 #include "pragmas.h"
 #include "report.h"
+#include "terms.h"
+
+#include <hipar/facts.h>
+#include <stdio.h>
 
 /* ---- What the walk knows ---- */
 
@@ -44,6 +50,29 @@ typedef struct lineage {
     const char *hides_nan; /* what has done so, in a message's words */
 } lineage;
 
+typedef enum site_kind {
+    ELEMENT,   /* a pointer to that element of the argument */
+    SHAPE,     /* an hp_shape whose indices count from there; with no argument, only its sizes are known */
+    VIEW_BASE, /* the pointer that goes with the shape of a view */
+    POINT,     /* an hp_point */
+    TABLE      /* a pointer to an entry of a constant array */
+} site_kind;
+
+/** A position that a pointer or a struct holds. A set of axes has a bit for each. */
+typedef struct site {
+    site_kind kind;
+    const object *argument;
+    unsigned given;     /* the axes whose indices were written; none for a subscript on the pointer */
+    unsigned many, one; /* a shape's axes that surely have several cells, and one */
+    bool inside;        /* it is only a member of the element */
+    bool is_view;
+    term at[HP_MAX_RANK];
+    node *entry;
+} site;
+
+/** What a value may have been computed from. */
+enum { ON_CELL = 1, ON_FIRST_INDEX = 2, ON_SHAPE = 4 };
+
 /** What is known of an expression's value. The place that an lvalue designates is the value of its address. */
 typedef struct value {
     const target *targets; /* what it may point into */
@@ -52,6 +81,9 @@ typedef struct value {
     uint64_t identity;     /* equal for two integers that are equal, or two pointers to one spot of an object */
     object *wide;          /* the 64-bit argument that it is as large as */
     lineage from;
+    term term;
+    const site *site;
+    unsigned depends;
     bool boolean;   /* it is 0 or 1 */
     bool whole;     /* it is a number with no fraction */
     bool tests_nan; /* it comes from hp_isnan() or its like */
@@ -100,6 +132,11 @@ struct object {
     bool beside_phases;        /* its function has a group */
     bool escaped;              /* its address has been reported */
     bool compared;             /* group scope has tested its size */
+    bool addressed;            /* a pointer may change it */
+    object *argument;          /* the memory of a kernel's pointer parameter */
+    int position;              /* of such memory: its place among the launch's arguments, */
+    long long element_bytes;   /* the size of its elements, */
+    bool has_shape;            /* and whether it is an array */
     value content;
     reduction *reduction; /* of a PART, and of the name by which hp_part() finds it */
 };
@@ -130,11 +167,32 @@ typedef struct scope {
     const char *form; /* of a phase that the user wrote */
 } scope;
 
+/** One different touch of an argument. */
+typedef struct access_entry {
+    struct access_entry *next, *in_bucket;
+    hpi_access box;
+    double elements; /* how many of them a cell may touch so */
+    uint64_t mark;
+    bool has_row;
+} access_entry;
+
+/** The accesses that every path to some point has made. */
+typedef struct trail trail;
+
+typedef struct findings {
+    hpi_facts facts;
+    int dimensions; /* of a nest; else zero */
+    bool narrows;
+    double work;
+    access_entry *accesses, **buckets;
+} findings;
+
 /** The contents of the first `count` visible objects at some point, for where paths meet. */
 typedef struct state {
     bool reached;
     size_t count;
     value *contents;
+    const trail *trail;
 } state;
 
 /** A statement that `break`, `continue` or `case` may belong to. */
@@ -143,15 +201,33 @@ typedef struct block {
     struct block *outer;
     node *statement;
     const guard *guards; /* those outside it */
-    state entry, exits;
+    state entry, exits, continues;
+    bool has_default;
 } block;
+
+typedef struct call_site call_site;
+
+typedef struct line_range {
+    const struct line_range *next;
+    unsigned first, last;
+} line_range;
 
 typedef struct function {
     node *definition;
     node *results; /* of a kernel: the function that names their operators */
     unsigned hash;
     bool is_kernel, has_group, walked;
-    bool stores_indirectly; /* a kernel that may store through a pointer that is no argument */
+    node *launch;    /* of a kernel: a function whose parameters, after three, are the launch's arguments */
+    findings *found; /* of a kernel */
+
+    /* For weights.c. */
+    double operations, size;
+    call_site *calls;
+    const line_range *lines;
+    const struct function *last_caller, *counted_for;
+    bool needs_launch; /* which only inlined code has */
+    bool is_shared;    /* some kernel reaches it from several places */
+    bool is_blocked;   /* it shares a line with one that must be inlined */
     struct function *next;
 } function;
 
@@ -166,6 +242,8 @@ typedef struct frame {
     state exits;
     bool has_result;
     value result;
+    bool is_first; /* the first walk of its function */
+    int repeating; /* the walk's, at the call */
 } frame;
 
 /** An UPDATE, like `n += 1;`, changes a place and does nothing else with its value. */
@@ -193,6 +271,17 @@ typedef struct walk {
     size_t touch_count, touch_capacity;
     size_t objects, visits, jumps;
     uint64_t identities;
+
+    function *kernel; /* or the function that the walk started at */
+    findings *found;
+    size_t parameter_count; /* the first visible objects */
+    const trail *trail;
+    bool is_nest;
+    bool asked;       /* under a test of a shape, which may mean that an axis has one cell */
+    unsigned depends; /* of what the present expression has read so far */
+    double turns;     /* how often a cell runs what the walk is at */
+    int repeating;    /* above zero in text that it has walked before; those visits count as `repeats` */
+    size_t repeats;
 } walk;
 
 /** A kernel's walk ends after this many expressions, which bounds time and memory. */
@@ -207,6 +296,12 @@ value unknown_value(walk *w);
 value address_of(object *pointee);
 value joined(walk *w, value a, value b);
 uint64_t mixed(uint64_t a, uint64_t b);
+
+/** The same, with no term and no site. */
+value unplaced(value v);
+
+typedef enum truth { PERHAPS, SURELY, NEVER_SO } truth;
+truth truth_of(value condition);
 
 /** What is left of a value in the given type. */
 value converted(value from, CXType type);
@@ -225,14 +320,14 @@ state state_unreached(const walk *w);
 state state_now(walk *w);
 void state_free(state *s);
 
-/** Lets the present path lead to `s`. Returns whether a pointer there gained a target, or a number a fraction. */
+/** Lets the present path lead to `s`. Returns whether a value there may now be something that it could not. */
 bool state_add(walk *w, state *s);
 
 /** Goes on from `s` alone, or from both it and the present path. */
 void state_restore(walk *w, const state *s);
 void state_merge(walk *w, const state *s);
 
-/* ---- expressions.c, statements.c, calls.c ---- */
+/* ---- expressions.c, statements.c, loops.c, calls.c ---- */
 
 value value_of(walk *w, node *expression);
 value place_of(walk *w, node *lvalue);
@@ -240,12 +335,23 @@ value place_of(walk *w, node *lvalue);
 /** Like value_of(), and asks the compiler whether it is a constant. */
 value folded_value_of(walk *w, node *expression);
 
+/** Walks what may or may not run. */
+value walk_optional(walk *w, node *statement);
+void note_branch(walk *w, value condition);
+
 /** Walks an `if` or a ?:, and gives its value. */
 value walk_choice(walk *w, node *choice);
 
 /** Gives the value of an expression, or of a block's last one. */
 value walk_statement(walk *w, node *statement);
 void walk_declaration(walk *w, node *variable);
+
+void walk_loop(walk *w, node *statement);
+
+/** Drops the terms and sites of the variables that a statement may change. */
+void forget_changes(walk *w, node *statement);
+void open_block(walk *w, block *opened);
+void close_block(walk *w, block *closed);
 
 /** Walks `body` as the inside of `statement`, a phase or a reduction. */
 void walk_form_body(walk *w, node *statement, node *body);
@@ -333,23 +439,68 @@ typedef struct unit_settings {
     second_reading *again;
 } unit_settings;
 
-/** Gives the facts that abi.h describes. */
-const char *lint_unit(CXTranslationUnit unit, const unit_settings *settings);
+/** Gives the file's functions. */
+function *lint_unit(CXTranslationUnit unit, const unit_settings *settings);
 
 /* ---- pragmas.c ---- */
 
 /** The functions that have been walked must be those that kernels reach. */
 void check_pragmas(CXTranslationUnit unit, const function *functions, const unit_settings *settings);
 
-/* ---- reach.c ---- */
+/* ---- sites.c. Each gives NULL where it cannot tell. ---- */
 
-/** The lines of facts that say how far an HP_RANGE kernel always reaches into its arguments. */
-const char *reach_of(const char *name, node *definition);
+const site *site_of_argument(site_kind kind, const object *argument);
+const site *site_hull(const site *a, const site *b);
+const site *site_moved(const site *pointer, CXType pointee, term count);
 
-/* ---- indices.c ---- */
+/** A member of the struct, or an element of the array, that is at a site and has the given type. */
+const site *site_inside(const site *whole, CXType type);
+const site *site_subscripted(const site *array, CXType type, term index);
 
-/** The lines of facts that say how few indices a kernel gives its arrays. It must not be recursive. */
-const char *indices_given(function *functions, const char *name, node *definition);
+/** The site of a pointer that one of hipar's forms has moved. */
+const site *site_of_view(const site *base);
+const site *site_of_table(node *declaration);
+term term_in_table(const site *place);
+
+/** The site of what one of hipar's own functions gives. */
+const site *site_given_by(const walk *w, node *call, const value *arguments);
+const site *site_of_tally(const object *argument, node *marker, const value *indices);
+const site *site_of_box(value origin, value tile);
+int axes_up_to_last(unsigned axes);
+
+/* ---- accesses.c. The flags are an hpi_access's. ---- */
+
+/** A touch of one value of that type. */
+void note_access(walk *w, value place, CXType type, int flags);
+
+/** Touches of any number of elements, in the box or else anywhere. */
+void note_span(walk *w, value start, const site *box, int flags);
+
+/** The walk cannot follow that pointer any more; or any pointer. */
+void note_escape(walk *w, value pointer);
+void lose_track(walk *w);
+
+const trail *common_trail(walk *w, const trail *a, const trail *b);
+void mark_always(const trail *t);
+
+/* ---- weights.c ---- */
+
+void add_weight(walk *w, int operations);
+void weigh_operation(walk *w, node *operation, value right);
+void weigh_library_call(walk *w, node *call);
+void note_call(walk *w, function *callee);
+void note_declaration(function *functions, node *declaration);
+
+/** Chooses the functions that stay calls, and gives their definitions of HPI_CALLED_AT_. Sizes depend on it. */
+const char *lines_of_calls(function *functions);
+double size_of_kernel(function *kernel);
+
+/* ---- facts.c ---- */
+
+/** At the end of a kernel's walk. */
+void finish_findings(walk *w);
+void write_facts_of(FILE *file, function *kernel);
+void write_lines_of(FILE *file, const function *kernel);
 
 /* ---- rules.c ---- */
 
@@ -389,6 +540,8 @@ void check_global(node *at, CXCursor variable);
 
 /** `definition` is NULL if the function has no body here. */
 void check_callee(node *call, node *definition);
+
+void require_inlining(const walk *w);
 
 /** `what` needs the kernel's launch, which only inlined code has. */
 void check_inlined(const walk *w, node *at, const char *what);

@@ -81,10 +81,18 @@ static CXTranslationUnit parse_directives(const void *r)
     return parse(r, CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_SkipFunctionBodies);
 }
 
-static bool write_facts(const char *path, const char *facts)
+static bool write_facts(const char *path, function *functions, bool as_header)
 {
     FILE *file = fopen(path, "w");
-    const bool written = file && fputs(facts, file) >= 0;
+    if (file && as_header)
+        fputs(lines_of_calls(functions), file);
+    for (function *f = functions; file && f; f = f->next) {
+        if (f->is_kernel && as_header)
+            write_facts_of(file, f);
+        else if (f->is_kernel)
+            write_lines_of(file, f);
+    }
+    const bool written = file && !ferror(file);
     if (file && fclose(file) == 0 && written)
         return true;
     fprintf(stderr, "hipar-lint: error: cannot write %s: %s\n", path, strerror(errno));
@@ -104,9 +112,10 @@ static int lint_file(const request *r)
         finished = anything_refused();
     } else if (unit && !r->explains) {
         second_reading again = {parse_directives, r, NULL};
-        const char *facts = lint_unit(unit, &(unit_settings){r->contracts, &again});
+        function *functions = lint_unit(unit, &(unit_settings){r->contracts, &again});
         clang_disposeTranslationUnit(again.unit);
-        finished = !r->facts || write_facts(r->facts, facts);
+        finished = !r->facts || anything_refused() ||
+                   (write_facts(r->facts, functions, false) && write_facts(format("%s.h", r->facts), functions, true));
     }
     clang_disposeTranslationUnit(unit);
     return !finished ? LINT_FAILED : anything_refused() ? LINT_REFUSED : LINT_PASSED;

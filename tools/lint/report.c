@@ -43,9 +43,9 @@ static const char *site_of_node(node *at)
     return site_of(clang_Cursor_getTranslationUnit(at->cursor), clang_getCursorLocation(at->cursor));
 }
 
-static bool is_news(const char *site, const char *subject)
+static bool is_news(const char *where, const char *subject)
 {
-    const char *key = format("%s %s", site, subject);
+    const char *key = format("%s %s", where, subject);
     for (const said *s = latest; s; s = s->earlier)
         if (same(s->key, key))
             return false;
@@ -56,13 +56,13 @@ static bool is_news(const char *site, const char *subject)
 }
 
 /* Whether it was news. */
-__attribute__((format(printf, 3, 0))) static bool say_error(const char *site, const char *subject, const char *text,
+__attribute__((format(printf, 3, 0))) static bool say_error(const char *where, const char *subject, const char *text,
                                                             va_list arguments)
 {
-    if (!is_news(site, subject))
+    if (!is_news(where, subject))
         return false;
     refused = true;
-    fprintf(stderr, "%s: error: %s\n", site, format_list(text, arguments));
+    fprintf(stderr, "%s: error: %s\n", where, format_list(text, arguments));
     return true;
 }
 

@@ -164,18 +164,8 @@ static bool is_shared_memory(const walk *w, const object *o)
     return o->kind == LOCAL || o->kind == OUTPUT || o->kind == INDIRECT;
 }
 
-static void note_indirect_store(const walk *w, value place)
-{
-    const frame *root = w->frame;
-    while (root->caller)
-        root = root->caller;
-    for (const target *t = place.targets; t; t = t->next)
-        root->function->stores_indirectly |= t->object->kind == INDIRECT;
-}
-
 void check_store(walk *w, node *at, value place, value stored, const char *by)
 {
-    note_indirect_store(w, place);
     const object *o = culprit(w, place, is_wrong_to_store), *part = part_behind(w, place, stored, NULL);
     if (o)
         refuse_in(w, responsible_frame(w), at, o->name, "%s", store_message(w, o, described(o, at), by));
@@ -207,6 +197,7 @@ void check_kept(walk *w, node *at, value pointer, CXType type)
 
 void check_print(walk *w, node *at, const char *name)
 {
+    w->found->facts.findings |= HPI_FOUND_PRINTS;
     check_inlined(w, at, name);
     if (only_computes(w->scope))
         refuse_in(w, responsible_frame(w), at, name, "%s only computes, and %s there would repeat; print in %s",

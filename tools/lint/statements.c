@@ -1,8 +1,6 @@
 /* Walks statements, and holds jumps to rule 3. */
 #include "lint.h"
 
-enum { MOST_TURNS = 3 };
-
 static value walk_branch(walk *w, node *branch, bool possible, lineage test)
 {
     const bool impossible = w->impossible;
@@ -17,10 +15,28 @@ static value walk_branch(walk *w, node *branch, bool possible, lineage test)
     return result;
 }
 
+value walk_optional(walk *w, node *statement)
+{
+    state skipped = state_now(w);
+    const value result = walk_statement(w, statement);
+    state_merge(w, &skipped);
+    state_free(&skipped);
+    return result;
+}
+
+void note_branch(walk *w, value condition)
+{
+    if ((condition.depends & ON_FIRST_INDEX) && !is_dead(w))
+        w->found->facts.findings |= HPI_FOUND_BRANCHES;
+}
+
 value walk_choice(walk *w, node *choice)
 {
     const value condition = folded_value_of(w, child(choice, 0));
-    const bool may_hold = !condition.known || condition.identity, may_fail = !condition.known || !condition.identity;
+    const bool may_hold = truth_of(condition) != NEVER_SO, may_fail = truth_of(condition) != SURELY;
+    const bool asked = w->asked;
+    w->asked |= (condition.depends & ON_SHAPE) != 0;
+    note_branch(w, condition);
     const size_t jumps = w->jumps;
     state before = state_now(w);
     const value first = walk_branch(w, child(choice, 1), may_hold, condition.from);
@@ -32,6 +48,7 @@ value walk_choice(walk *w, node *choice)
         add_guard(w, after_first.reached == w->reached ? (lineage){0}
                      : w->reached                      ? negated(condition.from)
                                                        : condition.from);
+    w->asked = asked || (w->asked && w->jumps != jumps);
     state_merge(w, &after_first);
     state_free(&before);
     state_free(&after_first);
@@ -66,22 +83,24 @@ void walk_declaration(walk *w, node *variable)
         check_kept(w, variable, made->content, type);
 }
 
-static void open_block(walk *w, block *opened)
+void open_block(walk *w, block *opened)
 {
     opened->outer = w->frame->block;
     opened->guards = w->guards;
     opened->entry = state_now(w);
     opened->exits = state_unreached(w);
+    opened->continues = state_unreached(w);
     w->frame->block = opened;
 }
 
-static void close_block(walk *w, block *closed)
+void close_block(walk *w, block *closed)
 {
     state_merge(w, &closed->exits);
     w->frame->block = closed->outer;
     w->guards = closed->guards;
     state_free(&closed->entry);
     state_free(&closed->exits);
+    state_free(&closed->continues);
 }
 
 void walk_form_body(walk *w, node *statement, node *body)
@@ -90,35 +109,8 @@ void walk_form_body(walk *w, node *statement, node *body)
     open_block(w, &form);
     w->guards = NULL;
     walk_statement(w, body);
-    w->reached |= form.entry.reached && !form.exits.reached;
+    state_merge(w, &form.entry);
     close_block(w, &form);
-}
-
-/* libclang leaves out the clauses that a `for` lacks, so the first is taken to start the loop and a third to end a
- * turn. */
-static void walk_loop(walk *w, node *statement)
-{
-    const int count = child_count(statement);
-    const int first = statement->kind == CXCursor_ForStmt && count > 1;
-    if (first)
-        walk_statement(w, child(statement, 0));
-    block loop = {.kind = LOOP_BLOCK, .statement = statement};
-    open_block(w, &loop);
-    add_guard(w, (lineage){0});
-    int64_t condition;
-    const bool tests_last = statement->kind == CXCursor_DoStmt;
-    const bool runs_once = tests_last && constant_of(last_child(statement), &condition) && !condition;
-    for (int turn = 0; turn < MOST_TURNS; turn++) {
-        for (int i = first; i < count; i++)
-            walk_statement(w, child(statement, count == 4 && i >= 2 ? 5 - i : i));
-        state_merge(w, &loop.exits);
-        const bool grew = !runs_once && state_add(w, &loop.entry);
-        if (grew || !tests_last)
-            state_restore(w, &loop.entry);
-        if (!grew)
-            break;
-    }
-    close_block(w, &loop);
 }
 
 /* The loops that only declare a form's indices are no blocks: a `break` in them is the form's. */
@@ -137,13 +129,16 @@ static void walk_for(walk *w, node *statement)
 
 static void walk_switch(walk *w, node *statement)
 {
-    walk_statement(w, child(statement, 0));
+    const value chooser = walk_statement(w, child(statement, 0));
+    w->asked |= (chooser.depends & ON_SHAPE) != 0;
+    note_branch(w, chooser);
     block choice = {.kind = SWITCH_BLOCK, .statement = statement};
     open_block(w, &choice);
     add_guard(w, (lineage){0});
     w->reached = false;
     walk_statement(w, last_child(statement));
-    w->reached |= choice.entry.reached && !choice.exits.reached;
+    if (!choice.has_default)
+        state_merge(w, &choice.entry);
     close_block(w, &choice);
 }
 
@@ -188,7 +183,8 @@ static void walk_break(walk *w, node *jump)
         return;
     if (left->kind == FORM_BLOCK && !continues)
         refuse_leaving(jump, "break", left);
-    state_add(w, &left->exits);
+    if (!w->impossible)
+        state_add(w, continues && left->kind == LOOP_BLOCK ? &left->continues : &left->exits);
     w->jumps++;
     w->reached = false;
 }
@@ -211,7 +207,8 @@ static void walk_return(walk *w, node *jump)
             f->has_result = true;
         }
     }
-    state_add(w, &f->exits);
+    if (!w->impossible)
+        state_add(w, &f->exits);
     w->jumps++;
     w->reached = false;
 }
@@ -235,6 +232,11 @@ static void walk_goto(walk *w, node *jump)
 {
     const block *inside = enclosing_phase(w);
     w->jumps++;
+    /* The walk does not follow it. Nothing after it is certain, and a pointer may be anything at its label. */
+    if (!is_dead(w)) {
+        state_add(w, &w->frame->exits);
+        lose_track(w);
+    }
     node *entered = NULL;
     const CXCursor label = clang_getCursorReferenced(child(jump, 0)->cursor);
     if (!find_label(inside ? last_child(inside->statement) : w->frame->function->definition, label, &entered)) {
@@ -254,8 +256,10 @@ static void walk_case(walk *w, node *label)
     for (; b && b->kind != SWITCH_BLOCK; b = b->outer)
         if (b->kind == FORM_BLOCK)
             refuse_entering(label, "switch", form_of(b));
-    if (b)
+    if (b) {
         state_merge(w, &b->entry);
+        b->has_default |= label->kind == CXCursor_DefaultStmt;
+    }
     walk_statement(w, last_child(label));
 }
 
@@ -275,6 +279,7 @@ value walk_statement(walk *w, node *statement)
         return result;
     case CXCursor_LabelStmt:
         w->reached = true;
+        forget_changes(w, w->frame->function->definition);
         return walk_statement(w, last_child(statement));
     case CXCursor_CompoundStmt:
     case CXCursor_UnexposedStmt:
@@ -308,6 +313,11 @@ value walk_statement(walk *w, node *statement)
     case CXCursor_GotoStmt:
     case CXCursor_IndirectGotoStmt:
         walk_goto(w, statement);
+        break;
+    case CXCursor_GCCAsmStmt:
+        for (size_t i = w->frame->first_visible; i < w->visible_count; i++)
+            w->visible[i]->content = unplaced(w->visible[i]->content);
+        lose_track(w);
         break;
     default:
         break;

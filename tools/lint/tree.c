@@ -194,7 +194,7 @@ const char *operator_of(node *expression)
         return expression->symbol;
     if (expression->kind != CXCursor_UnaryOperator)
         expression->symbol = binary_operator(expression);
-    else if (clang_equalLocations(start_of(expression), start_of(child(expression, 0))))
+    else if (is_postfix(expression))
         expression->symbol = "++";
     else
         expression->symbol = first_token(expression, &unused);
@@ -237,6 +237,18 @@ bool is_spelled_by_hipar(node *expression)
     return is_hipars_header(at.file);
 }
 
+bool is_spelled_in_hipar(node *declaration)
+{
+    return is_hipars_header(in_file(clang_getCursorLocation(declaration->cursor)).file);
+}
+
+bool is_system_file(CXTranslationUnit unit, CXFile file)
+{
+    const char *path = text_of(clang_getFileName(file));
+    return starts_with(path, "/usr/include/") || starts_with(path, "/usr/lib/") || strstr(path, "/clang/include/") ||
+           clang_Location_isInSystemHeader(clang_getLocationForOffset(unit, file, 0));
+}
+
 const char *form_around(node *expression)
 {
     size_t offset;
@@ -260,6 +272,51 @@ node *changed_by(node *at)
                          (at->kind == CXCursor_BinaryOperator && is_lvalue(child(at, 0))) ||
                          (at->kind == CXCursor_UnaryOperator && is_one_of(operator_of(at), "++ --"));
     return changes ? unwrapped(child(at, 0)) : NULL;
+}
+
+static void add_changes(node *at, const node_list **list)
+{
+    node *place = changed_by(at);
+    if (!place && at->kind == CXCursor_UnaryOperator && same(operator_of(at), "&"))
+        place = unwrapped(child(at, 0));
+    while (place && place->kind == CXCursor_MemberRefExpr)
+        place = unwrapped(child(place, 0));
+    if (place && place->kind == CXCursor_DeclRefExpr) {
+        node_list *added = allocate(sizeof *added);
+        *added = (node_list){*list, place};
+        *list = added;
+    }
+    for (int i = 0; i < child_count(at); i++)
+        add_changes(child(at, i), list);
+}
+
+const node_list *changes_in(node *at)
+{
+    if (!at->has_changes)
+        add_changes(at, &at->changes);
+    at->has_changes = true;
+    return at->changes;
+}
+
+bool is_postfix(node *unary)
+{
+    return clang_equalLocations(start_of(unary), start_of(child(unary, 0)));
+}
+
+int step_of(node *unary)
+{
+    size_t at;
+    const char *text = spelled_text(unary, &at);
+    while (isalnum((unsigned char)text[at]) || text[at] == '_' || text[at] == ' ')
+        at++;
+    return starts_with(text + at, "++") - starts_with(text + at, "--");
+}
+
+const char *printed_text(node *definition)
+{
+    if (!definition->symbol)
+        definition->symbol = text_of(clang_getCursorPrettyPrinted(definition->cursor, NULL));
+    return definition->symbol;
 }
 
 bool may_jump(node *at)

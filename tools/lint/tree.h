@@ -7,11 +7,17 @@
 #include <clang-c/Index.h>
 #include <stdint.h>
 
+typedef struct node_list {
+    const struct node_list *next;
+    struct node *item;
+} node_list;
+
 typedef struct node {
     CXCursor cursor;
     enum CXCursorKind kind;
     /* The rest is filled in on demand. */
-    bool expanded, evaluated, is_constant;
+    bool expanded, evaluated, is_constant, has_changes;
+    const node_list *changes;
     int count;
     struct node *children, *initialiser;
     const char *name, *symbol, *role;
@@ -65,12 +71,29 @@ unsigned line_of(node *at);
 /** What an assignment, ++ or -- changes. NULL for anything else. */
 node *changed_by(node *at);
 
+/** The references to the variables that anything in it assigns to, or takes the address of. */
+const node_list *changes_in(node *at);
+
+/** 1 for ++ and -1 for --, or 0 if a macro hides which. */
+int step_of(node *unary);
+bool is_postfix(node *unary);
+
+/** A function as Clang prints it, with its macros expanded. */
+const char *printed_text(node *definition);
+
+/** Gives operator_of() the operators that macros hide in a function, if it can. In operators.c. */
+void name_hidden_operators(node *definition);
+
 /** Whether it is or holds a return, goto, break or continue. */
 bool may_jump(node *at);
 
 /** Whether a file is one of the kernel language's, and whether an expression's first token is spelled in one. */
 bool is_hipars_header(CXFile file);
 bool is_spelled_by_hipar(node *expression);
+bool is_spelled_in_hipar(node *declaration);
+
+/** Whether a file comes with the system or a compiler. It is slow to ask of any other. */
+bool is_system_file(CXTranslationUnit unit, CXFile file);
 
 /** The name of the macro, as the user wrote it, whose expansion gave the expression's first token. */
 const char *form_around(node *expression);

@@ -47,8 +47,25 @@ value joined(walk *w, value a, value b)
     a.from = either(a.from, b.from);
     a.boolean &= b.boolean;
     a.whole &= b.whole;
+    a.term = term_hull(a.term, b.term);
+    a.site = site_hull(a.site, b.site);
+    a.depends |= b.depends;
     a.tests_nan |= b.tests_nan;
     return a;
+}
+
+value unplaced(value v)
+{
+    v.term = (term){0};
+    v.site = NULL;
+    return v;
+}
+
+truth truth_of(value condition)
+{
+    if (condition.known)
+        return condition.identity ? SURELY : NEVER_SO;
+    return !is_constant_term(condition.term) ? PERHAPS : condition.term.low ? SURELY : NEVER_SO;
 }
 
 value converted(value from, CXType type)
@@ -60,6 +77,8 @@ value converted(value from, CXType type)
     if (!is_integer(type) || type.kind == CXType_Bool)
         from.wide = NULL;
     from.known &= is_integer(type) && (holds_address || from.identity <= (holds_int ? INT32_MAX : INT8_MAX));
+    from.term = term_converted(from.term, type);
+    from.site = is_pointer(type) || type.kind == CXType_Record ? from.site : NULL;
     from.boolean |= type.kind == CXType_Bool;
     return from;
 }
@@ -104,7 +123,10 @@ static value member_content(const object *holder, value place, CXType type)
     value content = holder->content;
     if (type.kind == CXType_Record && place.identity == 0)
         return content;
-    content = (value){.vague = true, .identity = mixed(content.identity, place.identity), .from = content.from};
+    content = (value){.vague = true,
+                      .identity = mixed(content.identity, place.identity),
+                      .from = content.from,
+                      .depends = content.depends};
     for (const target *t = holder->content.targets; t; t = t->next)
         if (!is_pointer_to_mutable(type) || (t->object->kind != INPUT && t->object->kind != ALIASED_INPUT))
             content.targets = with_target(content.targets, t->object);
@@ -124,6 +146,9 @@ value content_at(walk *w, value place, CXType type)
         value one = t->object->aggregate ? member_content(t->object, place, type) : t->object->content;
         if (t->object->aggregate && !is_stable(t->object))
             one.identity = unknown_value(w).identity;
+        if (t->object->kind != VARIABLE && t->object->kind != INDEX)
+            one = unplaced(one);
+        one.depends |= t->object->kind == OUTPUT ? ON_CELL : 0;
         content = t == place.targets ? one : joined(w, content, one);
         if (t->object->kind == PART && sees_running_parts(w->scope)) {
             content.from = (lineage){.part = t->object, .relation = place.targets->next ? UNCLEAR : ITSELF};
@@ -140,8 +165,14 @@ value content_at(walk *w, value place, CXType type)
 void set_content(walk *w, value place, value content, bool whole)
 {
     content.known = false;
+    content = whole ? content : unplaced(content);
+    if (!place.targets)
+        note_escape(w, content);
     for (const target *t = place.targets; t; t = t->next) {
         object *holder = t->object;
+        /* Other items may read it, in any order. */
+        if (holder->kind != VARIABLE)
+            note_escape(w, content);
         if (!place.targets->next && (whole || !holder->aggregate)) {
             holder->content = content;
         } else {
@@ -153,7 +184,7 @@ void set_content(walk *w, value place, value content, bool whole)
 
 state state_unreached(const walk *w)
 {
-    return (state){false, w->visible_count, allocate_briefly((w->visible_count + 1) * sizeof(value))};
+    return (state){false, w->visible_count, allocate_briefly((w->visible_count + 1) * sizeof(value)), NULL};
 }
 
 state state_now(walk *w)
@@ -168,15 +199,24 @@ void state_free(state *s)
     free(s->contents);
 }
 
+static bool has_grown(value before, value after, const object *holder)
+{
+    return after.targets != before.targets || after.depends != before.depends || after.site != before.site ||
+           after.term.known != before.term.known || after.term.low != before.term.low ||
+           after.term.high != before.term.high ||
+           (before.whole && !after.whole && is_real(type_of(holder->declaration)));
+}
+
 bool state_add(walk *w, state *s)
 {
     bool grew = false;
     for (size_t i = 0; w->reached && i < s->count; i++) {
         const value before = s->contents[i], now = w->visible[i]->content;
         s->contents[i] = s->reached ? joined(w, before, now) : now;
-        grew |= s->contents[i].targets != before.targets ||
-                (before.whole && !s->contents[i].whole && is_real(type_of(w->visible[i]->declaration)));
+        grew |= s->reached && has_grown(before, s->contents[i], w->visible[i]);
     }
+    if (w->reached)
+        s->trail = s->reached ? common_trail(w, s->trail, w->trail) : w->trail;
     s->reached |= w->reached;
     return grew;
 }
@@ -185,6 +225,7 @@ void state_restore(walk *w, const state *s)
 {
     for (size_t i = 0; s->reached && i < s->count; i++)
         w->visible[i]->content = s->contents[i];
+    w->trail = s->reached ? s->trail : w->trail;
     w->reached = s->reached;
 }
 
@@ -192,5 +233,7 @@ void state_merge(walk *w, const state *s)
 {
     for (size_t i = 0; s->reached && i < s->count; i++)
         w->visible[i]->content = w->reached ? joined(w, s->contents[i], w->visible[i]->content) : s->contents[i];
+    if (s->reached)
+        w->trail = w->reached ? common_trail(w, s->trail, w->trail) : s->trail;
     w->reached |= s->reached;
 }

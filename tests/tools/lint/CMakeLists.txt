@@ -1,6 +1,6 @@
 set(cases algorithms arguments collectives commas correct cuts dialects folds group_scope keeps levels openmp pragmas reach
     structure variables)
-hipar_add_test(lint SOURCES cases.c facts.c typos.c usage.c)
+hipar_add_test(lint SOURCES cases.c facts.c truth.c typos.c usage.c)
 
 foreach(case IN LISTS cases)
     configure_file(cases/${case}.c "${PROJECT_BINARY_DIR}/lib/test-lint/${case}.c" COPYONLY)
