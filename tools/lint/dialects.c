@@ -1,35 +1,6 @@
 /* Forms that compile both as C, for the CPU, and as C++, for a GPU, with different meanings. */
 #include "lint.h"
 
-/* Functions of double that C++ overloads for float. The exact ones differ only in the type of their result. */
-static const char wrapped_maths[] = "sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh "
-                                    "cosh tanh erf erfc pow atan2 hypot fma";
-static const char other_maths[] = "asinh acosh atanh tgamma lgamma fdim nextafter ldexp scalbn";
-static const char exact_maths[] = "fabs floor ceil trunc round rint nearbyint fmin fmax copysign fmod remainder";
-
-static bool is_exact_float_call(node *expression);
-
-/* Whether C++ would choose the overload for float. hp_sqrt() and its like choose for themselves, in a _Generic. */
-static bool takes_floats(node *call)
-{
-    if (child(child(call, 0), 0)->kind == CXCursor_GenericSelectionExpr)
-        return false;
-    for (int i = 1; i < child_count(call); i++) {
-        node *written = as_written(child(call, i));
-        /* The GPUs' libraries have a pow(float, int). */
-        const bool is_exponent = i == 2 && same(callee_of(call), "pow") && type_of(written).kind == CXType_Int;
-        if (type_of(child(call, i)).kind == CXType_Double && type_of(written).kind != CXType_Float && !is_exponent &&
-            !is_exact_float_call(written))
-            return false;
-    }
-    return type_of(call).kind == CXType_Double;
-}
-
-static bool is_exact_float_call(node *expression)
-{
-    return is_one_of(callee_of(expression), exact_maths) && takes_floats(expression);
-}
-
 /* " 'x'" if the call's first argument is a variable or a part of one. */
 static const char *argument_name(node *call)
 {
@@ -40,36 +11,14 @@ static const char *argument_name(node *call)
     return named && !starts_with(name_of(base), "hpi_") ? format(" '%s'", name_of(base)) : " argument";
 }
 
-static void refuse_float_call(node *call)
-{
-    const char *name = callee_of(call);
-    refuse(call, name, "%s() of the float%s gives a double in C and a float in C++; write %s%s%s(), or cast to double",
-           name, argument_name(call), is_one_of(name, wrapped_maths) ? "hp_" : "", name,
-           is_one_of(name, wrapped_maths) ? "" : "f");
-}
-
 void check_maths_call(node *call)
 {
-    const char *name = callee_of(call);
-    if (same(name, "abs")) {
-        const CXType type = type_of(as_written(child(call, 1)));
-        if (is_real(type) || clang_Type_getSizeOf(type) > (long long)sizeof(int))
-            refuse(call, name, "abs() cuts the %s%s to an int in C, and does not in C++; write hp_abs()",
-                   text_of(clang_getTypeSpelling(type)), argument_name(call));
-    } else if ((is_one_of(name, wrapped_maths) || is_one_of(name, other_maths)) && takes_floats(call)) {
-        refuse_float_call(call);
-    }
-}
-
-void check_maths_operands(node *arithmetic)
-{
-    if (type_of(arithmetic).kind != CXType_Double)
+    if (!same(callee_of(call), "abs"))
         return;
-    for (int side = 0; side < 2; side++) {
-        node *one = as_written(child(arithmetic, side)), *other = as_written(child(arithmetic, !side));
-        if (is_exact_float_call(one) && (type_of(other).kind != CXType_Double || is_exact_float_call(other)))
-            refuse_float_call(one);
-    }
+    const CXType type = type_of(as_written(child(call, 1)));
+    if (is_real(type) || clang_Type_getSizeOf(type) > (long long)sizeof(int))
+        refuse(call, "abs", "abs() cuts the %s%s to an int in C, and does not in C++; write hp_abs()",
+               text_of(clang_getTypeSpelling(type)), argument_name(call));
 }
 
 void check_literal(node *literal, bool address_taken)

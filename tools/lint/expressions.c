@@ -254,7 +254,6 @@ static value binary_value(walk *w, node *binary)
     if (type_of(left).kind == CXType_Void)
         return b;
     check_order(w, binary, first, second);
-    check_maths_operands(binary);
 
     value result = {0};
     if (is_pointer(type_of(binary)))

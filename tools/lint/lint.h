@@ -524,7 +524,6 @@ void check_print(walk *w, node *at, const char *name);
 /* ---- dialects.c ---- */
 
 void check_maths_call(node *call);
-void check_maths_operands(node *arithmetic);
 void check_literal(node *literal, bool address_taken);
 void check_sizes(CXCursor declaration);
 

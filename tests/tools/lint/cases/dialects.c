@@ -15,33 +15,7 @@ HP_KERNEL(absolute_values, HP_RANGE(i), HP_INOUT(float, x), HP_INOUT(int64_t, n)
 
 HP_KERNEL(maths_of_floats, HP_RANGE(i), HP_IN(float, x), HP_OUT(double, y))
 {
-#if FAULTY
-    y[i] = sqrt(x[i]);      /* error: sqrt() of the float 'x' gives a double in C and a float in C++; write hp_sqrt() */
-    y[i] += pow(x[i], 2);   /* error: write hp_pow() */
-    y[i] += tgamma(x[i]);   /* error: write tgammaf() */
-    y[i] += fabs(x[i]) / 3; /* error: write fabsf() */
-#else
-    y[i] = hp_sqrt(x[i]);
-    y[i] += pow(x[i], 2.0);
-    y[i] += tgammaf(x[i]);
-    y[i] += fabs(x[i]) / 3.0;
-#endif
-}
-
-#if FAULTY
-#define LENGTH(x, y) sqrt((x) * (x) + (y) * (y))
-#else
-#define LENGTH(x, y) hp_sqrt((x) * (x) + (y) * (y))
-#endif
-
-HP_FUNCTION float combine(float a, float b)
-{
-    return LENGTH(a, b); /* error: sqrt() of the float argument */
-}
-
-HP_KERNEL(maths_in_operator, HP_RANGE(i), HP_IN(float, x), HP_REDUCE(combine, float, length, 0))
-{
-    hp_part(length) = combine(hp_part(length), x[i]);
+    y[i] = sqrt(x[i]) + pow(x[i], 2) + tgamma(x[i]) + fabs(x[i]) / 3;
 }
 
 #define LESS(a, b) ((a) < (b))
