@@ -17,6 +17,9 @@
 
 typedef struct object object;
 
+/* Bits of the table that facts.h has no names for. */
+enum { LINT_FOUND_BRANCHES = 64, LINT_ACCESS_PART = 64, LINT_ACCESS_SKIPS_Y = 128, LINT_ACCESS_SKIPS_Z = 256 };
+
 typedef struct target {
     object *object;
     const struct target *next;
