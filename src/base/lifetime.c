@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <link.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -29,11 +30,20 @@ bool hpi_peek(uintptr_t address, void *out, size_t bytes)
     return count == (long)bytes;
 }
 
+/* Some systems forbid peeking, but say whether a page is mapped. */
+static bool is_missing(uintptr_t address)
+{
+    char byte;
+    if (hpi_peek(address, &byte, 1))
+        return false;
+    const uintptr_t page = address & -(uintptr_t)sysconf(_SC_PAGESIZE);
+    return errno == EFAULT || (syscall(SYS_msync, page, 1L, (long)MS_ASYNC) != 0 && errno == ENOMEM);
+}
+
 /* A device's memory that is mapped into the process cannot be peeked at either, so this counts only as a change. */
 static bool is_unmapped(const hpi_lifetime *lifetime)
 {
-    char byte;
-    return (!hpi_peek(lifetime->begin, &byte, 1) || !hpi_peek(lifetime->end - 1, &byte, 1)) && errno == EFAULT;
+    return is_missing(lifetime->begin) || is_missing(lifetime->end - 1);
 }
 
 static int holds_variable(struct dl_phdr_info *object, size_t size, void *address)

@@ -150,8 +150,8 @@ hp_status hp_queue_wait(hp_queue *queue)
         return hpi_fail_recording(__func__);
     uint64_t last;
     const hp_status status = hpi_timeline_drain(queue->timeline, &last);
-    if (status == HP_OK)
-        return hpi_queue_report(queue->timeline, last, HPI_BY_WAITING);
+    if (status == HP_OK) /* even a queue that has had no work may hold what a destroy has found */
+        return hpi_queue_report(queue->timeline, last + (last == queue->timeline->opened_at), HPI_BY_WAITING);
     /* The caller may now free what the work uses, so in case the failure passes, the work gets a second chance to end.
      */
     HPI_KEEPING_MESSAGE((void)hpi_timeline_drain(queue->timeline, &last));

@@ -46,16 +46,17 @@ static bool has_room(hp_queue *queue, const hpi_needs *needs)
     return fits;
 }
 
-/* This is no wait of the program's, so a result that may be wrong stays poison. */
+/* This is no wait of the program's, so a result that may be wrong is delivered as poison. */
 static hp_status deliver_all(hp_queue *queue)
 {
     hpi_timeline *timeline = queue->timeline;
     HPI_TRY(hpi_timeline_wait_for(timeline, timeline->issued));
     const uint64_t spoilt = hpi_timeline_spoilt_from(timeline);
     pthread_mutex_lock(&timeline->lock);
-    for (size_t i = 0; i < queue->results->end; i++)
-        if (queue->results->all[i].ticket >= spoilt)
-            queue->results->all[i].variable = NULL;
+    hpi_results *results = queue->results;
+    for (const result *r = results->all + results->first; r < results->all + results->end; r++)
+        if (r->ticket >= spoilt)
+            memset(results->pinned.address + r->offset, 0xff, r->bytes);
     hpi_queue_deliver_results(queue, HPI_NO_TICKET);
     pthread_mutex_unlock(&timeline->lock);
     return HP_OK;

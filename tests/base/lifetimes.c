@@ -4,7 +4,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 #if defined(__SANITIZE_THREAD__)
 #define HAS_THREAD_SANITIZER 1
@@ -79,6 +81,8 @@ TEST_ON_DEVICES(lifetimes, freed_memory_is_refused)
 {
     if (HAS_THREAD_SANITIZER)
         SKIP("ThreadSanitizer's heap does not show what is freed");
+    if (syscall(SYS_process_vm_readv, (long)getpid(), NULL, 0L, NULL, 0L, 0L) != 0)
+        SKIP("this system forbids the call by which hipar reads the heap");
     pthread_t thread;
     free_and_use(queue);
     CHECK(pthread_create(&thread, NULL, free_and_use, queue) == 0 && pthread_join(thread, NULL) == 0);
@@ -95,6 +99,16 @@ TEST_ON_DEVICES(lifetimes, an_array_that_is_freed_first_is_left_alone)
     hp_buffer_destroy(mirror);
     if (info_of(queue)->kind != HP_DEVICE_HOST)
         CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "hp_buffer_destroy", "has been freed");
+    CHECK_OK(hp_queue_wait(queue));
+}
+
+TEST_ON("check", lifetimes, a_queue_with_no_work_still_tells_that_an_array_went_first)
+{
+    int *array = mmap(NULL, 8, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    hp_buffer *mirror = mirror_of(queue, array, 2);
+    munmap(array, 8);
+    hp_buffer_destroy(mirror);
+    CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "has been freed");
     CHECK_OK(hp_queue_wait(queue));
 }
 
