@@ -62,7 +62,8 @@ static hpi_command *add_host_command(hpi_build *build, const hpi_product *produc
     /* Some compilers have fast maths by default. The runtime sees to the stack, so no frame need be probed. */
     HPI_COMMAND_ADD(build, command, "-std=gnu11", "-O3", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math",
                     "-fPIC", "-fno-stack-clash-protection", "-Werror=implicit-function-declaration",
-                    options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
+                    options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast",
+                    options->no_contraction ? NULL : "-DHPI_MAY_FUSE");
     /* When gcc 12 packs neighbouring statements into vectors, it drops the rounding in (double)(float)x. Loops are
      * still vectorised. The parameters keep the parts of a test for the interior apart, and let it leave the loop. */
     const hpi_family family = hpi_build_family(build, HPI_TOOL_CC);

@@ -30,14 +30,17 @@
 #define HPI_OWN_CPU_MATHS 0
 #endif
 
+/* Only an inline function is left out of a file that does not use it, even under -O0. */
+#define HPI_APART static inline __attribute__((const, noinline, unused))
+
 /* The C library's function, as a call that no compiler finds a vector form of. */
 #define HPI_DEFINE_SCALAR(name, parameters, arguments) \
-    static __attribute__((const, noinline, unused)) float hpi_scalar_##name##_f parameters(float) \
+    HPI_APART float hpi_scalar_##name##_f parameters(float) \
     { \
         float(*volatile function) parameters(float) = name##f; \
         return function arguments; \
     } \
-    static __attribute__((const, noinline, unused)) double hpi_scalar_##name##_d parameters(double) \
+    HPI_APART double hpi_scalar_##name##_d parameters(double) \
     { \
         double(*volatile function) parameters(double) = name; \
         return function arguments; \
@@ -55,7 +58,7 @@
 #ifdef __FMA__
 #define hpi_cpu_fuses() true
 #else
-static __attribute__((const, noinline, unused)) bool hpi_cpu_fuses(void)
+HPI_APART bool hpi_cpu_fuses(void)
 {
     return __builtin_cpu_supports("fma");
 }

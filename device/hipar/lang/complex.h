@@ -13,6 +13,13 @@ typedef struct __attribute__((aligned(16))) hp_complex_double {
     double re, im;
 } hp_complex_double;
 
+/* a * b + c * d. Left to itself, a compiler may fuse one product in a row's middle, and the other at its ends. */
+#if HPI_OWN_CPU_MATHS && defined(HPI_MAY_FUSE)
+#define HPI_SUM_OF_PRODUCTS(a, b, c, d) (hpi_cpu_fuses() ? hp_fma(a, b, (c) * (d)) : (a) * (b) + (c) * (d))
+#else
+#define HPI_SUM_OF_PRODUCTS(a, b, c, d) ((a) * (b) + (c) * (d))
+#endif
+
 #define HPI_DEFINE_COMPLEX(Z, T, s) \
     HPI_SHARED Z hpi_complex_##s(T re, T im) \
     { \
@@ -29,7 +36,8 @@ typedef struct __attribute__((aligned(16))) hp_complex_double {
     } \
     HPI_SHARED Z HPI_OVERLOAD(hpi_cmul, s)(Z a, Z b) \
     { \
-        return hpi_complex_##s(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re); \
+        return hpi_complex_##s(HPI_SUM_OF_PRODUCTS(a.re, b.re, -a.im, b.im), \
+                               HPI_SUM_OF_PRODUCTS(a.re, b.im, a.im, b.re)); \
     } \
     HPI_SHARED Z HPI_OVERLOAD(hpi_cscale, s)(Z a, T factor) \
     { \
@@ -41,7 +49,7 @@ typedef struct __attribute__((aligned(16))) hp_complex_double {
     } \
     HPI_SHARED T HPI_OVERLOAD(hpi_cnorm, s)(Z a) \
     { \
-        return a.re * a.re + a.im * a.im; \
+        return HPI_SUM_OF_PRODUCTS(a.re, a.re, a.im, a.im); \
     } \
     HPI_SHARED T HPI_OVERLOAD(hpi_cabs, s)(Z a) \
     { \
