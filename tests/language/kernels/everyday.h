@@ -66,6 +66,8 @@ enum { REAL_RESULTS = 31, COMPLEX_RESULTS = 8 };
     fact(floor(zero + 7) / 2 == 3.5 && fabs((double)zero - 3) / 2 == 1.5 && round(zero > 0) == 0) \
     fact(sin(zero) == 0 && cos(zero) == 1 && exp(zero) == 1 && tanh(zero) == 0 && asinh(zero) == 0 && lround(zero) == 0) \
     fact(ldexp(1, zero + 200) == 0x1p200 && scalbn(zero + 3, 1) == 6 && fma(zero + 2, 3, 0.5f) == 6.5) \
+    fact(sizeof(sqrt(2.0f)) == 8 && sqrt(zero + 2.0f) == 1.4142135623730951 && pow(zero + 4097.0f, 2) == 16785409) \
+    fact(fabs(zero - 1.0f) / 3 == 1 / 3.0 && ldexp(zero + 1.0f, 200) == 0x1p200 && nextafter(1.0f, 2.0f) < 1 + 1e-15) \
     fact(abs(zero - 3) == 3 && abs((int8_t)(zero - 128)) == 128 && sqrtf(zero + 4) == 2)
 /* clang-format on */
 
