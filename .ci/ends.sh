@@ -110,9 +110,11 @@ stage_amd_code() (
     HIPAR_AMD_CLANG=$ends/clang19/bin/clang++ bench/code-report build-test gfx942
     export HIPAR_AMD_CLANG=$ends/clang22/bin/clang++
     bench/code-report build-test gfx1100
-    for processor in gfx942 gfx1100; do
+    for processor in gfx942 gfx950 gfx1100; do
         HIPAR_TEST_PROCESSOR=$processor GTEST_FILTER='amd_code.*' scripts/run-built build-test none test-tools
     done
+    HIPAR_AMD_CLANG=$ends/clang19/bin/clang++ HIPAR_TEST_PROCESSOR=gfx942 GTEST_FILTER='amd_code.*acquire*' \
+        scripts/run-built build-test none test-tools
 )
 
 # The examples' and tests' kernels through the run-time compilers, with processors that only a newer HIP knows. The tests
