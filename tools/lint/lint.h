@@ -330,10 +330,18 @@ bool state_add(walk *w, state *s);
 void state_restore(walk *w, const state *s);
 void state_merge(walk *w, const state *s);
 
+/* ---- places.c ---- */
+
+value place_of(walk *w, node *lvalue);
+uint64_t member_identity(uint64_t whole, node *member);
+value load(walk *w, node *lvalue);
+
+/** `source` is NULL for ++ and --. */
+value assign(walk *w, node *assignment, node *lvalue, node *source);
+
 /* ---- expressions.c, statements.c, loops.c, calls.c ---- */
 
 value value_of(walk *w, node *expression);
-value place_of(walk *w, node *lvalue);
 
 /** Like value_of(), and asks the compiler whether it is a constant. */
 value folded_value_of(walk *w, node *expression);

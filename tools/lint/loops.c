@@ -10,7 +10,7 @@ enum { MOST_PASSES = 8, MOST_TURNS = 64 };
 /* In expressions that are walked again: for one loop, and for a kernel. */
 enum { LOOP_BUDGET = 30000, KERNEL_BUDGET = 200000 };
 
-/* libclang leaves out the clauses that a `for` lacks, so unless it has all, any may be the test or the step. */
+/* libclang leaves out the clauses that a `for` lacks, so with no comparison among fewer than three, any may be the test or the step. */
 typedef struct parts {
     node *statement, *test, *body, *step;
     int first_unclear;
@@ -51,12 +51,13 @@ static bool is_changed_in(walk *w, node *at, const object *variable)
     return changed != NULL;
 }
 
-/* What an expression is in every turn. It is walked aside, and leaves no trace. */
-static term fixed_term(walk *w, const parts *p, node *expression)
+/* What an expression is now, or else in every turn of `loop`. It is walked aside, and leaves no trace. */
+static term term_aside(walk *w, node *expression, node *loop)
 {
     state before = state_now(w);
     const bool impossible = w->impossible;
-    forget_changes(w, p->statement);
+    if (loop)
+        forget_changes(w, loop);
     w->impossible = true;
     w->repeating++;
     const term fixed = folded_value_of(w, expression).term;
@@ -71,7 +72,8 @@ static int64_t step_in(walk *w, const parts *p)
 {
     if (p->step->kind == CXCursor_UnaryOperator)
         return step_of(p->step);
-    const term size = is_one_of(operator_of(p->step), "+= -=") ? fixed_term(w, p, child(p->step, 1)) : (term){0};
+    const term size =
+        is_one_of(operator_of(p->step), "+= -=") ? term_aside(w, child(p->step, 1), p->statement) : (term){0};
     return !is_constant_term(size) ? 0 : *operator_of(p->step) == '+' ? size.low : -size.low;
 }
 
@@ -88,7 +90,7 @@ static counter find_counter(walk *w, const parts *p)
     const CXType type = type_of(k->declaration), compared = type_of(child(p->test, 0));
     if (!step || !is_one_of(symbol, step > 0 ? "< <=" : "> >="))
         return (counter){0};
-    counter c = {k, k->content.term, fixed_term(w, p, child(p->test, 1)), step, 0};
+    counter c = {k, k->content.term, term_aside(w, child(p->test, 1), p->statement), step, 0};
     c.last = symbol[1] ? c.last : term_operated("-", c.last, constant_term(sign));
     /* It must not wrap, in its own type or in that of the test. */
     const term all = term_hull(c.first, term_operated("+", c.last, constant_term(step)));
@@ -192,6 +194,32 @@ static void walk_counted(walk *w, const parts *p, block *loop, const counter *c)
     w->repeating--;
 }
 
+/* A loop of another form may be fixed too. It is walked turn by turn for as long as its test is known. */
+static void walk_uncounted(walk *w, const parts *p, block *loop, const counter *c)
+{
+    int64_t constant;
+    const int repeating = w->repeating;
+    const size_t before = effort(w);
+    const bool tries = w->is_nest && p->test && !c->variable && !constant_of(p->test, &constant);
+    for (int turn = 0; tries && turn < MOST_TURNS && !is_dead(w) && effort(w) - before < LOOP_BUDGET &&
+                       w->repeats < KERNEL_BUDGET && is_constant_term(term_aside(w, p->test, NULL));
+         turn++) {
+        walk_turn(w, p, loop, false);
+        w->repeating = repeating + 1;
+    }
+    if (w->reached || w->repeating == repeating) {
+        w->found->facts.findings |= c->turns || is_dead(w) ? 0 : HPI_FOUND_INNER_LOOP;
+        walk_turns(w, p, loop, c, term_hull(c->first, c->last), c->turns ? (double)c->turns : 1);
+        w->reached &= c->turns > 0;
+    }
+    w->repeating = repeating;
+}
+
+static bool compares(node *clause)
+{
+    return clause->kind == CXCursor_BinaryOperator && is_one_of(operator_of(clause), "< <= > >= == !=");
+}
+
 static parts start_loop(walk *w, node *statement)
 {
     const int count = child_count(statement);
@@ -200,10 +228,15 @@ static parts start_loop(walk *w, node *statement)
         return (parts){statement, last, first, NULL, count, true};
     if (statement->kind == CXCursor_WhileStmt)
         return (parts){statement, first, last, NULL, count, false};
-    if (count == 4 || first->kind == CXCursor_DeclStmt)
+    int test = count == 4 ? 1 : count - 2;
+    while (test >= 0 && count < 4 && !compares(unwrapped(child(statement, test))))
+        test--;
+    if (test == 1 || first->kind == CXCursor_DeclStmt)
         walk_statement(w, first);
-    if (count == 4)
-        return (parts){statement, unwrapped(child(statement, 1)), last, unwrapped(child(statement, 2)), count, false};
+    if (test >= 0) {
+        node *step = test + 2 < count ? unwrapped(child(statement, test + 1)) : NULL;
+        return (parts){statement, unwrapped(child(statement, test)), last, step, count, false};
+    }
     /* An assignment before another clause starts the loop, or is its test. */
     if (count == 3 && first->kind == CXCursor_BinaryOperator && changed_by(first))
         walk_statement(w, first);
@@ -223,9 +256,7 @@ void walk_loop(walk *w, node *statement)
     } else if (c.turns && w->repeats < KERNEL_BUDGET) {
         walk_counted(w, &p, &loop, &c);
     } else {
-        w->found->facts.findings |= c.turns || is_dead(w) ? 0 : HPI_FOUND_INNER_LOOP;
-        walk_turns(w, &p, &loop, &c, term_hull(c.first, c.last), c.turns ? (double)c.turns : 1);
-        w->reached &= c.turns > 0;
+        walk_uncounted(w, &p, &loop, &c);
     }
     close_block(w, &loop);
     if (c.variable && !c.turns)

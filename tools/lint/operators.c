@@ -12,12 +12,30 @@ typedef struct operations {
     size_t count, capacity;
 } operations;
 
+/* The length of an array is printed as its value. */
+static bool is_length(node *parent, int index)
+{
+    node *at = child(parent, index);
+    const bool is_last = index == child_count(parent) - 1;
+    int64_t length;
+    if (parent->kind == CXCursor_VarDecl || parent->kind == CXCursor_TypedefDecl) {
+        if (is_last && parent->kind == CXCursor_VarDecl && initialiser_of(parent))
+            return false;
+        if (type_of(parent).kind == CXType_ConstantArray)
+            return true;
+    } else if (parent->kind == CXCursor_UnaryExpr ? at->kind == CXCursor_ParenExpr
+                                                  : is_last || parent->kind != CXCursor_CStyleCastExpr) {
+        return false;
+    }
+    return clang_isExpression(at->kind) && constant_of(at, &length) && !is_spelled_by_hipar(at);
+}
+
 static void gather(operations *all, node *at)
 {
     const bool binary = at->kind == CXCursor_BinaryOperator && !changed_by(at);
-    /* The length of an array is printed as its value. */
-    const bool has_length = at->kind == CXCursor_VarDecl && type_of(at).kind == CXType_ConstantArray;
-    for (int i = has_length ? child_count(at) - (initialiser_of(at) != NULL) : 0; i < child_count(at); i++) {
+    for (int i = 0; i < child_count(at); i++) {
+        if (is_length(at, i))
+            continue;
         if (i == 1 && (binary || at->kind == CXCursor_CompoundAssignOperator)) {
             all->items = with_room(all->items, all->count, &all->capacity, sizeof(node *));
             all->items[all->count++] = at;

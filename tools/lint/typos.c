@@ -138,7 +138,7 @@ static bool explain_form(const token *name)
         count++;
     const size_t needed = strcspn(u->kinds, "|"),
                  most = strchr(u->kinds, '*') ? SIZE_MAX : strlen(u->kinds) - !!u->kinds[needed];
-    for (const token *t = name + 2; t < close && count > most; t++) {
+    for (const token *t = name + 2; t < close; t++) {
         if (same(t->text, "[") && same(find_outside(t, ", ] )")->text, ",")) {
             refuse_at(unit, t->location, "a subscript takes one index; write hp_at(array, x, y)");
             return true;

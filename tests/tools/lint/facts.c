@@ -118,7 +118,7 @@ TEST(facts, follow_macros_variables_pointers_and_functions)
 {
     CHECK_NESTS(
         {TEXT(t = hp_at(u, x - 1, y) + hp_at(u, x + 1, y + 2);), "u r! (x-1:1 y+0:2)"},
-        {TEXT(t = u[NEXT(x)] + AT(u, x, 3);), "u r! [x-3:1]"},
+        {TEXT(typedef int two[1 + 1]; t = sizeof(int[2 * 2]) + u[NEXT(x)] + AT(u, x, 3);), "u r! [x-3:1]"},
         {TEXT(int64_t i; i = x + 1; const pair p = {.a = u[i++]}; t = p.a + u[i];), "u r! [x+1:2]"},
         {TEXT(const int *p = &hp_at(u, x); t = p[1];), "u r! (x+1)"},
         {TEXT(const int *p = &hp_at(u, x, y); t = p[64];), "u r " ANYWHERE},
@@ -150,6 +150,8 @@ TEST(facts, follow_fixed_loops)
         {TEXT(for (int64_t i = x - 1; i < x + 2; i++) t += u[i];), "u r! [x-1:1]"},
         {TEXT(for (int k = 0; k < 4; k++) { if (k == 0) continue; if (u[x + k]) break; }), "u r! [x+1], u r [x+2:3]"},
         {TEXT(for (int k = 0; k < n; k++) t += u[x + 1] + hp_at(u, k, y);), "u r [x+1], u r (? y)"},
+        {TEXT(int k = 1; while (k != 8) { t += u[x + k]; k *= 2; }), "u r! [x+1:4]"},
+        {TEXT(for (unsigned k = 3; k-- > 0;) t += u[x + k];), "u r! [x+0:2]"},
         {TEXT(const int *p = u + x; while (*p) p++;), "u r " ANYWHERE});
 }
 
