@@ -24,6 +24,14 @@ void note_gpu_words(CXTranslationUnit unit)
     clang_getInclusions(unit, look_for_gpu_words, unit);
 }
 
+void allow_for_gpu_words(walk *w)
+{
+    if (!speaks_to_gpus)
+        return;
+    lose_track(w);
+    w->found->facts.findings |= HPI_FOUND_PRINTS;
+}
+
 /* ---- Types ---- */
 
 static const char *foreign_type_in(CXType type, bool through_pointers);

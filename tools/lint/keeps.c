@@ -239,6 +239,8 @@ static void follow_keep(node *keep, const step *path)
         node *at = s->at;
         for (int i = s->index + 1; at->kind == CXCursor_CompoundStmt && i < child_count(at) && next == GOES_ON; i++)
             next = course_of(child(at, i), keep, guarded);
+        if (at->kind == CXCursor_BinaryOperator && s->index == 0 && !*operator_of(at) && next == GOES_ON)
+            next = course_of(child(at, 1), keep, guarded);
         if (is_loop(at) && next != BREAKS && child(at, s->index) == body_of(at) && !runs_once(at)) {
             if (!uses_kept_otherwise(at) && varies_in(child(keep, 1), at) && !is_picked(path, at))
                 refuse(keep, "keep", "the next turn of the loop on line %u replaces what this keeps; %s", line_of(at),

@@ -135,6 +135,7 @@ static void walk_from(function *functions, function *root)
     w.parameter_count = w.visible_count;
     walk_body(&w, &first);
     state_merge(&w, &first.exits);
+    allow_for_gpu_words(&w);
     finish_findings(&w);
     state_free(&first.exits);
     if (w.visits > VISIT_LIMIT)

@@ -545,6 +545,9 @@ void check_pointer(node *expression, value pointer, const char *receiver);
 
 /** Notes whether the user's files speak to GPU compilers themselves, in words that the lint does not see. */
 void note_gpu_words(CXTranslationUnit unit);
+
+/** Widens a kernel's facts to what such unseen code may do. */
+void allow_for_gpu_words(walk *w);
 void check_types(CXCursor definition);
 void check_global(node *at, CXCursor variable);
 

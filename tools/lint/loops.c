@@ -10,7 +10,8 @@ enum { MOST_PASSES = 8, MOST_TURNS = 64 };
 /* In expressions that are walked again: for one loop, and for a kernel. */
 enum { LOOP_BUDGET = 30000, KERNEL_BUDGET = 200000 };
 
-/* libclang leaves out the clauses that a `for` lacks, so with no comparison among fewer than three, any may be the test or the step. */
+/* libclang leaves out the clauses that a `for` lacks, so with no comparison among fewer than three, any may be the test
+ * or the step. */
 typedef struct parts {
     node *statement, *test, *body, *step;
     int first_unclear;

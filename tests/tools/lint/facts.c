@@ -205,6 +205,17 @@ TEST(facts, weigh_the_body_and_tell_its_kind)
 }
 /* clang-format on */
 
+TEST(facts, allow_for_code_that_only_a_gpu_compiler_sees)
+{
+    const char *header = facts_header("#include <hipar/kernel.h>\nHP_KERNEL(k, HP_RANGE(i), HP_IN(int, u))\n"
+                                      "{\n#ifdef __HIP__\n    hp_printf(\"%d\", u[i]);\n#endif\n}\n");
+    const hpi_access *rows;
+    const hpi_facts facts = facts_in(header, "k", &rows);
+    CHECK(facts.findings & HPI_FOUND_PRINTS);
+    CHECK_EQ(facts.access_count, 1);
+    CHECK_EQ(rows->along[0].index, HPI_AT_ANYWHERE);
+}
+
 TEST(facts, let_a_large_function_of_several_callers_stay_a_call)
 {
     const char *large = "";

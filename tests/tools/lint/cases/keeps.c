@@ -52,6 +52,9 @@ SELECTING(twice, int)
         hp_keep(list) = 2; /* error: line 51 has kept */
         break;
     case 2:
+        hp_keep(list) = 1, hp_keep(list) = 2; /* error: line 55 has kept */
+        break;
+    case 3:
         hp_keep(list) = 1;
     default:
         hp_keep(list) = 2; /* error: choose the value first and keep it once */
