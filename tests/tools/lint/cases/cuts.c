@@ -117,7 +117,7 @@ HP_KERNEL(values, HP_RANGE(i), HP_REDUCE_ARRAY(hp_sum, int, bins), HP_REDUCE_ARR
     hp_atomic_add(n, hp_round(r));
 }
 
-HP_KERNEL(selecting, HP_RANGE(i), HP_SELECT(int, list, count), HP_IN(float, x))
+HP_KERNEL(keeping, HP_RANGE(i), HP_SELECT(int, list, count), HP_IN(float, x))
 {
     if (i % 2)
         hp_keep(list) = CUT(x[i]); /* error: hp_keep would cut */
