@@ -147,7 +147,7 @@ function(hipar_add_kernels target)
 
     # In hipar's own build tree, the tools that hipar-cc runs are built first.
     set(tools "$<TARGET_FILE:hipar::hipar-cc>" "$<TARGET_NAME_IF_EXISTS:hipar-lint>"
-              "$<TARGET_NAME_IF_EXISTS:hipar-headers>")
+              "$<TARGET_NAME_IF_EXISTS:hipar-headers>" "$<TARGET_NAME_IF_EXISTS:hipar-check-hooks>")
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels/$<CONFIG>")
     get_target_property(type ${target} TYPE)
     if(type STREQUAL "OBJECT_LIBRARY")

@@ -48,8 +48,7 @@ end type
 
 type, bind(c) :: hp_shape
     integer(c_int64_t) :: nx, ny, nz, row_bytes = 0, slice_bytes = 0, outer(3), outer_bytes(3) = 0, origin(HP_MAX_RANK)
-    integer(c_int) :: rank, hpi_rows(HP_MAX_RANK - 2) = 0, hpi_cells = 0, hpi_tile(3) = 0
-    integer(c_int64_t) :: hpi_ahead = 0
+    integer(c_int) :: rank
 end type
 
 type, bind(c) :: hp_box

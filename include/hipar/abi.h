@@ -1,8 +1,9 @@
 /* What a kernel object holds, and what a launch hands to a kernel: the contract between the kernel language,
  * hipar-cc and the runtime. Programs use only the hp_ names; every hpi_ name is private.
  *
- * Stored objects depend on these layouts and numbers, so a change needs a new HPI_OBJECT_VERSION and a reader for
- * the old one. The header includes nothing, since run-time compilers have no standard headers. Targets are LP64. */
+ * Objects and stored modules depend on these layouts and numbers. So a change needs a new HPI_OBJECT_VERSION, which
+ * refuses the old objects, and a reader for the old modules. The header includes nothing, since run-time compilers have
+ * no standard headers. Targets are LP64. */
 #ifndef HIPAR_ABI_H
 #define HIPAR_ABI_H
 
@@ -72,24 +73,34 @@ typedef struct hp_shape {
     hpi_i64 outer[3], outer_bytes[3]; /* the extents and pitches of the axes after z, as far as `rank` */
     hpi_i64 origin[HP_MAX_RANK];      /* the first index along each axis */
     int rank;
-    /* The library's own. A launch gives the rows in one step along each axis after y; a driver, its mapping. */
-    int hpi_rows[HP_MAX_RANK - 2], hpi_cells, hpi_tile[3];
-    hpi_i64 hpi_ahead; /* where a tile fetches the cell of index zero ahead from, or 0 */
 } hp_shape;
 
-/* The first five fields, which are all that a kernel gets where there is no room for more. */
-typedef struct hpi_plain_shape {
-    hpi_i64 nx, ny, nz, row_bytes, slice_bytes;
-} hpi_plain_shape;
+/* An array argument's shape, as the block carries it. */
+typedef struct hpi_long_shape {
+    hpi_i64 count[HP_MAX_RANK], origin[HP_MAX_RANK];
+    hpi_i64 pitch[HP_MAX_RANK - 1]; /* in bytes, from y on */
+    hpi_i64 ahead;                  /* where a tile fetches the cell of index zero ahead from, or 0 */
+    int rows[HP_MAX_RANK - 2];      /* in one step along each axis from z on; zero if too many */
+    int rank;
+} hpi_long_shape;
+
+/* The same, where long ones would not fit in the block. The last two axes have no gaps. */
+typedef struct hpi_short_shape {
+    int count[3], origin[3];
+    hpi_u32 row_units; /* a unit is the element's alignment */
+    int slice_rows;
+    unsigned short block_slices, rank; /* the first is zero where a block is the array's own slices */
+    short outer_count[3], outer_origin[3];
+} hpi_short_shape;
 
 enum {
     HPI_OBJECT_MAGIC = 0x4b504948,
-    HPI_OBJECT_VERSION = 2,
+    HPI_OBJECT_VERSION = 3,
     HPI_LAUNCH_TAG = 0x4c504948,
     HPI_MAX_GROUP = 1024, /* items in a group, on every device */
     HPI_MAX_GROUP_Z = 64,
     HPI_MAX_BLOCK_BYTES = 4096,
-    HPI_MAX_PARAMETERS = 128,
+    HPI_MAX_PARAMETERS = 192,
     HPI_MAX_ALIGNMENT = 16, /* of a parameter; also the least alignment of a run-time-sized local array */
     HPI_FAULT_TEXT = 508,
     HPI_SEGMENT_TILE = 2048, /* segments plus entries that a GPU group takes at a time */
@@ -102,13 +113,24 @@ enum hpi_parameter_kind {
     HPI_VALUE = 1,    /* the value itself */
     HPI_POINTER = 2,  /* a device pointer; for an array or a scan, the address that index zero has or would have */
     HPI_LOCAL = 3,    /* an hpi_u32: the array's byte offset in the group's run-time-sized local memory */
-    HPI_SHAPE = 4,    /* the hp_shape or hpi_plain_shape of the pointer before it; takes no launch argument */
+    HPI_SHAPE = 4,    /* the hpi_long_shape or hpi_short_shape of the pointer before it; takes no argument */
     HPI_SEGMENTS = 5, /* an hpi_segments, from the launch's range; takes no launch argument */
     HPI_COPIES = 6    /* the hpi_copies of the array before it; takes no launch argument */
 };
 
-/* How a number converts at launch. The width is the parameter's size. */
-enum hpi_number_kind { HPI_NOT_A_NUMBER = 0, HPI_SIGNED = 1, HPI_UNSIGNED = 2, HPI_REAL = 3, HPI_BOOLEAN = 4 };
+/* How a number converts at launch, or which of hipar's own structs a type is. The width is the parameter's size. */
+enum hpi_number_kind {
+    HPI_NOT_A_NUMBER = 0,
+    HPI_SIGNED = 1,
+    HPI_UNSIGNED = 2,
+    HPI_REAL = 3,
+    HPI_BOOLEAN = 4,
+    HPI_COMPLEX = 5,
+    HPI_INDEXED_INT = 6,
+    HPI_INDEXED_INT64 = 7,
+    HPI_INDEXED_FLOAT = 8,
+    HPI_INDEXED_DOUBLE = 9
+};
 
 enum hpi_parameter_flag {
     HPI_READS = 1,
@@ -140,8 +162,11 @@ enum hpi_form {
 
 enum hpi_trait {
     HPI_HAS_NEST = 1,  /* an hpi_nest follows the hpi_launch. Without one, a range has three axes that start at zero */
-    HPI_HAS_TILES = 2, /* a GPU or check image has the entry points of HPI_BY_CELL and HPI_BY_COLUMN */
-    HPI_HAS_VECTORS = 4,       /* and that of HPI_BY_VECTOR */
+    HPI_HAS_TILES = 2, /* it can be mapped by cells and by columns */
+    HPI_HAS_VECTORS = 4,     /* and by vectors */
+    HPI_HAS_FACTS = 8,       /* the table of facts.h follows the parameters */
+    HPI_SPARES_COLUMNS = 16, /* its images leave that entry point empty, since the body would not gain from it */
+    HPI_SPARES_VECTORS = 32,
     HPI_VECTOR_CELLS_SHIFT = 8 /* the cells of one vector lie from this bit on */
 };
 
@@ -149,10 +174,16 @@ enum hpi_trait {
  */
 enum hpi_way { HPI_BY_STRETCH = 0, HPI_BY_CELL = 1, HPI_BY_COLUMN = 2, HPI_BY_VECTOR = 3, HPI_WAYS = 4 };
 
-/* A signature is this head, then its parameters, then text: the kernel's name, and each parameter's type and name,
- * each ending in NUL. It holds no pointer, and every compiler emits its own: a GPU or check image exports it as
- * hpi_signature_NAME beside the entry point hpi_entry_NAME. Two signatures whose heads or parameters differ
- * come from compilers that disagree about a type. */
+/* Whether images with such traits have code for a way. */
+#define HPI_BUILDS(traits, way) \
+    ((way) == HPI_BY_STRETCH || ((way) == HPI_BY_CELL && ((traits)&HPI_HAS_TILES)) || \
+     ((way) == HPI_BY_COLUMN && ((traits) & (HPI_HAS_TILES | HPI_SPARES_COLUMNS)) == HPI_HAS_TILES) || \
+     ((way) == HPI_BY_VECTOR && ((traits) & (HPI_HAS_VECTORS | HPI_SPARES_VECTORS)) == HPI_HAS_VECTORS))
+
+/* A signature is this head, then its parameters, then its facts, then text: the kernel's name, and each parameter's
+ * type and name, each ending in NUL. It holds no pointer, and every compiler emits its own: a GPU or check image
+ * exports it as hpi_signature_NAME beside the entry point hpi_entry_NAME. Only an image's has the traits of the ways.
+ * Otherwise, two signatures whose heads or parameters differ come from compilers that disagree about a type. */
 typedef struct hpi_signature {
     hpi_u32 bytes;
     hpi_u32 form;
@@ -316,18 +347,12 @@ typedef struct hpi_module {
     const char *source_name;
     const hpi_image *images;
     hpi_u32 image_count;
-    void **state; /* the runtime's own; starts as NULL */
-    /* From version 2 on. */
+    void **state;        /* the runtime's own; starts as NULL */
     hpi_u64 stack_bytes; /* the most that a kernel needs of a CPU thread's stack */
-    hpi_u32 prints;      /* its kernels may call hp_printf */
-    /* What the lint found, or NULL if it did not run. Each line starts with a kernel's name, and goes on with
-     *   stores                                    if it may store through a pointer that is no argument
-     *   wide                                      if it converts no 64-bit integer to a narrower one
-     *   reach ARGUMENT AXIS INDEX LOW HIGH BITS   if it always indexes the argument of that name along that axis
-     * by that index plus LOW, and plus HIGH, in arithmetic of that width. The axis is -1 for a subscript, and the index
-     * -1 for a constant. */
-    const char *facts;
-    void *owner; /* the runtime's own, for kernels that were made at run time; else NULL */
+    /* The rest is the runtime's own, for modules that were loaded at run time. */
+    void *owner;
+    const char *stored_facts; /* of format 2: the lint's text, or NULL */
+    hpi_u32 stored_prints;    /* of format 2: its kernels may call hp_printf */
 } hpi_module;
 
 /* AVX2 needs avx2, fma, bmi and bmi2; AVX-512 also avx512f, vl, bw and dq. */
@@ -337,8 +362,7 @@ enum hpi_cpu_level { HPI_CPU_BASE = 0, HPI_CPU_AVX2 = 1, HPI_CPU_AVX512 = 2, HPI
  * With the device current, `find` gives the host stub on AMD, and the CUfunction, or NULL, on NVIDIA. */
 typedef struct hpi_native {
     hpi_u32 kind; /* HPI_IMAGE_AMD or HPI_IMAGE_NVIDIA */
-    const void *(*find)(void);
-    const void *(*find_way)(int way); /* if the signature has any trait */
+    const void *(*find)(int way);
 } hpi_native;
 
 typedef struct hpi_kernel_body {

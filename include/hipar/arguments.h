@@ -22,7 +22,7 @@ enum hpi_arg_kind {
 /** One argument of a launch. Make it with hp_arg_of() or another hp_arg_ call. */
 typedef struct hp_arg {
     uint32_t hpi_kind;
-    uint32_t hpi_hints; /* hp_hint_key, and HPI_ARG_RAW; or a result's hpi_number_kind */
+    uint32_t hpi_hints; /* hp_hint_key, and HPI_ARG_RAW; or a struct's or a result's hpi_number_kind */
     size_t hpi_bytes;   /* a struct's or result's size, or the alignment demanded of a buffer or pointer */
     union {
         int64_t integer;
@@ -72,11 +72,18 @@ static inline hp_arg hp_arg_bytes(const void *value, size_t bytes)
     return arg;
 }
 
+static inline hp_arg hpi_arg_struct(const void *value, size_t bytes, int kind)
+{
+    hp_arg arg = hp_arg_bytes(value, bytes);
+    arg.hpi_hints = HPI_CAST(uint32_t, kind);
+    return arg;
+}
+
 /** A struct, by value. */
-#define hp_arg_struct(...) hp_arg_bytes(&(__VA_ARGS__), sizeof(__VA_ARGS__))
+#define hp_arg_struct(...) hpi_arg_struct(&(__VA_ARGS__), sizeof(__VA_ARGS__), HPI_KIND_AT(&(__VA_ARGS__)))
 
 /** A run-time-sized local array of `count` elements, zero included. */
-#define hp_arg_local(count) hpi_arg_local(HPI_CAST(int64_t, count))
+#define hp_arg_local(elements) hpi_arg_local(HPI_AXIS_OF(elements).count)
 
 static inline hp_arg hpi_arg_result(uint32_t kind, void *variable, size_t bytes, int number)
 {
@@ -96,7 +103,7 @@ static inline hp_arg hpi_arg_result(uint32_t kind, void *variable, size_t bytes,
 
 static inline hp_arg hpi_arg_hinted(hp_arg arg, unsigned keys)
 {
-    if (arg.hpi_kind < HPI_ARG_RESULT)
+    if (arg.hpi_kind != HPI_ARG_BYTES && arg.hpi_kind < HPI_ARG_RESULT)
         arg.hpi_hints |= keys & ~HPI_ARG_RAW;
     return arg;
 }

@@ -53,9 +53,7 @@ static inline hp_shape hpi_shape_with_bounds(hpi_bounds b)
                             b.count[2], 0,
                             0,          {b.count[3], b.count[4], b.count[5]},
                             {0, 0, 0},  {b.first[0], b.first[1], b.first[2], b.first[3], b.first[4], b.first[5]},
-                            b.rank,     {0, 0, 0, 0},
-                            0,          {0, 0, 0},
-                            0};
+                            b.rank};
     return shape;
 }
 
@@ -82,11 +80,8 @@ static inline hp_box hpi_box_with_bounds(hpi_bounds b)
 #define hp_box_between(...) hpi_box_with_bounds(HPI_BETWEEN(__VA_ARGS__))
 
 /** The box of nx x ny x nz elements whose first is (x, y, z). */
-static inline hp_box hp_box_of(int64_t x, int64_t y, int64_t z, int64_t nx, int64_t ny, int64_t nz)
-{
-    const hp_box box = {x, y, z, nx, ny, nz, {0, 0, 0}, {1, 1, 1}, 3};
-    return box;
-}
+#define hp_box_of(x, y, z, nx, ny, nz) \
+    hpi_box_with_bounds(HPI_BOUNDS_OF(3, HPI_FROM(x, nx), HPI_FROM(y, ny), HPI_FROM(z, nz)))
 
 /** A host array's pitches. */
 static inline hp_pitch hp_pitch_of(size_t row_bytes, size_t slice_bytes)

@@ -5,8 +5,8 @@
  *
  *     #define HPI_FOUND_IN_name ~, (the fields of an hpi_facts, then those of each hpi_access)
  *
- * all as plain integers. Facts may refuse a launch, or choose between codes that mean the same. A kernel without them is
- * still right. */
+ * all as plain integers. Facts may refuse a launch, or choose between codes that mean the same. A kernel without them
+ * is still right. */
 #ifndef HIPAR_FACTS_H
 #define HIPAR_FACTS_H
 
@@ -18,7 +18,8 @@ enum hpi_finding {
     HPI_FOUND_STORES = 4,      /* it may store through a pointer that is no argument */
     HPI_FOUND_WIDE = 8,        /* it converts no 64-bit integer to a narrower one */
     HPI_FOUND_WHOLE_ROWS = 16, /* each cell always touches every array by its own x; with one index, every pointer */
-    HPI_FOUND_INNER_LOOP = 32  /* it has a loop whose count is not a constant */
+    HPI_FOUND_INNER_LOOP = 32, /* it has a loop whose count is not a constant */
+    HPI_FOUND_BRANCHES = 64    /* it has a condition that may depend on a nest's first index */
 };
 
 typedef struct hpi_facts {
@@ -43,7 +44,11 @@ enum hpi_access_flag {
     HPI_ACCESS_ATOMIC = 4,
     HPI_ACCESS_ALWAYS = 8,
     HPI_ACCESS_NARROW = 16, /* an index was computed in 32 bits, and may wrap */
-    HPI_ACCESS_SAME = 32    /* a write whose value is the same in every cell */
+    HPI_ACCESS_SAME = 32,   /* a write whose value is the same in every cell */
+    HPI_ACCESS_PART = 64,   /* only a member of the element, so two such touches of one element need not meet */
+    /* The body leaves that index out, and gives a later one, as in hp_at(hp_slice(u, z), x). */
+    HPI_ACCESS_SKIPS_Y = 128,
+    HPI_ACCESS_SKIPS_Z = 256
 };
 
 /* A box of an argument's elements, as one cell sees it.
@@ -56,7 +61,8 @@ typedef struct hpi_access {
     int argument; /* its place among the launch's, from zero */
     int flags;    /* hpi_access_flag */
     /* How many the body gives, of which the rest are the constant zero. None is a subscript on the pointer, whose
-     * elements `along[0]` counts. It is HP_MAX_RANK where that is unknown, or where the body tests the array's shape. */
+     * elements `along[0]` counts. It is HP_MAX_RANK where that is unknown, or where the body tests the array's shape.
+     */
     int indices;
     hpi_offsets along[HP_MAX_RANK];
 } hpi_access;

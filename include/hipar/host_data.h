@@ -22,6 +22,12 @@ HP_API hp_status hpi_host_array_check(const char *call, hp_type host, hp_type ty
     each(Bool, b, HPI_BOOLEAN, ~) each(short, s, HPI_SIGNED, ~) each(unsigned short, us, HPI_UNSIGNED, ~) \
     HPI_EACH_NUMBER(each, ~)
 
+/* The structs of <hipar/shared.h>, whose sizes a host program may never see. */
+#define HPI_EACH_HOST_STRUCT(each) \
+    each(hp_complex_float, zf, 8, HPI_COMPLEX) each(hp_complex_double, zd, 16, HPI_COMPLEX) \
+    each(hp_indexed_int, pi, 16, HPI_INDEXED_INT) each(hp_indexed_int64, pl, 16, HPI_INDEXED_INT64) \
+    each(hp_indexed_float, pf, 16, HPI_INDEXED_FLOAT) each(hp_indexed_double, pd, 16, HPI_INDEXED_DOUBLE)
+
 #define HPI_HOST_LIST(...) __VA_ARGS__
 #define HPI_HOST_BODY(call, host, check, checked, arguments) \
     { \
@@ -39,12 +45,14 @@ struct hpi_host {
 };
 template <class Element, size_t count>
 struct hpi_host<Element[count]> : hpi_host<Element> {};
-#define HPI_HOST_NUMBER(T, suffix, kind, unused) \
+#define HPI_HOST_NUMBER(T, suffix, kind, unused) HPI_HOST_KNOWN(T, suffix, sizeof(T), kind)
+#define HPI_HOST_KNOWN(T, suffix, bytes, kind) \
     template <> \
     struct hpi_host<T> { \
-        static hp_type type() { return hpi_type(sizeof(T), kind); } \
+        static hp_type type() { return hpi_type(bytes, kind); } \
     };
 HPI_EACH_HOST_TYPE(HPI_HOST_NUMBER, bool)
+HPI_EACH_HOST_STRUCT(HPI_HOST_KNOWN)
 }
 
 /* The second overload takes what only converts to a pointer, such as NULL. */
@@ -72,6 +80,15 @@ HPI_EACH_HOST_TYPE(HPI_HOST_NUMBER, bool)
 HPI_EACH_HOST_TYPE(HPI_HOST_TAKERS, _Bool)
 #pragma GCC diagnostic pop
 
+/* There are no arrays of a struct that is only declared, so these go by plain pointers alone. */
+#define HPI_HOST_POINTERS(T, suffix, bytes, kind) \
+    typedef void (*hpi_v##suffix)(T *), (*hpi_k##suffix)(const T *); \
+    enum { hpi_h##suffix = 256 * (bytes) + (kind) };
+#define HPI_HOST_STRUCT(tag, suffix, bytes, kind) HPI_HOST_POINTERS(struct tag, suffix, bytes, kind)
+#define HPI_EACH_HOST_COMPLEX(each) each(float _Complex, cf, 8, HPI_COMPLEX) each(double _Complex, cd, 16, HPI_COMPLEX)
+HPI_EACH_HOST_STRUCT(HPI_HOST_STRUCT)
+HPI_EACH_HOST_COMPLEX(HPI_HOST_POINTERS)
+
 static inline hp_type hpi_host_type(int code)
 {
     return hpi_type((size_t)code / 256, code % 256);
@@ -81,11 +98,13 @@ static inline hp_type hpi_host_type(int code)
 #define HPI_HOST_CASES_(name, code) name##1:code,name##2:code,name##3:code,name##4:code,
 #define HPI_HOST_CASES(T, suffix, kind, unused) \
     HPI_HOST_CASES_(hpi_v##suffix, hpi_h##suffix) HPI_HOST_CASES_(hpi_k##suffix, hpi_h##suffix)
+#define HPI_HOST_TWO_CASES(T, suffix, bytes, kind) hpi_v##suffix:hpi_h##suffix,hpi_k##suffix:hpi_h##suffix,
 
 /* The type of the numbers at p, or in the arrays at p. It does not evaluate p. */
 #define HPI_HOST_TYPE(p) \
     hpi_host_type(__extension__ _Generic(({ typedef __typeof__((void)0, (p)) hpi_given; (void (*)(hpi_given))0; }), \
-                                         HPI_EACH_HOST_TYPE(HPI_HOST_CASES, _Bool) default: 0))
+                                         HPI_EACH_HOST_TYPE(HPI_HOST_CASES, _Bool) HPI_EACH_HOST_STRUCT(HPI_HOST_TWO_CASES) \
+                                         HPI_EACH_HOST_COMPLEX(HPI_HOST_TWO_CASES) default: 0))
 
 #define HPI_HOST_DEFINE(name, call, check, checked, parameters, arguments) \
     static inline hp_status name(hp_type hpi_of_host, hp_queue *queue, HPI_HOST_LIST parameters) \

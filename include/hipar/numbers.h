@@ -24,6 +24,22 @@ enum { HPI_CHARACTER = '\xff' < 0 ? HPI_SIGNED : HPI_UNSIGNED };
 
 #define HPI_EACH_NUMBER(each, extra) HPI_EACH_INTEGER(each, extra) HPI_EACH_REAL(each, extra)
 
+/* The structs of <hipar/shared.h>, which a host program may never see in full. Each gives each(tag, kind). */
+#define HPI_EACH_STRUCT(each) \
+    each(hp_complex_float, HPI_COMPLEX) each(hp_complex_double, HPI_COMPLEX) \
+    each(hp_indexed_int, HPI_INDEXED_INT) each(hp_indexed_int64, HPI_INDEXED_INT64) \
+    each(hp_indexed_float, HPI_INDEXED_FLOAT) each(hp_indexed_double, HPI_INDEXED_DOUBLE)
+#define HPI_DECLARE_STRUCT(tag, kind) struct tag;
+HPI_EACH_STRUCT(HPI_DECLARE_STRUCT)
+
+/* In C, the hpi_number_kind of what a pointer points to. */
+#define HPI_NUMBER_CASE(T, suffix, kind, unused) T: kind,
+#define HPI_STRUCT_CASE(tag, kind) struct tag *: kind, const struct tag *: kind,
+#define HPI_KIND_IN_C(pointer) \
+    (__extension__ _Generic(*(pointer), HPI_EACH_NARROW(HPI_NUMBER_CASE, ~) HPI_EACH_NUMBER(HPI_NUMBER_CASE, ~) \
+                            float _Complex: HPI_COMPLEX, double _Complex: HPI_COMPLEX, \
+                            default: _Generic((pointer), HPI_EACH_STRUCT(HPI_STRUCT_CASE) default: HPI_NOT_A_NUMBER)))
+
 /* For _Generic: the case of a type, which gives `name` and its suffix. */
 #define HPI_SUFFIXED(T, suffix, kind, name) , T: name##_##suffix
 /* clang-format on */

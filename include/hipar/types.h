@@ -5,7 +5,7 @@
 #include <hipar/numbers.h>
 #include <hipar/status.h>
 
-/** Make it with hp_type_of(). Two structs of one size are the same type to hipar. */
+/** Make it with hp_type_of(). hipar tells its own structs apart; any other matches every struct of its size. */
 typedef struct hp_type {
     size_t bytes; /* zero: unknown */
     int hpi_kind; /* an hpi_number_kind */
@@ -27,15 +27,14 @@ extern "C++" {
 HPI_EACH_NUMBER(HPI_KIND_OVERLOAD, ~)
 HPI_EACH_SMALL(HPI_KIND_OVERLOAD, ~)
 HPI_KIND_OVERLOAD(bool, b, HPI_BOOLEAN, ~)
+#define HPI_STRUCT_OVERLOAD(tag, kind) static inline int hpi_kind_at(const struct tag *) { return kind; }
+HPI_EACH_STRUCT(HPI_STRUCT_OVERLOAD)
 static inline int hpi_kind_at(const void *) { return HPI_NOT_A_NUMBER; }
 }
 #define HPI_KIND_AT(pointer) hpi_kind_at(false ? (pointer) : nullptr)
 #define HPI_NO_OBJECT(T) static_cast<T *>(nullptr)
 #else
-#define HPI_KIND_OF_CASE(T, suffix, kind, unused) T: kind,
-#define HPI_KIND_AT(pointer) \
-    (__extension__ _Generic(*(pointer), HPI_EACH_NARROW(HPI_KIND_OF_CASE, ~) HPI_EACH_NUMBER(HPI_KIND_OF_CASE, ~) \
-                            default: HPI_NOT_A_NUMBER))
+#define HPI_KIND_AT HPI_KIND_IN_C
 #define HPI_NO_OBJECT(T) (T *)0
 #endif
 /* clang-format on */

@@ -112,8 +112,8 @@ typedef struct hpi_dispatch {
     /* The runtime's own. */
     const struct hpi_loaded *kernel;
     enum hpi_way way;
-    const hpi_bounds *bounds; /* of the request's range */
-    bool is_between;
+    const hpi_bounds *bounds;          /* of the request's range */
+    const struct hp_arg *args;                /* the request's, while it is prepared */
     int64_t results;                   /* elements that an HPI_EACH_RESULT parameter receives */
     size_t result_count, result_bytes; /* of the arguments that go to the host */
     size_t scratch_bytes;

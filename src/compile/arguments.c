@@ -38,6 +38,8 @@ void hpi_command_add_preprocessing(hpi_build *build, hpi_command *command)
     for (size_t i = 0; i < options->system_includes.count; i++)
         HPI_COMMAND_ADD(build, command, "-isystem", options->system_includes.items[i]);
     hpi_list_add(build, &command->arguments, options->macros.items);
+    if (build->facts_file && !command->is_lint)
+        HPI_COMMAND_ADD(build, command, "-include", build->facts_file);
     for (size_t i = 0; i < options->forced_includes.count; i++)
         HPI_COMMAND_ADD(build, command, "-include", options->forced_includes.items[i]);
 }
@@ -175,6 +177,7 @@ static bool add_guarded_options(hpi_build *build, hpi_command *command, hpi_list
         ok = add_folder(build, command, "-isystem", options->system_includes.items[i]);
     for (size_t i = 0; i < options->macros.count; i++)
         HPI_LIST_ADD(build, prelude, macro_lines(build, options->macros.items[i]));
+    HPI_LIST_ADD(build, prelude, build->facts);
     for (size_t i = 0; ok && i < options->forced_includes.count; i++)
         ok = add_include_line(build, prelude, options->forced_includes.items[i]);
     return ok;

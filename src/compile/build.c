@@ -64,6 +64,30 @@ bool hpi_build_check_source(hpi_build *build)
     return true;
 }
 
+static bool run_stage(hpi_build *build, bool added)
+{
+    if (!added)
+        return build->out_of_memory ? hpi_build_fail(build, "out of memory") : false;
+    hpi_commands_run(build);
+    hpi_collect_lint(build);
+    const bool passed = hpi_commands_run(build);
+    if (!passed)
+        hpi_explain_failure(build);
+    hpi_commands_finish(build);
+    return passed && !build->out_of_memory;
+}
+
+/* The compilers' code depends on what the lint finds. Without it, a queue still needs a log only if the text prints. */
+static bool find_facts(hpi_build *build)
+{
+    if (build->options.lint && !run_stage(build, hpi_add_lint(build)))
+        return false;
+    if (!build->facts)
+        build->facts = hpi_build_may_print(build) ? "" : "#define HPI_UNSEEN 0\n";
+    build->facts_file = hpi_build_write(build, "hipar-facts.h", build->facts);
+    return build->facts_file != NULL;
+}
+
 bool hpi_build_start(hpi_build *build)
 {
     const hpi_build_options *options = &build->options;
@@ -77,8 +101,7 @@ bool hpi_build_start(hpi_build *build)
     build->source_file = options->text ? hpi_build_write(build, "hipar-string.c",
                                                          hpi_build_named_text(build, options->source, options->text))
                                        : options->source;
-    build->prints = build->source_file && hpi_build_may_print(build);
-    return build->source_file != NULL;
+    return build->source_file && find_facts(build);
 }
 
 const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *target, const char *name)
@@ -92,19 +115,6 @@ const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *ta
         last = &(*last)->next;
     *last = product;
     return product->path;
-}
-
-static bool run_stage(hpi_build *build, bool added)
-{
-    if (!added)
-        return build->out_of_memory ? hpi_build_fail(build, "out of memory") : false;
-    hpi_commands_run(build);
-    hpi_collect_lint(build);
-    const bool passed = hpi_commands_run(build);
-    if (!passed)
-        hpi_explain_failure(build);
-    hpi_commands_finish(build);
-    return passed && !build->out_of_memory;
 }
 
 /* hipRTC and NVRTC do not list what they read. */
@@ -131,17 +141,14 @@ bool hpi_build_object(hpi_build *build)
 
 bool hpi_build_shared_object(hpi_build *build)
 {
-    /* The host's code depends on what the lint finds. */
-    return (!build->options.lint || run_stage(build, hpi_add_lint(build))) &&
-           run_stage(build, hpi_add_host_file(build, true)) && (build->stack_bytes = hpi_measure_stack(build)) != 0;
+    return run_stage(build, hpi_add_host_file(build, true)) && (build->stack_bytes = hpi_measure_stack(build)) != 0;
 }
 
 bool hpi_build_images(hpi_build *build)
 {
     const hpi_build_options *options = &build->options;
-    /* The lint, so that a refusal comes soon; then the slowest first. */
-    const bool added = (!options->lint || hpi_add_lint(build)) &&
-                       (!options->targets[HPI_FOR_NVIDIA] || hpi_add_nvidia_image(build)) &&
+    /* The slowest first. */
+    const bool added = (!options->targets[HPI_FOR_NVIDIA] || hpi_add_nvidia_image(build)) &&
                        (!options->targets[HPI_FOR_AMD] || hpi_add_amd_images(build)) &&
                        (!options->targets[HPI_FOR_CHECK] || hpi_add_check_image(build));
     return run_stage(build, added) && (!options->rtc || add_inputs_to_dependencies(build));

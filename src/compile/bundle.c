@@ -16,6 +16,7 @@ enum record {
     FORCED_INCLUDE = 'F',
     MACRO = 'M',
     NO_CONTRACTION = 'C',
+    FACTS = 'K',
     FILE_PATH = 'P',
     FILE_TEXT = 'T' /* of the path before it */
 };
@@ -47,6 +48,7 @@ static void add_options(hpi_build *build, hpi_list *records)
         add_record(build, records, MACRO, options->macros.items[i]);
     if (options->no_contraction)
         add_record(build, records, NO_CONTRACTION, "");
+    add_record(build, records, FACTS, build->facts);
 }
 
 /* The scan has what other devices would read, and the compilers' lists have the names that macros made. hipar's own
@@ -158,6 +160,8 @@ bool hpi_build_unpack_source(hpi_build *build, const hpi_image *image)
             HPI_LIST_ADD(build, &options->macros, text);
         } else if (*record == NO_CONTRACTION) {
             options->no_contraction = true;
+        } else if (*record == FACTS) {
+            build->facts = text;
         } else if (*record == FILE_PATH) {
             path = text;
         } else if (*record == FILE_TEXT) {

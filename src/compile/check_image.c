@@ -12,12 +12,11 @@ static const char *object_path(hpi_build *build)
     return hpi_build_format(build, "%s/check.o", build->folder);
 }
 
-static bool write_hooks(hpi_build *build, hpi_command *command)
+static bool write_sizes(hpi_build *build, hpi_command *command)
 {
     (void)command;
     const char *sizes = hpi_define_local_bytes(build, object_path(build));
-    return sizes && hpi_build_write(build, "check-hooks.cpp",
-                                    hpi_build_format(build, "#include <hipar/target/check_hooks.h>\n%s", sizes));
+    return sizes && hpi_build_write(build, "check-sizes.s", sizes);
 }
 
 /* Reports then name a file as the compiler was given it, and the image does not depend on where it was built. */
@@ -61,14 +60,14 @@ bool hpi_add_check_image(hpi_build *build)
     hpi_command *link = measure ? hpi_command_create_for_tool(build, purpose, HPI_TOOL_CXX) : NULL;
     if (!link)
         return false;
-    measure->run = write_hooks;
+    measure->run = write_sizes;
     measure->after = compile;
     link->after = measure;
-    HPI_COMMAND_ADD(build, link, "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-exceptions",
-                    "-fno-stack-protector", "-shared", hpi_build_format(build, "-I%s", hpi_build_own_headers(build)),
-                    hpi_build_format(build, "%s/check-hooks.cpp", build->folder), object_path(build),
-                    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=__stack_chk_fail",
-                    "-Wl,--gc-sections,--as-needed,-Bsymbolic,-z,defs", "-Wl,--compress-debug-sections=zlib", "-lm",
-                    "-o", hpi_build_add_product(build, HPI_IMAGE_CHECK, HPI_HOST_PROCESSOR, "check.so"));
+    HPI_COMMAND_ADD(
+        build, link, "-shared", "-Wa,--noexecstack", hpi_build_format(build, "%s/check-sizes.s", build->folder),
+        object_path(build), hpi_build_format(build, "%s/lib/hipar/check-hooks.a", build->options.prefix),
+        "-Wl,-u,hpi_check_connect", "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=__stack_chk_fail",
+        "-Wl,--gc-sections,--as-needed,-Bsymbolic,-z,defs", "-Wl,--compress-debug-sections=zlib", "-lm", "-o",
+        hpi_build_add_product(build, HPI_IMAGE_CHECK, HPI_HOST_PROCESSOR, "check.so"));
     return true;
 }

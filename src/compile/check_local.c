@@ -80,8 +80,9 @@ const char *hpi_define_local_bytes(hpi_build *build, const char *object_path)
         const char *name = o.names + o.symbols[i].st_name;
         if (strncmp(name, prefix, strlen(prefix)) == 0)
             HPI_LIST_ADD(build, &lines,
-                         hpi_build_format(build, "extern \"C\" HPI_EXPORTED const size_t hpi_local_of_%s = %zu;\n",
-                                          name, bytes_reached(&o, section_of(&o, i), i)));
+                         hpi_build_format(
+                             build, ".section .rodata\n.balign 8\n.globl hpi_local_of_%s\nhpi_local_of_%s: .quad %zu\n",
+                             name, name, bytes_reached(&o, section_of(&o, i), i)));
     }
     return hpi_list_join(build, &lines, "");
 }

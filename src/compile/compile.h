@@ -96,13 +96,13 @@ typedef struct hpi_build {
     bool out_of_memory;            /* once set, every stage fails */
     bool lacks_tool, lacks_source; /* the reason for a failure, where it is not a mistake in the source */
 
-    /* As in hpi_module. */
-    uint64_t stack_bytes;
-    bool prints;
-    const char *facts;
+    uint64_t stack_bytes; /* as in hpi_module */
+    const char *facts;    /* the header that facts.h describes */
+    bool linted;
 
     const char *source_file;  /* what the compilers are given */
     hpi_preprocessing unseen; /* what a wrapper or the environment adds to the options */
+    const char *facts_file;  /* and what they read before it; NULL for the lint itself */
     struct hpi_allocation *allocations;
     struct hpi_command *commands;
     hpi_list links, link_targets; /* see hpi_build_restore_paths() */
@@ -114,16 +114,17 @@ hpi_build *hpi_build_create(void);
 /** Frees all that the build owns, and removes its folder. NULL is valid. */
 void hpi_build_destroy(hpi_build *build);
 
-/** Checks the options and makes the folder. Like each later stage, it returns false with the reason in `log`. */
+/** Checks the options, makes the folder and runs the lint. Like each later stage, it returns false with the reason in
+ * `log`. */
 bool hpi_build_start(hpi_build *build);
-/** Runs the lint and makes the images, side by side. */
+/** Makes the images, side by side. */
 bool hpi_build_images(hpi_build *build);
 
 /** After the images: adds the source image to `products`. */
 bool hpi_build_embed_source(hpi_build *build);
 /** Makes `host_file`: the CPU code as an object, with every image of `products` embedded. */
 bool hpi_build_object(hpi_build *build);
-/** In place of the images and the object: runs the lint, and makes `host_file` as a shared object. */
+/** In place of the images and the object: makes `host_file` as a shared object. */
 bool hpi_build_shared_object(hpi_build *build);
 
 /** Before the start: writes out a source image, and sets the options that it holds. */

@@ -44,11 +44,9 @@ static const char *write_header(hpi_build *build, const hpi_product *products)
                      "};\n");
     HPI_LIST_ADD(build, &text, "__attribute__((__unused__)) static const hpi_module hpi_this_module = {",
                  hpi_build_quote(build, build->options.source),
-                 hpi_build_format(build, ", %s, %zu, &hpi_module_state, %" PRIu64 ", %d, %s, 0};\n",
-                                  rows.count ? "hpi_images" : "0", rows.count, build->stack_bytes, build->prints,
-                                  build->facts ? hpi_build_quote(build, build->facts) : "0"),
-                 "#define HPI_MODULE (&hpi_this_module)\n#define HPI_LINTED \"\\n\" ",
-                 hpi_build_quote(build, build->facts ? build->facts : ""), "\n");
+                 hpi_build_format(build, ", %s, %zu, &hpi_module_state, %" PRIu64 ", 0, 0, 0};\n",
+                                  rows.count ? "hpi_images" : "0", rows.count, build->stack_bytes),
+                 "#define HPI_MODULE (&hpi_this_module)\n");
     return hpi_build_write(build, products ? "module.h" : "bare-module.h", hpi_list_join(build, &text, ""));
 }
 

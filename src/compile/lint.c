@@ -1,4 +1,4 @@
-/* Runs the lint beside the compilers, and has one mistake told once. */
+/* Runs the lint before the compilers, and has one mistake told once. */
 #include "commands.h"
 #include "toolchain.h"
 
@@ -28,7 +28,7 @@ static void add_source(hpi_build *build, hpi_command *command)
 
 static const char *facts_path(hpi_build *build)
 {
-    return hpi_build_format(build, "%s/facts", build->folder);
+    return hpi_build_format(build, "%s/found", build->folder);
 }
 
 bool hpi_add_lint(hpi_build *build)
@@ -75,8 +75,11 @@ void hpi_collect_lint(hpi_build *build)
         lint->output = (hpi_list){0};
     } else if (lint->never_started) {
         lint->purpose = "build, since the lint cannot start; --no-lint builds without it";
-    } else if (lint->state == HPI_COMMAND_PASSED && !(build->facts = hpi_build_read(build, facts_path(build), NULL))) {
-        lint->state = HPI_COMMAND_FAILED; /* it ended early, and its status was lost */
+    } else if (lint->state == HPI_COMMAND_PASSED) {
+        build->facts = hpi_build_read(build, facts_path(build), NULL);
+        build->linted = build->facts != NULL;
+        if (!build->linted)
+            lint->state = HPI_COMMAND_FAILED; /* it ended early, and its status was lost */
     }
 }
 

@@ -54,6 +54,8 @@ static hpi_command *add_nvidia_command(hpi_build *build, const char *mode, const
     if (!command || !add_host_compiler(build, command))
         return NULL;
     HPI_COMMAND_ADD(build, command, mode, "-Wno-deprecated-gpu-targets");
+    if (hpi_build_family(build, HPI_TOOL_CUDA_HOST) == HPI_GCC) /* which then preprocesses in half the time */
+        HPI_COMMAND_ADD(build, command, "-Xcompiler=-ftrack-macro-expansion=0");
     hpi_command_add_nvidia_dialect(build, command);
     if (options->warnings_are_errors && !options->no_warnings)
         HPI_COMMAND_ADD(build, command, "--Werror=all-warnings");

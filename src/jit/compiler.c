@@ -141,8 +141,7 @@ static bool run_compiler(const request *r, hpi_bytes *out)
     image.data = hpi_build_read(build, product->path, &image.length);
     if (!image.data)
         return hpi_build_fail(build, "the compiler made no code: %s", strerror(errno));
-    const hpi_module module = {
-        .images = &image, .stack_bytes = build->stack_bytes, .prints = build->prints, .facts = build->facts};
+    const hpi_module module = {.images = &image, .stack_bytes = build->stack_bytes};
     build->out_of_memory = !hpi_format_write(&module, out);
     return !build->out_of_memory;
 }
@@ -183,7 +182,7 @@ static hp_status obtain(request *r, hpi_bytes *out)
     /* A file that changed while the compiler ran may have been read in either state. */
     const char *key_now = use_cache ? cache_key(r) : NULL;
     if (key_now && strcmp(key_now, key) == 0)
-        hpi_cache_write(r->options.cache_folder, build->facts ? linted : key, out);
+        hpi_cache_write(r->options.cache_folder, build->linted ? linted : key, out);
     return HP_OK;
 }
 

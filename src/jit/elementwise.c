@@ -87,6 +87,7 @@ static hp_status launch(hp_queue *queue, const hp_kernel *kernel, const hp_index
     for (size_t i = 0; i < count; i++)
         args[i] = named[i].hpi_arg;
     hp_range elements = hp_elements(1);
+    elements.hpi_axes.rank = (int)range->hpi_dimensions;
     for (int64_t axis = 0; axis < range->hpi_dimensions; axis++)
         elements.hpi_axes.count[axis] = range->hpi_counts[range->hpi_dimensions - 1 - axis];
     return hp_launch_args(queue, kernel, elements, NULL, wait, event, args, count);

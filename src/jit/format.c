@@ -5,12 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 2 };
+enum { FORMAT_VERSION = 3 };
+
+_Static_assert((int)FORMAT_VERSION == (int)HPI_OBJECT_VERSION, "each layout of kernels has a format of modules");
 
 static const char magic[8] = {'h', 'i', 'p', 'a', 'r', 'm', 'o', 'd'};
 
-/* Then the image, and a NUL that ends one that is text. Format 1 ends there. Format 2 goes on with a trailer, and the
- * module's `facts` text with its NUL. Every later version keeps the first two fields. */
+/* Then the image, and a NUL that ends one that is text. Format 1 ends there. Later ones go on with a trailer, and a
+ * text with its NUL. Only format 2 has facts in those two; from format 3 on they are in the image. Every version keeps
+ * the first two fields. */
 typedef struct header {
     char magic[sizeof magic];
     uint32_t version;
@@ -35,9 +38,8 @@ static uint64_t checksum(const char *bytes, size_t length)
 bool hpi_format_write(const hpi_module *module, hpi_bytes *out)
 {
     const hpi_image *image = module->images;
-    const char *facts = module->facts ? module->facts : "";
-    const trailer tail = {module->stack_bytes, module->prints, module->facts != NULL};
-    const size_t image_end = sizeof(header) + image->length + 1, length = image_end + sizeof tail + strlen(facts) + 1;
+    const trailer tail = {module->stack_bytes, 0, 0};
+    const size_t image_end = sizeof(header) + image->length + 1, length = image_end + sizeof tail + 1;
     header *head = calloc(1, length);
     if (!head)
         return false;
@@ -49,7 +51,6 @@ bool hpi_format_write(const hpi_module *module, hpi_bytes *out)
     strncpy(head->target, image->target, sizeof head->target - 1);
     memcpy(head + 1, image->data, image->length);
     memcpy((char *)head + image_end, &tail, sizeof tail);
-    memcpy((char *)head + image_end + sizeof tail, facts, strlen(facts) + 1);
     head->checksum = checksum((const char *)head, length);
     *out = (hpi_bytes){(char *)head, length};
     return true;
@@ -62,8 +63,7 @@ hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hp
     if (length <= sizeof head || memcmp(start, magic, sizeof magic) != 0)
         return hpi_fail(HP_ERROR_IMAGE, "%s: these %zu bytes are not an exported module", call, length);
     memcpy(&head, start, sizeof head);
-    if (head.version < 1 || head.version > FORMAT_VERSION ||
-        head.object_version != (head.version == 1 ? 1 : HPI_OBJECT_VERSION))
+    if (head.version < 1 || head.version > FORMAT_VERSION || head.object_version != head.version)
         return hpi_fail(HP_ERROR_IMAGE,
                         "%s: the module has format %u.%u, but hipar %s reads up to %d.%d; compile it again", call,
                         head.version, head.object_version, HPI_VERSION, FORMAT_VERSION, HPI_OBJECT_VERSION);
@@ -80,8 +80,8 @@ hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hp
         const char *at = start + sizeof head + head.image_length + 1;
         memcpy(&tail, at, sizeof tail);
         module->stack_bytes = tail.stack_bytes;
-        module->prints = tail.prints;
-        module->facts = tail.linted ? at + sizeof tail : NULL;
+        module->stored_prints = tail.prints;
+        module->stored_facts = tail.linted ? at + sizeof tail : NULL;
     }
     return HP_OK;
 }

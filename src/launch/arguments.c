@@ -49,7 +49,7 @@ __attribute__((cold)) static hp_status refuse_type(const slot *s)
         snprintf(passed, sizeof passed, "%s", hp_last_error());
         break;
     case HPI_ARG_BYTES:
-        snprintf(passed, sizeof passed, "a struct of %zu bytes%s", arg->hpi_bytes,
+        snprintf(passed, sizeof passed, "%s%s", hpi_name_of_type(hpi_type_of_struct(arg)).text,
                  arg->hpi_value.pointer ? "" : " at NULL");
         break;
     default:
@@ -65,7 +65,7 @@ __attribute__((cold)) static hp_status refuse_type(const slot *s)
         return refuse(s, "is a buffer of %s, but the launch passed %s", type, passed);
     if (s->parameter->kind == HPI_LOCAL)
         return refuse(s, "is a local array of %s, but the launch passed %s; use hp_arg_local()", type, passed);
-    if (s->parameter->number == HPI_NOT_A_NUMBER)
+    if (!hpi_is_plain_number((hp_type){s->parameter->size, (int)s->parameter->number}))
         return refuse(s, "is %s, of %u bytes, but the launch passed %s", type, s->parameter->size, passed);
     return refuse(s, "is %s, but the launch passed %s", type, passed);
 }
@@ -81,6 +81,8 @@ static hp_status bind_local(const slot *s)
     if (s->arg->hpi_kind != HPI_ARG_LOCAL)
         return refuse_type(s);
     const int64_t count = s->arg->hpi_value.integer;
+    if (count == HPI_NOT_WHOLE)
+        return refuse(s, "is a local array, but its length is not a whole number");
     if (count < 0)
         return refuse(s, "is a local array, but the launch asked for %" PRId64 " elements", count);
     const size_t begin = hpi_align_up(s->dispatch->local_bytes, HPI_MAX_ALIGNMENT);
@@ -130,11 +132,13 @@ static hp_status place_results(const slot *s, const hp_buffer *buffer)
     bool is_first = true;
     for (const hpi_parameter *p = s->dispatch->kernel->parameters; p < s->parameter; p++)
         is_first &= !(p->flags & HPI_EACH_RESULT);
-    const char *why = hpi_place_results(s->dispatch, buffer, s->parameter->size, is_first);
+    const int64_t room = buffer ? (int64_t)(hpi_buffer_bytes(buffer) / s->parameter->size) : INT64_MAX;
+    const hp_buffer *shaped = buffer && !(s->arg->hpi_hints & HPI_ARG_RAW) ? buffer : NULL;
+    const char *why = hpi_place_results(s->dispatch, shaped, s->parameter->size, room, is_first);
     if (why)
         return refuse(s, "receives a result for each index, but %s", why);
-    if (buffer && buffer->has_origin && s->dispatch->results)
-        bind_origin(s, buffer);
+    if (shaped && shaped->has_origin)
+        bind_origin(s, shaped);
     return HP_OK;
 }
 
@@ -195,10 +199,7 @@ static bool has_other_type(const hp_buffer *buffer, const hpi_parameter *paramet
 /* A plain pointer cannot know of a buffer's shape. bind_shape() checks an array's. */
 static hp_status check_plain_use(const slot *s, const hp_buffer *buffer)
 {
-    const hpi_loaded *kernel = s->dispatch->kernel;
-    const hpi_parameter *next = s->parameter + 1;
-    if ((s->arg->hpi_hints & HPI_ARG_RAW) ||
-        (next < kernel->parameters + kernel->signature->parameter_count && next->kind == HPI_SHAPE))
+    if ((s->arg->hpi_hints & HPI_ARG_RAW) || hpi_is_array(s->dispatch->kernel, s->parameter))
         return HP_OK;
     if (has_other_elements(buffer, s->parameter))
         return refuse(s,
@@ -229,9 +230,9 @@ static hp_status bind_buffer(const slot *s)
     if (hpi_buffer_is_mapped(buffer))
         return refuse(s, "is mapped; call hp_buffer_unmap() first");
     const int64_t results = results_needed(s);
-    const bool by_index = s->dispatch->is_between && buffer->shaped && hpi_nest_of(s->dispatch) &&
-                          (s->parameter->flags & HPI_EACH_RESULT);
-    if (results && !by_index && hpi_region_has_gaps(&buffer->region))
+    const bool follows_shape = (s->parameter->flags & HPI_EACH_RESULT) && !(s->arg->hpi_hints & HPI_ARG_RAW);
+    if (((results && !follows_shape) || hpi_is_selected(s->dispatch->kernel, s->parameter)) &&
+        hpi_region_has_gaps(&buffer->region))
         return refuse(s, "receives results, so it may not have gaps between its rows");
     if (results && hpi_buffer_bytes(buffer) / s->parameter->size < (size_t)results)
         return refuse(s, "receives %" PRId64 " x %s, but the buffer has %zu bytes", results, s->label->type,
@@ -252,28 +253,20 @@ static hp_status bind_buffer(const slot *s)
 }
 
 /* `s` is the pointer's slot. */
-static hp_status bind_shape(const slot *s, void *out, size_t bytes)
+static hp_status bind_shape(const slot *s)
 {
     if (s->arg->hpi_kind != HPI_ARG_BUFFER)
         return refuse(s, "has a shape, which a plain pointer lacks; pass a buffer");
     const hp_buffer *buffer = s->arg->hpi_value.buffer;
-    const size_t size = s->parameter->size;
-    hp_shape shape = buffer->shape;
     if (has_other_elements(buffer, s->parameter))
-        return refuse(s, "holds %s, of %zu bytes, but the buffer's elements have %zu", s->label->type, size,
-                      buffer->element_bytes);
-    if (!buffer->shaped) {
-        shape.nx /= (int64_t)size;
-        shape.row_bytes = shape.slice_bytes = shape.nx * (int64_t)size;
-    }
-    if (bytes < sizeof shape &&
-        (buffer->has_origin || shape.outer[0] != 1 || shape.outer[1] != 1 || shape.outer[2] != 1))
-        return refuse(
-            s, "must have at most three axes, which start at zero, since the kernel was built by hipar 0.1, or its "
-               "arguments leave no room for more; rebuild it, with fewer arrays if need be");
-    if (buffer->has_origin)
+        return refuse(s, "holds %s, of %u bytes, but the buffer's elements have %zu", s->label->type,
+                      s->parameter->size, buffer->element_bytes);
+    const hpi_long_shape shape = hpi_shape_for(s->dispatch, s->parameter);
+    const char *why = hpi_shape_store(s->dispatch, s->parameter, &shape);
+    if (why)
+        return refuse(s, "%s", why);
+    if (buffer->has_origin && !hpi_is_selected(s->dispatch->kernel, s->parameter))
         bind_origin(s, buffer);
-    memcpy(out, &shape, bytes < sizeof shape ? bytes : sizeof shape);
     return HP_OK;
 }
 
@@ -340,6 +333,7 @@ hp_status hpi_bind_arguments(hpi_dispatch *dispatch, const hp_arg *args, size_t 
                         kernel->argument_count, kernel->argument_count == 1 ? "" : "s", count);
     if (count && !args)
         return hpi_fail_null(kernel->name, "the array of arguments");
+    dispatch->args = args;
     dispatch->binding_count = dispatch->shaped_count = 0;
     dispatch->local_bytes = dispatch->result_count = dispatch->result_bytes = 0;
     const hpi_parameter *const parameters = kernel->parameters;
@@ -354,7 +348,7 @@ hp_status hpi_bind_arguments(hpi_dispatch *dispatch, const hp_arg *args, size_t 
             HPI_TRY(bind_argument(&s));
         } else if (kind == HPI_SHAPE && taken) {
             const slot pointer = slot_of(dispatch, &args[taken - 1], taken, i - 1);
-            HPI_TRY(bind_shape(&pointer, (char *)dispatch->block + parameters[i].offset, parameters[i].size));
+            HPI_TRY(bind_shape(&pointer));
         }
     }
     if (kernel->entries[0].limits.static_local_bytes + dispatch->local_bytes > kernel->device->info.local_bytes)

@@ -15,18 +15,16 @@ enum { CELLS_FOR_AN_ATOMIC = 16, APART = 256 };
          p < (kernel)->parameters + (kernel)->signature->parameter_count; p++) \
         if (p->kind == HPI_COPIES)
 
-static const hp_shape *shape_of(const hpi_dispatch *dispatch, const hpi_parameter *copies)
-{
-    return (const hp_shape *)((const char *)dispatch->block + copies[-1].offset);
-}
-
 static int64_t span_of(const hpi_dispatch *dispatch, const hpi_parameter *copies)
 {
-    const hp_shape *s = shape_of(dispatch, copies);
-    int64_t bytes = (s->ny - 1) * s->row_bytes + (s->nz - 1) * s->slice_bytes;
-    for (int d = 0; d < 3; d++)
-        bytes += (s->outer[d] - 1) * s->outer_bytes[d];
-    return s->nx && s->ny && s->nz && s->outer[0] && s->outer[1] && s->outer[2] ? bytes / copies[-2].size + s->nx : 0;
+    const hpi_long_shape s = hpi_shape_for(dispatch, copies - 2);
+    int64_t bytes = 0;
+    for (int d = 0; d < HP_MAX_RANK; d++) {
+        if (!s.count[d])
+            return 0;
+        bytes += d ? (s.count[d] - 1) * s.pitch[d - 1] : 0;
+    }
+    return bytes / copies[-2].size + s.count[0];
 }
 
 static hpi_copies *copies_in(const hpi_dispatch *dispatch, const hpi_parameter *p)
@@ -89,8 +87,9 @@ hp_status hpi_plan_copies(hpi_dispatch *dispatch)
     EACH_TALLY(dispatch->kernel, p) {
         const int64_t span = hpi_min(span_of(dispatch, p), INT32_MAX);
         unfit |= !span;
+        const hpi_long_shape shape = hpi_shape_for(dispatch, p - 2);
         for (int d = 0; d < HP_MAX_RANK; d++)
-            unfit |= llabs(shape_of(dispatch, p)->origin[d] / 2) > INT32_MAX / 4;
+            unfit |= llabs(shape.origin[d] / 2) > INT32_MAX / 4;
         cells += span;
         bytes += (int64_t)hpi_align_up((size_t)(span + 1) * p[-2].size, HPI_MAX_ALIGNMENT);
         *copies_in(dispatch, p) = (hpi_copies){0};

@@ -19,7 +19,7 @@ hp_status hp_kernel_get_info(const hp_kernel *kernel, hp_device *device, hp_kern
                             .registers = limits->registers,
                             .resident_groups = loaded->entries[0].resident_groups,
                             .argument_count = (int)loaded->argument_count,
-                            .reach_known = loaded->linted};
+                            .reach_known = hpi_was_found(loaded, HPI_FOUND_SEEN)};
     if (loaded->signature->form == HPI_FORM_RANGE) {
         known.mapping = HP_MAPPING_STRETCHES + hpi_best_way(loaded);
         for (int way = 0; way < HPI_WAYS; way++)

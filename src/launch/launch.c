@@ -24,12 +24,15 @@ hp_status hpi_launch_prepare_in(const hpi_launch_request *request, const hpi_loa
     HPI_TRY(hpi_bind_arguments(out, request->args, request->count));
     if (request->use_count)
         HPI_TRY(hpi_bind_uses(out, request->uses, request->use_count));
-    /* A program's own code of format 1 takes any other tag for no launch. */
-    if (kernel->device->backend->carries_atomics && request->kernel->hpi_version >= 2)
+    if (kernel->device->backend->carries_atomics)
         hpi_tag_written_memory(out, request);
-    if (kernel->reach_count)
-        HPI_TRY(hpi_check_reach(out, request->args));
-    if (request->mapping || (kernel->signature->traits & (HPI_HAS_TILES | HPI_HAS_VECTORS)))
+    if (out->results && request->range.hpi_kind != HPI_RANGE_GROUPS && !out->segments)
+        HPI_TRY(hpi_check_axes(out));
+    if (kernel->facts.access_count && out->results) {
+        HPI_TRY(hpi_check_reach(out));
+        HPI_TRY(hpi_check_races(out));
+    }
+    if (request->mapping || (kernel->traits & (HPI_HAS_TILES | HPI_HAS_VECTORS)))
         HPI_TRY(hpi_map_range(out, request));
     return out->segments ? HP_OK : hpi_plan_passes(out);
 }
@@ -118,6 +121,9 @@ __attribute__((noinline)) static hp_status launch_afresh(hp_queue *queue, const 
                                         .count = count};
     if (hpi_queue_is_recording(queue))
         return hpi_hooks.record_launch(queue, &request, wait, event);
+    hp_status status;
+    if (options && hpi_launch_settled_with(queue, &request, wait, event, chosen.applied_hints, &status))
+        return status;
 
     hpi_dispatch_room room;
     hpi_dispatch dispatch;
@@ -134,8 +140,8 @@ hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range rang
 {
     HPI_TRY(hpi_queue_enter(call, queue, event));
     hp_status status;
-    if (!options && !wait.count && !event && !hpi_queue_is_recording(queue) &&
-        hpi_launch_settled(queue, kernel, &range, args, count, &status))
+    if (!options && !hpi_queue_is_recording(queue) &&
+        hpi_launch_settled(queue, kernel, &range, wait, event, args, count, &status))
         return status;
     return launch_afresh(queue, kernel, &range, options, wait, event, args, count);
 }

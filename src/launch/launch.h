@@ -65,9 +65,13 @@ hp_status hpi_launch_run(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg *
 
 /* ---- settled.c ---- */
 
-/* A launch with no options, wait list or event. False if it was not tried, and must be prepared afresh. */
-bool hpi_launch_settled(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, const hp_arg *args,
-                        size_t count, hp_status *out);
+/* A launch with no options. False if it was not tried, and must be prepared afresh. */
+bool hpi_launch_settled(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, hp_wait_list wait,
+                        hp_event **event, const hp_arg *args, size_t count, hp_status *out);
+
+/* The same with options. `applied_hints` may be NULL. */
+bool hpi_launch_settled_with(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
+                             unsigned *applied_hints, hp_status *out);
 
 /* ---- plan.c ---- */
 
@@ -107,15 +111,46 @@ enum hpi_way hpi_best_way(const hpi_loaded *kernel);
 /* After the arguments: chooses the way of an HP_RANGE kernel, and if that has tiles, lays them out. */
 hp_status hpi_map_range(hpi_dispatch *dispatch, const hpi_launch_request *request);
 
-/* ---- reach.c ---- */
+/* ---- reach.c and races.c: after the arguments, for a range that is not empty ---- */
 
-/* After the arguments: refuses a range that would pass the ends of one. */
-hp_status hpi_check_reach(const hpi_dispatch *dispatch, const hp_arg *args);
+/* Refuses a range that would pass the ends of an argument, and an array that has more axes than the body indexes. */
+hp_status hpi_check_reach(const hpi_dispatch *dispatch);
 
-/* Says in the nest where a scan's results lie in `buffer`, or at a plain pointer if that is NULL. Gives why they
- * cannot, or NULL. */
-const char *hpi_place_results(const hpi_dispatch *dispatch, const hp_buffer *buffer, size_t element_bytes,
+/* Refuses a range of elements that has too few axes. */
+hp_status hpi_check_axes(const hpi_dispatch *dispatch);
+
+/* Refuses a launch in which two cells are certain to race. */
+hp_status hpi_check_races(const hpi_dispatch *dispatch);
+
+/* The indices along one axis of an access, over the whole range. False if they are unknown, or may wrap. */
+bool hpi_access_ends(const hpi_dispatch *dispatch, const hpi_access *access, int axis, int64_t *low, int64_t *high);
+
+/* ---- scans.c ---- */
+
+/* Says in the nest where a scan's results lie: by the shape of `buffer`, or packed if that is NULL. `room` is in
+ * elements. Gives why they cannot, or NULL. */
+const char *hpi_place_results(const hpi_dispatch *dispatch, const hp_buffer *buffer, size_t element_bytes, int64_t room,
                               bool is_first);
+
+/* ---- shapes.c ---- */
+
+static inline const hp_arg *hpi_argument_for(const hpi_dispatch *dispatch, const hpi_parameter *p)
+{
+    return &dispatch->args[dispatch->kernel->labels[p - dispatch->kernel->parameters].argument];
+}
+
+/* Whether a pointer is the list of an HP_SELECT, which its count follows. */
+static inline bool hpi_is_selected(const hpi_loaded *kernel, const hpi_parameter *p)
+{
+    return kernel->signature->form == HPI_FORM_SELECT && hpi_is_array(kernel, p) &&
+           p + 2 < kernel->parameters + kernel->signature->parameter_count && (p[2].flags & HPI_ONE_RESULT);
+}
+
+/* The shape that the kernel gets for the pointer `array`, whose argument is a buffer. */
+hpi_long_shape hpi_shape_for(const hpi_dispatch *dispatch, const hpi_parameter *array);
+
+/* Writes it to the block, in the kernel's own layout. Gives why that cannot hold it, or NULL. */
+const char *hpi_shape_store(const hpi_dispatch *dispatch, const hpi_parameter *array, const hpi_long_shape *shape);
 
 /* ---- results.c ---- */
 
@@ -140,7 +175,14 @@ hp_status hpi_bind_segments(hpi_dispatch *dispatch, const hpi_parameter *paramet
 /* Converts a number for a parameter. False if it is no number, or does not fit. */
 bool hpi_number_convert(const hp_arg *arg, const hpi_parameter *parameter, void *out);
 
-/* The same for a number or a struct. */
+/* Of an HPI_ARG_BYTES. A number that is passed so counts as a struct. */
+static inline hp_type hpi_type_of_struct(const hp_arg *arg)
+{
+    const int kind = (int)(arg->hpi_hints & ~HPI_ARG_RAW);
+    return (hp_type){arg->hpi_bytes, kind >= HPI_COMPLEX ? kind : HPI_NOT_A_NUMBER};
+}
+
+/* hpi_number_convert(), for a number or a struct. */
 bool hpi_value_convert(const hp_arg *arg, const hpi_parameter *parameter, void *out);
 
 #endif

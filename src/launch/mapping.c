@@ -26,7 +26,7 @@ typedef struct survey {
 
 static int vector_cells(const hpi_loaded *kernel)
 {
-    return kernel->signature->traits >> HPI_VECTOR_CELLS_SHIFT;
+    return (int)kernel->traits >> HPI_VECTOR_CELLS_SHIFT;
 }
 
 static int64_t modulo(int64_t a, int64_t b)
@@ -35,19 +35,18 @@ static int64_t modulo(int64_t a, int64_t b)
 }
 
 /* Notes whether the farthest element from index zero is near enough for each of hpi_element()'s forms. */
-static void survey_shape(const hp_shape *shape, int64_t size, survey *found)
+static void survey_shape(const hpi_long_shape *shape, int64_t size, survey *found)
 {
     double most[HP_MAX_RANK], rows = 0;
     for (int d = 0; d < HP_MAX_RANK; d++) {
-        const int64_t count = d > 2 ? shape->outer[d - 3] : d == 2 ? shape->nz : d ? shape->ny : shape->nx;
-        most[d] = (double)hpi_max(llabs(shape->origin[d]), llabs(shape->origin[d] + count - 1));
-        rows += most[d] * (d > 1 ? shape->hpi_rows[d - 2] : d);
-        found->narrow &= d < 2 || most[d] == 0 || shape->hpi_rows[d - 2];
+        most[d] = (double)hpi_max(llabs(shape->origin[d]), llabs(shape->origin[d] + shape->count[d] - 1));
+        rows += most[d] * (d > 1 ? shape->rows[d - 2] : d);
+        found->narrow &= d < 2 || most[d] == 0 || shape->rows[d - 2];
     }
     const int64_t unit = size & -size;
-    found->narrow &= rows < NARROW_LIMIT && (shape->row_bytes <= INT32_MAX || rows == 0);
-    found->small &= shape->row_bytes % unit == 0 &&
-                    (rows * (double)shape->row_bytes + most[0] * (double)size) / (double)unit < SMALL_LIMIT;
+    found->narrow &= rows < NARROW_LIMIT && (shape->pitch[0] <= INT32_MAX || rows == 0);
+    found->small &= shape->pitch[0] % unit == 0 &&
+                    (rows * (double)shape->pitch[0] + most[0] * (double)size) / (double)unit < SMALL_LIMIT;
 }
 
 static survey survey_arguments(const hpi_dispatch *dispatch)
@@ -76,49 +75,61 @@ static survey survey_arguments(const hpi_dispatch *dispatch)
         found.cell_bytes += p->flags & HPI_READS ? size : 0;
         if (one_row)
             continue;
-        const hp_shape *shape = (const hp_shape *)((const char *)dispatch->block + p[1].offset);
-        survey_shape(shape, size, &found);
-        found.aligned &= shape->row_bytes % (cells * size) == 0;
+        const hpi_long_shape shape = hpi_shape_for(dispatch, p);
+        survey_shape(&shape, size, &found);
+        found.aligned &= shape.pitch[0] % (cells * size) == 0;
     }
     return found;
 }
 
-/* How far the body surely goes past its own index along an axis, or NULL. */
-static const hpi_reach *reach_along(const hpi_loaded *kernel, const hpi_parameter *array, int axis)
+/* Whether every cell touches an array by its own index along an axis, and then the farthest that it goes past that. */
+static bool reaches_along(const hpi_loaded *kernel, const hpi_parameter *array, int axis, int *farthest)
 {
-    for (const hpi_reach *r = kernel->reaches; r < kernel->reaches + kernel->reach_count; r++)
-        if (r->parameter == array && hpi_max(r->axis, 0) == axis && r->index == axis)
-            return r;
-    return NULL;
+    bool found = false;
+    HPI_EACH_ACCESS(kernel, access)
+    {
+        if (hpi_parameter_of(kernel, (size_t)access->argument) != array || !(access->flags & HPI_ACCESS_ALWAYS) ||
+            access->along[axis].index != axis)
+            continue;
+        *farthest = found ? (int)hpi_max(*farthest, access->along[axis].high) : access->along[axis].high;
+        found = true;
+    }
+    return found;
 }
 
 /* A tile may fetch ahead from an array that holds the whole range, and that every cell surely indexes by its own place.
  * What is new to a tile lies as far along the last axis as the body reaches. */
-static int64_t address_to_fetch(const hpi_dispatch *dispatch, const hpi_parameter *array, const hp_shape *shape)
+static int64_t address_to_fetch(const hpi_dispatch *dispatch, const hpi_parameter *array, const hpi_long_shape *shape)
 {
-    const hpi_bounds *range = dispatch->bounds, whole = hpi_bounds_of_shape(shape);
+    const hpi_bounds *range = dispatch->bounds;
+    hpi_bounds whole;
+    memcpy(whole.first, shape->origin, sizeof whole.first);
+    memcpy(whole.count, shape->count, sizeof whole.count);
+    int planes[HP_MAX_RANK] = {0};
     const int dimensions = dispatch->signature->dimensions;
     if (!hpi_bounds_hold(&whole, range))
         return 0;
     for (int d = 0; d < dimensions; d++)
-        if (!reach_along(dispatch->kernel, array, d))
+        if (!reaches_along(dispatch->kernel, array, d, &planes[d]))
             return 0;
     const uint64_t address = *(const uint64_t *)((const char *)dispatch->block + array->offset);
     const uint64_t edges =
         (address + (uint64_t)range->first[0] * array->size) | (uint64_t)range->count[0] * array->size;
-    if ((array->flags & HPI_WRITES) && (edges | (uint64_t)shape->row_bytes) % HPI_GPU_SECTOR_BYTES == 0)
+    if ((array->flags & HPI_WRITES) && (edges | (uint64_t)shape->pitch[0]) % HPI_GPU_SECTOR_BYTES == 0)
         return 0;
-    const uint64_t planes = (uint64_t)reach_along(dispatch->kernel, array, dimensions == 2 ? 1 : 2)->high;
-    return (int64_t)(address + planes * (uint64_t)(dimensions == 2 ? shape->row_bytes : shape->slice_bytes));
+    const int deep = dimensions == 2 ? 1 : 2;
+    return (int64_t)(address + (uint64_t)planes[deep] * (uint64_t)shape->pitch[deep - 1]);
 }
 
 static void mark_fetched(const hpi_dispatch *dispatch, bool reads)
 {
     const hpi_parameter *const first = dispatch->kernel->parameters;
     for (const hpi_parameter *p = first; p < first + dispatch->signature->parameter_count; p++) {
-        hp_shape *shape = (hp_shape *)((char *)dispatch->block + p->offset);
-        if (p->kind == HPI_SHAPE)
-            shape->hpi_ahead = reads || (p[-1].flags & HPI_WRITES) ? address_to_fetch(dispatch, p - 1, shape) : 0;
+        if (!hpi_is_array(dispatch->kernel, p) || !(reads || (p->flags & HPI_WRITES)))
+            continue;
+        hpi_long_shape shape = hpi_shape_for(dispatch, p);
+        shape.ahead = address_to_fetch(dispatch, p, &shape);
+        (void)hpi_shape_store(dispatch, p, &shape);
     }
 }
 
@@ -127,8 +138,9 @@ static bool always_touches_rows(const hpi_loaded *kernel)
 {
     const hpi_parameter *const end = kernel->parameters + kernel->signature->parameter_count;
     for (const hpi_parameter *p = kernel->parameters; p < end; p++) {
-        const bool is_array = hpi_is_array(kernel, p);
-        if (p->kind == HPI_POINTER && (is_array || kernel->signature->dimensions == 1) && !reach_along(kernel, p, 0))
+        int farthest;
+        if (p->kind == HPI_POINTER && (hpi_is_array(kernel, p) || kernel->signature->dimensions == 1) &&
+            !reaches_along(kernel, p, 0, &farthest))
             return false;
     }
     return true;
@@ -320,10 +332,15 @@ hp_status hpi_map_range(hpi_dispatch *dispatch, const hpi_launch_request *reques
             (void)lay_out(dispatch, way, &found, no_choice);
         return HP_OK;
     }
-    const enum hpi_way way = (enum hpi_way)(request->mapping - HP_MAPPING_STRETCHES);
-    if (!kernel->entries[way].function)
+    enum hpi_way way = (enum hpi_way)(request->mapping - HP_MAPPING_STRETCHES);
+    if (!(kernel->traits & (way == HPI_BY_VECTOR ? HPI_HAS_VECTORS : HPI_HAS_TILES)))
         return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: has no mapping by %s; hp_kernel_get_info() says which it has",
                         kernel->name, hpi_way_name(way));
+    /* One that the build spared runs as the next simpler one. */
+    while (!kernel->entries[way].function)
+        way--;
+    if (way == HPI_BY_STRETCH)
+        return HP_OK;
     const survey found = survey_arguments(dispatch);
     if (way == HPI_BY_VECTOR && !found.aligned)
         return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: a mapping by vectors needs index zero of every row to be aligned",

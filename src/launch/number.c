@@ -1,5 +1,6 @@
 /* Converting a launch's numbers to its kernel's types, with a range check. */
 #include "launch.h"
+#include "memory/buffer.h"
 
 #include <float.h>
 #include <math.h>
@@ -60,9 +61,11 @@ bool hpi_number_convert(const hp_arg *arg, const hpi_parameter *parameter, void 
 
 bool hpi_value_convert(const hp_arg *arg, const hpi_parameter *parameter, void *out)
 {
-    if (parameter->number != HPI_NOT_A_NUMBER)
+    const hp_type wanted = {parameter->size, (int)parameter->number}, given = hpi_type_of_struct(arg);
+    if (hpi_is_plain_number(wanted))
         return hpi_number_convert(arg, parameter, out);
-    if (arg->hpi_kind != HPI_ARG_BYTES || arg->hpi_bytes != parameter->size || !arg->hpi_value.pointer)
+    if (arg->hpi_kind != HPI_ARG_BYTES || !arg->hpi_value.pointer || given.bytes != wanted.bytes ||
+        hpi_type_differs(given, wanted.bytes, wanted.hpi_kind))
         return false;
     memcpy(out, arg->hpi_value.pointer, parameter->size);
     return true;

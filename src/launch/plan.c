@@ -1,5 +1,6 @@
 /* Turning a range into groups and passes, as passes.h lays down. */
 #include "launch.h"
+#include "memory/buffer.h"
 #include "segments/segments.h"
 
 #include <hipar/tuning/cpu.h>
@@ -145,10 +146,7 @@ static hp_status check_bounds(hpi_dispatch *dispatch)
     int64_t total = 1;
     for (int d = 0; d < HP_MAX_RANK; d++) {
         if (bounds->count[d] < 0)
-            return dispatch->is_between
-                       ? hpi_fail(HP_ERROR_LIMIT, "%s: the range has more than INT64_MAX indices along axis %d",
-                                  dispatch->name, d)
-                       : refuse_counts(dispatch, HP_ERROR_INVALID, "has a negative count");
+            return hpi_fail_count(dispatch->name, "the range", bounds, d);
         if (d >= axes && (bounds->count[d] != 1 || bounds->first[d]))
             return refuse_counts(
                 dispatch, HP_ERROR_INVALID,
@@ -169,8 +167,8 @@ static hp_status check_bounds(hpi_dispatch *dispatch)
     } else if (moved && !empty) {
         return hpi_fail(
             HP_ERROR_UNSUPPORTED,
-            "%s: its range must start at zero, since it was built by hipar 0.1, or its arguments leave no room "
-            "for the bounds; rebuild it, with fewer bytes of arguments if need be",
+            "%s: its range must start at zero, since its arguments leave no room for the bounds, or hipar 0.1 made its "
+            "module; compile it again, with fewer bytes of arguments if need be",
             dispatch->name);
     }
     return HP_OK;
@@ -231,7 +229,6 @@ hp_status hpi_plan_range(hpi_dispatch *dispatch, const hpi_launch_request *reque
     *dispatch->block =
         (hpi_launch){.extent = {1, 1, 1}, .groups = {1, 1, 1}, .cover = (hpi_u32)cover[0], .tag = HPI_LAUNCH_TAG};
     dispatch->bounds = &range->hpi_axes;
-    dispatch->is_between = range->hpi_kind == HPI_RANGE_BETWEEN;
     dispatch->segments = NULL;
     dispatch->pass_count = 0;
     dispatch->scratch_bytes = 0;

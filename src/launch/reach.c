@@ -18,80 +18,103 @@ static void find_ends(const hp_buffer *buffer, int axis, int64_t size, bool foll
     *end = *first + (int64_t)hpi_buffer_bytes(buffer) / size;
 }
 
-static hp_status check(const hpi_dispatch *dispatch, const hpi_reach *reach, const hp_buffer *buffer)
+static const char *const axis_names[] = {"x", "y", "z", "axis 3", "axis 4", "axis 5"};
+
+bool hpi_access_ends(const hpi_dispatch *dispatch, const hpi_access *access, int axis, int64_t *low, int64_t *high)
 {
-    const int64_t first = reach->index < 0 ? 0 : dispatch->bounds->first[reach->index];
-    const int64_t last = reach->index < 0 ? 0 : first + (dispatch->bounds->count[reach->index] - 1);
+    const hpi_offsets *along = &access->along[axis];
+    if (along->index == HPI_AT_ANYWHERE)
+        return false;
+    const int64_t first = along->index < 0 ? 0 : dispatch->bounds->first[along->index];
+    const int64_t last = along->index < 0 ? 0 : first + (dispatch->bounds->count[along->index] - 1);
+    return !__builtin_add_overflow(first, along->low, low) && !__builtin_add_overflow(last, along->high, high) &&
+           !((access->flags & HPI_ACCESS_NARROW) && (*low < INT32_MIN || *high > INT32_MAX));
+}
+
+static hp_status check_axis(const hpi_dispatch *dispatch, const hpi_access *access, int axis, const hp_buffer *buffer)
+{
     int64_t low, high, begin, end;
-    /* An index that wraps in the body may come back inside. */
-    if (__builtin_add_overflow(first, reach->low, &low) || __builtin_add_overflow(last, reach->high, &high) ||
-        (reach->bits < 64 && (low < INT32_MIN || high > INT32_MAX)))
+    if (!hpi_access_ends(dispatch, access, axis, &low, &high))
         return HP_OK;
     const hpi_loaded *kernel = dispatch->kernel;
-    const hpi_parameter *p = reach->parameter;
-    /* The usual case, with no division. */
-    if (reach->axis < 0 && !buffer->has_origin && low >= 0 && high < INT32_MAX &&
-        (size_t)(high + 1) * p->size <= hpi_buffer_bytes(buffer))
-        return HP_OK;
-    const bool is_array = hpi_is_array(kernel, p);
-    find_ends(buffer, reach->axis, hpi_max(p->size, 1), is_array || (p->flags & HPI_EACH_RESULT), &begin, &end);
+    const hpi_parameter *p = hpi_parameter_of(kernel, (size_t)access->argument);
+    find_ends(buffer, access->indices ? axis : -1, hpi_max(p->size, 1),
+              hpi_is_array(kernel, p) || (p->flags & HPI_EACH_RESULT), &begin, &end);
     if (low >= begin && high < end)
         return HP_OK;
-    static const char *const axes[] = {"x", "x", "y", "z", "axis 3", "axis 4", "axis 5"};
     char has[96] = "no elements there";
     if (begin < end)
         snprintf(has, sizeof has, "%" PRId64 " there, from %" PRId64 " to %" PRId64, end - begin, begin, end - 1);
     return hpi_fail(HP_ERROR_INVALID,
                     "%s: argument %d (%s): the range reaches index %" PRId64 " along %s, but the buffer has %s",
-                    kernel->name, reach->argument + 1, kernel->labels[p - kernel->parameters].name,
-                    low < begin ? low : high, axes[reach->axis + 1], has);
+                    kernel->name, access->argument + 1, kernel->labels[p - kernel->parameters].name,
+                    low < begin ? low : high, axis_names[axis], has);
 }
 
-hp_status hpi_check_reach(const hpi_dispatch *dispatch, const hp_arg *args)
+static hp_status check_left_out(const hpi_loaded *kernel, const hpi_access *access, const hp_buffer *buffer)
 {
-    const hpi_loaded *kernel = dispatch->kernel;
-    for (const hpi_reach *reach = kernel->reaches; dispatch->results && reach < kernel->reaches + kernel->reach_count;
-         reach++) {
-        const hp_arg *arg = &args[reach->argument];
-        if (arg->hpi_kind == HPI_ARG_BUFFER)
-            HPI_TRY(check(dispatch, reach, arg->hpi_value.buffer));
+    const hpi_bounds whole = hpi_bounds_of_shape(&buffer->shape);
+    for (int d = 1; d < HP_MAX_RANK; d++) {
+        const int skips = d == 1 ? HPI_ACCESS_SKIPS_Y : d == 2 ? HPI_ACCESS_SKIPS_Z : 0;
+        if ((d >= access->indices || (access->flags & skips)) && (whole.count[d] > 1 || whole.first[d]))
+            return hpi_fail(HP_ERROR_INVALID,
+                            "%s: argument %d (%s): the kernel gives it no index along %s, where the buffer has %" PRId64
+                            " to %" PRId64 "; give an index for each axis",
+                            kernel->name, access->argument + 1, kernel->labels[kernel->takers[access->argument]].name,
+                            axis_names[d], whole.first[d], whole.first[d] + whole.count[d] - 1);
     }
     return HP_OK;
 }
 
-/* Under hp_between(), a shaped buffer's own indices say where a result lies. So do those of one row of any other. */
-const char *hpi_place_results(const hpi_dispatch *dispatch, const hp_buffer *buffer, size_t element_bytes,
-                              bool is_first)
+hp_status hpi_check_reach(const hpi_dispatch *dispatch)
 {
-    hpi_nest *nest = hpi_nest_of(dispatch);
-    if (!nest)
-        return buffer && buffer->has_origin ? "the kernel was built for buffers whose indices start at zero; rebuild it"
-                                            : NULL;
-    const hpi_bounds *range = dispatch->bounds;
-    const bool shaped = buffer && buffer->shaped && buffer->element_bytes == element_bytes;
-    const bool by_index = shaped && (dispatch->is_between || buffer->has_origin),
-               one_row = dispatch->signature->dimensions == 1;
-    hpi_nest placed = {.as.results.start = one_row ? range->first[0] : 0};
-    if (dispatch->results && by_index) {
-        const hpi_bounds whole = hpi_bounds_of_shape(&buffer->shape);
-        const hpi_layout layout = hpi_patch_of_buffer(buffer).layout;
-        if (!hpi_bounds_hold(&whole, range))
-            return "the range has indices that the buffer lacks";
-        for (int d = 0; d < HP_MAX_RANK; d++) {
-            if (d && layout.pitch[d - 1] % element_bytes)
-                return "the buffer's pitch is not whole elements";
-            placed.as.results.strides[d] = one_row ? 0 : d ? (int64_t)(layout.pitch[d - 1] / element_bytes) : 1;
-        }
-    } else if (dispatch->results) {
-        for (int d = 0; d < HP_MAX_RANK; d++)
-            if (one_row ? range->first[d] < 0 : range->first[d] != 0)
-                return "the buffer has no shape to say where this range's indices lie; give it one with "
-                       "hp_shape_between()";
-        if (buffer && one_row && (size_t)(range->first[0] + range->count[0]) > hpi_buffer_bytes(buffer) / element_bytes)
-            return "the range has indices that the buffer lacks";
+    HPI_EACH_ACCESS(dispatch->kernel, access)
+    {
+        const hp_arg *arg = &dispatch->args[access->argument];
+        if (arg->hpi_kind != HPI_ARG_BUFFER)
+            continue;
+        if (access->indices && arg->hpi_value.buffer->shaped)
+            HPI_TRY(check_left_out(dispatch->kernel, access, arg->hpi_value.buffer));
+        for (int d = 0; d < hpi_max(access->indices, 1) && (access->flags & HPI_ACCESS_ALWAYS) && !dispatch->segments;
+             d++)
+            HPI_TRY(check_axis(dispatch, access, d, arg->hpi_value.buffer));
     }
-    if (!is_first && memcmp(&nest->as.results, &placed.as.results, sizeof placed.as.results) != 0)
-        return "its pitches differ from those of the kernel's first scan";
-    nest->as.results = placed.as.results;
-    return NULL;
+    return HP_OK;
+}
+
+/* A group's own shape says nothing of the range, but HP_COVERS does. */
+static int axes_of_kernel(const hpi_signature *signature)
+{
+    return signature->form != HPI_FORM_GROUP ? signature->dimensions
+           : signature->cover[2] > 1         ? 3
+           : signature->cover[1] > 1         ? 2
+                                             : 1;
+}
+
+/* Its indices are not the range's. */
+static bool is_tally(const hpi_loaded *kernel, const hpi_parameter *p)
+{
+    return p + 2 < kernel->parameters + kernel->signature->parameter_count && p[2].kind == HPI_COPIES;
+}
+
+/* A nest's range may leave out an axis only where shapes show that it has one cell. A group's may, unless they show
+ * that it has more. */
+hp_status hpi_check_axes(const hpi_dispatch *dispatch)
+{
+    const hpi_loaded *kernel = dispatch->kernel;
+    const int given = dispatch->bounds->rank, axes = axes_of_kernel(kernel->signature);
+    bool has_one = false, has_more = false, is_unknown = false;
+    for (size_t i = 0; given < axes && i < kernel->argument_count; i++) {
+        const hpi_parameter *p = hpi_parameter_of(kernel, i);
+        if (p->kind != HPI_POINTER || (p->flags & HPI_ONE_RESULT) || hpi_is_selected(kernel, p) || is_tally(kernel, p))
+            continue;
+        const hp_buffer *buffer = hpi_is_array(kernel, p) ? dispatch->args[i].hpi_value.buffer : NULL;
+        is_unknown |= !buffer || !buffer->shaped;
+        for (int d = given; d < axes && buffer && buffer->shaped; d++)
+            *(hpi_bounds_of_shape(&buffer->shape).count[d] > 1 ? &has_more : &has_one) = true;
+    }
+    if (given >= axes || (!has_more && (kernel->signature->form == HPI_FORM_GROUP || (has_one && !is_unknown))))
+        return HP_OK;
+    return hpi_fail(HP_ERROR_INVALID, "%s: the range has %d ax%s, but the kernel has %d; give each of them",
+                    kernel->name, given, given == 1 ? "is" : "es", axes);
 }

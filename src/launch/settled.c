@@ -8,11 +8,20 @@
 
 enum { SLOT_BITS = 8, MOST_ARGUMENTS = 24 };
 
+/* What a request has from its options, with no padding. Its uses count among its arguments. */
+typedef struct options_key {
+    int group[3], mapping, priority, occupancy;
+    unsigned wanted, use_count;
+    uint64_t uses[MOST_ARGUMENTS]; /* a buffer's number, and below that its access */
+} options_key;
+
 typedef struct hpi_settled {
     _Alignas(64) atomic_flag taken;
     uint64_t kernel; /* zero if it holds nothing */
     size_t binding_count;
     hp_range range;
+    bool has_options;
+    options_key options;
     hp_arg args[MOST_ARGUMENTS]; /* with a buffer's number in its place */
     hpi_dispatch dispatch;
     hpi_binding bindings[MOST_ARGUMENTS + 2];
@@ -32,12 +41,14 @@ static inline uint64_t number_of(const hp_buffer *buffer)
     return buffer && !hpi_buffer_is_mapped(buffer) ? buffer->number : 0;
 }
 
-static inline hpi_settled *slot_for(const hpi_loaded *kernel, const hp_range *range, const hp_arg *args, size_t count)
+static inline hpi_settled *slot_for(const hpi_loaded *kernel, const hp_range *range, const hp_arg *args, size_t count,
+                                    uint64_t salt)
 {
     const hpi_bounds *axes = &range->hpi_axes;
-    uint64_t hash = mixed(kernel->number, (uint64_t)axes->count[0] + ((uint64_t)axes->first[0] << 8) +
-                                              ((uint64_t)axes->count[1] << 16) + ((uint64_t)axes->first[1] << 24) +
-                                              ((uint64_t)axes->count[2] << 32) + ((uint64_t)axes->first[2] << 40));
+    uint64_t hash =
+        mixed(kernel->number + salt, (uint64_t)axes->count[0] + ((uint64_t)axes->first[0] << 8) +
+                                         ((uint64_t)axes->count[1] << 16) + ((uint64_t)axes->first[1] << 24) +
+                                         ((uint64_t)axes->count[2] << 32) + ((uint64_t)axes->first[2] << 40));
     for (size_t i = 0; i < count; i++)
         if (args[i].hpi_kind == HPI_ARG_BUFFER)
             hash = mixed(hash, (uintptr_t)args[i].hpi_value.buffer);
@@ -64,43 +75,116 @@ static inline bool binds_again(hpi_settled *slot, const hpi_loaded *kernel, cons
     return true;
 }
 
-__attribute__((noinline)) static hp_status settle(hpi_settled *slot, const hp_kernel *kernel, const hpi_loaded *loaded,
-                                                  const hp_range *range, const hp_arg *args, size_t count)
+static hp_status settle(hpi_settled *slot, const hpi_loaded *loaded, const hpi_launch_request *request,
+                        const options_key *options)
 {
-    const hpi_launch_request request = {.kernel = kernel, .range = *range, .args = args, .count = count};
     slot->kernel = 0;
-    HPI_TRY(hpi_launch_prepare_in(&request, loaded, &slot->block, slot->bindings, &slot->dispatch));
+    HPI_TRY(hpi_launch_prepare_in(request, loaded, &slot->block, slot->bindings, &slot->dispatch));
     HPI_TRY(hpi_check_tallies_written(&slot->dispatch, NULL, 0));
     slot->kernel = loaded->number;
     slot->binding_count = slot->dispatch.binding_count;
-    slot->range = *range;
+    slot->range = request->range;
     slot->dispatch.bounds = &slot->range.hpi_axes;
-    for (size_t i = 0; i < count; i++) {
-        slot->args[i] = args[i];
-        if (args[i].hpi_kind == HPI_ARG_BUFFER)
-            slot->args[i].hpi_value.natural = args[i].hpi_value.buffer->number;
+    slot->has_options = options;
+    if (options)
+        slot->options = *options;
+    for (size_t i = 0; i < request->count; i++) {
+        slot->args[i] = request->args[i];
+        if (request->args[i].hpi_kind == HPI_ARG_BUFFER)
+            slot->args[i].hpi_value.natural = request->args[i].hpi_value.buffer->number;
     }
     return HP_OK;
 }
 
-bool hpi_launch_settled(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, const hp_arg *args,
-                        size_t count, hp_status *out)
+/* Apart, so that a launch that finds its plan makes no request. */
+__attribute__((noinline)) static hp_status settle_plain(hpi_settled *slot, const hp_kernel *kernel,
+                                                        const hpi_loaded *loaded, const hp_range *range,
+                                                        const hp_arg *args, size_t count)
+{
+    const hpi_launch_request request = {.kernel = kernel, .range = *range, .args = args, .count = count};
+    return settle(slot, loaded, &request, NULL);
+}
+
+/* NULL if the launch cannot have a slot now. */
+static inline hpi_settled *take_slot(const hpi_loaded *loaded, const hp_range *range, const hp_arg *args, size_t count,
+                                     uint64_t salt)
+{
+    if (!loaded || count != loaded->argument_count || count > MOST_ARGUMENTS || (count && !args) || range->hpi_segments)
+        return NULL;
+    hpi_settled *slot = slot_for(loaded, range, args, count, salt);
+    return atomic_flag_test_and_set_explicit(&slot->taken, memory_order_acquire) ? NULL : slot;
+}
+
+static inline bool is_alike(hpi_settled *slot, const hpi_loaded *loaded, const hp_range *range, const hp_arg *args,
+                            size_t count)
+{
+    return slot->kernel == loaded->number &&
+           memcmp(&slot->range, range, offsetof(hp_range, hpi_axes.rank) + sizeof range->hpi_axes.rank) == 0 &&
+           binds_again(slot, loaded, args, count);
+}
+
+static inline hp_status run(hp_queue *queue, hpi_settled *slot, const hp_arg *args, hp_wait_list wait, hp_event **event)
+{
+    slot->dispatch.binding_count = slot->binding_count;
+    return hpi_launch_run(queue, &slot->dispatch, args, wait, event);
+}
+
+bool hpi_launch_settled(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, hp_wait_list wait,
+                        hp_event **event, const hp_arg *args, size_t count, hp_status *out)
 {
     const hpi_loaded *loaded = hpi_kernel_find(kernel, queue->device);
-    if (!loaded || count != loaded->argument_count || count > MOST_ARGUMENTS || !args || range->hpi_segments)
+    hpi_settled *slot = take_slot(loaded, range, args, count, 0);
+    if (!slot)
         return false;
-    hpi_settled *slot = slot_for(loaded, range, args, count);
-    if (atomic_flag_test_and_set_explicit(&slot->taken, memory_order_acquire))
-        return false;
-    const bool is_alike = slot->kernel == loaded->number &&
-                          memcmp(&slot->range, range, offsetof(hp_range, hpi_axes.rank)) == 0 &&
-                          binds_again(slot, loaded, args, count);
-    hp_status status = is_alike ? HP_OK : settle(slot, kernel, loaded, range, args, count);
-    if (status == HP_OK) {
-        slot->dispatch.binding_count = slot->binding_count;
-        status = hpi_launch_run(queue, &slot->dispatch, args, HP_NO_WAIT, NULL);
-    }
+    const hp_status status = !slot->has_options && is_alike(slot, loaded, range, args, count)
+                                 ? HP_OK
+                                 : settle_plain(slot, kernel, loaded, range, args, count);
+    *out = status == HP_OK ? run(queue, slot, args, wait, event) : status;
     atomic_flag_clear_explicit(&slot->taken, memory_order_release);
-    *out = status;
+    return true;
+}
+
+/* Gives the key's hash, or zero if the options have no key. */
+static uint64_t make_key(const hpi_launch_request *request, options_key *key)
+{
+    const int *group = request->group;
+    const hpi_hints *hints = request->hints;
+    if (request->use_count > MOST_ARGUMENTS || request->count + request->use_count > MOST_ARGUMENTS ||
+        (request->use_count && !request->uses))
+        return 0;
+    *key = (options_key){{group[0], group[1], group[2]},
+                         (int)request->mapping,
+                         hints->priority,
+                         hints->occupancy,
+                         hints->wanted,
+                         (unsigned)request->use_count,
+                         {0}};
+    uint64_t hash = mixed(mixed((uint64_t)group[0] << 32 | (unsigned)group[1], request->mapping), hints->wanted);
+    for (size_t i = 0; i < request->use_count; i++) {
+        const hp_buffer_use *use = &request->uses[i];
+        if ((unsigned)use->access > HP_ACCESS_READ_WRITE)
+            return 0;
+        hash = mixed(hash, key->uses[i] = number_of(use->buffer) << 2 | use->access);
+    }
+    return hash | 1;
+}
+
+bool hpi_launch_settled_with(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
+                             unsigned *applied_hints, hp_status *out)
+{
+    options_key key;
+    const uint64_t hash = make_key(request, &key);
+    const hpi_loaded *loaded = hash ? hpi_kernel_find(request->kernel, queue->device) : NULL;
+    hpi_settled *slot = take_slot(loaded, &request->range, request->args, request->count, hash);
+    if (!slot)
+        return false;
+    const bool found = slot->has_options && memcmp(&slot->options, &key, sizeof key) == 0 &&
+                       is_alike(slot, loaded, &request->range, request->args, request->count);
+    const hp_status status = found ? HP_OK : settle(slot, loaded, request, &key);
+    slot->dispatch.hints.applied = 0;
+    *out = status == HP_OK ? run(queue, slot, request->args, wait, event) : status;
+    if (*out == HP_OK && applied_hints)
+        *applied_hints = slot->dispatch.hints.applied;
+    atomic_flag_clear_explicit(&slot->taken, memory_order_release);
     return true;
 }

@@ -19,8 +19,9 @@ static hpi_written_memory worse(hpi_written_memory a, hpi_written_memory b)
 void hpi_tag_written_memory(hpi_dispatch *dispatch, const hpi_launch_request *request)
 {
     const hpi_loaded *kernel = dispatch->kernel;
-    hpi_written_memory found =
-        kernel->linted && !kernel->stores_indirectly ? HPI_WRITES_OWN_MEMORY : HPI_WRITES_ANYWHERE;
+    hpi_written_memory found = hpi_was_found(kernel, HPI_FOUND_SEEN) && !hpi_was_found(kernel, HPI_FOUND_STORES)
+                                   ? HPI_WRITES_OWN_MEMORY
+                                   : HPI_WRITES_ANYWHERE;
     for (size_t i = 0; i < kernel->argument_count; i++) {
         const hp_arg *arg = &request->args[i];
         const hpi_parameter *p = hpi_parameter_of(kernel, i);

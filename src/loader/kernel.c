@@ -22,7 +22,7 @@ static char *symbol_of(const char *prefix, const hpi_loaded *kernel)
     return symbol;
 }
 
-static hp_status check_signature(const hpi_loaded *kernel, void *module)
+static hp_status check_signature(hpi_loaded *kernel, void *module)
 {
     const hp_device *device = kernel->device;
     char *symbol = symbol_of("hpi_signature_", kernel);
@@ -76,22 +76,24 @@ static hp_status load(const hpi_kernel_body *body, hpi_loaded *kernel)
 {
     const hp_device *device = kernel->device;
     HPI_TRY(hpi_signature_read(body->signature, kernel));
-    HPI_TRY(hpi_facts_read(kernel));
+    if (hpi_device_is_gpu(device))
+        kernel->log_bytes = body->native ? NATIVE_LOG_BYTES : hpi_was_found(kernel, HPI_FOUND_PRINTS) ? LOG_BYTES : 0;
+    if (!device->backend->image_kind)
+        kernel->traits &= HPI_HAS_NEST;
     void *module = NULL;
     if (device->backend->image_kind && !(body->native && hpi_device_is_gpu(device))) {
         HPI_TRY(hpi_module_load(kernel->name, body->module, device, &module));
         HPI_TRY(check_signature(kernel, module));
     }
-    const unsigned traits = device->backend->image_kind ? body->signature->traits : 0;
     for (int way = 0; way < HPI_WAYS; way++)
-        if (way == HPI_BY_STRETCH || (traits & (way == HPI_BY_VECTOR ? HPI_HAS_VECTORS : HPI_HAS_TILES)))
+        if (HPI_BUILDS(kernel->traits, way))
             HPI_TRY(load_entry(body, module, way, kernel));
     return HP_OK;
 }
 
 static void free_loaded(hpi_loaded *kernel)
 {
-    free(kernel->reaches);
+    free(kernel->converted);
     free(kernel);
 }
 
@@ -107,14 +109,7 @@ static hp_status load_and_publish(const char *call, const hp_kernel *object, con
     if (!kernel)
         return hpi_fail_memory(call);
     kernel->device = device;
-    kernel->module = object->hpi_version >= 2 ? body->module : NULL;
-    /* Source that is embedded is compiled with today's headers, whichever version holds it. */
-    const hpi_image *image = body->module && !kernel->module && hpi_device_is_gpu(device)
-                                 ? hpi_module_choose_image(body->module, device)
-                                 : NULL;
-    const bool prints = kernel->module ? kernel->module->prints : image && image->kind == HPI_IMAGE_SOURCE;
-    if (hpi_device_is_gpu(device))
-        kernel->log_bytes = body->native ? NATIVE_LOG_BYTES : prints ? LOG_BYTES : 0;
+    kernel->module = body->module;
     const hp_status status = load(body, kernel);
     if (status != HP_OK) {
         free_loaded(kernel);
@@ -133,9 +128,10 @@ hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_de
         return hpi_fail_null(call, "the kernel");
     if (kernel->hpi_magic != HPI_OBJECT_MAGIC)
         return hpi_fail(HP_ERROR_INVALID, "%s: that is not the address of a kernel", call);
-    if (kernel->hpi_version < 1 || kernel->hpi_version > HPI_OBJECT_VERSION)
-        return hpi_fail(HP_ERROR_IMAGE, "%s: the kernel has format %u, but hipar %s reads up to format %d; rebuild it",
-                        call, kernel->hpi_version, HPI_VERSION, HPI_OBJECT_VERSION);
+    if (kernel->hpi_version != HPI_OBJECT_VERSION)
+        return hpi_fail(HP_ERROR_IMAGE,
+                        "%s: the kernel's object has format %u, but hipar %s needs format %d; rebuild it", call,
+                        kernel->hpi_version, HPI_VERSION, HPI_OBJECT_VERSION);
     *out = hpi_kernel_find(kernel, device);
     if (*out)
         return HP_OK;

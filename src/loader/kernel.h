@@ -4,19 +4,13 @@
 
 #include "devices/device.h"
 
+#include <hipar/facts.h>
 #include <stdatomic.h>
 
 typedef struct hpi_label {
     const char *type, *name;
+    int argument; /* the place of the launch's argument that it is from */
 } hpi_label;
-
-/* A kernel always indexes `argument` along `axis` by `index` plus `low`, and plus `high`. abi.h has the special values.
- */
-typedef struct hpi_reach {
-    const hpi_parameter *parameter;
-    int argument, axis, index, bits;
-    int64_t low, high;
-} hpi_reach;
 
 typedef struct hpi_entry {
     void *function; /* NULL if the kernel lacks this way */
@@ -34,14 +28,15 @@ typedef struct hpi_loaded {
     const hpi_signature *signature;
     const hpi_parameter *parameters;
     const char *name;
-    const hpi_module *module; /* NULL if there is none, or it has only the fields of version 1 */
+    const hpi_module *module; /* NULL if there is none */
     size_t log_bytes;         /* that a queue must have for its hp_printf */
     hpi_entry entries[HPI_WAYS];
     int shape[3]; /* the kernel's, or the library's choice */
     size_t argument_count, tally_count, block_bytes;
-    bool linted, stores_indirectly;
-    hpi_reach *reaches;
-    size_t reach_count;
+    unsigned traits; /* the image's, where there is one */
+    hpi_facts facts;
+    const hpi_access *accesses;
+    hpi_access *converted;                    /* NULL, or the same, if they came from a stored module's text */
     unsigned char takers[HPI_MAX_PARAMETERS]; /* for each argument, the index of its parameter */
     hpi_label labels[];                       /* one for each parameter */
 } hpi_loaded;
@@ -51,10 +46,18 @@ static inline const hpi_parameter *hpi_parameter_of(const hpi_loaded *kernel, si
     return &kernel->parameters[kernel->takers[argument]];
 }
 
+static inline bool hpi_was_found(const hpi_loaded *kernel, enum hpi_finding finding)
+{
+    return kernel->facts.findings & finding;
+}
+
+#define HPI_EACH_ACCESS(kernel, name) \
+    for (const hpi_access *name = (kernel)->accesses; name != (kernel)->accesses + (kernel)->facts.access_count; name++)
+
 /* NULL unless `kernel` is one, and is loaded on `device`. */
 static inline const hpi_loaded *hpi_kernel_find(const hp_kernel *kernel, const hp_device *device)
 {
-    if (!kernel || kernel->hpi_magic != HPI_OBJECT_MAGIC || kernel->hpi_version - 1 >= HPI_OBJECT_VERSION)
+    if (!kernel || kernel->hpi_magic != HPI_OBJECT_MAGIC || kernel->hpi_version != HPI_OBJECT_VERSION)
         return NULL;
     const hpi_loaded *known = __atomic_load_n(((const hpi_kernel_body *)kernel->hpi_body)->state, __ATOMIC_ACQUIRE);
     while (known && known->device != device)
@@ -88,10 +91,11 @@ void hpi_module_unload(const hpi_module *module);
 /* Fills the fields of `loaded` that come from `signature` alone. */
 hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded);
 
-/* Fills the fields of `loaded` that come from the lint. */
-hp_status hpi_facts_read(hpi_loaded *loaded);
+/* Fills the facts of a kernel whose signature has none, from its stored module. */
+hp_status hpi_facts_convert(hpi_loaded *loaded);
 
-/* Fails unless the `bytes` at `theirs`, an image's signature, lay out the same arguments as the host's. */
-hp_status hpi_signature_compare(const hpi_loaded *loaded, const void *theirs, size_t bytes);
+/* Fails unless the `bytes` at `theirs`, an image's signature, lay out the same arguments as the host's. Takes the
+ * image's traits. */
+hp_status hpi_signature_compare(hpi_loaded *loaded, const void *theirs, size_t bytes);
 
 #endif

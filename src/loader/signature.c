@@ -28,7 +28,14 @@ hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded)
 {
     loaded->signature = signature;
     loaded->parameters = (const hpi_parameter *)(signature + 1);
-    const char *text = (const char *)(loaded->parameters + signature->parameter_count);
+    loaded->traits = signature->traits;
+    const hpi_facts *facts = (const hpi_facts *)(loaded->parameters + signature->parameter_count);
+    const char *text = (const char *)facts;
+    loaded->accesses = (const hpi_access *)(facts + 1);
+    if (signature->traits & HPI_HAS_FACTS) {
+        loaded->facts = *facts;
+        text = (const char *)(loaded->accesses + facts->access_count);
+    }
     loaded->name = next_text(&text);
     loaded->block_bytes = sizeof(hpi_launch) + (signature->traits & HPI_HAS_NEST ? sizeof(hpi_nest) : 0);
     for (hpi_u32 i = 0; i < signature->parameter_count; i++) {
@@ -37,6 +44,7 @@ hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded)
         loaded->labels[i].name = next_text(&text);
         if (parameter->kind < HPI_SHAPE)
             loaded->takers[loaded->argument_count++] = (unsigned char)i;
+        loaded->labels[i].argument = (int)loaded->argument_count - 1;
         loaded->tally_count += parameter->kind == HPI_COPIES;
         const size_t end = parameter->offset + bytes_in_block(parameter);
         if (end > loaded->block_bytes)
@@ -46,15 +54,23 @@ hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded)
         return hpi_fail(HP_ERROR_LIMIT, "%s: its arguments take %zu bytes, and the limit is %zu; pass a buffer",
                         loaded->name, loaded->block_bytes - sizeof(hpi_launch),
                         HPI_MAX_BLOCK_BYTES - sizeof(hpi_launch));
-    return HP_OK;
+    return signature->traits & HPI_HAS_FACTS ? HP_OK : hpi_facts_convert(loaded);
 }
 
-hp_status hpi_signature_compare(const hpi_loaded *loaded, const void *theirs, size_t bytes)
+static bool heads_agree(const hpi_signature *ours, hpi_signature theirs)
+{
+    if ((ours->traits ^ theirs.traits) & HPI_HAS_NEST)
+        return false;
+    theirs.bytes = ours->bytes;
+    theirs.traits = ours->traits;
+    return memcmp(ours, &theirs, sizeof theirs) == 0;
+}
+
+hp_status hpi_signature_compare(hpi_loaded *loaded, const void *theirs, size_t bytes)
 {
     const hpi_signature *ours = loaded->signature, *head = theirs;
     const char *device = loaded->device->info.name;
-    if (bytes < sizeof *ours + ours->parameter_count * sizeof(hpi_parameter) ||
-        memcmp(&head->form, &ours->form, sizeof *ours - offsetof(hpi_signature, form)) != 0)
+    if (bytes < sizeof *ours + ours->parameter_count * sizeof(hpi_parameter) || !heads_agree(ours, *head))
         return hpi_fail(HP_ERROR_IMAGE,
                         "%s: its code for %s has another form, shape or number of parameters than the host's",
                         loaded->name, device);
@@ -68,5 +84,6 @@ hp_status hpi_signature_compare(const hpi_loaded *loaded, const void *theirs, si
                             loaded->name, loaded->labels[i].name, loaded->labels[i].type, own->size, own->alignment,
                             own->offset, other[i].size, other[i].alignment, other[i].offset, device);
     }
+    loaded->traits = head->traits;
     return HP_OK;
 }

@@ -1,4 +1,8 @@
-/* Reading what the lint found in a kernel, from the lines that abi.h describes. */
+/* Converting the facts of a module of format 2, which are text. Each line starts with a kernel's name, and goes on with
+ *   stores                                    if it may store through a pointer that is no argument
+ *   reach ARGUMENT AXIS INDEX LOW HIGH BITS   if it always indexes the argument of that name along that axis
+ * by that index plus LOW, and plus HIGH, in arithmetic of that width. The axis is -1 for a subscript, and the index -1
+ * for a constant. The text does not say whether that reads or writes. */
 #include "kernel.h"
 
 #include <stdlib.h>
@@ -12,46 +16,53 @@ static const char *after(const char *line, const hpi_loaded *kernel, const char 
     return matches ? line + length + strlen(word) : NULL;
 }
 
-/* The pointer whose name starts `text`, or NULL. */
-static const hpi_parameter *find_argument(const hpi_loaded *kernel, const char *text, int *position)
+/* The place of the pointer whose name starts `text`, or -1. */
+static int find_argument(const hpi_loaded *kernel, const char *text)
 {
     const size_t length = strcspn(text, " ");
-    *position = 0;
     for (hpi_u32 i = 0; i < kernel->signature->parameter_count; i++) {
-        const hpi_parameter *p = &kernel->parameters[i];
-        if (p->kind == HPI_POINTER && strncmp(kernel->labels[i].name, text, length) == 0 &&
-            !kernel->labels[i].name[length])
-            return p;
-        *position += p->kind < HPI_SHAPE;
+        const hpi_label *label = &kernel->labels[i];
+        if (kernel->parameters[i].kind == HPI_POINTER && strncmp(label->name, text, length) == 0 &&
+            !label->name[length])
+            return label->argument;
     }
-    return NULL;
+    return -1;
 }
 
 static hp_status add_reach(hpi_loaded *kernel, const char *text)
 {
-    int position;
-    int64_t n[5];
-    const hpi_parameter *parameter = find_argument(kernel, text, &position);
+    enum { AXIS, INDEX, LOW, HIGH, BITS, NUMBERS };
+    int64_t n[NUMBERS];
+    hpi_access access = {.argument = find_argument(kernel, text)};
     text += strcspn(text, " ");
-    for (size_t i = 0; i < sizeof n / sizeof *n; i++)
+    for (int i = 0; i < NUMBERS; i++)
         n[i] = strtol(text, (char **)&text, 10);
-    if (!parameter || n[0] < -1 || n[0] >= HP_MAX_RANK || n[1] < -1 || n[1] >= HP_MAX_RANK)
+    if (access.argument < 0 || n[AXIS] < -1 || n[AXIS] >= HP_MAX_RANK || n[INDEX] < -1 || n[INDEX] >= HP_MAX_RANK)
         return hpi_fail(HP_ERROR_IMAGE, "%s: what the lint stored does not fit the kernel; rebuild it", kernel->name);
-    hpi_reach *reaches = realloc(kernel->reaches, (kernel->reach_count + 1) * sizeof *reaches);
-    if (!reaches)
+    if (n[LOW] < INT32_MIN || n[HIGH] > INT32_MAX)
+        return HP_OK;
+    access.flags = HPI_ACCESS_ALWAYS | (n[BITS] < 64 ? HPI_ACCESS_NARROW : 0);
+    access.indices = n[AXIS] < 0 ? 0 : HP_MAX_RANK;
+    for (int d = 0; d < HP_MAX_RANK; d++)
+        access.along[d].index = HPI_AT_ANYWHERE;
+    access.along[hpi_max(n[AXIS], 0)] = (hpi_offsets){(int)n[INDEX], (int)n[LOW], (int)n[HIGH]};
+
+    hpi_access *all = realloc(kernel->converted, (size_t)(kernel->facts.access_count + 1) * sizeof *all);
+    if (!all)
         return hpi_fail_memory(kernel->name);
-    kernel->reaches = reaches;
-    reaches[kernel->reach_count++] = (hpi_reach){parameter, position, (int)n[0], (int)n[1], (int)n[4], n[2], n[3]};
+    kernel->accesses = kernel->converted = all;
+    all[kernel->facts.access_count++] = access;
     return HP_OK;
 }
 
-hp_status hpi_facts_read(hpi_loaded *loaded)
+hp_status hpi_facts_convert(hpi_loaded *loaded)
 {
-    const char *line = loaded->module ? loaded->module->facts : NULL;
-    loaded->linted = line != NULL;
+    const char *line = loaded->module ? loaded->module->stored_facts : NULL;
+    loaded->facts.findings =
+        (line ? HPI_FOUND_SEEN : 0) | (loaded->module && loaded->module->stored_prints ? HPI_FOUND_PRINTS : 0);
     for (; line && *line; line += strcspn(line, "\n"), line += *line == '\n') {
         const char *reach = after(line, loaded, " reach ");
-        loaded->stores_indirectly |= after(line, loaded, " stores") != NULL;
+        loaded->facts.findings |= after(line, loaded, " stores") ? HPI_FOUND_STORES : 0;
         if (reach)
             HPI_TRY(add_reach(loaded, reach));
     }

@@ -64,14 +64,21 @@ hp_status hpi_check_pattern(const char *call, const hp_buffer *buffer, const voi
                     pattern_bytes, pattern_bytes == 1 ? "" : "s", contents_of(buffer).text);
 }
 
-/* Integers of one width agree, as they do for C's own pointers. Numbers may be the fields of larger elements. */
+static hp_type parts_of(hp_type type)
+{
+    return type.hpi_kind == HPI_COMPLEX ? hpi_type(type.bytes / 2, HPI_REAL) : type;
+}
+
+/* Integers of one width agree, as they do for C's own pointers, and so do complex numbers with their parts. A program's
+ * own struct may have any fields that fit. */
 static bool host_agrees(hp_type host, hp_type own)
 {
     if (!host.bytes)
         return true;
-    if (hpi_is_plain_number(own))
-        return own.bytes == host.bytes && (own.hpi_kind == host.hpi_kind || (is_integer(own) && is_integer(host)));
-    return own.bytes % host.bytes == 0;
+    if (own.hpi_kind == HPI_NOT_A_NUMBER)
+        return own.bytes % host.bytes == 0;
+    host = parts_of(host), own = parts_of(own);
+    return own.bytes == host.bytes && (own.hpi_kind == host.hpi_kind || (is_integer(own) && is_integer(host)));
 }
 
 /* Every bit set is a mask or a poison, but for a signed -1, which reals would take for a NaN. */

@@ -29,9 +29,6 @@ static void set_extent(hp_buffer *buffer, const hpi_patch *patch, size_t element
         shape->outer_bytes[d - 2] = (int64_t)pitch[d];
         shape->rank = count[d] != 1 ? d + 2 : shape->rank;
     }
-    /* Too many to count in an int is zero, and then no launch uses them. */
-    for (int d = 1; d < HP_MAX_RANK - 1; d++)
-        shape->hpi_rows[d - 1] = pitch[0] && pitch[d] / pitch[0] <= INT32_MAX ? (int)(pitch[d] / pitch[0]) : 0;
 }
 
 hp_status hpi_buffer_set_origin(const char *call, hp_buffer *buffer, const hpi_bounds *bounds)
@@ -186,6 +183,7 @@ static hp_status measure(const char *call, size_t element_bytes, hp_shape shape,
     const hpi_bounds bounds = hpi_bounds_of_shape(&shape);
     hpi_layout *layout = &patch->layout;
     *patch = (hpi_patch){0};
+    HPI_TRY(hpi_check_marks(call, "the shape", &bounds));
     bool sound = element_bytes && shape.nx >= 0 && shape.rank >= 0 && shape.rank <= HP_MAX_RANK;
     for (int d = 1; d < HP_MAX_RANK; d++) {
         const int64_t pitch = d == 1           ? shape.row_bytes

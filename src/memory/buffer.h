@@ -69,10 +69,13 @@ static inline bool hpi_is_plain_number(hp_type type)
     return type.hpi_kind >= HPI_SIGNED && type.hpi_kind <= HPI_BOOLEAN;
 }
 
-/* Whether a buffer is known to hold something else than such elements. */
+/* Whether a buffer is known to hold something else than such elements. A program's own struct may be laid out like any
+ * of hipar's. */
 static inline bool hpi_type_differs(hp_type type, size_t bytes, int kind)
 {
-    return type.bytes && (type.bytes != bytes || type.hpi_kind != kind);
+    const bool may_match = type.hpi_kind == HPI_NOT_A_NUMBER ? kind >= HPI_COMPLEX
+                                                             : kind == HPI_NOT_A_NUMBER && type.hpi_kind >= HPI_COMPLEX;
+    return type.bytes && (type.bytes != bytes || (type.hpi_kind != kind && !may_match));
 }
 
 /* As in "float" or "int32_t". */
@@ -144,6 +147,12 @@ static inline hpi_region hpi_patch_region(const hpi_patch *patch)
 {
     return hpi_region_of_layout(patch->address, &patch->layout);
 }
+
+/* For an axis whose count is negative, which may be the mark of a slip. `what` is as in "the range". */
+hp_status hpi_fail_count(const char *call, const char *what, const hpi_bounds *bounds, int axis);
+
+/* Fails so only where a count is such a mark. */
+hp_status hpi_check_marks(const char *call, const char *what, const hpi_bounds *bounds);
 
 hpi_bounds hpi_bounds_of_box(hp_box box);
 hpi_bounds hpi_bounds_of_shape(const hp_shape *shape);

@@ -14,6 +14,30 @@ hp_status hpi_patch_of_bytes(const char *call, const hp_buffer *buffer, size_t o
     return HP_OK;
 }
 
+hp_status hpi_fail_count(const char *call, const char *what, const hpi_bounds *bounds, int axis)
+{
+    const int64_t count = bounds->count[axis];
+    if (count == HPI_NOT_WHOLE)
+        return hpi_fail(HP_ERROR_INVALID, "%s: %s has a bound along axis %d that is not a whole number; round it", call,
+                        what, axis);
+    if (count == HPI_WRAPPED)
+        return hpi_fail(HP_ERROR_INVALID,
+                        "%s: %s has an unsigned bound along axis %d that has wrapped below zero; give it a signed type",
+                        call, what, axis);
+    if (count == HPI_TOO_LONG)
+        return hpi_fail(HP_ERROR_LIMIT, "%s: %s has more than INT64_MAX indices along axis %d", call, what, axis);
+    return hpi_fail(HP_ERROR_INVALID, "%s: %s %s has a negative count", call, what,
+                    hpi_say_list(bounds->count, (int)hpi_min(hpi_max(bounds->rank, 3), HP_MAX_RANK), " x ").text);
+}
+
+hp_status hpi_check_marks(const char *call, const char *what, const hpi_bounds *bounds)
+{
+    for (int d = 0; d < HP_MAX_RANK; d++)
+        if (bounds->count[d] == HPI_NOT_WHOLE || bounds->count[d] == HPI_WRAPPED)
+            return hpi_fail_count(call, what, bounds, d);
+    return HP_OK;
+}
+
 hpi_bounds hpi_bounds_of_box(hp_box box)
 {
     hpi_bounds bounds = {{box.x, box.y, box.z}, {box.nx, box.ny, box.nz, 1, 1, 1}, (int)hpi_max(box.rank, 3)};
@@ -73,6 +97,7 @@ hp_status hpi_patch_of_box(const char *call, const hp_buffer *buffer, hp_box box
     const hpi_bounds part = hpi_bounds_of_box(box), whole = hpi_bounds_of_shape(&buffer->shape);
     const int axes = axes_of(&box);
     *out = hpi_patch_of_buffer(buffer);
+    HPI_TRY(hpi_check_marks(call, "the box", &part));
     size_t offset = 0;
     for (int d = 0; d < HP_MAX_RANK; d++) {
         if (d >= axes && whole.count[d] != 1)

@@ -5,6 +5,7 @@
 
 hpi_type_name hpi_name_of_type(hp_type type)
 {
+    static const char *const values[] = {"int", "int64", "float", "double"};
     hpi_type_name name;
     if (type.hpi_kind == HPI_SIGNED || type.hpi_kind == HPI_UNSIGNED)
         snprintf(name.text, sizeof name.text, "%sint%zu_t", type.hpi_kind == HPI_SIGNED ? "" : "u", 8 * type.bytes);
@@ -13,6 +14,10 @@ hpi_type_name hpi_name_of_type(hp_type type)
                  type.hpi_kind == HPI_BOOLEAN ? "bool"
                  : type.bytes == 4            ? "float"
                                               : "double");
+    else if (type.hpi_kind == HPI_COMPLEX)
+        snprintf(name.text, sizeof name.text, "hp_complex_%s", type.bytes == 8 ? "float" : "double");
+    else if (type.hpi_kind >= HPI_INDEXED_INT && type.hpi_kind <= HPI_INDEXED_DOUBLE)
+        snprintf(name.text, sizeof name.text, "hp_indexed_%s", values[type.hpi_kind - HPI_INDEXED_INT]);
     else
         snprintf(name.text, sizeof name.text, "a struct of %zu bytes", type.bytes);
     return name;

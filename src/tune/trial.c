@@ -77,8 +77,8 @@ static bool holds_address(const hp_arg *arg)
  */
 static hp_status check_stores(const hpi_trial *trial, const hpi_loaded *kernel)
 {
-    bool stores = kernel->stores_indirectly;
-    for (size_t i = 0; !kernel->linted && i < trial->count; i++)
+    bool stores = hpi_was_found(kernel, HPI_FOUND_STORES);
+    for (size_t i = 0; !hpi_was_found(kernel, HPI_FOUND_SEEN) && i < trial->count; i++)
         stores |= holds_address(&trial->args[i]);
     if (stores)
         return hpi_fail(HP_ERROR_INVALID,

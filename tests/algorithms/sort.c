@@ -215,7 +215,8 @@ TEST_ON_DEVICES(bins, report_a_cell_out_of_range_and_write_nothing_astray)
         hp_buffer *all = typed_buffer(queue, hp_type_of(int), hp_shape_of(20), counting(20));
         hp_buffer *cells = typed_buffer(queue, hp_type_of(int), hp_shape_of(6), (int[]){3, 0, 1, strays[i], 2, 3});
         CHECK_OK(hp_cells_bin(queue, view_of(all, 8, 20), view_of(all, 40, 24), cells, NULL));
-        CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "hp_cells_bin", "before the first, or past the last");
+        CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "hp_cells_bin",
+                     test_format(": %d, where the indices are 0 to 3", strays[i]));
         const int *after = test_read(queue, all, 80);
         for (int k = 0; k < 20; k++)
             CHECK((k >= 2 && k < 7) || (k >= 10 && k < 16) ? after[k] >= 0 && after[k] <= 6 : after[k] == k);
@@ -279,7 +280,7 @@ TEST_ON_DEVICES(bins, use_the_indices_of_each_buffer)
     hp_buffer *offsets = ints_from(queue, 1, 3, NULL), *order = ints_from(queue, 0, 2, NULL);
     for (int stray = 0; stray <= 3; stray += 3) {
         CHECK_OK(hp_cells_bin(queue, offsets, order, ints_from(queue, 0, 2, (int[]){2, stray}), NULL));
-        CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "before the first, or past the last");
+        CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, test_format(": %d, where the indices are 1 to 2", stray));
     }
     hp_buffer *cells = ints_from(queue, 0, 2, (int[]){2, 1});
     CHECK_STATUS(hp_cells_bin(queue, offsets, ints_from(queue, INT32_MAX - 1, 2, NULL), cells, NULL), HP_ERROR_LIMIT,

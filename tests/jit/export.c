@@ -75,8 +75,8 @@ TEST_ON("host,amd,nvidia", export, damaged_bytes_are_refused)
 
     hp_module *module;
     memcpy(bytes, original, length);
-    bytes[VERSION_OFFSET] = 3;
-    CHECK_STATUS(hp_module_load(queue, bytes, length, &module), HP_ERROR_IMAGE, "format 3.2", "to 2.2");
+    bytes[VERSION_OFFSET] = 4;
+    CHECK_STATUS(hp_module_load(queue, bytes, length, &module), HP_ERROR_IMAGE, "format 4.3", "to 3.3");
     CHECK_OK(hp_module_load(queue, original, length, &module));
     CHECK_EQ(answer_of(queue, keep(module)), 17);
 }

@@ -1,11 +1,16 @@
 hipar_add_test(language
     SOURCES support.c atomics.c collectives.c definition.c local.c maths.c matrices.c nests.c numbers.c phases.c print.c
-            ranges.c reach.c refusals.c segments.c select.c sorts.c tallies.c teams.c tiles.c
+            races.c ranges.c reach.c refusals.c results.c segments.c select.c shapes.c sorts.c tallies.c teams.c tiles.c
     KERNELS kernels/collectives.c kernels/everyday.c kernels/instances.c kernels/matrices.c kernels/nests.c kernels/numbers.c
             kernels/particles.c kernels/phases.c kernels/printing.c kernels/ranges.c kernels/reach.c
-            kernels/segments.c kernels/tiles.c)
+            kernels/results.c kernels/segments.c kernels/shapes.c kernels/tiles.c)
 
 # -O only changes the host's code, so no other device runs these again.
 hipar_add_test(language-O0 SOURCES support.c collectives.c local.c phases.c)
 hipar_add_kernels(test-language-O0 kernels/collectives.c kernels/phases.c TARGETS host OPTIONS -O0 --no-lint)
 target_compile_definitions(test-language-O0 PRIVATE HOST_ONLY)
+
+# Only a CPU has vector loops with scalar ends.
+target_sources(test-language PRIVATE cuts.c)
+hipar_add_kernels(test-language kernels/cuts.c TARGETS host)
+hipar_add_kernels(test-language kernels/unfused.c TARGETS host OPTIONS -ffp-contract=off)

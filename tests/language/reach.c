@@ -4,11 +4,14 @@
 HP_DECLARE_KERNEL(reach_ahead);
 HP_DECLARE_KERNEL(reach_above);
 HP_DECLARE_KERNEL(reach_unknown);
+HP_DECLARE_KERNEL(reach_by_macro);
+HP_DECLARE_KERNEL(reach_in_both_arms);
+HP_DECLARE_KERNEL(reach_in_a_loop);
+HP_DECLARE_KERNEL(reach_in_an_initialiser);
 
 static void check_ahead(hp_queue *queue, const hp_kernel *kernel)
 {
-    if (!kernel_info(queue, kernel).reach_known)
-        SKIP("the lint did not see the kernel");
+    need_facts(queue, kernel);
     const guarded y = guard_zeros(queue, 3 * sizeof(int));
     hp_buffer *x = test_buffer(queue, 3 * sizeof(int), (int[]){1, 2, 3});
     CHECK_STATUS(hp_launch(queue, kernel, hp_elements(3), y.buffer, x), HP_ERROR_INVALID, "argument 2 (x)",
@@ -23,6 +26,14 @@ static void check_ahead(hp_queue *queue, const hp_kernel *kernel)
 KERNEL_TEST(reach, past_a_pointer_is_refused)
 {
     check_ahead(queue, &reach_ahead);
+}
+
+KERNEL_TEST(reach, is_seen_through_macros_branches_loops_and_initialisers)
+{
+    check_ahead(queue, &reach_by_macro);
+    check_ahead(queue, &reach_in_both_arms);
+    check_ahead(queue, &reach_in_a_loop);
+    check_ahead(queue, &reach_in_an_initialiser);
 }
 
 static void destroy_module(void *module)
@@ -54,8 +65,7 @@ KERNEL_TEST(reach, is_kept_with_a_kernel_from_a_string_and_with_its_export)
 
 KERNEL_TEST(reach, past_an_axis_is_refused_through_a_helper)
 {
-    if (!kernel_info(queue, &reach_above).reach_known)
-        SKIP("the lint did not see the kernel");
+    need_facts(queue, &reach_above);
     hp_buffer *out = shaped_view(guard_zeros(queue, 80), sizeof(int), hp_shape_between(0, 4, -2, 3));
     hp_buffer *u = shaped_view(guard_zeros(queue, 80), sizeof(int), hp_shape_between(0, 5, -1, 3));
     CHECK_STATUS(hp_launch(queue, &reach_above, hp_between(0, 4, -1, 3), out, u), HP_ERROR_INVALID, "(u)",

@@ -17,6 +17,12 @@ hp_kernel_info kernel_info(hp_queue *queue, const hp_kernel *kernel)
     return info;
 }
 
+void need_facts(hp_queue *queue, const hp_kernel *kernel)
+{
+    if (!kernel_info(queue, kernel).reach_known)
+        SKIP("the lint did not see the kernel");
+}
+
 int64_t size_for(hp_queue *queue, int64_t check, int64_t host, int64_t gpu)
 {
     const hp_device_kind kind = device_info(queue)->kind;

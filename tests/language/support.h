@@ -18,6 +18,8 @@
 
 const hp_device_info *device_info(hp_queue *queue);
 hp_kernel_info kernel_info(hp_queue *queue, const hp_kernel *kernel);
+/** Skips the test unless the lint saw the kernel. */
+void need_facts(hp_queue *queue, const hp_kernel *kernel);
 
 /** One of three sizes, after the kind of the queue's device. HIPAR_TEST_SMALL, for slow tools, chooses the first. */
 int64_t size_for(hp_queue *queue, int64_t check, int64_t host, int64_t gpu);

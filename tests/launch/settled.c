@@ -43,3 +43,31 @@ TEST_ON_DEVICES(repeated_launches, see_a_mapping_a_pointer_and_a_variable_change
     CHECK_OK(hp_buffer_map(queue, data, HP_ACCESS_READ, &mapped));
     CHECK_STATUS(hp_launch(queue, &total, hp_elements(2), data, hp_arg_result(&sums[2])), HP_ERROR_INVALID, "mapped");
 }
+
+TEST_ON_DEVICES(repeated_launches, with_options_see_each_option_change)
+{
+    hp_buffer *data = test_buffer(queue, 40, NULL), *other = test_buffer(queue, 4, NULL);
+    hp_buffer_use use = {other, HP_ACCESS_READ};
+    hp_launch_options options = {.size = sizeof options, .uses = &use, .use_count = 1};
+    hp_event *event;
+    void *mapped;
+    for (int i = 0; i < 3; i++) {
+        CHECK_OK(hp_launch_with(queue, &add, hp_elements(10), &options, HP_NO_WAIT, &event, data, i));
+        CHECK_OK(hp_event_wait(event));
+        hp_event_destroy(event);
+    }
+    use.access = 0;
+    CHECK_STATUS(hp_launch_with(queue, &add, hp_elements(10), &options, HP_NO_WAIT, NULL, data, 9), HP_ERROR_INVALID,
+                 "hp_access");
+    use.access = HP_ACCESS_READ;
+    options.group[0] = 7;
+    CHECK_STATUS(hp_launch_with(queue, &add, hp_elements(10), &options, HP_NO_WAIT, NULL, data, 9), HP_ERROR_INVALID,
+                 "its group");
+    options.group[0] = 0;
+    CHECK_OK(hp_launch_with(queue, &add, hp_elements(10), &options, HP_NO_WAIT, NULL, data, 10));
+    CHECK_OK(hp_buffer_map(queue, other, HP_ACCESS_READ, &mapped));
+    CHECK_STATUS(hp_launch_with(queue, &add, hp_elements(10), &options, HP_NO_WAIT, NULL, data, 9), HP_ERROR_INVALID,
+                 "mapped");
+    CHECK_OK(hp_launch(queue, &add, hp_elements(10), data, 100));
+    CHECK_EQ(int_at(queue, data, 9), 113);
+}

@@ -132,6 +132,34 @@ TEST_ON_DEVICES(agreement, host_arrays_are_of_the_buffers_type)
     CHECK_OK(hp_buffer_write(queue, test_buffer(queue, 64, NULL), 0, 64, row));
 }
 
+TEST_ON("host", agreement, complex_numbers_and_pairs_are_told_apart)
+{
+    hp_buffer *waves = zeros(queue, hp_type_of(hp_complex_double), hp_shape_of(2)), *u = doubles(queue, 0);
+    hp_buffer *pairs = zeros(queue, hp_type_of(hp_indexed_double), hp_shape_of(1));
+    const hp_complex_float narrow[4] = {{1, 2}};
+    const hp_complex_double wide[2] = {{1, 2}, {3, 4}};
+    float _Complex narrow_in_c[4] = {1};
+    double _Complex wide_in_c[2];
+    const double parts[4] = {1, 2, 3, 4};
+    hp_indexed_float other_pair = {1, 2};
+    hp_indexed_double pair = {1, 2};
+    REFUSED(hp_buffer_write(queue, waves, 0, 32, narrow), "hp_complex_float", "hp_complex_double");
+    REFUSED(hp_buffer_write(queue, waves, 0, 32, narrow_in_c), "hp_complex_float");
+    REFUSED(hp_buffer_write(queue, waves, 0, 32, &narrow->re), "holds float");
+    REFUSED(hp_buffer_write(queue, u, 0, 32, narrow), "hp_complex_float");
+    REFUSED(hp_buffer_fill(queue, waves, 0, 32, parts, sizeof *parts), "the pattern has 8 bytes");
+    REFUSED(hp_buffer_read(queue, pairs, 0, 16, &other_pair), "hp_indexed_float", "hp_indexed_double");
+    REFUSED(hp_buffer_fill(queue, pairs, 0, 16, wide, 16), "hp_complex_double");
+    CHECK_OK(hp_buffer_fill(queue, pairs, 0, 16, &pair, sizeof pair));
+    CHECK_OK(hp_buffer_write(queue, u, 0, 32, wide));
+    CHECK_OK(hp_buffer_write(queue, waves, 0, 32, wide));
+    CHECK_OK(hp_buffer_write(queue, waves, 0, 32, parts));
+    CHECK_OK(hp_buffer_read(queue, waves, 0, 32, wide_in_c));
+    CHECK_EQ(__imag__ wide_in_c[1], 4);
+#define CHECK_SIZE(tag, suffix, bytes, kind) CHECK(sizeof(tag) == (bytes) && hp_type_of(tag).hpi_kind == (kind));
+    HPI_EACH_HOST_STRUCT(CHECK_SIZE)
+}
+
 TEST_ON("host", agreement, holds_in_a_recording)
 {
     hp_buffer *u = doubles(queue, 0);

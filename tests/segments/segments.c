@@ -23,6 +23,11 @@ TEST_ON("host", segments, bad_descriptions_are_refused)
     CHECK_STATUS(hp_segments_create(queue, &d, &refused), HP_ERROR_INVALID, "either offsets");
     d.offsets = offsets;
     CHECK_STATUS(hp_segments_create(queue, &d, &refused), HP_ERROR_INVALID, "must hold 5");
+    hp_buffer *from_one;
+    CHECK_OK(hp_buffer_view_shaped(offsets, 0, 4, hp_shape_between(1, 5), &from_one));
+    d.offsets = from_one, d.count = 3;
+    CHECK_STATUS(hp_segments_create(queue, &d, &refused), HP_ERROR_INVALID, "numbered from zero");
+    hp_buffer_destroy(from_one);
     d.entries = INT64_C(1) << 31;
     CHECK_STATUS(hp_segments_create(queue, &d, &refused), HP_ERROR_LIMIT, "entries");
     CHECK_STATUS(hp_segments_validate(queue, make_segments(queue, offsets, 0)), HP_ERROR_INVALID, "offsets[2] is 4");

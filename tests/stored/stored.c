@@ -1,4 +1,4 @@
-/* What an earlier hipar wrote keeps loading. The kernels here come from the stored object, not from a compiler. */
+/* What an earlier hipar stored keeps loading. Its objects, of which these kernels are one, are refused. */
 #include "problem.h"
 #include "test.h"
 
@@ -6,9 +6,6 @@
 #include <string.h>
 
 HP_DECLARE_KERNEL(reverse_rows);
-HP_DECLARE_KERNEL(add_up);
-HP_DECLARE_KERNEL(count_up);
-HP_DECLARE_KERNEL(measure);
 
 enum { N = 5000, MAX_FILE = 1 << 22 };
 
@@ -28,19 +25,27 @@ static void check_reverse_rows(hp_queue *queue, const hp_kernel *kernel)
     CHECK_ARRAY_EQ(result, ((int[]){-6, -4, -2, -12, -10, -8}), 6);
 }
 
-static void check_scan_and_reduction(hp_queue *queue)
+static const hp_kernel *kernel_in(hp_module *module, const char *name)
 {
+    const hp_kernel *kernel;
+    CHECK_OK(hp_module_get_kernel(module, name, &kernel));
+    return kernel;
+}
+
+static void check_scan_and_reduction(hp_queue *queue, hp_module *module)
+{
+    const hp_kernel *count_up = kernel_in(module, "count_up"), *add_up = kernel_in(module, "add_up");
     hp_buffer *counts = test_buffer(queue, N * sizeof(int), NULL), *total = test_buffer(queue, sizeof(int), NULL);
-    CHECK_OK(hp_launch(queue, &count_up, hp_elements(N), counts));
-    CHECK_OK(hp_launch(queue, &add_up, hp_elements(N), counts, total));
+    CHECK_OK(hp_launch(queue, count_up, hp_elements(N), counts));
+    CHECK_OK(hp_launch(queue, add_up, hp_elements(N), counts, total));
     CHECK_EQ(*(int *)test_read(queue, total, sizeof(int)), N * (N + 1) / 2);
 
-    CHECK_OK(hp_launch(queue, &add_up, hp_elements(1), test_buffer(queue, sizeof(int), (int[]){-1}), total));
+    CHECK_OK(hp_launch(queue, add_up, hp_elements(1), test_buffer(queue, sizeof(int), (int[]){-1}), total));
     CHECK(hp_queue_wait(queue) != HP_OK);
     CHECK_CONTAINS(hp_last_error(), "values[i] >= 0");
 }
 
-static void check_segments(hp_queue *queue)
+static void check_segments(hp_queue *queue, hp_module *module)
 {
     const hp_segments_description description = {.size = sizeof description,
                                                  .index_bytes = sizeof(int),
@@ -50,21 +55,17 @@ static void check_segments(hp_queue *queue)
     hp_buffer *lengths = test_buffer(queue, 3 * sizeof(int), NULL);
     hp_segments *segments;
     CHECK_OK(hp_segments_create(queue, &description, &segments));
-    const hp_status status = hp_launch(queue, &measure, hp_segments_range(segments), lengths);
+    const hp_status status = hp_launch(queue, kernel_in(module, "measure"), hp_segments_range(segments), lengths);
     hp_segments_destroy(segments);
     CHECK_OK(status);
     const int *result = test_read(queue, lengths, 3 * sizeof(int));
     CHECK_ARRAY_EQ(result, ((int[]){7, 0, N - 7}), 3);
 }
 
-TEST_ON_DEVICES(format_1, a_kernel_object_runs)
+TEST_ON_DEVICES(format_1, a_kernel_object_is_refused)
 {
-    const hp_device_info *info = hp_device_get_info(hp_queue_device(queue));
-    if ((info->kind == HP_DEVICE_AMD && strcmp(info->target, "gfx90a") != 0) || strncmp(info->target, "sm_7", 4) == 0)
-        SKIP("the stored object has no code for %s", info->target);
-    check_reverse_rows(queue, &reverse_rows);
-    check_scan_and_reduction(queue);
-    check_segments(queue);
+    CHECK_STATUS(hp_launch(queue, &reverse_rows, hp_groups(1), test_buffer(queue, 4, NULL), hp_arg_local(1), 1),
+                 HP_ERROR_IMAGE, "rebuild it");
 }
 
 static void destroy_module(void *module)
@@ -92,21 +93,27 @@ static void check_bounds_and_origins(hp_queue *queue, hp_module *module, int for
     CHECK_ARRAY_EQ(result, (expected ? (int[]){1, 2, 3, 4, 5, 6} : (int[]){1, 2, 3, 6, 5, 4}), 6);
 }
 
-static void check_module(hp_queue *queue, const char *device, int format)
+static hp_module *load(hp_queue *queue, const char *name)
 {
     char *bytes = test_alloc(MAX_FILE);
-    FILE *file =
-        fopen(stored(test_format("%s-%d.module", strcmp(device, "host") == 0 ? "host" : "check", format)), "rb");
+    FILE *file = fopen(stored(name), "rb");
     CHECK(file);
     const size_t length = fread(bytes, 1, MAX_FILE, file);
     fclose(file);
 
     hp_module *module;
-    const hp_kernel *kernel;
     CHECK_OK(hp_module_load(queue, bytes, length, &module));
     test_defer(destroy_module, module);
-    CHECK_OK(hp_module_get_kernel(module, "reverse_rows", &kernel));
-    check_reverse_rows(queue, kernel);
+    return module;
+}
+
+static void check_module(hp_queue *queue, const char *device, int format)
+{
+    hp_module *module =
+        load(queue, test_format("%s-%d.module", strcmp(device, "host") == 0 ? "host" : "check", format));
+    check_reverse_rows(queue, kernel_in(module, "reverse_rows"));
+    check_scan_and_reduction(queue, module);
+    check_segments(queue, module);
     check_bounds_and_origins(queue, module, format);
 }
 
@@ -118,6 +125,14 @@ TEST_ON("host,check", format_1, an_exported_module_runs)
 TEST_ON("host,check", format_2, an_exported_module_runs)
 {
     check_module(queue, device, 2);
+}
+
+TEST_ON("host", format_2, keeps_what_the_lint_found)
+{
+    const hp_kernel *add_up = kernel_in(load(queue, "host-2-linted.module"), "add_up");
+    hp_buffer *one = test_buffer(queue, sizeof(int), NULL), *total = test_buffer(queue, sizeof(int), NULL);
+    CHECK_OK(hp_launch(queue, add_up, hp_elements(1), one, total));
+    CHECK_STATUS(hp_launch(queue, add_up, hp_elements(2), one, total), HP_ERROR_INVALID, "reaches index 1");
 }
 
 /* Only this device is the same on every machine. */

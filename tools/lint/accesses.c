@@ -80,8 +80,8 @@ static hpi_access box_at(const walk *w, const object *argument, const site *at, 
 {
     hpi_access box = {argument->position, flags, at ? axes_up_to_last(at->given) : HP_MAX_RANK, {{0}}};
     const unsigned skipped = at && !w->asked ? ~at->given & ((1u << box.indices) - 1) : 0;
-    box.flags |= (skipped & 2 ? LINT_ACCESS_SKIPS_Y : 0) | (skipped & 4 ? LINT_ACCESS_SKIPS_Z : 0);
-    box.flags |= at && at->inside ? LINT_ACCESS_PART : 0;
+    box.flags |= (skipped & 2 ? HPI_ACCESS_SKIPS_Y : 0) | (skipped & 4 ? HPI_ACCESS_SKIPS_Z : 0);
+    box.flags |= at && at->inside ? HPI_ACCESS_PART : 0;
     for (int d = 0; d < HP_MAX_RANK; d++) {
         const term t = at && w->is_nest ? at->at[d] : (term){0};
         box.along[d] = d >= box.indices && d > 0 ? (hpi_offsets){HPI_AT_CONSTANT, 0, 0}

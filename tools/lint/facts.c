@@ -131,27 +131,3 @@ void write_facts_of(FILE *file, function *kernel)
         fputs(text_of_row(&t.rows[i]), file);
     fputs(")\n", file);
 }
-
-/* The lines that abi.h describes. */
-void write_lines_of(FILE *file, const function *kernel)
-{
-    const findings *found = kernel->found;
-    const char *name = name_of(kernel->definition) + strlen("hpi_body_");
-    if (found->facts.findings & HPI_FOUND_STORES)
-        fprintf(file, "%s stores\n", name);
-    if (found->dimensions && (found->facts.findings & HPI_FOUND_WIDE))
-        fprintf(file, "%s wide\n", name);
-    table t = {0};
-    t.rows = with_room(NULL, 0, &t.capacity, sizeof *t.rows);
-    for (const access_entry *a = found->accesses; a; a = a->next)
-        if (a->box.flags & HPI_ACCESS_ALWAYS)
-            add_row(&t, 0, &a->box);
-    for (const hpi_access *row = t.rows; row < t.rows + t.count; row++) {
-        const CXCursor argument = clang_Cursor_getArgument(kernel->launch->cursor, (unsigned)row->argument + 3);
-        for (int d = 0; d < (row->indices ? HP_MAX_RANK : 1); d++)
-            if (row->along[d].index != HPI_AT_ANYWHERE)
-                fprintf(file, "%s reach %s %d %d %d %d %d\n", name, text_of(clang_getCursorSpelling(argument)),
-                        row->indices ? d : -1, row->along[d].index, row->along[d].low, row->along[d].high,
-                        row->flags & HPI_ACCESS_NARROW ? 32 : 64);
-    }
-}

@@ -17,9 +17,6 @@
 
 typedef struct object object;
 
-/* Bits of the table that facts.h has no names for. */
-enum { LINT_FOUND_BRANCHES = 64, LINT_ACCESS_PART = 64, LINT_ACCESS_SKIPS_Y = 128, LINT_ACCESS_SKIPS_Z = 256 };
-
 typedef struct target {
     object *object;
     const struct target *next;
@@ -511,7 +508,6 @@ double size_of_kernel(function *kernel);
 /** At the end of a kernel's walk. */
 void finish_findings(walk *w);
 void write_facts_of(FILE *file, function *kernel);
-void write_lines_of(FILE *file, const function *kernel);
 
 /* ---- rules.c ---- */
 

@@ -3,7 +3,7 @@
  *     hipar-lint [--explain | --facts OUTPUT] FILE -- PREPROCESSOR-OPTIONS
  *
  * --explain reads the file as the C compiler does, and only explains its first mistake, if there is one. --facts writes
- * what abi.h describes. */
+ * the header that facts.h describes. */
 #include "lint.h"
 #include "typos.h"
 
@@ -81,17 +81,14 @@ static CXTranslationUnit parse_directives(const void *r)
     return parse(r, CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_SkipFunctionBodies);
 }
 
-static bool write_facts(const char *path, function *functions, bool as_header)
+static bool write_facts(const char *path, function *functions)
 {
     FILE *file = fopen(path, "w");
-    if (file && as_header)
+    if (file)
         fputs(lines_of_calls(functions), file);
-    for (function *f = functions; file && f; f = f->next) {
-        if (f->is_kernel && as_header)
+    for (function *f = functions; file && f; f = f->next)
+        if (f->is_kernel)
             write_facts_of(file, f);
-        else if (f->is_kernel)
-            write_lines_of(file, f);
-    }
     const bool written = file && !ferror(file);
     if (file && fclose(file) == 0 && written)
         return true;
@@ -114,8 +111,7 @@ static int lint_file(const request *r)
         second_reading again = {parse_directives, r, NULL};
         function *functions = lint_unit(unit, &(unit_settings){r->contracts, &again});
         clang_disposeTranslationUnit(again.unit);
-        finished = !r->facts || anything_refused() ||
-                   (write_facts(r->facts, functions, false) && write_facts(format("%s.h", r->facts), functions, true));
+        finished = !r->facts || anything_refused() || write_facts(r->facts, functions);
     }
     clang_disposeTranslationUnit(unit);
     return !finished ? LINT_FAILED : anything_refused() ? LINT_REFUSED : LINT_PASSED;

@@ -27,7 +27,7 @@ value walk_optional(walk *w, node *statement)
 void note_branch(walk *w, value condition)
 {
     if ((condition.depends & ON_FIRST_INDEX) && !is_dead(w))
-        w->found->facts.findings |= LINT_FOUND_BRANCHES;
+        w->found->facts.findings |= HPI_FOUND_BRANCHES;
 }
 
 value walk_choice(walk *w, node *choice)

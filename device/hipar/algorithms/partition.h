@@ -164,8 +164,7 @@ HPI_INLINE hpi_shared_row hpi_shared_row_of(hpi_line line, int64_t workers, int6
 HPI_INLINE int64_t hpi_row_length(hpi_line line, int64_t row)
 {
     const int64_t segment = line.arrays.active ? hpi_index_at(line.arrays.active, row, line.wide) : row;
-    if (!hpi_holds(segment >= 0 && segment < line.arrays.segments,
-                   "the active list names a segment that does not exist"))
+    if (!hpi_is_among(segment, line.arrays.segments, "the active list names a segment that does not exist"))
         return 0;
     const int64_t start = hpi_index_at(line.arrays.starts, segment, line.wide);
     const int64_t end = hpi_index_at(line.arrays.ends, segment, line.wide);
@@ -177,7 +176,7 @@ HPI_INLINE int64_t hpi_row_length(hpi_line line, int64_t row)
 }
 
 /* Running lengths, in two passes: within each share of the rows, then across the shares. */
-HP_FUNCTION void hpi_measure(hp_group g, hpi_line line, int64_t rows, bool linking)
+HPI_FUNCTION void hpi_measure(hp_group g, hpi_line line, int64_t rows, bool linking)
 {
     const int64_t share = hp_group_id(g, 0), first = hpi_share(rows, line.arrays.shares, share);
     const int64_t count = hpi_share(rows, line.arrays.shares, share + 1) - first;
@@ -199,7 +198,7 @@ HP_FUNCTION void hpi_measure(hp_group g, hpi_line line, int64_t rows, bool linki
         offsets[i] = before + (i < count ? offsets[i] : sums[share]);
 }
 
-HP_FUNCTION void hpi_cut(hp_group g, hpi_line line, int64_t rows, int64_t workers)
+HPI_FUNCTION void hpi_cut(hp_group g, hpi_line line, int64_t rows, int64_t workers)
 {
     hp_for_items_nowait(g, it) {
         const int64_t worker = hp_group_first(g, 0) + it.x;
@@ -222,7 +221,7 @@ HP_FUNCTION void hpi_cut(hp_group g, hpi_line line, int64_t rows, int64_t worker
 }
 
 /* The passes before the first that runs the user's body. */
-HP_FUNCTION void hpi_partition(hp_group g, const hpi_launch *launch, hpi_segments arrays, bool wide)
+HPI_FUNCTION void hpi_partition(hp_group g, const hpi_launch *launch, hpi_segments arrays, bool wide)
 {
     const hpi_line line = hpi_line_of(arrays, wide, !arrays.offsets);
     const int64_t asked = arrays.active_count ? hpi_index_at(arrays.active_count, 0, wide) : arrays.count;

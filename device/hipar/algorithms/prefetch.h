@@ -2,8 +2,8 @@
 #ifndef HIPAR_ALGORITHMS_PREFETCH_H
 #define HIPAR_ALGORITHMS_PREFETCH_H
 
-HP_FUNCTION void hpi_tile_prefetch(hp_group g, hpi_plain_shape tile, const char *array, hpi_plain_shape shape,
-                                   hp_point origin, int64_t element_bytes)
+HPI_FUNCTION void hpi_tile_prefetch(hp_group g, hpi_plain_shape tile, const char *array, hpi_plain_shape shape,
+                                    hp_point origin, int64_t element_bytes)
 {
     const int64_t first = hp_max(origin.x, 0) * element_bytes;
     const int64_t bytes = hp_min(origin.x + tile.nx, shape.nx) * element_bytes - first;

@@ -7,7 +7,7 @@ HPI_INLINE bool HPI_TYPED(hpi_is_pivot)(HPI_T size)
 }
 
 /* An item keeps each column. The quotients are corrected, so that a row that is a multiple of another ends as zeros. */
-HP_FUNCTION int HPI_TYPED(hpi_lu_in_registers)(hp_group g, HPI_UNUSED HPI_T *like, hpi_matrix a, int *pivots)
+HPI_FUNCTION int HPI_TYPED(hpi_lu_in_registers)(hp_group g, HPI_UNUSED HPI_T *like, hpi_matrix a, int *pivots)
 {
     enum { hpi_most = HPI_ROWS_IN_REGISTERS(g) };
     const int n = (int)a.rows;
@@ -73,8 +73,8 @@ HP_FUNCTION int HPI_TYPED(hpi_lu_in_registers)(hp_group g, HPI_UNUSED HPI_T *lik
     return failed;
 }
 
-HP_FUNCTION int HPI_TYPED(hpi_lu)(hp_group g, HPI_T *like, hpi_matrix a, hpi_matrix same, int *pivots,
-                                  const char *misfit)
+HPI_FUNCTION int HPI_TYPED(hpi_lu)(hp_group g, HPI_T *like, hpi_matrix a, hpi_matrix same, int *pivots,
+                                   const char *misfit)
 {
     if (!hpi_system_fits(a, same, misfit))
         return -1;
@@ -104,8 +104,8 @@ HP_FUNCTION int HPI_TYPED(hpi_lu)(hp_group g, HPI_T *like, hpi_matrix a, hpi_mat
     return failed;
 }
 
-HP_FUNCTION int HPI_TYPED(hpi_cholesky)(hp_group g, HPI_UNUSED HPI_T *like, hpi_matrix a, hpi_matrix same,
-                                        HPI_UNUSED int none, const char *misfit)
+HPI_FUNCTION int HPI_TYPED(hpi_cholesky)(hp_group g, HPI_UNUSED HPI_T *like, hpi_matrix a, hpi_matrix same,
+                                         HPI_UNUSED int none, const char *misfit)
 {
     if (!hpi_system_fits(a, same, misfit))
         return -1;
@@ -126,8 +126,8 @@ HP_FUNCTION int HPI_TYPED(hpi_cholesky)(hp_group g, HPI_UNUSED HPI_T *like, hpi_
 }
 
 /* For few columns: an item keeps each row of one, and the rows that are solved are broadcast in turn. */
-HP_FUNCTION void HPI_TYPED(hpi_substitute_together)(hp_group g, hpi_matrix t, HPI_T *b, int64_t pitch,
-                                                    const int *pivots, int flags)
+HPI_FUNCTION void HPI_TYPED(hpi_substitute_together)(hp_group g, hpi_matrix t, HPI_T *b, int64_t pitch,
+                                                     const int *pivots, int flags)
 {
     const int n = (int)t.rows;
     hp_private(g, HPI_T, rest, HP_MAX_SOLVED_ROWS);
@@ -155,8 +155,8 @@ HP_FUNCTION void HPI_TYPED(hpi_substitute_together)(hp_group g, hpi_matrix t, HP
 }
 
 /* Swaps the rows of `b` first, if there are pivots. */
-HP_FUNCTION void HPI_TYPED(hpi_substitute)(hp_group g, HPI_UNUSED HPI_T *like, hpi_matrix t, hpi_matrix b,
-                                           const int *pivots, int flags)
+HPI_FUNCTION void HPI_TYPED(hpi_substitute)(hp_group g, HPI_UNUSED HPI_T *like, hpi_matrix t, hpi_matrix b,
+                                            const int *pivots, int flags)
 {
     const int n = (int)t.rows;
     if (HPI_ITEMS_SHARE_A_COLUMN(g, b.columns)) {
@@ -183,8 +183,8 @@ HP_FUNCTION void HPI_TYPED(hpi_substitute)(hp_group g, HPI_UNUSED HPI_T *like, h
 }
 
 /* Gives what a solver does, from the diagonal and the pivots. */
-HP_FUNCTION int HPI_TYPED(hpi_inspect)(hp_group g, HPI_UNUSED HPI_T *like, hpi_matrix t, hpi_matrix b,
-                                       const int *pivots, int flags, const char *misfit)
+HPI_FUNCTION int HPI_TYPED(hpi_inspect)(hp_group g, HPI_UNUSED HPI_T *like, hpi_matrix t, hpi_matrix b,
+                                        const int *pivots, int flags, const char *misfit)
 {
     if (!hpi_system_fits(t, b, misfit) ||
         !hpi_holds((flags & (HP_LOWER | HP_UPPER)) && (t.first != b.first || !t.rows), misfit))
@@ -201,8 +201,8 @@ HP_FUNCTION int HPI_TYPED(hpi_inspect)(hp_group g, HPI_UNUSED HPI_T *like, hpi_m
     return first == INT_MAX ? 0 : first;
 }
 
-HP_FUNCTION int HPI_TYPED(hpi_solve_triangular)(hp_group g, HPI_T *like, hpi_matrix a, hpi_matrix b, int flags,
-                                                const char *misfit)
+HPI_FUNCTION int HPI_TYPED(hpi_solve_triangular)(hp_group g, HPI_T *like, hpi_matrix a, hpi_matrix b, int flags,
+                                                 const char *misfit)
 {
     const int failed = HPI_TYPED(hpi_inspect)(g, like, a, hpi_as_columns(b, a), NULL, flags, misfit);
     const bool turns = flags & HP_TRANSPOSED_A;
@@ -212,8 +212,8 @@ HP_FUNCTION int HPI_TYPED(hpi_solve_triangular)(hp_group g, HPI_T *like, hpi_mat
     return failed;
 }
 
-HP_FUNCTION int HPI_TYPED(hpi_solve_lu)(hp_group g, HPI_T *like, hpi_matrix a, hpi_matrix b, const int *pivots,
-                                        const char *misfit)
+HPI_FUNCTION int HPI_TYPED(hpi_solve_lu)(hp_group g, HPI_T *like, hpi_matrix a, hpi_matrix b, const int *pivots,
+                                         const char *misfit)
 {
     const int failed = HPI_TYPED(hpi_inspect)(g, like, a, hpi_as_columns(b, a), pivots, HP_UPPER, misfit);
     if (failed >= 0) {
@@ -223,8 +223,8 @@ HP_FUNCTION int HPI_TYPED(hpi_solve_lu)(hp_group g, HPI_T *like, hpi_matrix a, h
     return failed;
 }
 
-HP_FUNCTION int HPI_TYPED(hpi_solve_cholesky)(hp_group g, HPI_T *like, hpi_matrix a, hpi_matrix b, HPI_UNUSED int none,
-                                              const char *misfit)
+HPI_FUNCTION int HPI_TYPED(hpi_solve_cholesky)(hp_group g, HPI_T *like, hpi_matrix a, hpi_matrix b, HPI_UNUSED int none,
+                                               const char *misfit)
 {
     const int failed = HPI_TYPED(hpi_solve_triangular)(g, like, a, b, HP_LOWER, misfit);
     if (failed >= 0)

@@ -39,6 +39,7 @@ typedef struct hpi_tally {
     int op, shift;
     unsigned span;
     bool has_copy;
+    struct hpi_farthest *farthest; /* where an item is a thread */
 } hpi_tally;
 
 /* An element's distance from the array's first. */
@@ -65,6 +66,24 @@ HPI_INLINE hpi_spot hpi_spot_of(HPI_SEEN(hp_shape) s, int64_t bytes, int64_t x, 
     spot = hpi_spot_along(spot, z, s.origin[2], s.nz, s.slice_bytes / bytes);
     spot = hpi_spot_along(spot, y, s.origin[1], s.ny, s.row_bytes / bytes);
     return hpi_spot_along(spot, x, s.origin[0], spot.inside ? s.nx : 0, 1);
+}
+
+/* Of two axes that have an index outside, this keeps the one that it is given last. */
+HPI_INLINE hpi_stray hpi_stray_along(hpi_stray found, int64_t index, int64_t origin, int64_t count, int axis)
+{
+    return (uint64_t)index - (uint64_t)origin < (uint64_t)count ? found : hpi_stray_of(index, origin, count, axis);
+}
+
+/* The first axis along which these indices are outside. If there is none, its `axis` is negative. */
+HPI_INLINE hpi_stray hpi_stray_in(HPI_SEEN(hp_shape) s, int64_t x, int64_t y, int64_t z, int64_t a, int64_t b,
+                                  int64_t c)
+{
+    hpi_stray found = hpi_stray_along(hpi_stray_of(0, 0, 0, -1), c, s.origin[5], s.outer[2], 5);
+    found = hpi_stray_along(found, b, s.origin[4], s.outer[1], 4);
+    found = hpi_stray_along(found, a, s.origin[3], s.outer[0], 3);
+    found = hpi_stray_along(found, z, s.origin[2], s.nz, 2);
+    found = hpi_stray_along(found, y, s.origin[1], s.ny, 1);
+    return hpi_stray_along(found, x, s.origin[0], s.nx, 0);
 }
 
 /* clang-format off */

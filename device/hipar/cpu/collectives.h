@@ -37,7 +37,7 @@ static const struct {
 
 HPI_INLINE int hpi_item_within(int64_t item, int room, const char *no_item)
 {
-    return hpi_holds(item >= 0 && item < room, no_item) ? (int)item : 0;
+    return hpi_is_among(item, room, no_item) ? (int)item : 0;
 }
 
 #define HPI_BROADCAST(g, name, item, no_item) HPI_OF(g, (name).hpi_slot[hpi_item_within(item, HPI_ROOM(name), no_item)])

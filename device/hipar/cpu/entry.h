@@ -12,7 +12,6 @@
 
 #ifndef HPI_MODULE
 #define HPI_MODULE NULL
-#define HPI_LINTED ""
 #endif
 
 /* gcc cannot tell that one phase's items write all that the next reads. The lint and the check device can. */
@@ -38,17 +37,15 @@
 #define HPI_DRIVEN static __attribute__((noipa, flatten)) HPI_WHOLE_PHASES
 #endif
 
+#define HPI_MAPPING_TRAITS(k) 0
 #define HPI_GIVEN(name) hpi_block->name
+#define HPI_LIST_ROOM(shape) hpi_block->shape.count[0]
 #define HPI_GIVEN_POINTER HPI_GIVEN
 /* clang-format off */
-#define HPI_GIVEN_SHAPE(name) _Generic(hpi_block->name, hp_shape: hpi_same_shape, default: hpi_whole_of)(hpi_block->name)
+#define HPI_SHAPE_IN(carried, T) _Generic(carried, hpi_long_shape: hpi_shape_in_long, default: hpi_shape_in_short)(carried, _Alignof(T))
+#define HPI_GIVEN_SHAPE(name, T) HPI_SHAPE_IN(hpi_block->name, T)
 #define HPI_NEST_IN(head) _Generic(head, hpi_nested_launch: hpi_own_nest, default: hpi_nest_from_zero)(&(head).launch)
 /* clang-format on */
-
-HPI_INLINE hp_shape hpi_same_shape(hp_shape shape)
-{
-    return shape;
-}
 
 HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
 {
@@ -138,7 +135,7 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
     } \
     static const hpi_cpu_kernel hpi_table_##k = { \
         hpi_form_##k, hpi_dimensions_##k, hpi_scratch_##k != 0, HPI_BY_FORM(HPI_WIDE, __VA_ARGS__), \
-        hpi_scratch_##k != 0 && (hpi_tallies_##k == 0 || (0 HPI_EACH(HPI_REDUCTIONS, k, __VA_ARGS__)) > hpi_tallies_##k), \
+        hpi_scratch_##k != 0 && (hpi_tallies_##k == 0 || hpi_reductions_##k > hpi_tallies_##k), \
         {hpi_x_##k, hpi_y_##k, hpi_z_##k}, sizeof(hpi_partial_##k), \
         0 HPI_EACH(HPI_ABOUT, HPI_READ_BYTES, __VA_ARGS__), hpi_kept_bytes_##k, hpi_call_##k, hpi_store_##k, hpi_offset_##k, \
         hpi_reset_##k, hpi_assign_##k, hpi_combine_##k, hpi_clear_##k, hpi_gather_##k};
@@ -167,23 +164,15 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
     HPI_DRIVEN attribute void hpi_run_##k##_##level(const hpi_cpu_work *hpi_given, \
                                                     const hpi_lead_##k hpi_head HPI_OPEN parameters) \
     { \
+        HPI_ENTER_LEVEL_##level; \
         const hpi_cpu_work hpi_unaliased = *hpi_given, *const hpi_work = &hpi_unaliased; \
         const struct hpi_block_##k hpi_block = {hpi_head HPI_OPEN passed}; \
         const hpi_cpu_kernel *const hpi_table = &hpi_table_##k; \
         const hpi_nest hpi_bounds = HPI_NEST_IN(hpi_head); \
         hpi_strands_##k hpi_strands; \
         hpi_partial_##k hpi_a, hpi_b, hpi_c, hpi_d, hpi_e; \
-        const hpi_cpu_run hpi_run = {hpi_work, \
-                                     &hpi_head.launch, \
-                                     &hpi_bounds, \
-                                     &hpi_block, \
-                                     &hpi_strands, \
-                                     &hpi_a, \
-                                     &hpi_b, \
-                                     &hpi_c, \
-                                     &hpi_d, \
-                                     &hpi_e, \
-                                     __builtin_strstr(HPI_LINTED, "\n" #k " wide\n") != NULL}; \
+        const hpi_cpu_run hpi_run = {hpi_work, &hpi_head.launch, &hpi_bounds, &hpi_block, &hpi_strands,    &hpi_a, \
+                                     &hpi_b,   &hpi_c,           &hpi_d,      &hpi_e,     hpi_findings_##k}; \
         HPI_OPEN drive; \
     } \
     static void hpi_enter_##k##_##level(const hpi_cpu_work *hpi_work) \
@@ -196,7 +185,7 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
 #define HPI_KERNEL(k, ...) \
     HPI_NAME(k) \
     HPI_DEFINE_TYPES(k, __VA_ARGS__) \
-    HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__); \
+    HPI_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__); \
     HPI_DEFINE_TABLE(k, __VA_ARGS__) \
     HPI_FOR_LEVELS( \
         HPI_DEFINE_LEVEL, k, (HPI_EACH(HPI_DECLARED, (hpi_carried_##k, __restrict__, __restrict__), __VA_ARGS__)), \
@@ -205,6 +194,6 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
              HPI_BY_FORM(HPI_DRIVE, __VA_ARGS__))) \
     static const struct hpi_signature_of_##k hpi_signature_##k = HPI_SIGNATURE(k, __VA_ARGS__); \
     HPI_DEFINE_OBJECTS(k, hpi_signature_##k, HPI_MODULE, HPI_LEVELS(hpi_enter_##k), NULL) \
-    HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__)
+    HPI_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__)
 
 #endif

@@ -11,6 +11,7 @@
 
 #define HPI_INLINE static inline __attribute__((always_inline, unused))
 #define HPI_FUNCTION HPI_INLINE
+#define HPI_FUNCTION_CALL HPI_SHARED_CALL
 #define HPI_LOCAL_VARIABLE __attribute__((aligned(64)))
 #define HPI_COPY_BYTES __builtin_memcpy
 #define HPI_HAS_WAYS 0
@@ -20,6 +21,8 @@
 #define HPI_CHECKS 0
 #define HPI_PREFETCH_BYTES HPI_CPU_LINE_BYTES
 #define HPI_LEAST_STRETCH HPI_CPU_LEAST_STRETCH
+
+#include <hipar/detail/faults.h>
 
 /* Of the launch that this thread is running. */
 static __attribute__((unused)) _Thread_local hpi_fault_gate *hpi_gate;
@@ -33,17 +36,25 @@ static __attribute__((cold, noinline, unused)) void hpi_raise(const char *text)
     __atomic_store_n(&hpi_gate->record->raised, 1, __ATOMIC_RELEASE);
 }
 
+static __attribute__((cold, noinline, unused)) void hpi_raise_at(const char *text, hpi_stray stray)
+{
+    char whole[HPI_FAULT_TEXT];
+    hpi_write_stray(whole, text, stray);
+    hpi_raise(whole);
+}
+
 HPI_INLINE void hpi_prefetch(const void *address)
 {
     __builtin_prefetch(address);
 }
 
 /* HPI_FOR_LEVELS(define, ...) expands define(level, attribute, ...) for each level of hpi_cpu_level that is worth its
- * own code; HPI_LEVELS lists them all. */
+ * own code; HPI_LEVELS lists them all. Few machines lack AVX2, so beside it the base level is compiled for size, which
+ * takes a fraction of the time. */
 #if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX512F__)
 #define HPI_AVX2 "avx2,fma,bmi,bmi2"
 #define HPI_FOR_LEVELS(define, ...) \
-    define(base, , __VA_ARGS__) define(avx2, __attribute__((target(HPI_AVX2))), __VA_ARGS__) \
+    define(base, __attribute__((cold)), __VA_ARGS__) define(avx2, __attribute__((target(HPI_AVX2))), __VA_ARGS__) \
         define(avx512, __attribute__((target(HPI_AVX2 ",avx512f,avx512vl,avx512bw,avx512dq"))), __VA_ARGS__)
 #define HPI_LEVELS(prefix) (prefix##_base, prefix##_avx2, prefix##_avx512)
 #else

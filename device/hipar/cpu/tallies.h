@@ -8,8 +8,8 @@
 
 HPI_INLINE hpi_tally hpi_tally_for(const hpi_launch *launch, hpi_copies copies, int op, int64_t worker)
 {
-    const hpi_tally tally = {(char *)launch->scratch + copies.offset + worker * copies.stride, op, 0, 0,
-                             copies.span != 0};
+    const hpi_tally tally = {
+        (char *)launch->scratch + copies.offset + worker * copies.stride, op, 0, 0, copies.span != 0, NULL};
     return tally;
 }
 
@@ -93,11 +93,11 @@ HPI_EACH_INDEXED(HPI_DEFINE_PAIR_TALLY, ~)
     _Generic((x) HPI_EACH_NUMBER(HPI_SUFFIXED, name) HPI_EACH_INDEXED(HPI_PAIR_TERM_CASE, name), \
              hp_complex_float: name##_cf, hp_complex_double: name##_cd)
 #define HPI_FIRST_OF(array, shape) HPI_MOVED(array, hpi_bytes_to_origin(shape, sizeof *(array)))
-#define HPI_GIVEN_TALLY(copies, op) hpi_tally_for(&hpi_block->hpi_head.launch, copies, op, hpi_work->first)
+#define HPI_GIVEN_TALLY(name, op) hpi_tally_for(&hpi_block->hpi_head.launch, hpi_block->hpi_copies_of_##name, op, hpi_work->first)
 #define HPI_TENDED_TALLY(k, op, T, name) \
     HPI_GIVE(if (hpi_head.launch.pass != HPI_PASS_FINISH) \
                  HPI_FOR_TERM(hpi_tend_copies, *hpi_block.name)(hpi_work, &hpi_head.launch, hpi_block.hpi_copies_of_##name, op, \
-                                                                HPI_FIRST_OF(hpi_block.name, hpi_block.hpi_shape_of_##name));)
+                                                                HPI_FIRST_OF(hpi_block.name, HPI_SHAPE_IN(hpi_block.hpi_shape_of_##name, T)));)
 /* clang-format on */
 
 /* The test of an x that is known to be a byte leaves the loop, where the array has room for any. */
@@ -109,18 +109,18 @@ HPI_INLINE bool hpi_has_element(const hp_shape *s, int64_t x, int64_t y, int64_t
            hpi_spot_of(*s, 1, x, y, z, a, b, c).inside;
 }
 
+#define HPI_SIX_OF(at) at[0], at[1], at[2], at[3], at[4], at[5]
 #define HPI_REDUCE_AT(name, outside, value, ...) \
     __extension__({ \
         const int64_t hpi_at[] = {__VA_ARGS__}; \
         const HPI_TYPE_OF(*hpi_tallied_##name) hpi_term = (value); \
         const hpi_spot hpi_row = hpi_spot_of(hpi_shape_of_##name, sizeof hpi_term, 0, hpi_at[1], hpi_at[2], hpi_at[3], \
                                              hpi_at[4], hpi_at[5]); \
-        if (hpi_holds(hpi_has_element(&hpi_shape_of_##name, hpi_at[0], hpi_at[1], hpi_at[2], hpi_at[3], hpi_at[4], \
-                                      hpi_at[5]), \
-                      outside)) \
+        if (hpi_has_element(&hpi_shape_of_##name, HPI_SIX_OF(hpi_at))) \
             HPI_FOR_TERM(hpi_tally, hpi_term) \
         (hpi_tally_of_##name, HPI_FIRST_OF(hpi_tallied_##name, hpi_shape_of_##name), hpi_row.offset, hpi_at[0], \
          hpi_term); \
+        else hpi_raise_at(HPI_1ST outside, hpi_stray_in(hpi_shape_of_##name, HPI_SIX_OF(hpi_at))); \
     })
 
 #endif

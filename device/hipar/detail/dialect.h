@@ -21,11 +21,13 @@
 
 #if defined(__CUDACC__) || defined(__HIP__)
 #define HPI_SHARED [[maybe_unused]] static __host__ __device__ inline __attribute__((always_inline))
+#define HPI_SHARED_CALL [[maybe_unused]] static __host__ __device__ __attribute__((noinline))
 #define HPI_TABLE [[maybe_unused]] static __device__ const
 #define HPI_UNROLL _Pragma("unroll")
 #define HPI_NO_UNROLL _Pragma("unroll 1")
 #else
 #define HPI_SHARED HPI_ROLE(function) static inline __attribute__((always_inline))
+#define HPI_SHARED_CALL static __attribute__((noinline, unused))
 #define HPI_TABLE HPI_ROLE(table) static const
 #define HPI_NO_UNROLL
 #if defined(__clang__) || !defined(__OPTIMIZE__)
@@ -34,6 +36,14 @@
 #define HPI_UNROLL _Pragma("GCC unroll 16")
 #endif
 #endif
+
+/* What starts a user's function. The lint names, by its line, one that is too large to copy to each of its calls. */
+#define HPI_INLINED_OR_CALLED(inlined, called) \
+    HPI_3RD(HPI_JOIN(HPI_CALLED_AT_, __LINE__), HPI_LATER_##called, HPI_LATER_##inlined)()
+#define HPI_LATER_SHARED() HPI_SHARED
+#define HPI_LATER_SHARED_CALL() HPI_SHARED_CALL
+#define HPI_LATER_FUNCTION() HPI_FUNCTION
+#define HPI_LATER_FUNCTION_CALL() HPI_FUNCTION_CALL
 
 /* Whether this pass of the compiler makes a GPU's code. */
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)

@@ -44,6 +44,8 @@
 #define HPI_SIX_(end, a, b, c, d, e, f, ...) \
     (int64_t)(a), (int64_t)(b), (int64_t)(c), (int64_t)(d), (int64_t)(e), (int64_t)(f)end
 
+#define HPI_ONE_TO_SIX(...) HPI_7TH(__VA_ARGS__, 6, 5, 4, 3, 2, 1)
+
 /* One to six integers and then a value, as that value and then six indices. */
 #define HPI_VALUE_AND_SIX(x, ...) \
     HPI_7TH(__VA_ARGS__, HPI_AFTER_6, HPI_AFTER_5, HPI_AFTER_4, HPI_AFTER_3, HPI_AFTER_2, HPI_AFTER_1)(x, __VA_ARGS__)
@@ -90,7 +92,15 @@
 #define HPI_EACH_9(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(10, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
 #define HPI_EACH_10(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(11, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
 #define HPI_EACH_11(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(12, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_12(r, k, ...) a_kernel_has_too_many_arguments
+#define HPI_EACH_12(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(13, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
+#define HPI_EACH_13(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(14, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
+#define HPI_EACH_14(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(15, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
+#define HPI_EACH_15(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(16, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
+#define HPI_EACH_16(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(17, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
+#define HPI_EACH_17(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(18, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
+#define HPI_EACH_18(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(19, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
+#define HPI_EACH_19(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(20, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
+#define HPI_EACH_20(r, k, ...) a_kernel_has_too_many_arguments
 /* clang-format on */
 
 #endif

@@ -4,21 +4,18 @@
 
 #include <hipar/lang/group.h>
 
+/* The first five fields of an hp_shape. */
+typedef struct hpi_plain_shape {
+    int64_t nx, ny, nz, row_bytes, slice_bytes;
+} hpi_plain_shape;
+
 HPI_INLINE hp_shape hpi_whole_of(hpi_plain_shape plain)
 {
-    const hp_shape shape = {plain.nx,
-                            plain.ny,
-                            plain.nz,
-                            plain.row_bytes,
-                            plain.slice_bytes,
-                            {1, 1, 1},
-                            {0, 0, 0},
-                            {0, 0, 0, 0, 0, 0},
-                            3,
-                            {0, 0, 0, 0},
-                            0,
-                            {0, 0, 0},
-                            0};
+    hp_shape shape = HPI_ZERO(hp_shape);
+    shape.nx = plain.nx, shape.ny = plain.ny, shape.nz = plain.nz;
+    shape.row_bytes = plain.row_bytes, shape.slice_bytes = plain.slice_bytes;
+    shape.outer[0] = shape.outer[1] = shape.outer[2] = 1;
+    shape.rank = 3;
     return shape;
 }
 
@@ -49,7 +46,6 @@ HPI_INLINE hp_shape hpi_fill_pitches(hp_shape shape, int64_t element_bytes)
     shape.outer_bytes[0] = hpi_or(shape.outer_bytes[0], shape.nz * shape.slice_bytes);
     shape.outer_bytes[1] = hpi_or(shape.outer_bytes[1], shape.outer[0] * shape.outer_bytes[0]);
     shape.outer_bytes[2] = hpi_or(shape.outer_bytes[2], shape.outer[1] * shape.outer_bytes[1]);
-    shape.hpi_cells = 0;
     return shape;
 }
 
@@ -119,47 +115,57 @@ HPI_INLINE hp_shape hpi_shape_at_block(HPI_UNUSED const void *base, HPI_SEEN(hp_
     return block;
 }
 
-HPI_INLINE void *hpi_assume_aligned(const void *address, int64_t bytes)
+/* ---- An argument's shape, from the block ---- */
+
+HPI_INLINE hp_shape hpi_shape_in_long(HPI_SEEN(hpi_long_shape) s, HPI_UNUSED int64_t unit)
 {
-    return bytes == 16  ? __builtin_assume_aligned(address, 16)
-           : bytes == 8 ? __builtin_assume_aligned(address, 8)
-           : bytes == 4 ? __builtin_assume_aligned(address, 4)
-                        : (void *)address;
+    const hp_shape shape = {s.count[0],
+                            s.count[1],
+                            s.count[2],
+                            s.pitch[0],
+                            s.pitch[1],
+                            {s.count[3], s.count[4], s.count[5]},
+                            {s.pitch[2], s.pitch[3], s.pitch[4]},
+                            {s.origin[0], s.origin[1], s.origin[2], s.origin[3], s.origin[4], s.origin[5]},
+                            s.rank};
+    return shape;
 }
 
-/* `hpi_cells` is a constant wherever the shape is an argument's, and tells what the launch has found.
- * - Zero: nothing.
- * - HPI_ROWS_FIT: row numbers and pitches fit 32 bits.
- * - One or more: whole offsets fit 32 bits, counted in the largest power of two that divides an element; and `base`,
- * the pitch and `hpi_tile[0]` are multiples of that many cells. The products and the mask below let the compiler see
- * it. */
-enum { HPI_ROWS_FIT = -1 };
+HPI_INLINE hp_shape hpi_shape_in_short(HPI_SEEN(hpi_short_shape) s, int64_t unit)
+{
+    const int64_t row = s.row_units * unit, slice = s.slice_rows * row,
+                  block = hpi_or(s.block_slices, s.count[2]) * slice;
+    const hp_shape shape = {
+        s.count[0],
+        s.count[1],
+        s.count[2],
+        row,
+        slice,
+        {s.outer_count[0], s.outer_count[1], s.outer_count[2]},
+        {block, s.outer_count[0] * block, s.outer_count[1] * (s.outer_count[0] * block)},
+        {s.origin[0], s.origin[1], s.origin[2], s.outer_origin[0], s.outer_origin[1], s.outer_origin[2]},
+        s.rank};
+    return shape;
+}
+
+/* ---- Elements ---- */
 
 HPI_INLINE void *hpi_element(const void *base, HPI_SEEN(hp_shape) shape, int64_t x, int64_t y, int64_t z, int64_t a,
                              int64_t b, int64_t c, int64_t element_bytes)
 {
-    HPI_NOTE(element, base, shape, x, y, z, a, b, c, element_bytes);
-    const int cells = HPI_HAS_WAYS ? shape.hpi_cells : 0, *const rows = shape.hpi_rows;
-    if (!cells)
-        return (char *)base + (c * shape.outer_bytes[2] + b * shape.outer_bytes[1] + a * shape.outer_bytes[0] +
-                               z * shape.slice_bytes + y * shape.row_bytes + x * element_bytes);
-    if (cells == HPI_ROWS_FIT) {
-        const int row = (int)c * rows[3] + (int)b * rows[2] + (int)a * rows[1] + (int)z * rows[0] + (int)y;
-        return (char *)base + (int64_t)row * (int)shape.row_bytes + x * element_bytes;
-    }
-    if (HPI_TUNED_FOR_AMD) { /* the second part is the same for a whole wave */
-        const hpi_plain_shape plain = hpi_plain_of(shape);
-        const hp_point first = {shape.hpi_tile[0], shape.hpi_tile[1], shape.hpi_tile[2]};
-        char *const anchor =
-            (char *)base + (hpi_bytes_to_block(shape, hpi_point(a, b, c)) + hpi_offset(plain, first, element_bytes));
-        return anchor + hpi_offset(plain, hpi_point(0, y - first.y, z - first.z), 0) + (x - first.x) * element_bytes;
-    }
-    const int unit = (int)(element_bytes & -element_bytes), units = (int)element_bytes / unit;
-    const int pitch = (int)((unsigned)shape.row_bytes / (unsigned)(unit * (cells > 1 ? cells : 1))) * cells;
-    const int offset = (int)c * (rows[3] * pitch) + (int)b * (rows[2] * pitch) + (int)a * (rows[1] * pitch) +
-                       (int)z * (rows[0] * pitch) + (int)y * pitch + (shape.hpi_tile[0] & -cells) * units +
-                       (int)(x - shape.hpi_tile[0]) * units;
-    return (char *)hpi_assume_aligned(base, cells > 1 ? cells * element_bytes : 1) + (int64_t)offset * unit;
+    return (char *)base + (c * shape.outer_bytes[2] + b * shape.outer_bytes[1] + a * shape.outer_bytes[0] +
+                           z * shape.slice_bytes + y * shape.row_bytes + x * element_bytes);
 }
+
+/* HPI_NAMED_SHAPE is the type of the variable that holds a named array's shape, and HPI_ARGUMENT_SHAPE that of a
+ * kernel's own. HPI_ELEMENT is given how many indices the user wrote. */
+#if HPI_HAS_WAYS
+#include <hipar/detail/mapped_shapes.h>
+#else
+#define HPI_NAMED_SHAPE hp_shape
+#define HPI_AS_SHAPE(shape) shape
+#define HPI_ARGUMENT_SHAPE hp_shape
+#define HPI_ELEMENT(given, bytes, ...) hpi_element(__VA_ARGS__, bytes)
+#endif
 
 #endif

@@ -8,13 +8,13 @@
 
 #include <hipar/detail/shapes.h>
 
-/** hp_at(array, x[, y[, z ...]]) is an element, by up to six indices. Those left out are zero. */
+/** hp_at(array, x[, y[, z ...]]) is an element, by up to six indices. Only an axis whose one index is zero may be left
+ *  out. */
 #define hp_at(array, ...) \
-    (*HPI_LIKE(HPI_BASE(array), hpi_element((const void *)HPI_BASE(array), hp_array_shape(array), \
-                                            HPI_SIX(0, __VA_ARGS__), sizeof(*HPI_BASE(array)))))
+    HPI_LVALUE_AT(HPI_BASE(array), HPI_SHAPE_OF(array), HPI_ONE_TO_SIX(__VA_ARGS__), HPI_SIX(0, __VA_ARGS__))
 
 /** The hp_shape of an array, and the address of its first element. */
-#define hp_array_shape(array) HPI_IF_TUPLE(array, HPI_SHAPE_IN_TUPLE, HPI_SHAPE_BY_NAME)(array)
+#define hp_array_shape(array) HPI_AS_SHAPE(HPI_SHAPE_OF(array))
 #define hp_array_data(array) \
     HPI_MOVED(HPI_BASE(array), hpi_bytes_to_origin(hp_array_shape(array), sizeof(*HPI_BASE(array))))
 
@@ -52,7 +52,7 @@
 
 /** Gives an array a name: hp_array(field, hp_packed(pointer, nx, ny)); */
 #define hp_array(name, array) \
-    HPI_UNUSED const hp_shape HPI_SHAPE_BY_NAME(name) = hp_array_shape(array); \
+    HPI_UNUSED const HPI_NAMED_SHAPE HPI_SHAPE_BY_NAME(name) = HPI_SHAPE_OF(array); \
     HPI_UNUSED HPI_POINTER_TO(HPI_BASE(array)) const name = HPI_BASE(array)
 
 /** hp_local_tile(T, name, nx[, ny[, nz]]); declares an hp_local array of constant size, with rows padded so that
@@ -63,10 +63,13 @@
 #define hp_local_wide_tile(T, name, ...) HPI_CALL(HPI_LOCAL_TILE, T, name, HPI_WIDE_ROW, HPI_THREE(1, __VA_ARGS__))
 
 /** An array as a parameter of an HP_FUNCTION, and as the argument for it. */
-#define HP_ARRAY(T, name) T *name, HPI_UNUSED const hp_shape HPI_SHAPE_BY_NAME(name)
-#define hp_pass(array) HPI_BASE(array), hp_array_shape(array)
+#define HP_ARRAY(T, name) T *name, HPI_UNUSED const HPI_NAMED_SHAPE HPI_SHAPE_BY_NAME(name)
+#define hp_pass(array) HPI_BASE(array), HPI_SHAPE_OF(array)
 
+#define HPI_LVALUE_AT(base, shape, given, ...) \
+    (*HPI_LIKE(base, HPI_ELEMENT(given, sizeof(*base), (const void *)base, shape, __VA_ARGS__)))
 #define HPI_BASE(array) HPI_IF_TUPLE(array, HPI_BASE_IN_TUPLE, HPI_BASE_BY_NAME)(array)
+#define HPI_SHAPE_OF(array) HPI_IF_TUPLE(array, HPI_SHAPE_IN_TUPLE, HPI_SHAPE_BY_NAME)(array)
 #define HPI_SHAPE_BY_NAME(name) hpi_shape_of_##name
 #define HPI_SHAPE_IN_TUPLE(tuple) HPI_SHAPE_FIELD tuple
 #define HPI_SHAPE_FIELD(base, shape) shape

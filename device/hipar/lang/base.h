@@ -5,7 +5,7 @@
 #include <hipar/detail/dialect.h>
 
 /** Starts a function that both kernels and host code call. It takes no group. Put it in a header. */
-#define HP_SHARED_FUNCTION HPI_SHARED
+#define HP_SHARED_FUNCTION HPI_INLINED_OR_CALLED(SHARED, SHARED_CALL)
 
 /** Starts a constant table at file scope, for kernels: HP_TABLE float weights[] = {...}; */
 #define HP_TABLE HPI_TABLE

@@ -20,7 +20,7 @@
 /** HP_RANGE(x[, y[, z ...]]): the body runs once for each element of hp_elements() or hp_between(), in no order, with
  *  up to six int64_t indices; the first varies fastest. */
 #define HP_RANGE(...) \
-    (_RANGE, HPI_7TH(__VA_ARGS__, 6, 5, 4, 3, 2, 1), HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, hpi_axis_1), \
+    (_RANGE, HPI_ONE_TO_SIX(__VA_ARGS__), HPI_1ST(__VA_ARGS__), HPI_2ND(__VA_ARGS__, hpi_axis_1), \
      HPI_3RD(__VA_ARGS__, hpi_axis_2, hpi_axis_2), HPI_4TH(__VA_ARGS__, hpi_axis_3, hpi_axis_3, hpi_axis_3), \
      HPI_5TH(__VA_ARGS__, hpi_axis_4, hpi_axis_4, hpi_axis_4, hpi_axis_4), \
      HPI_6TH(__VA_ARGS__, hpi_axis_5, hpi_axis_5, hpi_axis_5, hpi_axis_5, hpi_axis_5) \
@@ -97,15 +97,17 @@
      (, HPI_ROLE(out) T * hpi_tallied_##name), (, HPI_GIVEN(name))), \
         HPI_SHAPE_ITEM(T, HPI_WRITES, name), \
         (_PARAMETER, hpi_copies, HPI_NOTHING, hpi_copies_of_##name, (HPI_COPIES, 0, 0, hpi_copies), #name, \
-         (, HPI_UNUSED const hpi_tally hpi_tally_of_##name), \
-         (, HPI_GIVEN_TALLY(HPI_GIVEN(hpi_copies_of_##name), HPI_TALLY_OP(op)))), \
+         (, HPI_UNUSED const hpi_tally hpi_tally_of_##name), (, HPI_GIVEN_TALLY(name, HPI_TALLY_OP(op)))), \
         (_PART, hp_any, int, hpi_strayed_from_##name, 0), (_TALLY, HPI_TALLY_OP(op), T, name)
 
 /** hp_reduce_at(name, x[, y ...], value) folds `value` into an element of an HP_REDUCE_ARRAY. The indices are integers.
  *  One outside the array is a fault, and changes nothing. */
 #define hp_reduce_at(name, ...) \
-    HPI_REDUCE_AT_SIX(name, HPI_SITE ": an index of '" #name "' is outside its buffer", HPI_VALUE_AND_SIX(__VA_ARGS__))
+    HPI_REDUCE_AT_SIX(name, (HPI_SITE HPI_STRAYED(name), HPI_INDICES_BEFORE_VALUE(__VA_ARGS__)), \
+                      HPI_VALUE_AND_SIX(__VA_ARGS__))
 #define HPI_REDUCE_AT_SIX(...) HPI_REDUCE_AT(__VA_ARGS__)
+#define HPI_INDICES_BEFORE_VALUE(x, ...) HPI_ONE_TO_SIX(__VA_ARGS__)
+#define HPI_STRAYED(name) ": an index of '" #name "' is outside its buffer"
 
 /** HP_SELECT(T, name, count), which is two arguments: a buffer for what the body of an HP_RANGE keeps, in the order of
  *  the range, and a buffer or hp_arg_result() for how many that is, as an int64_t. If the first is too small, that is a
@@ -147,8 +149,8 @@
      HPI_QUOTE(name), (, HPI_ROLE(role) T constness * name), (, HPI_HINTED(HPI_GIVEN_POINTER(name), hint)), hint)
 #define HPI_SHAPE_ITEM(T, flags, name) HPI_SHAPE_ITEM_(T, flags, HPI_SHAPE_BY_NAME(name), HPI_QUOTE(name))
 #define HPI_SHAPE_ITEM_(T, flags, shape, text) \
-    (_PARAMETER, , HPI_SHAPE_TYPE, shape, (HPI_SHAPE, flags, 0, T), text, (, HPI_UNUSED const hp_shape shape), \
-     (, HPI_GIVEN_SHAPE(shape)), 0, (HPI_FETCHED(T, flags, shape)))
+    (_PARAMETER, , HPI_SHAPE_TYPE, shape, (HPI_SHAPE, flags, 0, T), text, \
+     (, HPI_UNUSED const HPI_ARGUMENT_SHAPE shape), (, HPI_GIVEN_SHAPE(shape, T)), 0, (HPI_FETCHED(T, flags, shape)))
 #define HPI_RESULT_ITEM(T, name, flags, parameter, argument) \
     (_PARAMETER, T *, HPI_RESTRICT_WRITTEN, name, (HPI_POINTER, flags, HPI_NUMBER_KIND(T), T), HPI_QUOTE(name), \
      parameter, argument)

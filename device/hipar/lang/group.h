@@ -85,6 +85,15 @@ HPI_INLINE bool hpi_holds(bool condition, const char *text)
     return condition;
 }
 
+/* hpi_holds(), for an index into a list of `count`. The fault gives the index. */
+HPI_INLINE bool hpi_is_among(int64_t index, int64_t count, const char *text)
+{
+    const bool inside = index >= 0 && index < count;
+    if (!inside)
+        hpi_raise_at(text, hpi_stray_of(index, 0, count, -1));
+    return inside;
+}
+
 /* Each family of flags has bits of its own, far from the numbers that stand beside flags in a call. At most one of
  * the two `rivals` may be set. */
 HPI_INLINE int hpi_flags(int64_t given, int allowed, int rivals, const char *wrong)
@@ -94,9 +103,9 @@ HPI_INLINE int hpi_flags(int64_t given, int allowed, int rivals, const char *wro
 
 #define HPI_FLAGS(given, allowed, rivals, wrong) hpi_flags((given) | 0, allowed, rivals, HPI_SITE ": " wrong)
 
-/** Starts a function that kernels call. It may take an hp_group, an hp_team, both or neither. It is always inlined,
- *  so it cannot be recursive or have its address taken. */
-#define HP_FUNCTION HPI_FUNCTION
+/** Starts a function that kernels call. It may take an hp_group, an hp_team, both or neither. It is inlined, unless it
+ *  is large and has several calls. It cannot be recursive or have its address taken. */
+#define HP_FUNCTION HPI_INLINED_OR_CALLED(FUNCTION, FUNCTION_CALL)
 
 /** hp_local T name[N]; is memory that a group's items share. It stands at group scope in any function, takes no
  *  initialiser, and is undefined at each entry to its block. */

@@ -14,7 +14,10 @@
 #define HPI_TUNED_FOR_AMD 0
 #define HPI_NOTE(hook, ...) ((void)0)
 
+#include <hipar/detail/faults.h>
+
 void hpi_raise(const char *text);
+void hpi_raise_at(const char *text, hpi_stray stray);
 
 /* Each of these opens a scope, as in for (marker; hpi_going;) statement. After the group come the bounds. */
 void hpi_lint_phase(const char *form, ...);

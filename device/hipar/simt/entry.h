@@ -11,13 +11,18 @@
 #include <hipar/simt/drive/scan.h>
 #include <hipar/simt/drive/segments.h>
 #include <hipar/simt/drive/select.h>
+#include <hipar/simt/mappings.h>
 
 #define HPI_GIVEN(name) name
+#define HPI_LIST_ROOM(shape) shape.nx
 #define HPI_GIVEN_POINTER(name) hpi_mapping.pointer(name)
-#define HPI_GIVEN_SHAPE(name) hpi_mapping.shape(name)
+#define HPI_GIVEN_SHAPE(name, T) hpi_mapping.shape(name)
 #define HPI_FETCHED(T, flags, its_shape) \
-    hpi_fetch_tile<(flags) == HPI_READS, sizeof(T)>(hpi_tile, HPI_GIVEN_SHAPE(its_shape));
+    hpi_fetch_tile<(flags) == HPI_READS, sizeof(T)>(hpi_tile, HPI_GIVEN_SHAPE(its_shape, T));
 #define HPI_DYNAMIC_LOCAL(offset) (hpi_dynamic_local() + (offset))
+#define HPI_BODY_START \
+    template <int hpi_cells, int... hpi_group_shape> \
+    HPI_INLINE HPI_FOR_USERS
 #define HPI_HEAD_GROUP(g, ...) HPI_UNUSED const hp_group g
 #define HPI_PARTS(k, ...) , HPI_UNUSED const decltype(hpi_links_##k(*(hpi_partial_##k *)16)) hpi_links
 
@@ -30,7 +35,10 @@
 #define HPI_EXTRA_SEGMENTS(segment, I) , hpi_ragged, (I)0
 #define HPI_REFERRED_PARAMETER(choices, T, qualifier, name, ...) HPI_GIVE(, HPI_UNUSED T qualifier choices const &name)
 #define HPI_AHEAD_PARAMETER(k, T, qualifier, name, about, text, parameter, ...) ~, HPI_3RD(__VA_ARGS__, (), ())
-#define HPI_CHOICES(k, ...) (hpi_carried_##k, __restrict__, HPI_BY_FORM(HPI_WRITTEN, __VA_ARGS__))
+#define HPI_HANDED_PARAMETER(k, T, qualifier, name, about, ...) HPI_GIVE(, HPI_HAND about (name))
+#define HPI_HAND(kind, flags, number, T) HPI_2ND(HPI_HAND_##kind(T), )
+#define HPI_HAND_HPI_SHAPE(T) ~, hpi_widened<alignof(T)>
+#define HPI_CHOICES(Shape, ...) (Shape, __restrict__, HPI_BY_FORM(HPI_WRITTEN, __VA_ARGS__))
 
 /* Each gives define(way, entry point, kernel, items...) for a form's further ways. */
 #define HPI_MORE_WAYS_GROUP(...) HPI_NOTHING
@@ -45,6 +53,12 @@
 #define HPI_LINKS_KEPT(k, T, name) HPI_GIVE(HPI_LINK(name, hpi_parts.name))
 #define HPI_KEEP(output) (*((void)output, HPI_PART(hpi_keeps) = true, &HPI_PART(hpi_kept)))
 /* clang-format on */
+
+template <int64_t Unit, class Carried>
+HPI_INLINE hpi_mapped_shape hpi_widened(const Carried &carried)
+{
+    return {carried, Unit};
+}
 
 HPI_INLINE const hpi_nest &hpi_nest_in(const hpi_nested_launch &head)
 {
@@ -65,8 +79,13 @@ HPI_INLINE void hpi_drive(const Head &head, const Body &mapped, [[maybe_unused]]
     [[maybe_unused]] const auto body = [&](typename Facts::partial &parts, const auto &...leading)
                                            HPI_ALWAYS { mapped(hpi_known<>{}, parts, leading...); };
     if constexpr (Way != HPI_BY_STRETCH) {
-        if constexpr (Way == HPI_BY_VECTOR ? Facts::has_vectors : Facts::has_tiles)
-            hpi_drive_nest<Facts, Way>(head.launch, nest, mapped, fetch, rest...);
+        /* A compiler optimises the tile again at each call that it is inlined through, so this one is direct. */
+        [[maybe_unused]] typename Facts::partial none;
+        if constexpr (HPI_BUILDS(Facts::traits, Way) && Facts::folds)
+            hpi_reduce_nest<Facts, Way>(head.launch, nest, mapped, fetch, rest...);
+        else if constexpr (HPI_BUILDS(Facts::traits, Way))
+            hpi_tile_walk<Facts, Way, Body, Fetch>{nest, mapped, fetch, none}.run(
+                hpi_thread_in(hpi_grid_index(head.launch, 0)));
     } else if constexpr (Facts::form == HPI_FORM_GROUP) {
         hpi_drive_groups<Facts>(head.launch, nest, body, rest...);
     } else if constexpr (Facts::form == HPI_FORM_RANGE) {
@@ -87,10 +106,15 @@ constexpr HPI_DEVICE int hpi_items_to_plan_for(int way)
     return way == HPI_BY_VECTOR && Facts::dimensions > 1 ? HPI_VECTOR_RESIDENT_THREADS : Facts::x * Facts::y * Facts::z;
 }
 
+/* A bound on the groups is for the kernel's own shape, and so not for the vectors' plan. */
 template <class Facts>
-constexpr HPI_DEVICE int hpi_groups_to_keep(int asked)
+constexpr HPI_DEVICE int hpi_groups_to_keep(int way, int asked)
 {
     constexpr size_t partial_bytes = sizeof(typename Facts::partial);
+    if (!HPI_BUILDS(Facts::traits, way))
+        return 0;
+    if (way == HPI_BY_VECTOR && Facts::dimensions > 1)
+        return asked * HPI_FORM_ITEMS / HPI_VECTOR_RESIDENT_THREADS;
     if (asked || partial_bytes > 8 || (Facts::form != HPI_FORM_SEGMENTS && Facts::form != HPI_FORM_SCAN))
         return asked;
     return Facts::form == HPI_FORM_SEGMENTS ? HPI_SEGMENT_RESIDENT_GROUPS : HPI_SCAN_RESIDENT_GROUPS;
@@ -115,15 +139,19 @@ using namespace hpi_kernels;
 
 #define HPI_CALL_WAYS(ways, ...) ways(__VA_ARGS__)
 #define HPI_DEFINE_WAY(way, entry, k, ...) \
-    HPI_ENTRY(entry, hpi_items_to_plan_for<hpi_facts_##k>(way), hpi_groups_to_keep<hpi_facts_##k>(hpi_resident_##k)) \
-    (const hpi_lead_##k hpi_head HPI_EACH(HPI_DECLARED, HPI_CHOICES(k, __VA_ARGS__), __VA_ARGS__)) \
+    HPI_ENTRY(entry, hpi_items_to_plan_for<hpi_facts_##k>(way), \
+              hpi_groups_to_keep<hpi_facts_##k>(way, hpi_resident_##k)) \
+    (const hpi_lead_##k hpi_head HPI_EACH(HPI_DECLARED, HPI_CHOICES(hpi_carried_##k, __VA_ARGS__), __VA_ARGS__)) \
     { \
         HPI_OPEN_GATE(hpi_head.launch); \
+        if (!HPI_BUILDS(hpi_traits_##k, way)) \
+            return; \
+        hpi_expose_written(hpi_head HPI_EACH(HPI_PASSED, k, __VA_ARGS__)); \
         if (!(false HPI_EACH(HPI_HAS_COPIES, k, __VA_ARGS__)) || hpi_head.launch.pass != HPI_PASS_RUN) \
-            return hpi_work_of_##k<way, false>(hpi_head HPI_EACH(HPI_PASSED, k, __VA_ARGS__)); \
+            return hpi_work_of_##k<way, false>(hpi_head HPI_EACH(HPI_HANDED, k, __VA_ARGS__)); \
         HPI_EACH(HPI_TENDED, false, __VA_ARGS__) \
         hpi_barrier(hpi_facts_##k::site); \
-        hpi_work_of_##k<way, hpi_tallies_##k != 0>(hpi_head HPI_EACH(HPI_PASSED, k, __VA_ARGS__)); \
+        hpi_work_of_##k<way, hpi_tallies_##k != 0>(hpi_head HPI_EACH(HPI_HANDED, k, __VA_ARGS__)); \
         hpi_barrier(hpi_facts_##k::site); \
         HPI_EACH(HPI_TENDED, true, __VA_ARGS__) \
     } \
@@ -132,6 +160,7 @@ using namespace hpi_kernels;
 #define HPI_KERNEL(k, ...) \
     HPI_NAME(k) \
     HPI_DEFINE_TYPES(k, __VA_ARGS__) \
+    HPI_DEFINE_MAPPINGS(k, __VA_ARGS__) \
     HPI_INLINE auto hpi_links_##k(HPI_UNUSED hpi_partial_##k &hpi_parts) \
         ->decltype(0 HPI_EACH(HPI_LINKS, k, __VA_ARGS__)) \
     { \
@@ -142,9 +171,8 @@ using namespace hpi_kernels;
         static constexpr int form = hpi_form_##k, dimensions = hpi_dimensions_##k; \
         static constexpr int x = hpi_x_##k, y = hpi_y_##k, z = hpi_z_##k; \
         static constexpr int cover_x = hpi_cover_x_##k, cover_y = hpi_cover_y_##k, cover_z = hpi_cover_z_##k; \
-        static constexpr int packing = hpi_packing_##k; \
-        static constexpr bool folds = hpi_scratch_##k != 0, has_tiles = hpi_has_tiles_##k != 0, \
-                              has_vectors = hpi_has_vectors_##k != 0; \
+        static constexpr int packing = hpi_packing_##k, traits = hpi_traits_##k; \
+        static constexpr bool folds = hpi_scratch_##k != 0, has_tiles = (traits & HPI_HAS_TILES) != 0; \
         static constexpr const char *site = HPI_SITE; \
         static HPI_METHOD partial identity() \
         { \
@@ -155,26 +183,29 @@ using namespace hpi_kernels;
             return hpi_fold_##k(a, b); \
         } \
     }; \
-    HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__); \
+    HPI_BODY_START HPI_BODY_HEAD(k, __VA_ARGS__); \
     template <int Way, bool HasCopies> \
     HPI_INLINE void hpi_work_of_##k( \
-        const hpi_lead_##k &hpi_head HPI_EACH(HPI_REFERRED, HPI_CHOICES(k, __VA_ARGS__), __VA_ARGS__)) \
+        const hpi_lead_##k &hpi_head HPI_EACH(HPI_REFERRED, HPI_CHOICES(hpi_mapped_shape, __VA_ARGS__), __VA_ARGS__)) \
     { \
+        HPI_EACH(HPI_WATCHED, k, __VA_ARGS__) \
         hpi_drive<hpi_facts_##k, Way>( \
             hpi_head, \
             [&](HPI_UNUSED const auto &hpi_mapping, HPI_UNUSED hpi_partial_##k &hpi_parts, const auto &...hpi_leading) \
                 HPI_ALWAYS { \
-                    hpi_body_##k(hpi_leading... HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__), hpi_links_##k(hpi_parts)); \
+                    hpi_body_##k<hpi_plain_t<decltype(hpi_mapping)>::cells>( \
+                        hpi_leading... HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__), hpi_links_##k(hpi_parts)); \
                 }, \
             [&](HPI_UNUSED const auto &hpi_mapping, HPI_UNUSED const auto &hpi_tile) \
                 HPI_ALWAYS { HPI_EACH(HPI_AHEAD, k, __VA_ARGS__) }, \
             [&](HPI_UNUSED int64_t hpi_index, HPI_UNUSED const hpi_partial_##k &hpi_before, \
                 HPI_UNUSED const hpi_partial_##k &hpi_after) \
                 HPI_ALWAYS { HPI_EACH(HPI_STORE, k, __VA_ARGS__) } HPI_BY_FORM(HPI_EXTRA, __VA_ARGS__)); \
+        HPI_EACH(HPI_REPORTED, k, __VA_ARGS__) \
     } \
     HPI_DEFINE_WAY(HPI_BY_STRETCH, hpi_entry_##k, k, __VA_ARGS__) \
     HPI_CALL_WAYS(HPI_BY_FORM(HPI_MORE_WAYS, __VA_ARGS__), HPI_DEFINE_WAY, k, __VA_ARGS__) \
     HPI_EXPORT(k, __VA_ARGS__) \
-    HP_FUNCTION HPI_BODY_HEAD(k, __VA_ARGS__)
+    HPI_BODY_START HPI_BODY_HEAD(k, __VA_ARGS__)
 
 #endif

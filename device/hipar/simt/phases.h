@@ -28,6 +28,9 @@ struct hpi_group {
 #define HPI_FUNCTION \
     template <int... hpi_group_shape, int... hpi_team_shape> \
     HPI_INLINE HPI_FOR_USERS
+#define HPI_FUNCTION_CALL \
+    template <int... hpi_group_shape, int... hpi_team_shape> \
+    HPI_CALLED
 #define HPI_MAY_HAVE_SHAPE(g, x, y, z) hpi_may_have_shape<x, y, z>(g)
 
 template <int Wide, int High, int Deep, int SizeX, int SizeY, int SizeZ, int Team>

@@ -9,11 +9,13 @@
  *   hpi_wave_unlike                            the same for the lanes whose `bits` differ from this one's in `bit`
  *   hpi_wave_is_whole                          whether all of a wave's lanes are here together; it may always say no
  *   hpi_fence, hpi_relaxed<HPI_OP>             a sequentially consistent fence, and an atomic with no order
+ *   hpi_read_afresh, hpi_expose                what a GPU's compiler needs after an acquire, and of a written pointer
  *   HPI_USERS_RELAXED<HPI_OP>                  the same on a user's memory, which may be the host's
  *   hpi_copy_start, _commit, _wait             copies of 4, 8 or 16 aligned bytes that end at this thread's later wait
  *   hpi_matrix_unit_for<T>, hpi_matrix_step    the matrix instruction for a type, if any, and one for a whole wave
  *   hpi_await_pass                             what a kernel of several passes does first, as passes.h lays down
- *   HPI_OPEN_GATE, hpi_raise, hpi_print_now    faults and printed lines, from any function
+ *   HPI_OPEN_GATE, hpi_raise, hpi_raise_at     faults, from any function
+ *   hpi_print_now                              printed lines, likewise
  *   HPI_TUNED_FOR_AMD                          whether drivers take the forms that suit AMD's compiler and addressing
  *   HPI_OPAQUE                                 hides how a word was computed, from a compiler that would redo that
  *   HPI_CHECKS, HPI_NOTE                       whether this is the check device, and what it is told

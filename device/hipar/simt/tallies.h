@@ -53,30 +53,76 @@ HPI_INLINE void hpi_tally_at(hpi_tally tally, Type *first, hpi_spot spot, hpi_pl
                      term, HP_SCOPE_GROUP);
 }
 
-HPI_INLINE void hpi_step_along(unsigned &offset, bool &inside, int64_t index, int64_t origin, int64_t count,
-                               int64_t step)
+/* How far past an array's origin a thread's indices have gone, along each axis that it gives. Keeping a maximum costs
+ * no more than keeping a flag, and needs no branch. An array with copies is small, and has the narrow ones. */
+struct hpi_farthest {
+    unsigned narrow[HP_MAX_RANK];
+    uint64_t wide[HP_MAX_RANK];
+};
+
+/* A term's way into a copy. `strayed` tells of what `farthest` does not. */
+template <int Given>
+struct hpi_copy_walk {
+    hpi_farthest &farthest;
+    unsigned offset = 0;
+    bool inside = true, strayed = false;
+
+    template <int Axis>
+    HPI_METHOD void step(int64_t index, int64_t origin, int64_t count, int64_t step)
+    {
+        const unsigned skipped = (unsigned)index - (unsigned)origin;
+        const bool fits = index == (int)index;
+        inside = fits && skipped < (unsigned)(inside ? count : 0);
+        offset += skipped * (unsigned)step;
+        if constexpr (Axis < Given) {
+            farthest.narrow[Axis] = hp_max(farthest.narrow[Axis], fits ? skipped : 0u);
+            strayed |= !fits;
+        } else {
+            strayed = !inside;
+        }
+    }
+};
+
+/* An array that has copies is near index zero. A stray term goes to a cell past their end. */
+template <int Given>
+HPI_INLINE hpi_spot hpi_spot_in(hpi_tally tally, const hp_shape &s, int bytes, int &strayed,
+                                const int64_t (&at)[HP_MAX_RANK])
 {
-    const unsigned skipped = (unsigned)index - (unsigned)origin;
-    inside &= index == (int)index && skipped < (unsigned)count;
-    offset += skipped * (unsigned)step;
+    if (!tally.has_copy) {
+        const hpi_spot spot = hpi_spot_of(s, bytes, at[0], at[1], at[2], at[3], at[4], at[5]);
+        HPI_UNROLL
+        for (int d = 0; d < Given; ++d)
+            tally.farthest->wide[d] = hp_max(tally.farthest->wide[d], (uint64_t)at[d] - (uint64_t)s.origin[d]);
+        strayed |= !spot.inside;
+        return spot;
+    }
+    hpi_copy_walk<Given> walk{*tally.farthest};
+    walk.template step<5>(at[5], s.origin[5], s.outer[2], s.outer_bytes[2] / bytes);
+    walk.template step<4>(at[4], s.origin[4], s.outer[1], s.outer_bytes[1] / bytes);
+    walk.template step<3>(at[3], s.origin[3], s.outer[0], s.outer_bytes[0] / bytes);
+    walk.template step<2>(at[2], s.origin[2], s.nz, s.slice_bytes / bytes);
+    walk.template step<1>(at[1], s.origin[1], s.ny, s.row_bytes / bytes);
+    HPI_OPAQUE(walk.offset); /* or else nvcc sums the other axes again for each term */
+    walk.template step<0>(at[0], s.origin[0], s.nx, 1);
+    strayed |= walk.strayed;
+    return {walk.inside ? walk.offset : tally.span, walk.inside};
 }
 
-/* An array that has copies is small, and near index zero. A stray term goes to a cell past their end. */
-HPI_INLINE hpi_spot hpi_spot_in(hpi_tally tally, const hp_shape &s, int bytes, int64_t x, int64_t y, int64_t z,
-                                int64_t a, int64_t b, int64_t c)
+/* Once a thread has run its bodies. An axis that it never left the origin of has nothing to tell. */
+HPI_INLINE void hpi_report_farthest(const hpi_farthest &farthest, const hp_shape &s, const char *outside)
 {
-    if (!tally.has_copy)
-        return hpi_spot_of(s, bytes, x, y, z, a, b, c);
-    unsigned offset = 0;
-    bool inside = true;
-    hpi_step_along(offset, inside, c, s.origin[5], s.outer[2], s.outer_bytes[2] / bytes);
-    hpi_step_along(offset, inside, b, s.origin[4], s.outer[1], s.outer_bytes[1] / bytes);
-    hpi_step_along(offset, inside, a, s.origin[3], s.outer[0], s.outer_bytes[0] / bytes);
-    hpi_step_along(offset, inside, z, s.origin[2], s.nz, s.slice_bytes / bytes);
-    hpi_step_along(offset, inside, y, s.origin[1], s.ny, s.row_bytes / bytes);
-    HPI_OPAQUE(offset); /* or else nvcc sums the other axes again for each term */
-    hpi_step_along(offset, inside, x, s.origin[0], inside ? s.nx : 0, 1);
-    return {inside ? offset : tally.span, inside};
+    const int64_t count[] = {s.nx, s.ny, s.nz, s.outer[0], s.outer[1], s.outer[2]};
+    hpi_stray found = hpi_stray_of(0, 0, 0, -1);
+    HPI_UNROLL
+    for (int d = HP_MAX_RANK - 1; d >= 0; --d) {
+        if (farthest.narrow[d])
+            found = hpi_stray_along(found, (int)(farthest.narrow[d] + (unsigned)s.origin[d]), s.origin[d], count[d], d);
+        if (farthest.wide[d])
+            found =
+                hpi_stray_along(found, (int64_t)(farthest.wide[d] + (uint64_t)s.origin[d]), s.origin[d], count[d], d);
+    }
+    if (found.axis >= 0)
+        hpi_raise_at(outside, found);
 }
 
 template <bool Folds, class Type>
@@ -134,27 +180,32 @@ HPI_INLINE Type *hpi_first_of(Type *array, const hp_shape &shape)
     return HPI_MOVED(array, hpi_bytes_to_origin(shape, sizeof(Type)));
 }
 
-/* A GPU leaves the report to the launch's last pass. */
-template <class Type>
-HPI_INLINE void hpi_reduce_at(hpi_tally tally, Type *array, const hp_shape &shape, hpi_spot spot,
-                              hpi_plain_t<Type> term, int &strayed, const char *outside)
+/* A GPU leaves the report to the thread's end, or else to the launch's last pass. */
+template <int Given, class Type>
+HPI_INLINE void hpi_reduce_at(hpi_tally tally, Type *array, const hp_shape &shape, int &strayed, const char *outside,
+                              hpi_plain_t<Type> term, int64_t x, int64_t y, int64_t z, int64_t a, int64_t b, int64_t c)
 {
-    if (HPI_CHECKS)
-        hpi_holds(spot.inside, outside);
-    strayed |= !spot.inside;
+    const hpi_spot spot = hpi_spot_in<Given>(tally, shape, sizeof(Type), strayed, {x, y, z, a, b, c});
+    HPI_NOTE(indices, shape, Given);
+    if (HPI_CHECKS && !spot.inside)
+        hpi_raise_at(outside, hpi_stray_in(shape, x, y, z, a, b, c));
     hpi_tally_at(tally, hpi_first_of(array, shape), spot, term, outside);
 }
 
 /* clang-format off */
-#define HPI_GIVEN_TALLY(copies, op) hpi_tally{hpi_dynamic_local() + copies.offset, op, (int)copies.shift, (unsigned)copies.span, HasCopies}
+#define HPI_GIVEN_TALLY(name, op) \
+    hpi_tally{hpi_dynamic_local() + hpi_copies_of_##name.offset, op, (int)hpi_copies_of_##name.shift, \
+              (unsigned)hpi_copies_of_##name.span, HasCopies, &hpi_farthest_in_##name}
 #define HPI_HAS_COPIES_TALLY(k, op, T, name) HPI_GIVE(|| hpi_copies_of_##name.span)
 #define HPI_TENDED_TALLY(folds, op, T, name) \
-    HPI_GIVE(hpi_tend_copies<folds>(hpi_copies_of_##name, op, hpi_first_of(name, hpi_shape_of_##name));)
+    HPI_GIVE(hpi_tend_copies<folds>(hpi_copies_of_##name, op, hpi_first_of(name, hpi_widened<alignof(T)>(hpi_shape_of_##name)));)
+#define HPI_WATCHED_TALLY(k, op, T, name) HPI_GIVE(hpi_farthest hpi_farthest_in_##name = {};)
+#define HPI_REPORTED_TALLY(k, op, T, name) \
+    HPI_GIVE(hpi_report_farthest(hpi_farthest_in_##name, hpi_shape_of_##name, HPI_SITE ": " #k HPI_STRAYED(name));)
 /* clang-format on */
 
-#define HPI_REDUCE_AT(name, outside, value, ...) \
-    hpi_reduce_at(hpi_tally_of_##name, hpi_tallied_##name, hpi_shape_of_##name, \
-                  hpi_spot_in(hpi_tally_of_##name, hpi_shape_of_##name, sizeof *hpi_tallied_##name, __VA_ARGS__), \
-                  value, HPI_PART(hpi_strayed_from_##name), outside)
+#define HPI_REDUCE_AT(name, outside, ...) \
+    hpi_reduce_at<HPI_2ND outside>(hpi_tally_of_##name, hpi_tallied_##name, hpi_shape_of_##name.whole, \
+                                   HPI_PART(hpi_strayed_from_##name), HPI_1ST outside, __VA_ARGS__)
 
 #endif

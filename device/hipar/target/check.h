@@ -1,5 +1,5 @@
 /* The primitives of simt/ for the check device, where a thread is a fiber of the plugin. The compiler reports each
- * access to check_hooks.h; HPI_NOTE tells the plugin what simt/ is doing. */
+ * access to the hooks that every image holds; HPI_NOTE tells the plugin what simt/ is doing. */
 #ifndef HIPAR_TARGET_CHECK_H
 #define HIPAR_TARGET_CHECK_H
 
@@ -17,6 +17,7 @@
 #define HPI_FOR_USERS __attribute__((always_inline))
 #define HPI_METHOD inline
 #define HPI_INLINE [[maybe_unused]] static inline
+#define HPI_CALLED HPI_INLINE
 #define HPI_DEVICE
 #define HPI_LOCAL_STORAGE static __attribute__((aligned(HPI_CHECK_SLOT_BYTES)))
 #define HPI_CHECKS 1
@@ -44,6 +45,8 @@ extern "C" __attribute__((visibility("hidden"))) hpi_check_state hpi_checking;
         hpi_note_local_begin(&hpi_entered, HPI_SITE); \
     } \
     HPI_LOCAL_STORAGE
+
+#include <hipar/detail/faults.h>
 
 struct alignas(16) hpi_wide {
     unsigned words[4];
@@ -77,6 +80,13 @@ HPI_PRIMITIVE char *hpi_dynamic_local()
 HPI_PRIMITIVE void hpi_raise(const char *text)
 {
     hpi_check->raise(text);
+}
+
+HPI_PRIMITIVE void hpi_raise_at(const char *text, hpi_stray stray)
+{
+    char whole[HPI_FAULT_TEXT];
+    hpi_write_stray(whole, text, stray);
+    hpi_check->raise(whole);
 }
 
 HPI_PRIMITIVE void hpi_open_gate(const hpi_launch &launch)
@@ -294,9 +304,19 @@ HPI_PRIMITIVE void hpi_note_bad_segment(int64_t segment, int64_t start, int64_t 
     hpi_check->bad_segment(HPI_FRAME, segment, start, end, entries);
 }
 
-HPI_PRIMITIVE void hpi_note_element(const void *base, const hp_shape &shape, int64_t x, int64_t y, int64_t z, int64_t a,
-                                    int64_t b, int64_t c, int64_t element_bytes)
+HPI_PRIMITIVE void hpi_note_indices(const hp_shape &shape, int given)
 {
+    const int64_t size[] = {shape.nx, shape.ny, shape.nz, shape.outer[0], shape.outer[1], shape.outer[2]};
+    for (int d = given; d < HP_MAX_RANK; d++)
+        if (size[d] > 1)
+            return hpi_check->fault(HPI_FRAME,
+                                    "gives an array too few indices; only an axis of one cell may be left out");
+}
+
+HPI_PRIMITIVE void hpi_note_element(const void *base, const hp_shape &shape, int64_t x, int64_t y, int64_t z, int64_t a,
+                                    int64_t b, int64_t c, int64_t element_bytes, int given = HP_MAX_RANK)
+{
+    hpi_note_indices(shape, given);
     const int64_t at[] = {x, y, z, a, b, c};
     const int64_t size[] = {shape.nx, shape.ny, shape.nz, shape.outer[0], shape.outer[1], shape.outer[2]};
     int bad = 0;

@@ -8,6 +8,7 @@
 #define HPI_FOR_USERS
 #define HPI_METHOD __device__ inline HPI_ALWAYS
 #define HPI_INLINE [[maybe_unused]] static HPI_METHOD
+#define HPI_CALLED [[maybe_unused]] static __device__ __attribute__((noinline))
 #define HPI_DEVICE __host__ __device__
 #define HPI_LOCAL_STORAGE __shared__ __attribute__((aligned(16)))
 #define HPI_LOCAL_VARIABLE HPI_LOCAL_STORAGE
@@ -60,7 +61,7 @@ HPI_INLINE char *hpi_dynamic_local()
         HPI_CALL_WAYS(HPI_BY_FORM(HPI_MORE_WAYS, __VA_ARGS__), HPI_FIND_WAY, k, ~) \
         return hpi_function_of((const void *)hpi_entry_##k); \
     } \
-    static const hpi_native hpi_native_##k = {HPI_VENDOR, [] { return hpi_look_up_##k(0); }, hpi_look_up_##k}; \
+    static const hpi_native hpi_native_##k = {HPI_VENDOR, hpi_look_up_##k}; \
     HPI_DEFINE_OBJECTS(k, hpi_signature_##k, nullptr, (nullptr), &hpi_native_##k)
 #endif
 

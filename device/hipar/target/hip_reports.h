@@ -3,23 +3,38 @@
 #ifndef HIPAR_TARGET_HIP_REPORTS_H
 #define HIPAR_TARGET_HIP_REPORTS_H
 
-HPI_REPORTER void hpi_report(hpi_fault_gate *gate, const char *text)
+#include <hipar/detail/faults.h>
+
+/* Only the first thread to claim the record writes it. */
+template <class Write>
+HPI_INLINE void hpi_fill_record(hpi_fault_gate *gate, const Write &write)
 {
     if (hpi_relaxed<HPI_OP_EXCHANGE>(&gate->claimed, 1u, 0u, HPI_AT_DEVICE))
         return;
     hpi_fault *const record = gate->record;
-    int length = 0;
-    HPI_NO_UNROLL
-    for (; length < HPI_FAULT_TEXT - 1 && text[length]; ++length)
-        record->text[length] = text[length];
-    record->text[length] = 0;
+    write(record->text);
     hpi_fence(HPI_AT_SYSTEM);
     hpi_relaxed<HPI_OP_STORE>(&record->raised, 1u, 0u, HPI_AT_SYSTEM);
+}
+
+HPI_REPORTER void hpi_report(hpi_fault_gate *gate, const char *text)
+{
+    hpi_fill_record(gate, [&](char *to) HPI_ALWAYS { hpi_write_words(to, 0, text); });
+}
+
+HPI_REPORTER void hpi_report_stray(hpi_fault_gate *gate, const char *text, hpi_stray stray)
+{
+    hpi_fill_record(gate, [&](char *to) HPI_ALWAYS { hpi_write_stray(to, text, stray); });
 }
 
 HPI_INLINE void hpi_raise(const char *text)
 {
     hpi_report(hpi_gate(), text);
+}
+
+HPI_INLINE void hpi_raise_at(const char *text, hpi_stray stray)
+{
+    hpi_report_stray(hpi_gate(), text, stray);
 }
 
 /* Copies `text`, as far as `most` characters, and a NUL to `to` + `at`, or only counts. Gives the next place. */

@@ -47,6 +47,10 @@ enum {
 #define HPI_TILE_WIDTH(way) ((way) == HPI_BY_CELL ? 256 : 64)
 
 enum {
+    /* Columns and vectors are built for a body of up to this `size`, and three axes of floats take vectors from this
+     * many `loads` on; facts.h has both. */
+    HPI_LIGHT_SIZE = 400,
+    HPI_MANY_LOADS = 12,
     /* A body is light if one cell, and a column, take no more registers: half of a compute unit's threads then fit. */
     HPI_NVIDIA_LIGHT_REGISTERS = 64,
     /* On gfx90a and gfx942, five of a SIMD's eight waves then fit. */

@@ -33,6 +33,21 @@ HP_FUNCTION void KEYED(count_tile)(hp_group g, unsigned *counts, const KEY *keys
             hp_atomic_store(&counts[sizeof(KEY) * HPI_RADIX * COPIES], 1u, HP_SCOPE_GROUP);
 }
 
+HP_FUNCTION int64_t KEYED(as_signed)(KEY key)
+{
+    return sizeof key == 4 ? (int32_t)key : (int64_t)key;
+}
+
+HP_FUNCTION void KEYED(report_stray)(const KEY *keys, int64_t at, int64_t end, const hpi_digits *digits)
+{
+    HPI_NO_UNROLL
+    while (at + 1 < end && KEYED(in_order)(keys[at], digits) <= (KEY)digits->most)
+        at++;
+    const KEY first_cell = keys[at] - KEYED(in_order)(keys[at], digits);
+    hpi_raise_at("hp_cells_bin: an item's cell is before the first, or past the last one that the offsets have",
+                 hpi_stray_of(KEYED(as_signed)(keys[at]), KEYED(as_signed)(first_cell), (int64_t)digits->most + 1, -1));
+}
+
 /* Each group takes an equal run of the tiles, which has fewer than 2^32 keys. */
 HP_KERNEL(KEYED(hpi_count_digits), HP_GROUP(g, HPI_COUNT_ITEMS), HP_INOUT(uint64_t, board), HP_IN(KEY, keys),
           HP_VALUE(hpi_digits, digits))
@@ -51,7 +66,7 @@ HP_KERNEL(KEYED(hpi_count_digits), HP_GROUP(g, HPI_COUNT_ITEMS), HP_INOUT(uint64
     }
     hp_once_nowait(g)
         if (counts[sizeof(KEY) * HPI_RADIX * COPIES])
-            hpi_raise("hp_cells_bin: an item's cell is before the first, or past the last one that the offsets have");
+            KEYED(report_stray)(keys, hp_group_id(g, 0) * share, end, &digits);
     hp_for_each_nowait(g, bin, digits.passes * HPI_RADIX) {
         unsigned sum = 0;
         for (int copy = 0; copy < COPIES; copy++)

@@ -10,3 +10,11 @@ target_link_libraries(hipar-check PRIVATE Boost::context Threads::Threads ${CMAK
 target_link_options(hipar-check PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(hipar-check PROPERTIES PREFIX "" INSTALL_RPATH "" BUILD_WITH_INSTALL_RPATH ON)
 hipar_private_file(hipar-check)
+
+# hipar-cc links this into each check image. Its frames must be plain, whatever the build's own options are.
+add_library(hipar-check-hooks STATIC image_hooks.cpp)
+target_include_directories(hipar-check-hooks PRIVATE ${PROJECT_SOURCE_DIR}/device)
+target_compile_options(hipar-check-hooks PRIVATE -O2 -g0 -fno-exceptions -fno-stack-protector -fno-sanitize=all -fno-lto)
+set_target_properties(hipar-check-hooks PROPERTIES PREFIX "" OUTPUT_NAME check-hooks
+                      ARCHIVE_OUTPUT_DIRECTORY "$<1:${HIPAR_PLUGIN_DIR}>")
+install(TARGETS hipar-check-hooks ARCHIVE DESTINATION lib/hipar)

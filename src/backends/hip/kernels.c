@@ -106,7 +106,7 @@ static hipError_t find_entry(int device, const gpu_module *module, const char *s
     hipFunction_t entry = NULL;
     if (module)
         HPI_HIP_TRY(hipModuleGetFunction(&entry, module->handle, symbol));
-    void *found = module ? (void *)entry : (void *)(way ? native->find_way((int)way) : native->find());
+    void *found = module ? (void *)entry : (void *)native->find((int)way);
     if (!found)
         return hipErrorInvalidDeviceFunction;
     return hpi_vendor_ready(found, !module, hpi_gpus[device].local_bytes, function, limits);

@@ -6,7 +6,7 @@
 static const int *run(hp_queue *queue, const hp_kernel *kernel, hp_status expected)
 {
     hp_buffer *in = counting_buffer(queue), *out = test_buffer(queue, BYTES, NULL);
-    CHECK_OK(hp_launch(queue, kernel, hp_elements(N), in, out, unwritten_buffer(queue, BYTES)));
+    CHECK_OK(hp_launch(queue, kernel, hp_elements(N, 1), in, out, unwritten_buffer(queue, BYTES)));
     CHECK_STATUS(hp_queue_wait(queue), expected);
     return test_read(queue, out, BYTES);
 }

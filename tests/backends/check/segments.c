@@ -91,7 +91,7 @@ CHECK_TEST(segments, active_list_names_no_segment)
     CHECK_OK(hp_segments_set_active(segments, INTS(queue, 2, 0, 3), ROWS, NULL));
     launch_sums(queue, segments);
     CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL,
-                 "the active list names a segment that does not exist (sum_rows");
+                 "the active list names a segment that does not exist: 3, where the indices are 0 to 2 (sum_rows");
     CHECK_OK(hp_segments_set_active(segments, INTS(queue, 2, 0, 1), ROWS, NULL));
     check_sums(queue, segments);
 }

@@ -75,21 +75,23 @@ area with_slip(area a, slip planted)
     return a;
 }
 
-#define BETWEEN(form, a, planted) \
-    ((planted) == AXIS_LEFT_OUT \
-         ? form((a).first[0], (a).first[0] + (a).count[0]) \
-         : form((a).first[0], (a).first[0] + (a).count[0], (a).first[1], (a).first[1] + (a).count[1]))
+#define RETURN_BETWEEN(form, a, planted) \
+    const area given = with_slip(a, planted); \
+    const int x = given.first[0], x_end = x + given.count[0], y = given.first[1], y_end = y + given.count[1]; \
+    if ((planted) == AXIS_LEFT_OUT) \
+        return form(x, x_end); \
+    if ((planted) == UNSIGNED_FIRST) \
+        return form((unsigned)x, x_end, (unsigned)y, y_end); \
+    return (planted) == REAL_END ? form(x, x_end - 1e-9, y, y_end) : form(x, x_end, y, y_end)
 
 hp_box box_of(area a, slip planted)
 {
-    a = with_slip(a, planted);
-    return BETWEEN(hp_box_between, a, planted);
+    RETURN_BETWEEN(hp_box_between, a, planted);
 }
 
 hp_range range_of(area a, slip planted)
 {
-    a = with_slip(a, planted);
-    return BETWEEN(hp_between, a, planted);
+    RETURN_BETWEEN(hp_between, a, planted);
 }
 
 void check_cells(field *f, area a, number type, const void *memory)
@@ -104,7 +106,7 @@ void check_cells(field *f, area a, number type, const void *memory)
 
 static hp_shape shape_of(area a)
 {
-    return BETWEEN(hp_shape_between, a, NO_SLIP);
+    return hp_shape_between(a.first[0], a.first[0] + a.count[0], a.first[1], a.first[1] + a.count[1]);
 }
 
 static void make_field(program *p, field *f, number type, area whole)

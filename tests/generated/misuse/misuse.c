@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STEPS = 8, USUAL_PROGRAMS = 6, MOST_SLIPS = 12 };
+enum { STEPS = 8, USUAL_PROGRAMS = 6, MOST_SLIPS = 16 };
 
 typedef struct step_kind {
     const char *name;
@@ -15,8 +15,7 @@ typedef struct step_kind {
 } step_kind;
 
 #define STEP(name) #name, name
-#define IN_BOUNDS FROM_ZERO, ONE_TOO_MANY, AXES_SWAPPED, AXIS_LEFT_OUT
-#define IN_RANGE FROM_ZERO, ONE_TOO_MANY, AXES_SWAPPED
+#define IN_BOUNDS FROM_ZERO, ONE_TOO_MANY, AXES_SWAPPED, AXIS_LEFT_OUT, UNSIGNED_FIRST, REAL_END
 #define IN_BYTES ELEMENTS_FOR_BYTES, ELEMENTS_FOR_OFFSET
 
 static const step_kind kinds[] = {
@@ -31,10 +30,10 @@ static const step_kind kinds[] = {
     {STEP(fill_box_view), true, {OTHER_TYPE, OTHER_SHAPE, IN_BOUNDS}},
     {STEP(edit_mapping), false, {TOO_EARLY, STILL_MAPPED, IN_A_RECORDING}},
     {STEP(edit_on_host), false, {TOO_EARLY}},
-    {STEP(shift), true, {OTHER_TYPE, OTHER_SHAPE, SAME_BUFFER, FRACTION, ONE_TOO_FEW, IN_RANGE}},
-    {STEP(sum), false, {OTHER_TYPE, OTHER_RESULT, IN_RANGE, IN_A_RECORDING}},
-    {STEP(count), false, {OTHER_TYPE, FROM_ZERO}},
-    {STEP(fill_ghosts), true, {NO_RULE, ONE_TOO_MANY, AXIS_LEFT_OUT}},
+    {STEP(shift), true, {OTHER_TYPE, OTHER_SHAPE, SAME_BUFFER, FRACTION, ONE_TOO_FEW, IN_BOUNDS}},
+    {STEP(sum), false, {OTHER_TYPE, OTHER_RESULT, IN_BOUNDS, IN_A_RECORDING}},
+    {STEP(count), false, {OTHER_TYPE, TOO_EARLY, FROM_ZERO, AXIS_LEFT_OUT, REAL_END}},
+    {STEP(fill_ghosts), true, {NO_RULE, ONE_TOO_MANY, AXIS_LEFT_OUT, UNSIGNED_FIRST, REAL_END}},
     {STEP(sort_row), true, {OTHER_TYPE, SAME_BUFFER, ONE_TOO_FEW, AXES_SWAPPED}},
 };
 enum { KINDS = sizeof kinds / sizeof *kinds };
@@ -44,7 +43,7 @@ static const char *const slip_names[SLIPS] = {
     NAMED(NO_SLIP),      NAMED(OTHER_TYPE),         NAMED(OTHER_RESULT),        NAMED(OTHER_SHAPE), NAMED(SAME_BUFFER),
     NAMED(FRACTION),     NAMED(ELEMENTS_FOR_BYTES), NAMED(ELEMENTS_FOR_OFFSET), NAMED(ONE_TOO_FEW), NAMED(NO_RULE),
     NAMED(TOO_EARLY),    NAMED(STILL_MAPPED),       NAMED(IN_A_RECORDING),      NAMED(FROM_ZERO),   NAMED(ONE_TOO_MANY),
-    NAMED(AXES_SWAPPED), NAMED(AXIS_LEFT_OUT)};
+    NAMED(AXES_SWAPPED), NAMED(AXIS_LEFT_OUT),      NAMED(UNSIGNED_FIRST),      NAMED(REAL_END)};
 
 typedef struct trial {
     program program;
@@ -163,7 +162,7 @@ TEST_ON_DEVICES(misuse, legal_sequences_raise_no_alarm_and_match_their_model)
 static bool needs_the_check_device(const step_kind *kind, slip planted)
 {
     if (kind->make == shift || kind->make == sum)
-        return !TEST_HAVE_LINT && (planted == OTHER_SHAPE || (planted >= FROM_ZERO && planted != AXIS_LEFT_OUT));
+        return !TEST_HAVE_LINT && (planted == OTHER_SHAPE || (planted >= FROM_ZERO && planted < AXIS_LEFT_OUT));
     return kind->make == edit_on_host;
 }
 

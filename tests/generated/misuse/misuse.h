@@ -34,6 +34,8 @@ typedef enum slip {
     ONE_TOO_MANY,
     AXES_SWAPPED,
     AXIS_LEFT_OUT,
+    UNSIGNED_FIRST,
+    REAL_END,
     SLIPS
 } slip;
 

@@ -1,4 +1,5 @@
 /* Loop nests of each rank and size of element. Those of several axes read the cell before their own. */
+#define HP_ALL_MAPPINGS
 #include "nests.h"
 
 #include <hipar/kernel.h>

@@ -1,4 +1,5 @@
-/* What AMD's assembly holds. HIPAR_TEST_PROCESSOR names another processor than gfx90a. */
+/* What AMD's assembly holds, and NVIDIA's where the same can go wrong. HIPAR_TEST_PROCESSOR names another processor
+ * than gfx90a. */
 #include "cc.h"
 
 #include <stdlib.h>
@@ -105,4 +106,124 @@ TEST(amd_code, the_device_scope_has_the_instruction_where_the_launch_vouches)
     if (strncmp(processor(), "gfx9", 4) == 0)
         CHECK_CONTAINS(assembly_of_atomics("double", "hp_atomic_add(x + it.x, 1);"), vouched, "global_atomic_add_f64",
                        "global_atomic_cmpswap");
+}
+
+TEST(amd_code, products_use_the_matrix_units)
+{
+    const char *assembly =
+        assembly_of("#define PRODUCT(name, T) HP_KERNEL(name, HP_GROUP(g, 64), HP_OUT(T, c), HP_IN(T, a)) \\\n"
+                    "    { hp_matrix_multiply(g, hp_packed(c, 16, 16), hp_packed(a, 16, 16), hp_packed(a, 16, 16)); }\n"
+                    "PRODUCT(in_float, float) PRODUCT(in_double, double)\n",
+                    "-w");
+    const bool has_units = strncmp(processor(), "gfx9", 4) == 0 && strcmp(processor(), "gfx90a") >= 0;
+    CHECK_EQ(strstr(assembly, "v_mfma_f32_16x16x4") != NULL, has_units);
+    CHECK_EQ(strstr(assembly, "v_mfma_f64_16x16x4") != NULL, has_units);
+}
+
+/* clang-format off */
+static const struct {
+    const char *type, *call;
+} acquires[] = {
+    {"int", "load(flag, HP_ACQUIRE)"},
+    {"int", "exchange(flag, 1, HP_ACQUIRE)"},
+    {"double", "add(flag, 1, HP_ACQUIRE)"},
+    {"int", "load(flag, HP_SEQ_CST)"},
+    {"double", "load(flag, HP_ACQUIRE | HP_SCOPE_SYSTEM)"},
+    {"int", "await(flag, 0, HP_ACQUIRE)"},
+    {"float", "exchange(flag, 1, HP_SEQ_CST)"},
+    {"int", "compare_exchange(flag, 0, 1, HP_ACQUIRE)"},
+    {"int", "compare_exchange(flag, 5, 1, HP_ACQUIRE)"}, /* of which the kernel goes on where it fails */
+    {"double", "compare_exchange(flag, 0, 1, HP_ACQ_REL)"},
+    {"int", "add(flag, 1, HP_ACQ_REL)"},
+    {"int", "add(flag, 1, HP_ACQUIRE | HP_SCOPE_GROUP)"},
+    {"int64_t", "add(flag, 1, HP_SEQ_CST | HP_SCOPE_SYSTEM)"},
+    {"float", "add(flag, 1, HP_ACQUIRE)"},
+    {"unsigned", "and(flag, 1, HP_ACQUIRE)"},
+    {"uint64_t", "or(flag, 1, HP_ACQUIRE)"},
+    {"int", "xor(flag, 1, HP_ACQUIRE)"},
+    {"int", "min(flag, 1, HP_ACQUIRE)"},
+    {"int64_t", "max(flag, 1, HP_ACQUIRE)"},
+    {"float", "min(flag, 1, HP_ACQUIRE)"},
+    {"double", "max(flag, 1, HP_ACQUIRE)"},
+    {"double", "nanmin(flag, 1, HP_ACQUIRE)"},
+    {"float", "nanmax(flag, 1, HP_ACQUIRE)"},
+};
+/* clang-format on */
+/* A loop nest has several entry points, and so is slow to compile. */
+enum { ACQUIRES = sizeof acquires / sizeof *acquires, IN_NESTS = 3 };
+
+/* Each read has an offset that nothing else has: 3108 bytes in an array that the kernel never stores to, and 3508 in
+ * one that it reads before the acquire too. */
+static const char *acquiring_kernels(int count, const char *head, const char *scope)
+{
+    const char *source = "";
+    for (int i = 0; i < count; i++)
+        source = test_format("%sHP_KERNEL(k%d, %s, HP_INOUT(%s, flag), HP_INOUT(int, theirs), HP_INOUT(int, ours))\n"
+                             "{ %s { const int old = ours[877];\n"
+                             "       if (hp_atomic_%s == 0) ours[0] = theirs[777] * ours[877] + old; } }\n",
+                             source, i, head, acquires[i].type, scope, acquires[i].call);
+    return source;
+}
+
+static char *between(const char *text, const char *start, const char *end)
+{
+    const char *from = strstr(text, start), *to = from ? strstr(from, end) : NULL;
+    CHECK(to);
+    return test_format("%.*s", (int)(to - from), from);
+}
+
+static void check_amd_acquires(int count, const char *head, const char *scope)
+{
+    const char *assembly = assembly_of(acquiring_kernels(count, head, scope), "-w");
+    for (int i = 0; i < count; i++) {
+        test_context("hp_atomic_%s on %s, in %s", acquires[i].call, acquires[i].type, head);
+        const char *code = between(assembly, test_format("\nhpi_entry_k%d:", i), "\n.Lfunc_end");
+        /* A scalar load has its offset in hexadecimal. */
+        CHECK(!strstr(code, ", 0xc24\n"));
+        CHECK(occurrences(code, "offset:3108") > 0);
+        CHECK(occurrences(code, "offset:3508") >= occurrences(code, "offset:3108"));
+        CHECK(occurrences(code, "offset:3508") + occurrences(code, ", 0xdb4\n") > occurrences(code, "offset:3108"));
+        if (!strstr(acquires[i].call, "HP_SCOPE_GROUP")) {
+            const char *cleared = strstr(code, strstr(code, "buffer_wbinvl1") ? "buffer_wbinvl1" : "_inv");
+            CHECK(cleared && cleared < strstr(code, "offset:3108") && strstr(cleared, "offset:3508"));
+        }
+    }
+}
+
+TEST(amd_code, reads_after_an_acquire_pass_the_scalar_cache_by)
+{
+    check_amd_acquires(ACQUIRES, "HP_GROUP(g, 64)", "hp_once(g)");
+    check_amd_acquires(IN_NESTS, "HP_RANGE(i)", "");
+}
+
+TEST(amd_code, reads_with_no_acquire_still_take_the_scalar_cache)
+{
+    CHECK_CONTAINS(assembly_of("HP_KERNEL(k, HP_GROUP(g, 64), HP_INOUT(int, count), HP_INOUT(int, x))\n"
+                               "{ hp_for_items(g, it) hp_atomic_add(count + it.x, x[777]); }\n",
+                               "-w"),
+                   ", 0xc24\n");
+}
+
+TEST(nvidia_code, keeps_reads_below_an_acquire_and_writes_above_a_release)
+{
+    if (!TEST_HAVE_NVIDIA)
+        SKIP("this build has no compiler for NVIDIA");
+    const char *folder = test_folder();
+    test_write_file(folder, "k.c",
+                    test_format("#include <hipar/kernel.h>\n%s"
+                                "HP_KERNEL(give, HP_RANGE(i), HP_INOUT(int, flag), HP_INOUT(int, ours))\n"
+                                "{ ours[777] = 1; if (hp_atomic_add(flag, 1, HP_ACQ_REL)) {} ours[777] = 2; }\n",
+                                acquiring_kernels(IN_NESTS, "HP_RANGE(i)", "")));
+    CHECK_RUN(folder, FOR_HOST, "--targets=nvidia", "--nvidia-arch=compute_80", "--save-temps", "-O0", "k.c");
+    const char *ptx = CHECK_RUN(folder, "cat", "k.ptx");
+    CHECK(!strstr(ptx, "ld.global.nc"));
+    for (int i = 0; i < IN_NESTS; i++) {
+        test_context("hp_atomic_%s on %s", acquires[i].call, acquires[i].type);
+        const char *code = between(ptx, test_format(" hpi_entry_k%d(", i), "\n}\n"), *fence = strstr(code, "membar");
+        CHECK(fence && fence < strstr(code, "+3108]"));
+        CHECK(occurrences(code, "+3508]") > occurrences(code, "+3108]") && strstr(fence, "+3508]"));
+    }
+    test_context("a release");
+    const char *code = between(ptx, " hpi_entry_give(", "\n}\n"), *store = strstr(code, "+3108]");
+    CHECK(store && store < strstr(code, "membar"));
 }

@@ -14,7 +14,7 @@ const char *facts_header(const char *source)
     test_write_file(folder, "k.c", source);
     CHECK_RUN(folder, test_format("%s/lib/hipar/hipar-lint", test_prefix()), "--facts", "facts", "k.c", "--",
               test_format("-I%s/include", test_prefix()));
-    return CHECK_RUN(folder, "cat", "facts.h");
+    return CHECK_RUN(folder, "cat", "facts");
 }
 
 static int next_number(const char **text)

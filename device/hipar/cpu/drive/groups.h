@@ -35,7 +35,7 @@ HPI_INLINE void hpi_drive_groups(const hpi_cpu_kernel *kernel, hpi_cpu_run run)
             const int64_t stop = kernel->folds ? hp_min(groups.end, groups.index + HPI_MOST_TERMS / 4) : groups.end;
             kernel->clear(run.strands, strands);
             for (; groups.index < stop; hpi_runs_advance(&groups, 1, 3))
-                hpi_run_body(kernel, run, run.strands, true, 0, groups.at.x, groups.at.y, groups.at.z);
+                hpi_visit_body(kernel, run, run.strands, true, 0, groups.at.x, groups.at.y, groups.at.z);
             kernel->gather(run.total, run.strands, strands);
         }
         if (kernel->folds)

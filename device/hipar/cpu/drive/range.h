@@ -42,20 +42,23 @@ HPI_INLINE void hpi_visit_inner(const hpi_cpu_kernel *kernel, hpi_cpu_run run, h
 }
 
 /* Past the first few cells a test such as x > 0 folds away. That leaves one test of x, at which gcc splits the loop, so
- * the interior has no masks. */
+ * the interior has no masks. A body with no such test, and no copy of x to an int, needs only one loop. */
 HPI_INLINE void hpi_visit_piece(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length)
 {
     if (kernel->has_strands)
         return hpi_visit_strips(kernel, run, cell, length);
+    const bool stays_wide = run.findings & HPI_FOUND_WIDE;
+    if (stays_wide && !(run.findings & HPI_FOUND_BRANCHES))
+        return hpi_visit_run(kernel, run, cell, length, false);
     const int64_t first = cell.inner.x;
-    const bool fits = run.keeps_indices_wide ? first >= -HPI_NARROW_X : hpi_is_narrow(first);
+    const bool fits = stays_wide ? first >= -HPI_NARROW_X : hpi_is_narrow(first);
     const int head = fits ? (int)hp_clamp(HPI_INNER_X - first, 0, length) : length;
     hpi_visit_run(kernel, run, cell, head, false);
     const int64_t start = hp_max(first, HPI_INNER_X), end = first + length;
     if (head == length)
         return;
     /* The split needs a counter of the type that the body compares, and a copy to an int needs an int. */
-    if (run.keeps_indices_wide)
+    if (stays_wide)
         for (int64_t x = start; x < end; ++x)
             hpi_visit_inner(kernel, run, cell, x);
     else

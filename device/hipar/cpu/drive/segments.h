@@ -21,13 +21,13 @@ HPI_INLINE void hpi_take_entries(const hpi_cpu_kernel *kernel, hpi_cpu_run run, 
         for (; pause - entry >= HPI_ROW_STRANDS; entry += HPI_ROW_STRANDS)
             for (int strand = 0; strand < HPI_ROW_STRANDS; ++strand) {
                 __asm__("");
-                hpi_run_body(kernel, run, run.strands, true, strand, entry + strand, segment, false);
+                hpi_visit_body(kernel, run, run.strands, true, strand, entry + strand, segment, false);
             }
         kernel->gather(run.own, run.strands, HPI_ROW_STRANDS);
     }
     for (; entry < end; ++entry) {
         __asm__("");
-        hpi_run_body(kernel, run, run.own, false, 0, entry, segment, false);
+        hpi_visit_body(kernel, run, run.own, false, 0, entry, segment, false);
     }
 }
 
@@ -58,7 +58,7 @@ HPI_INLINE void hpi_take_stretch(const hpi_cpu_kernel *kernel, hpi_cpu_run run, 
         if (__builtin_expect(row == head_row, 0))
             kernel->copy(hpi_head_of(kernel, run, worker), run.own);
         else
-            hpi_run_body(kernel, run, run.own, false, 0, 0, segment, true);
+            hpi_visit_body(kernel, run, run.own, false, 0, 0, segment, true);
         from = to;
     }
 }
@@ -72,7 +72,7 @@ HPI_INLINE void hpi_close_shared_rows(const hpi_cpu_kernel *kernel, hpi_cpu_run 
         kernel->copy(run.own, hpi_head_of(kernel, run, worker));
         for (int64_t sharer = shared.first_sharer; sharer < worker; ++sharer)
             kernel->fold(run.own, run.own, hpi_worker_partial(kernel, run, sharer));
-        hpi_run_body(kernel, run, run.own, false, 0, 0, hpi_segment_of(line, shared.row), true);
+        hpi_visit_body(kernel, run, run.own, false, 0, 0, hpi_segment_of(line, shared.row), true);
     }
 }
 

@@ -7,7 +7,7 @@
 
 #include <hipar/cpu/drive/workers.h>
 
-HPI_INLINE int64_t hpi_gather_kept(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_runs cells, char *kept)
+HPI_INLINE int64_t hpi_pack_kept(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_runs cells, char *kept)
 {
     int64_t count = 0;
     while (cells.index < cells.end) {
@@ -34,7 +34,7 @@ HPI_INLINE void hpi_drive_select(const hpi_cpu_kernel *kernel, hpi_cpu_run run)
     for (int64_t turn = run.work->first; turn < run.work->last; ++turn) {
         const int64_t tile = hp_atomic_add((unsigned *)run.launch->scratch, 1u), first = tile * run.launch->cover;
         const int64_t end = hp_min(first + run.launch->cover, hpi_volume(box));
-        const int64_t count = hpi_gather_kept(kernel, run, hpi_runs_of(first, end, box, kernel->dimensions), kept);
+        const int64_t count = hpi_pack_kept(kernel, run, hpi_runs_of(first, end, box, kernel->dimensions), kept);
         const int64_t before = tile ? (int64_t)hp_atomic_await(&board[tile - 1], 1) - 1 : 0;
         hp_atomic_store(&board[tile], (uint64_t)(before + count + 1));
         kernel->reset(run.own);

@@ -38,11 +38,11 @@ typedef struct hpi_cpu_run {
     const void *block;
     void *strands;
     void *total, *own, *before, *earlier, *within; /* partials */
-    bool keeps_indices_wide;                       /* the lint saw no copy to a narrower integer */
+    int findings;                                  /* the lint's */
 } hpi_cpu_run;
 
-HPI_INLINE void hpi_run_body(const hpi_cpu_kernel *kernel, hpi_cpu_run run, void *parts, bool spread, int strand,
-                             int64_t x, int64_t y, int64_t z)
+HPI_INLINE void hpi_visit_body(const hpi_cpu_kernel *kernel, hpi_cpu_run run, void *parts, bool spread, int strand,
+                               int64_t x, int64_t y, int64_t z)
 {
     kernel->body(run.work, run.block, parts, spread, strand, x, y, z, hpi_point(0, 0, 0));
 }

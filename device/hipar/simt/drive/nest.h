@@ -22,22 +22,23 @@ HPI_INLINE int hpi_take_digit(unsigned &rest, const hpi_digit &digit)
  *   cells' loads from starting early. Vectors start all their loads at once, and so ask for the next tile's.
  * - Of one that it writes, the ends of the rows. The cache would otherwise write back part of a sector, which is slow.
  * The address is not the body's pointer, since nvcc would stop treating that as read-only. */
-template <bool Read, size_t Bytes, class Tile>
-HPI_INLINE void hpi_fetch_tile(const Tile &tile, const hp_shape &shape)
+template <bool Read, size_t Bytes, class Tile, class Shape>
+HPI_INLINE void hpi_fetch_tile(const Tile &tile, const Shape &shape)
 {
     constexpr bool flat = Tile::dimensions == 2, next = Read && !flat && Tile::wide > 1;
     const auto end = [&](int axis) HPI_ALWAYS { return (int)tile.nest.first[axis] + (int)tile.nest.count[axis]; };
     const int z = tile.z + (next ? Tile::depth : 0);
     const bool wanted =
         Read ? !next || z + Tile::depth <= end(2) : tile.x == (int)tile.nest.first[0] || tile.x + Tile::wide == end(0);
-    if (!shape.hpi_ahead || !wanted)
+    if (!shape.whole.ahead || !wanted)
         return;
     HPI_UNROLL
     for (int k = Read && flat; k < Tile::depth; ++k) {
         HPI_UNROLL
         for (int j = 0; j < Tile::rows; ++j)
-            hpi_prefetch(hpi_element((const void *)shape.hpi_ahead, shape, tile.x, flat ? z + k : tile.y + j,
-                                     flat ? 0 : z + k, tile.outer[0], tile.outer[1], tile.outer[2], Bytes));
+            hpi_prefetch(hpi_element_by<(Tile::dimensions > 3 ? HP_MAX_RANK : 3), Bytes>(
+                (const void *)shape.whole.ahead, shape, tile.x, flat ? z + k : tile.y + j, flat ? 0 : z + k,
+                tile.outer[0], tile.outer[1], tile.outer[2]));
     }
 }
 
@@ -150,20 +151,20 @@ struct hpi_tile_walk {
     }
 };
 
-template <class Facts, int Way, class Body, class Fetch, class Store>
-HPI_INLINE void hpi_drive_nest(const hpi_launch &launch, const hpi_nest &nest, const Body &body, const Fetch &fetch,
-                               const Store &store)
+HPI_INLINE unsigned hpi_thread_in(int64_t group)
 {
+    return (unsigned)group * hpi_thread_count(0) + hpi_thread_index(0);
+}
+
+template <class Facts, int Way, class Body, class Fetch, class Store>
+HPI_INLINE void hpi_reduce_nest(const hpi_launch &launch, const hpi_nest &nest, const Body &body, const Fetch &fetch,
+                                const Store &store)
+{
+    using walk = hpi_tile_walk<Facts, Way, Body, Fetch>;
     const auto run = [&](typename Facts::partial &parts, int64_t group) HPI_ALWAYS {
-        hpi_tile_walk<Facts, Way, Body, Fetch>{nest, body, fetch, parts}.run((unsigned)group * hpi_thread_count(0) +
-                                                                             hpi_thread_index(0));
+        walk{nest, body, fetch, parts}.run(hpi_thread_in(group));
     };
-    if constexpr (Facts::folds) {
-        hpi_drive_reduction<Facts, (Facts::dimensions > 1)>(launch, run, store);
-    } else {
-        typename Facts::partial none;
-        run(none, hpi_grid_index(launch, 0));
-    }
+    hpi_drive_reduction<Facts, (Facts::dimensions > 1)>(launch, run, store);
 }
 
 #endif

@@ -2,10 +2,11 @@
 #ifndef HIPAR_SIMT_DRIVE_WORKERS_H
 #define HIPAR_SIMT_DRIVE_WORKERS_H
 
-/* What a driver knows of its mapping, for hp_at. `Cells` is hp_shape's hpi_cells, and `Aligned` the cells for which
- * every pointer is aligned. */
+/* What a driver knows of its mapping, for hp_at. `Cells` is hpi_mapped_shape's `cells`, and `Aligned` the cells for
+ * which every pointer is aligned. */
 template <int Cells = 0, int Aligned = 1>
 struct hpi_known {
+    static constexpr int cells = Cells;
     int x, y, z;
 
     template <class Type>
@@ -17,16 +18,9 @@ struct hpi_known {
             return given;
     }
 
-    HPI_METHOD hp_shape shape(hp_shape given) const
+    HPI_METHOD hpi_known_shape<Cells> shape(const hpi_mapped_shape &given) const
     {
-        given.hpi_cells = Cells;
-        given.hpi_tile[0] = x, given.hpi_tile[1] = y, given.hpi_tile[2] = z;
-        return given;
-    }
-
-    HPI_METHOD hp_shape shape(const hpi_plain_shape &given) const
-    {
-        return hpi_whole_of(given);
+        return {given, {x, y, z}};
     }
 };
 

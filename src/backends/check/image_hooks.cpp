@@ -1,8 +1,5 @@
-/* What the compiler's instrumentation calls, compiled without it into every check image. These are hidden, so they
- * neither use nor replace the sanitizers of the program that loads the image. */
-#ifndef HIPAR_TARGET_CHECK_HOOKS_H
-#define HIPAR_TARGET_CHECK_HOOKS_H
-
+/* What the compiler's instrumentation calls, compiled once without it, and linked into every check image. These are
+ * hidden, so they neither use nor replace the sanitizers of the program that loads the image. */
 #include <hipar/target/check_abi.h>
 
 #define HPI_FRAME ((const hpi_frame *)__builtin_frame_address(0))
@@ -154,5 +151,3 @@ HPI_DEFINE_UNDEFINED(shift_out_of_bounds, "shifts by a negative count, or by as 
 HPI_DEFINE_UNDEFINED(float_cast_overflow, "converts a NaN, or a number that is out of range, to an integer type")
 HPI_DEFINE_UNDEFINED(missing_return, "reaches the end of a function that must return a value")
 }
-
-#endif

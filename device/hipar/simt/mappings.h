@@ -1,0 +1,64 @@
+/* Which mappings a loop nest can take, and which of them are worth their code. Each is one more copy of the body to
+ * compile, and a column or a vector is many. src/launch/mapping.c chooses among those that an image has. */
+#ifndef HIPAR_SIMT_MAPPINGS_H
+#define HIPAR_SIMT_MAPPINGS_H
+
+#include <hipar/detail/counts.h>
+
+#ifdef HP_ALL_MAPPINGS
+constexpr bool hpi_builds_all_mappings = true;
+#else
+constexpr bool hpi_builds_all_mappings = false;
+#endif
+
+struct hpi_nest_head {
+    bool is_nest; /* an HP_RANGE with no scan or selection, and with room for its bounds */
+    int dimensions, packing;
+    bool reduces, writes_plain_pointers;
+};
+
+constexpr HPI_DEVICE bool hpi_can_take_vectors(hpi_nest_head head)
+{
+    return !head.reduces && (head.dimensions > 1 ? head.packing > 1 && !head.writes_plain_pointers : head.packing > 4);
+}
+
+/* A heavy body has enough to do in one cell, and its tile would not fit the registers. */
+constexpr HPI_DEVICE bool hpi_gains_from_columns(hpi_facts found)
+{
+    return found.size <= HPI_LIGHT_SIZE;
+}
+
+/* A compiler widens only the accesses that no branch skips. Among three axes, columns of four-byte cells already fill
+ * the bus, and vectors win only where they keep many loads for their neighbours. */
+constexpr HPI_DEVICE bool hpi_gains_from_vectors(hpi_nest_head head, hpi_facts found)
+{
+    return hpi_gains_from_columns(found) && (found.findings & HPI_FOUND_WHOLE_ROWS) &&
+           (head.dimensions < 3 || head.packing > 4 || found.loads >= HPI_MANY_LOADS);
+}
+
+/* As hpi_trait. */
+constexpr HPI_DEVICE int hpi_mapping_traits(hpi_nest_head head, hpi_facts found)
+{
+    const bool spares = !hpi_builds_all_mappings && (found.findings & HPI_FOUND_SEEN);
+    int traits = 0;
+    if (head.is_nest && head.dimensions > 1)
+        traits |= HPI_HAS_TILES | (spares && !hpi_gains_from_columns(found) ? HPI_SPARES_COLUMNS : 0);
+    if (head.is_nest && hpi_can_take_vectors(head))
+        traits |= HPI_HAS_VECTORS | head.packing << HPI_VECTOR_CELLS_SHIFT |
+                  (spares && !hpi_gains_from_vectors(head, found) ? HPI_SPARES_VECTORS : 0);
+    return traits;
+}
+
+#define HPI_HEAD_OF_FACTS(findings, size, work, loads, ...) \
+    hpi_facts \
+    { \
+        findings, size, work, loads, 0 \
+    }
+#define HPI_DEFINE_MAPPINGS(k, ...) \
+    constexpr int hpi_traits_##k = hpi_mapping_traits({hpi_form_##k == (int)HPI_FORM_RANGE && hpi_has_nest_##k != 0, \
+                                                       hpi_dimensions_##k, hpi_packing_##k, hpi_reductions_##k != 0, \
+                                                       (0 HPI_EACH(HPI_ABOUT, HPI_PLAIN_WRITES, __VA_ARGS__)) != 0}, \
+                                                      HPI_FOUND(k, HPI_HEAD_OF_FACTS));
+#define HPI_MAPPING_TRAITS(k) hpi_traits_##k
+
+#endif
