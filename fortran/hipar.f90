@@ -228,7 +228,7 @@ contains
 
     ! ---- The program's arrays ----
 
-    ! Anything that is no integer or real counts as a struct of its size.
+    ! Anything that is no number or logical counts as a struct of its size.
     recursive type(hp_type) function hp_type_of(example) result(elements)
         class(*), intent(in) :: example
         type(hp_argument) :: arg
@@ -236,6 +236,14 @@ contains
         elements%bytes = storage_size(example) / 8
         if (arg%c%hpi_kind == HPI_ARG_SIGNED) elements%hpi_kind = HPI_SIGNED
         if (arg%c%hpi_kind == HPI_ARG_REAL) elements%hpi_kind = HPI_REAL
+        select type (example)
+        type is (logical(c_bool))
+            elements%hpi_kind = HPI_BOOLEAN
+        type is (complex(single))
+            elements%hpi_kind = HPI_COMPLEX
+        type is (complex(c_double))
+            elements%hpi_kind = HPI_COMPLEX
+        end select
     end function
 
     recursive type(hp_host_array) function scalar_at(address, elements) result(array)
@@ -302,6 +310,13 @@ contains
         status = c_buffer_hand_off(queue%handle, buffer%handle, int(access, c_int), address)
     end function
 
+    ! As in C, a struct of the program's own may be a complex number.
+    recursive logical function holds(held, given) result(same)
+        type(hp_type), intent(in) :: held, given
+        same = held%hpi_kind == HPI_NOT_A_NUMBER .and. given%hpi_kind == HPI_COMPLEX
+        same = (same .or. held%hpi_kind == given%hpi_kind) .and. held%bytes == given%bytes
+    end function
+
     ! Axes of one cell make no difference, and what has only one axis left is flat, and meets any shape.
     recursive logical function conforms(shape, bounds) result(same)
         type(hp_shape), intent(in) :: shape
@@ -325,8 +340,7 @@ contains
             status = refuse(name//': the array '//array%problem)
         else if (array%bytes /= hp_buffer_bytes(buffer)) then
             status = refuse(name//': the array and the buffer differ in size')
-        else if (held%bytes /= 0 .and. &
-                 (held%bytes /= array%elements%bytes .or. held%hpi_kind /= array%elements%hpi_kind)) then
+        else if (held%bytes /= 0 .and. .not. holds(held, array%elements)) then
             status = refuse(name//': the array and the buffer differ in type')
         else if (array%bytes > 0) then
             if (.not. conforms(c_buffer_shape(buffer%handle), array%bounds)) &

@@ -8,7 +8,7 @@ integer, parameter, public :: HP_ACCESS_READ = 1, HP_ACCESS_WRITE = 2, HP_ACCESS
 integer, parameter, public :: HP_GHOSTS_PERIODIC = 1, HP_GHOSTS_CLAMPED = 2, HP_GHOSTS_REFLECTED = 3
 integer, parameter, public :: HP_GHOSTS_NEGATED = 4, HP_GHOSTS_CONSTANT = 5, HP_GHOSTS_KEPT = 6
 integer, parameter, public :: HP_MAX_RANK = 6
-integer(c_int), parameter :: HPI_NOT_A_NUMBER = 0, HPI_SIGNED = 1, HPI_REAL = 3
+integer(c_int), parameter :: HPI_NOT_A_NUMBER = 0, HPI_SIGNED = 1, HPI_REAL = 3, HPI_BOOLEAN = 4, HPI_COMPLEX = 5
 integer(c_int), parameter :: HPI_ARG_SIGNED = 1, HPI_ARG_REAL = 3, HPI_ARG_BUFFER = 4, HPI_ARG_BYTES = 6
 integer(c_int), parameter :: HPI_ARG_LOCAL = 7, HPI_ARG_RESULT = 8, HPI_ARG_RAW = -2147483647 - 1
 integer(c_int), parameter :: HPI_RANGE_GROUPS = 1, HPI_RANGE_BETWEEN = 4

@@ -3,7 +3,7 @@ program callers
     use hipar
     use, intrinsic :: iso_c_binding
     implicit none
-    procedure(hp_c_kernel), bind(c) :: number_cells, negate, set_byte, get_byte, weigh
+    procedure(hp_c_kernel), bind(c) :: number_cells, negate, set_byte, get_byte, weigh, find_least, add_turns
     type(hp_queue) :: queue
     type(hp_type) :: doubles
 
@@ -18,7 +18,9 @@ program callers
     call copies_keep_shapes()
     call every_rank()
     call slips_in_ranges()
+    call a_complex_number_is_no_other_pair()
     call a_kept_mirror()
+    call an_array_that_has_gone()
     call kernels_in_strings()
     call hp_queue_destroy(queue)
     call refused(hp_queue_wait(queue), HP_ERROR_INVALID, 'the queue is NULL')
@@ -213,13 +215,28 @@ contains
         faces%all%rule = HP_GHOSTS_CLAMPED
         call must(hp_buffer_create_typed(queue, hp_type_of(0_c_int), hp_bounds([0, 0, 0], [3, 3, 3]), cube))
         call must(hp_launch(queue, number_cells, hp_bounds([0, 0, 0], [3, 3, 3]), cube))
+        call refused(hp_launch(queue, number_cells, hp_bounds([0, 0], [3, 3]), cube), HP_ERROR_INVALID, '2 axes')
+        call refused(hp_ghosts_fill(queue, cube, hp_bounds([1, 1], [2, 2]), faces), HP_ERROR_INVALID, 'hp_ghosts_fill')
         call refused(hp_launch(queue, number_cells, hp_bounds([integer ::], [integer ::]), cube), HP_ERROR_INVALID, &
                      'one to six')
         call refused(hp_buffer_create_typed(queue, doubles, hp_bounds([1], [1, 2]), other), HP_ERROR_INVALID, &
                      'one to six')
         call refused(hp_ghosts_fill(queue, cube, hp_bounds([1, 1], [2, 2, 2]), faces), HP_ERROR_INVALID, 'one to six')
+        faces%all = hp_face(HP_GHOSTS_CONSTANT, 2.5)
+        call refused(hp_ghosts_fill(queue, cube, hp_bounds([1, 1, 1], [2, 2, 2]), faces), HP_ERROR_INVALID, 'not fit')
+        faces%all%value = 2
         call must(hp_ghosts_fill(queue, cube, hp_bounds([1, 1, 1], [2, 2, 2]), faces))
         call hp_buffer_destroy(cube)
+        call must(hp_buffer_create_typed(queue, doubles, hp_bounds([0, 0, 0], [3, 3, 3]), cube))
+        call refused(hp_launch(queue, negate, hp_bounds([0, 0], [3, 3]), cube), HP_ERROR_INVALID, '(a)')
+        call hp_buffer_destroy(cube)
+    end subroutine
+
+    subroutine a_complex_number_is_no_other_pair()
+        complex(c_double_complex), target :: z
+        call refused(hp_launch(queue, find_least, hp_bounds([1], [3]), hp_arg_result(z)), HP_ERROR_INVALID, '(least)')
+        call must(hp_launch(queue, add_turns, hp_bounds([1], [3]), hp_arg_result(z)))
+        call check(z == (3, 6), 'the complex sum')
     end subroutine
 
     integer function attach(u, mirror)
@@ -239,6 +256,24 @@ contains
         call must(hp_buffer_use_on_host(queue, mirror, HP_ACCESS_READ))
         call check(a(0, -1) == -5 .and. sum(a) == 50, 'the kept mirror')
         call hp_buffer_destroy(mirror)
+    end subroutine
+
+    ! As a compiler's temporary copy has, once the routine that was given it returns.
+    subroutine an_array_that_has_gone()
+        real(c_double), allocatable, target :: a(:, :)
+        type(hp_buffer) :: mirror
+        type(hp_range) :: cells
+        type(hp_argument) :: args(1)
+        integer :: status
+        allocate (a(9, 7), source=5.0_c_double)
+        cells = hp_bounds(lbound(a), ubound(a))
+        call must(attach(a, mirror))
+        args = hp_arg_of(mirror)
+        deallocate (a)
+        status = hp_launch_args(queue, hp_kernel_of(negate), cells, args)
+        call refused(status, HP_ERROR_INVALID, 'has been freed')
+        call hp_buffer_destroy(mirror)
+        status = hp_queue_wait(queue) ! where the check device reports the destroy too
     end subroutine
 
     subroutine kernels_in_strings()

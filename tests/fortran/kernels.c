@@ -33,3 +33,14 @@ HP_KERNEL(weigh, HP_GROUP(g, 32), HP_IN(hp_complex_double, z), HP_LOCAL(float, s
         hp_part(sum) += z[1].im * p.scale + p.shift + spare[2] + (double)large + flag;
     }
 }
+
+HP_KERNEL(find_least, HP_RANGE(i), HP_REDUCE(hp_argmin, hp_indexed_double, least))
+{
+    hp_part(least) = hp_argmin(hp_part(least), hp_indexed(1.0, i));
+}
+
+HP_KERNEL(add_turns, HP_RANGE(i), HP_REDUCE(hp_cadd, hp_complex_double, sum))
+{
+    const hp_complex_double turn = {1, (double)i};
+    hp_part(sum) = hp_cadd(hp_part(sum), turn);
+}

@@ -51,3 +51,15 @@ TEST(fortran, flang)
     test_need_program("flang-new-19");
     check_callers((const char *const[]){"flang-new-19", NULL});
 }
+
+TEST(fortran, link_time_optimisation_with_a_kernel_that_c_declares_too)
+{
+    test_need_program("gfortran");
+    const char *folder = folder_with_kernels();
+    CHECK_RUN(folder, "gfortran", "-O1", "-flto", "-c", ("-I" SOURCE_DIR "/include"),
+              test_write_file(folder, "part.c",
+                              "#include <hipar/hipar.h>\nHP_DECLARE_KERNEL(negate);\nHP_DECLARE_KERNEL(weigh);\n"
+                              "const hp_kernel *kernel_from_c(int which) { return which ? &weigh : &negate; }\n"));
+    CHECK_RUN(folder, "ar", "rc", "kernels.a", "kernels.o");
+    check_program(folder, "gfortran -O1 -flto", SOURCE_DIR "/tests/install/both.f90", "part.o kernels.a");
+}
