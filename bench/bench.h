@@ -10,11 +10,15 @@
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 typedef struct bench_settings {
-    bool quick; /* small sizes, for checking the results only */
-    int rounds; /* 0: enough for a steady median */
+    bool quick;         /* small sizes, for checking the results only */
+    int rounds;         /* 0: enough for a steady median */
+    bool verbose;       /* a line for each body of the corpus */
+    const char *bodies; /* what the names of those that run start with */
 } bench_settings;
 
 struct bench_job;
+struct bench_result;
+struct bench_row;
 
 /** The arrays of a loop nest: their extents, how far the range stays from their ends, and what a cell must hold. */
 typedef struct bench_grid {
@@ -61,7 +65,7 @@ typedef struct bench_workload {
     hp_status (*set_scene)(bench_job *job); /* if given, comes before each run that is timed or checked */
 } bench_workload;
 
-typedef enum bench_module { NO_MODULE, TWINS, LIBRARIES, STANDARD, LOOPS } bench_module;
+typedef enum bench_module { NO_MODULE, TWINS, LIBRARIES, STANDARD, LOOPS, CORPUS_LOOPS } bench_module;
 
 /** One way to do a workload: a baseline from a module, else `run`, else the workload's launch of `kernel`. */
 typedef struct bench_side {
@@ -72,6 +76,9 @@ typedef struct bench_side {
     const char *symbol;
     bench_check *is_right; /* where its result is not the workload's */
     bool no_output;
+    /** On hipar's side, measures a row of many workloads in the place of measure(). `kind` is for its use. */
+    void (*measure)(bench_job *job, const struct bench_row *row, struct bench_result *result);
+    int kind;
 } bench_side;
 
 typedef struct bench_row {
@@ -97,7 +104,7 @@ static inline bool is_cpu_row(const bench_row *row)
 }
 
 extern const bench_row dense_rows[], nest_rows[], collective_rows[], algorithm_rows[], team_rows[], segment_rows[],
-    runtime_rows[], hint_rows[], jit_rows[];
+    runtime_rows[], hint_rows[], jit_rows[], corpus_rows[];
 extern const bench_workload star7;
 
 /* ---- job.c ---- */
@@ -189,6 +196,9 @@ static inline float random_float(int stream, int64_t i)
 /** The baseline of `side`, loading its module if need be. If there is none, gives NULL and writes the reason. */
 baseline_function *find_baseline(const bench_job *job, const bench_side *side, char *reason, size_t reason_bytes);
 
+/** The path of hipar-bench itself. */
+const char *bench_program(void);
+
 /** The path of a file that comes with hipar-bench, valid until the next call. */
 const char *bench_file(const char *name);
 
@@ -199,6 +209,25 @@ void remove_folder(const char *path);
 /** Runs a program from PATH, and gives whether it succeeded. */
 bool run_program(const char *const *arguments);
 
+/** The same, with its standard output dropped. */
+bool run_program_quietly(const char *const *arguments);
+
+/* ---- stored.c ---- */
+
+enum { MAX_ROWS = 256 };
+
+typedef struct bench_stored {
+    int count;
+    char names[MAX_ROWS][64];
+    double ratios[MAX_ROWS];
+} bench_stored;
+
+/** Reads what --json wrote. If it cannot, it prints why and gives false. */
+bool read_stored(const char *path, bench_stored *to);
+
+/** Zero for a row that the run lacks. */
+double stored_ratio(const bench_stored *stored, const char *row);
+
 /* ---- measure.c ---- */
 
 enum { SIDES = 2, MAX_ROUNDS = 201 };
@@ -208,6 +237,19 @@ typedef struct bench_result {
     double seconds[SIDES];
     char no_baseline[512];
 } bench_result;
+
+/** Times what the queue does from clock_start() to clock_stop(), by the device's events or else by the host's clock. */
+typedef struct bench_clock {
+    bool on_device;
+    hp_event *event;
+    double start;
+} bench_clock;
+
+bench_clock clock_start(bench_job *job, bool on_device);
+double clock_stop(bench_job *job, bench_clock *clock);
+
+/** Sorts the samples. */
+double median(double *samples, int count);
 
 /** Prepares the row's work, times its sides in turn, and checks the result of each. */
 void measure(bench_job *job, const bench_row *row, bench_result *result);

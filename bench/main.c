@@ -12,16 +12,22 @@ static const char usage[] =
     "\n"
     "Times hipar against a baseline, and checks every result. A ratio is hipar's time over the baseline's.\n"
     "ROW is a name, or the start of several; the default is all. HIPAR_DEVICE chooses the device, but cpu_ rows\n"
-    "always run on the host. The exit status is 1 if a row fails; a missed target is only reported.\n"
+    "always run on the host. The exit status is 1 if a row fails; a missed target, or a slower row, is only\n"
+    "reported.\n"
     "\n"
-    "  --json FILE   write {\"row\": ratio, ...}\n"
-    "  --skip ROW    leave these rows out\n"
-    "  --rounds N    timed runs of each side, from 1 to 201 (default: at least 21)\n"
-    "  --quick       small sizes, on any device, to check the results; the times mean nothing\n"
-    "  --list        show the rows and their targets\n"
+    "  --json FILE     write {\"row\": ratio, ...}\n"
+    "  --against FILE  list the rows whose ratio is higher than in that file by over 4%, or by over 15% where the\n"
+    "                  host's clock times them\n"
+    "  --skip ROW      leave these rows out\n"
+    "  --rounds N      timed runs of each side, from 1 to 201 (default: enough for a steady median)\n"
+    "  --quick         small sizes, on any device, to check the results; the times mean nothing\n"
+    "  --verbose       in a _worst row, show each body of the corpus, with each of its mappings\n"
+    "  --bodies START  in a _worst row, take only the bodies whose names start so\n"
+    "  --list          show the rows and their targets\n"
     "  --help\n";
 
-enum { MAX_ROWS = 128, USAGE_ERROR = 2 };
+enum { USAGE_ERROR = 2 };
+static const double device_tolerance = 1.04, host_tolerance = 1.15;
 
 typedef struct entry {
     const bench_row *row;
@@ -33,14 +39,15 @@ typedef struct command {
     bench_settings settings;
     entry entries[MAX_ROWS];
     int count;
-    const char *json;
+    const char *json, *against;
+    bench_stored stored;
     bool list, help;
 } command;
 
 static void collect_rows(command *to)
 {
     const bench_row *const lists[] = {dense_rows,   nest_rows,    collective_rows, algorithm_rows, team_rows,
-                                      segment_rows, runtime_rows, hint_rows,       jit_rows};
+                                      segment_rows, runtime_rows, hint_rows,       jit_rows,       corpus_rows};
     for (int on_host = 0; on_host < 2; on_host++)
         for (int list = 0; list < COUNT_OF(lists); list++)
             for (const bench_row *row = lists[list]; row->name; row++)
@@ -74,18 +81,21 @@ static bool read_rounds(int *rounds)
 
 static bool read_command(int argc, char **argv, command *to)
 {
-    static const struct option options[] = {{"json", required_argument, NULL, 'j'},
-                                            {"skip", required_argument, NULL, 'x'},
-                                            {"rounds", required_argument, NULL, 'r'},
-                                            {"quick", no_argument, NULL, 'q'},
-                                            {"list", no_argument, NULL, 'l'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {NULL, 0, NULL, 0}};
+    static const struct option options[] = {
+        {"json", required_argument, NULL, 'j'},   {"against", required_argument, NULL, 'a'},
+        {"bodies", required_argument, NULL, 'b'}, {"verbose", no_argument, NULL, 'v'},
+        {"skip", required_argument, NULL, 'x'},   {"rounds", required_argument, NULL, 'r'},
+        {"quick", no_argument, NULL, 'q'},        {"list", no_argument, NULL, 'l'},
+        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0}};
+    to->settings.bodies = "";
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == '?' || (option == 'x' && !mark_rows(to, optarg, true)) ||
             (option == 'r' && !read_rounds(&to->settings.rounds)))
             return false;
         to->json = option == 'j' ? optarg : to->json;
+        to->against = option == 'a' ? optarg : to->against;
+        to->settings.bodies = option == 'b' ? optarg : to->settings.bodies;
+        to->settings.verbose |= option == 'v';
         to->settings.quick |= option == 'q';
         to->list |= option == 'l';
         to->help |= option == 'h';
@@ -96,7 +106,7 @@ static bool read_command(int argc, char **argv, command *to)
             return false;
     for (int i = 0; i < to->count; i++)
         to->entries[i].skipped |= optind < argc && !to->entries[i].named;
-    return true;
+    return !to->against || read_stored(to->against, &to->stored);
 }
 
 static void print_target(const bench_row *row)
@@ -142,7 +152,7 @@ static bool run_row(const bench_settings *settings, hp_device *device, entry *on
     else if ((one->row->workload->flags & ONLY_IF_NAMED) && !one->named && !settings->quick)
         job_skip(&job, "runs only when named");
     else if (job_try(&job, hp_queue_create(&options, &job.queue)))
-        measure(&job, one->row, &result);
+        (one->row->hipar.measure ? one->row->hipar.measure : measure)(&job, one->row, &result);
     if (job_sound(&job) && result.seconds[1] > 0)
         one->ratio = result.seconds[0] / result.seconds[1];
     print_result(&job, one, &result);
@@ -195,6 +205,25 @@ static bool write_json(const command *all, FILE *file)
     return fclose(file) == 0;
 }
 
+static void list_slower(const command *all)
+{
+    int compared = 0, slower = 0;
+    printf("\nAgainst %s:\n", all->against);
+    for (const entry *one = all->entries; one < all->entries + all->count; one++) {
+        const double before = stored_ratio(&all->stored, one->row->name);
+        const bool on_host = is_cpu_row(one->row) || (one->row->workload->flags & WALL_CLOCK);
+        if (!(before > 0 && one->ratio > 0))
+            continue;
+        compared++;
+        if (one->ratio > before * (on_host ? host_tolerance : device_tolerance)) {
+            slower++;
+            printf("%-31s was %6.3f, is %6.3f: %.0f%% slower\n", one->row->name, before, one->ratio,
+                   100 * (one->ratio / before - 1));
+        }
+    }
+    printf("Rows in both runs: %d. Slower: %d.\n", compared, slower);
+}
+
 static void list_rows(const command *all)
 {
     for (const entry *one = all->entries; one < all->entries + all->count; one++)
@@ -218,6 +247,8 @@ int main(int argc, char **argv)
     /* Opened first, so that a wrong path does not waste the run. */
     FILE *const json = all.json ? fopen(all.json, "w") : NULL;
     const bool passed = (json || !all.json) && run_rows(&all);
+    if (all.against && (json || !all.json))
+        list_slower(&all);
     if (all.json && !(json && write_json(&all, json))) {
         fprintf(stderr, "hipar-bench: cannot write %s: %s\n", all.json, strerror(errno));
         return EXIT_FAILURE;

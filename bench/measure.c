@@ -40,30 +40,40 @@ static void set_scene(bench_job *job, const bench_workload *workload)
         job_try(job, workload->set_scene(job));
 }
 
-static double time_on_host(bench_job *job, const bench_workload *workload, runner *one)
+bench_clock clock_start(bench_job *job, bool on_device)
 {
-    set_scene(job, workload);
-    const double start = now();
-    run(job, workload, one);
-    job_try(job, hp_queue_wait(job->queue));
-    return now() - start;
+    bench_clock clock = {.on_device = on_device};
+    if (on_device)
+        job_try(job, hp_queue_mark(job->queue, HP_NO_WAIT, &clock.event));
+    else
+        clock.start = now();
+    return clock;
 }
 
-/* The untimed run keeps the device busy while the host submits the timed one, and leaves the caches as this side does.
- */
-static double time_on_device(bench_job *job, const bench_workload *workload, runner *one)
+double clock_stop(bench_job *job, bench_clock *clock)
 {
-    hp_event *start = NULL, *end = NULL;
+    if (!clock->on_device) {
+        job_try(job, hp_queue_wait(job->queue));
+        return now() - clock->start;
+    }
+    hp_event *end = NULL;
     double seconds = 0;
-    run(job, workload, one);
-    set_scene(job, workload);
-    job_try(job, hp_queue_mark(job->queue, HP_NO_WAIT, &start));
-    run(job, workload, one);
     if (job_try(job, hp_queue_mark(job->queue, HP_NO_WAIT, &end)))
-        job_try(job, hp_event_elapsed(start, end, &seconds));
-    hp_event_destroy(start);
+        job_try(job, hp_event_elapsed(clock->event, end, &seconds));
+    hp_event_destroy(clock->event);
     hp_event_destroy(end);
     return seconds;
+}
+
+/* The untimed run keeps a device busy while the host submits the timed one, and leaves the caches as this side does. */
+static double time_run(bench_job *job, const bench_workload *workload, runner *one, bool on_device)
+{
+    if (on_device)
+        run(job, workload, one);
+    set_scene(job, workload);
+    bench_clock clock = clock_start(job, on_device);
+    run(job, workload, one);
+    return clock_stop(job, &clock);
 }
 
 /* Each round starts with the other side. */
@@ -73,7 +83,7 @@ static void time_round(bench_job *job, const bench_workload *workload, runner *r
     for (int i = 0; i < SIDES && job_sound(job); i++) {
         runner *const one = &runners[(round + i) % SIDES];
         if (one->present)
-            one->samples[round] = (on_host ? time_on_host : time_on_device)(job, workload, one);
+            one->samples[round] = time_run(job, workload, one, !on_host);
     }
 }
 
@@ -96,7 +106,7 @@ static int compare_seconds(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double median(double *samples, int count)
+double median(double *samples, int count)
 {
     qsort(samples, (size_t)count, sizeof *samples, compare_seconds);
     return (samples[(count - 1) / 2] + samples[count / 2]) / 2;

@@ -2,6 +2,7 @@
 #include "bench.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
 #include <spawn.h>
@@ -16,13 +17,17 @@ typedef struct module {
     char problem[400];
 } module;
 
+const char *bench_program(void)
+{
+    static char path[PATH_MAX + 1];
+    return path[0] || readlink("/proc/self/exe", path, PATH_MAX) > 0 ? path : "hipar-bench";
+}
+
 const char *bench_file(const char *name)
 {
-    static char path[PATH_MAX + 64];
-    const ssize_t length = readlink("/proc/self/exe", path, PATH_MAX);
-    char *const slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
-    char *const end = slash ? slash + 1 : path;
-    snprintf(end, (size_t)(path + sizeof path - end), "../lib/hipar-bench/%s", name);
+    static char path[BENCH_PATH];
+    const char *const program = bench_program(), *const slash = strrchr(program, '/');
+    snprintf(path, sizeof path, "%.*s../lib/hipar-bench/%s", slash ? (int)(slash + 1 - program) : 0, program, name);
     return path;
 }
 
@@ -43,12 +48,28 @@ void remove_folder(const char *path)
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-bool run_program(const char *const *arguments)
+static bool run_with(const posix_spawn_file_actions_t *actions, const char *const *arguments)
 {
     pid_t child;
     int status;
-    return posix_spawnp(&child, arguments[0], NULL, NULL, (char *const *)arguments, environ) == 0 &&
+    return posix_spawnp(&child, arguments[0], actions, NULL, (char *const *)arguments, environ) == 0 &&
            waitpid(child, &status, 0) == child && status == 0;
+}
+
+bool run_program(const char *const *arguments)
+{
+    return run_with(NULL, arguments);
+}
+
+bool run_program_quietly(const char *const *arguments)
+{
+    posix_spawn_file_actions_t actions;
+    if (posix_spawn_file_actions_init(&actions) != 0)
+        return false;
+    const bool succeeded = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) == 0 &&
+                           run_with(&actions, arguments);
+    posix_spawn_file_actions_destroy(&actions);
+    return succeeded;
 }
 
 static void open_module(module *to, const char *path)
@@ -59,7 +80,7 @@ static void open_module(module *to, const char *path)
 }
 
 /* Compiled here and now, so that "native" is the processor that runs them, wherever hipar-bench was built. */
-static void load_loops(module *loops)
+static void load_loops(module *loops, const char *source)
 {
     char folder[PATH_MAX], library[PATH_MAX + 16];
     if (!make_folder(folder, sizeof folder)) {
@@ -67,23 +88,14 @@ static void load_loops(module *loops)
         return;
     }
     snprintf(library, sizeof library, "%s/loops.so", folder);
-    const char *const command[] = {BENCH_CC,
-                                   "-O3",
-                                   "-march=native",
-                                   BENCH_OPENMP,
-                                   "-shared",
-                                   "-fPIC",
-                                   "-fno-math-errno",
-                                   "-fno-trapping-math",
-                                   "-o",
-                                   library,
-                                   bench_file("baselines/loops.c"),
-                                   "-lm",
+    const char *const command[] = {BENCH_CC,  "-O3",   "-march=native",    BENCH_OPENMP,
+                                   "-shared", "-fPIC", "-fno-math-errno",  "-fno-trapping-math",
+                                   "-o",      library, bench_file(source), "-lm",
                                    NULL};
     if (run_program(command))
         open_module(loops, library);
     else
-        snprintf(loops->problem, sizeof loops->problem, "%s did not compile baselines/loops.c", BENCH_CC);
+        snprintf(loops->problem, sizeof loops->problem, "%s did not compile %s", BENCH_CC, source);
     remove_folder(folder);
 }
 
@@ -105,12 +117,12 @@ static void load_twins(module *twins, const bench_job *job)
 
 static const module *load(bench_module which, const bench_job *job)
 {
-    static module modules[LOOPS + 1];
+    static module modules[CORPUS_LOOPS + 1];
     module *const found = &modules[which];
     if (found->handle || found->problem[0])
         return found;
-    if (which == LOOPS)
-        load_loops(found);
+    if (which == LOOPS || which == CORPUS_LOOPS)
+        load_loops(found, which == LOOPS ? "baselines/loops.c" : "corpus/loops.c");
     else if (which == STANDARD)
         open_module(found, bench_file("standard.so"));
     else if (which == TWINS && job_on_gpu(job))

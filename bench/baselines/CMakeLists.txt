@@ -1,4 +1,4 @@
-# The GPU baselines: for each vendor a module and the twins' code, and for NVIDIA a module over its libraries.
+# The GPU baselines: for each vendor a module, the twins and the corpus, and for NVIDIA a module over its libraries.
 
 function(add_baseline_module name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
@@ -8,14 +8,20 @@ function(add_baseline_module name)
                           LIBRARY_OUTPUT_DIRECTORY "$<1:${folder}>")
     target_include_directories(hipar-bench-${name} PRIVATE "${PROJECT_SOURCE_DIR}/device")
     target_link_libraries(hipar-bench-${name} PRIVATE ${arg_LIBRARIES})
+    add_dependencies(hipar-bench-${name} hipar-bench-bodies)
     add_dependencies(hipar-bench hipar-bench-${name})
 endfunction()
 
 # compile_for_gpu(<source> <output> <command>...)
 function(compile_for_gpu source output)
-    add_custom_command(OUTPUT "${output}" DEPENDS ${source} baseline.h COMMENT "Building ${output}" VERBATIM
-                       COMMAND "${CMAKE_COMMAND}" -E env ${ARGN} -O3 -std=c++17 "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
-                               -o "${output}")
+    cmake_path(ABSOLUTE_PATH source)
+    set(headers baseline.h)
+    if(source STREQUAL corpus_plain)
+        set(headers ../corpus/sides/plain.h ${corpus_files})
+    endif()
+    add_custom_command(OUTPUT "${output}" DEPENDS "${source}" ${headers} COMMENT "Building ${output}" VERBATIM
+                       COMMAND "${CMAKE_COMMAND}" -E env ${ARGN} -O3 -std=c++17 "-I${PROJECT_SOURCE_DIR}/bench"
+                               "-I${corpus_folder}" "${source}" -o "${output}")
 endfunction()
 
 file(MAKE_DIRECTORY "${folder}")
@@ -26,14 +32,18 @@ if(HIPAR_HAVE_OPENMP AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 
 if(HIPAR_HIPCC_TARGETS)
-    compile_for_gpu(twins.hip "${folder}/twins.amd" HIP_PLATFORM=amd "${HIPAR_HIPCC}" --genco ${HIPAR_HIPCC_TARGETS})
-    add_baseline_module(amd SOURCES raw.c "${folder}/twins.amd" LIBRARIES hipar::amdhip)
+    set(hipcc HIP_PLATFORM=amd "${HIPAR_HIPCC}" --genco ${HIPAR_HIPCC_TARGETS})
+    compile_for_gpu(twins.hip "${folder}/twins.amd" ${hipcc})
+    compile_for_gpu("${corpus_plain}" "${folder}/corpus.amd" ${hipcc})
+    add_baseline_module(amd SOURCES raw.c "${folder}/twins.amd" "${folder}/corpus.amd" LIBRARIES hipar::amdhip)
 endif()
 
 if(HIPAR_HAVE_NVIDIA)
     set(nvcc "${HIPAR_NVCC}" ${HIPAR_NVCC_TARGETS})
     compile_for_gpu(twins.hip "${folder}/twins.nvidia" ${nvcc} -fatbin -x cu)
-    add_baseline_module(nvidia SOURCES raw.c "${folder}/twins.nvidia" LIBRARIES CUDA::cudart_static CUDA::cuda_driver)
+    compile_for_gpu("${corpus_plain}" "${folder}/corpus.nvidia" ${nvcc} -fatbin -x cu)
+    add_baseline_module(nvidia SOURCES raw.c "${folder}/twins.nvidia" "${folder}/corpus.nvidia"
+                        LIBRARIES CUDA::cudart_static CUDA::cuda_driver)
     if(HIPAR_ROUTE STREQUAL hip)
         target_include_directories(hipar-bench-nvidia SYSTEM PRIVATE "${HIPAR_HIP_INCLUDE_DIR}")
         target_compile_definitions(hipar-bench-nvidia PRIVATE __HIP_PLATFORM_NVIDIA__)

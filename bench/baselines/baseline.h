@@ -62,6 +62,25 @@ typedef struct baseline_call {
     void (*release)(void *state);
 } baseline_call;
 
+enum { BENCH_PATH = 4200, CORPUS_AXES = 5, CORPUS_ARGUMENTS = 25 };
+
+typedef union corpus_word {
+    void *pointer;
+    int as_int;
+    float as_float;
+    double as_double;
+} corpus_word;
+
+/** The `state` of a call to a body of the corpus. */
+typedef struct corpus_call {
+    int n[CORPUS_AXES];
+    corpus_word words[CORPUS_ARGUMENTS];
+    /* Plain HIP's grid, where its kernel is, and that kernel once it is found. */
+    int groups[3], items[2];
+    char file[BENCH_PATH], kernel[64];
+    void *function;
+} corpus_call;
+
 /** Submits one run to the stream, or on a CPU does it. Gives NULL, or a message. */
 typedef const char *baseline_function(baseline_call *call);
 

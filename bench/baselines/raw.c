@@ -66,6 +66,27 @@ static const char *launch(const baseline_call *call, int twin, int64_t groups_x,
                                          call->stream, arguments, NULL));
 }
 
+/* Any body of the corpus. Its kernel takes the extents, and then as many of the words as it has arguments. */
+BASELINE(corpus)
+{
+    static hipModule_t module;
+    corpus_call *const body = call->state;
+    hipFunction_t function = body->function;
+    hipError_t error = module ? hipSuccess : hipModuleLoad(&module, body->file);
+    if (error == hipSuccess && !function)
+        error = hipModuleGetFunction(&function, module, body->kernel);
+    if (error != hipSuccess)
+        return message(error);
+    body->function = function;
+    void *arguments[CORPUS_AXES + CORPUS_ARGUMENTS];
+    for (int i = 0; i < CORPUS_AXES; i++)
+        arguments[i] = &body->n[i];
+    for (int i = 0; i < CORPUS_ARGUMENTS; i++)
+        arguments[CORPUS_AXES + i] = &body->words[i];
+    return message(hipModuleLaunchKernel(function, body->groups[0], body->groups[1], body->groups[2], body->items[0],
+                                         body->items[1], 1, 0, call->stream, arguments, NULL));
+}
+
 BASELINE(stage)
 {
     void *arguments[] = {&call->arrays[0], &call->arrays[1]};

@@ -1,4 +1,4 @@
-/* Kernels made of plain phases. Each has a twin in baselines/twins.hip. */
+/* Kernels made of plain phases. Each but `staged` has a twin in baselines/twins.hip. */
 #include "../baselines/baseline.h"
 
 #include <hipar/kernel.h>
@@ -13,6 +13,20 @@ HP_KERNEL(stage, HP_GROUP(g, 256), HP_OUT(int, out), HP_IN(int, in))
         tile[it.x] += 1;
     hp_for_items(g, it)
         out[first + it.x] = tile[it.x];
+}
+
+/* The same as a first draft, which covers many elements with a group and takes any length. */
+HP_KERNEL(staged, HP_GROUP(g, 256), HP_COVERS(2048), HP_OUT(int, out), HP_IN(int, in))
+{
+    hp_local int run[2048];
+    const int64_t start = hp_group_first(g, 0);
+    const int length = hp_group_extent(g, 0);
+    hp_for_each(g, i, length)
+        run[i] = in[start + i];
+    hp_for_each(g, i, length)
+        run[i] += 1;
+    hp_for_each(g, i, length)
+        out[start + i] = run[i];
 }
 
 HP_KERNEL(triad, HP_GROUP(g, 256), HP_OUT(double, a), HP_IN(double, b), HP_IN(double, c))

@@ -4,6 +4,7 @@
 #include <math.h>
 
 HP_DECLARE_KERNEL(stage);
+HP_DECLARE_KERNEL(staged);
 HP_DECLARE_KERNEL(triad);
 HP_DECLARE_KERNEL(transpose);
 HP_DECLARE_KERNEL(stencil);
@@ -171,6 +172,7 @@ const bench_row dense_rows[] = {
     {"stencil", 1.02, &plain_cube, WITH(stencil), TWIN(stencil)},
     {"matmul", 1.02, &product, WITH(matmul), TWIN(matmul)},
     {"map", 1.02, &ints, WITH(map), DEVICE_COPY},
+    {"phases_staged", 1.03, &ints, WITH(staged), DEVICE_COPY},
     {"stage_tiles", 1.02, &ints, WITH(stage_tiles), DEVICE_COPY},
     {"transpose_tiles", 1.05, &square, WITH(transpose_tiles), DEVICE_COPY},
     {"dense_dgemm", 1.20, &doubles, WITH(dgemm), AGAINST("cuBLAS", LIBRARIES, dgemm)},

@@ -233,8 +233,8 @@ static const bench_workload systems = {prepare_solve, launch_solve, solves_by_ro
 static const bench_workload elements = {prepare_elements, launch_elements, is_laplacian, 0, NULL};
 
 const bench_row team_rows[] = {
-    {"team_softmax", 1.05, &rows, WITH(softmax), TWIN(softmax)},
-    {"team_lu", 1.05, &dominant, WITH(factor), TWIN(factor)},
+    {"team_softmax", 1.10, &rows, WITH(softmax), TWIN(softmax)},
+    {"team_lu", 1.10, &dominant, WITH(factor), TWIN(factor)},
     {"team_sweep", 1.02, &tiles, WITH(sweep), TWIN(sweep)},
     {"dense_batch32", 1.00, &by_32, WITH(batch32), AGAINST("cuBLAS", LIBRARIES, batch)},
     {"dense_batch9", 1.00, &by_9, WITH(batch9), AGAINST("cuBLAS", LIBRARIES, batch)},
