@@ -4,15 +4,14 @@
 
 #include <hipar/hipar.h>
 
-HP_DECLARE_KERNEL(increment);
-
 enum { TUNED_CELLS = 100, STORED_CHOICE = 1 };
 
-static inline hp_status tune_increment(hp_queue *queue, hp_buffer *cells, const char *file, int pin, hp_tuning **out)
+static inline hp_status tune_increment(hp_queue *queue, const hp_kernel *increment, hp_buffer *cells, const char *file,
+                                       int pin, hp_tuning **out)
 {
     static const hp_candidate shapes[] = {{.group = {32}}, {.group = {96}}, {.group = {128}}};
     const hp_tune_description description = {.size = sizeof description,
-                                             .kernel = &increment,
+                                             .kernel = increment,
                                              .candidates = shapes,
                                              .candidate_count = 3,
                                              .pinned = pin ? &shapes[STORED_CHOICE] : NULL,

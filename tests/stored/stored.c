@@ -127,6 +127,11 @@ TEST_ON("host,check", format_2, an_exported_module_runs)
     check_module(queue, device, 2);
 }
 
+TEST_ON("host,check", format_3, an_exported_module_runs)
+{
+    check_module(queue, device, 3);
+}
+
 TEST_ON("host", format_2, keeps_what_the_lint_found)
 {
     const hp_kernel *add_up = kernel_in(load(queue, "host-2-linted.module"), "add_up");
@@ -142,7 +147,8 @@ TEST_ON("check:32", format_1, a_tuning_file_is_followed)
     CHECK_RUN(folder, "cp", stored("choices-1.txt"), "choices");
     hp_buffer *cells = test_buffer(queue, TUNED_CELLS * sizeof(int), NULL);
     hp_tuning *tuning;
-    CHECK_OK(tune_increment(queue, cells, test_format("%s/choices", folder), 0, &tuning));
+    CHECK_OK(tune_increment(queue, kernel_in(load(queue, "check-1.module"), "increment"), cells,
+                            test_format("%s/choices", folder), 0, &tuning));
     const size_t choice = hp_tuning_choice(tuning);
     const hp_candidate_outcome outcome = hp_tuning_result(tuning, choice)->outcome;
     hp_tuning_destroy(tuning);

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+HP_DECLARE_KERNEL(increment);
+
 static int write_file(const char *path, const void *bytes, size_t length)
 {
     FILE *file = fopen(path, "wb");
@@ -22,7 +24,7 @@ int main(int argc, char **argv)
                        hp_module_compile_file(queue, "kernels.c", NULL, &module) ||
                        hp_module_export(module, &bytes, &length) || !write_file(argv[1], bytes, length) ||
                        hp_buffer_create(queue, TUNED_CELLS * sizeof(int), NULL, &cells) ||
-                       (argc > 2 && tune_increment(queue, cells, argv[2], 1, &tuning));
+                       (argc > 2 && tune_increment(queue, &increment, cells, argv[2], 1, &tuning));
     if (failed)
         fprintf(stderr, "stored-writer failed. %s\n", hp_last_error());
     hp_tuning_destroy(tuning);
