@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The stages of .ci/run that hold the oldest and newest toolchains. Each runs a short set of tests.
-# shellcheck disable=SC2154 # .ci/run sets `lean` and `jobs`
+# shellcheck disable=SC2154 # .ci/run sets `lean`, `jobs` and `first_tree`
 
 ends=$PWD/build-ends
 tools_only=("${lean[@]}" -DHIPAR_BUILD_TESTS=OFF -DHIPAR_BUILD_EXAMPLES=OFF)
@@ -133,9 +133,11 @@ stage_hiprtc() {
 stage_mpich() (
     fetch mpich mpich=4
     export MPICH_CC=cc
-    configure "$ends/with-mpich" "${lean[@]}" -DHIPAR_{GPU,LINT,BUILD_TESTS}=OFF -DHIPAR_MPI=ON "-DMPI_HOME=$ends/mpich"
-    build "$ends/with-mpich" example-heat_mpi example-multigrid
-    ctest --test-dir "$ends/with-mpich" --output-on-failure --no-tests=error -R '_mpi\.|multigrid\.(ranks|check)'
+    HIPAR_KERNELS_FROM=$first_tree configure "$ends/with-mpich" "${lean[@]}" -DHIPAR_{GPU,LINT}=OFF -DHIPAR_MPI=ON \
+        "-DMPI_HOME=$ends/mpich"
+    build "$ends/with-mpich" example-heat_mpi example-multigrid mpi-session
+    ctest --test-dir "$ends/with-mpich" --output-on-failure --no-tests=error \
+        -R '^example.*(_mpi\.|multigrid\.(ranks|check))|^mpi\.session'
 )
 
 # hipar-cc runs under the emulator too, and starts the cross compiler.

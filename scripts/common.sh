@@ -79,14 +79,14 @@ set_up() {
     fi
 }
 
-# configure TREE [CMAKE OPTION]...
+# configure TREE [CMAKE OPTION]... HIPAR_KERNELS_FROM may name a built tree, whose library's kernels are then used.
 configure() {
     local tree=$1 generator=()
     shift
     if [[ ! -e $tree/CMakeCache.txt ]] && have ninja; then
         generator=(-G Ninja)
     fi
-    cmake -S . -B "$tree" "${generator[@]}" -DHIPAR_FEW_ARCHITECTURES=ON "$@"
+    cmake -S . -B "$tree" "${generator[@]}" -DHIPAR_FEW_ARCHITECTURES=ON "-DHIPAR_KERNELS_FROM=${HIPAR_KERNELS_FROM:-}" "$@"
 }
 
 # build TREE [TARGET]...

@@ -7,7 +7,12 @@ add_dependencies(hipar hipar-headers)
 hipar_strict(hipar)
 # With their source, for a card that the build left out.
 file(GLOB kernels CONFIGURE_DEPENDS algorithms/kernels/*.c)
-hipar_add_kernels(hipar ${kernels} OPTIONS --embed-source)
+if(HIPAR_KERNELS_FROM)
+    file(GLOB objects "${HIPAR_KERNELS_FROM}/src/hipar.kernels/*/*.o")
+    target_sources(hipar PRIVATE ${objects})
+else()
+    hipar_add_kernels(hipar ${kernels} OPTIONS --embed-source)
+endif()
 # For launches. gcc would clear their small structs with a string instruction that is slow to start.
 target_compile_options(hipar PRIVATE -fno-plt)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
