@@ -170,20 +170,22 @@ enum hpi_trait {
     HPI_VECTOR_CELLS_SHIFT = 8 /* the cells of one vector lie from this bit on */
 };
 
-/* The ways in which a range's cells go to threads. Each has an entry point: hpi_entry_NAME, hpi_entry1_NAME and so on.
+/* The mappings, by which a range's cells go to threads. Each has an entry point: hpi_entry_NAME, hpi_entry1_NAME and so
+ * on.
  */
-enum hpi_way { HPI_BY_STRETCH = 0, HPI_BY_CELL = 1, HPI_BY_COLUMN = 2, HPI_BY_VECTOR = 3, HPI_WAYS = 4 };
+enum hpi_mapping { HPI_BY_STRETCH = 0, HPI_BY_CELL = 1, HPI_BY_COLUMN = 2, HPI_BY_VECTOR = 3, HPI_MAPPINGS = 4 };
 
-/* Whether images with such traits have code for a way. */
-#define HPI_BUILDS(traits, way) \
-    ((way) == HPI_BY_STRETCH || ((way) == HPI_BY_CELL && ((traits)&HPI_HAS_TILES)) || \
-     ((way) == HPI_BY_COLUMN && ((traits) & (HPI_HAS_TILES | HPI_SPARES_COLUMNS)) == HPI_HAS_TILES) || \
-     ((way) == HPI_BY_VECTOR && ((traits) & (HPI_HAS_VECTORS | HPI_SPARES_VECTORS)) == HPI_HAS_VECTORS))
+/* Whether images with such traits have code for a mapping. */
+#define HPI_BUILDS(traits, mapping) \
+    ((mapping) == HPI_BY_STRETCH || ((mapping) == HPI_BY_CELL && ((traits)&HPI_HAS_TILES)) || \
+     ((mapping) == HPI_BY_COLUMN && ((traits) & (HPI_HAS_TILES | HPI_SPARES_COLUMNS)) == HPI_HAS_TILES) || \
+     ((mapping) == HPI_BY_VECTOR && ((traits) & (HPI_HAS_VECTORS | HPI_SPARES_VECTORS)) == HPI_HAS_VECTORS))
 
 /* A signature is this head, then its parameters, then its facts, then text: the kernel's name, and each parameter's
  * type and name, each ending in NUL. It holds no pointer, and every compiler emits its own: a GPU or check image
- * exports it as hpi_signature_NAME beside the entry point hpi_entry_NAME. Only an image's has the traits of the ways.
- * Otherwise, two signatures whose heads or parameters differ come from compilers that disagree about a type. */
+ * exports it as hpi_signature_NAME beside the entry point hpi_entry_NAME. Only an image's has the traits of the
+ * mappings. Otherwise, two signatures whose heads or parameters differ come from compilers that disagree about a type.
+ */
 typedef struct hpi_signature {
     hpi_u32 bytes;
     hpi_u32 form;
@@ -279,7 +281,7 @@ enum hpi_digit_name {
 typedef struct hpi_nest {
     hpi_i64 first[HP_MAX_RANK], count[HP_MAX_RANK];
     union {
-        /* For every way but HPI_BY_STRETCH. Tiles start `lead` cells before the first x. */
+        /* For every mapping but HPI_BY_STRETCH. Tiles start `lead` cells before the first x. */
         struct {
             hpi_digit digits[HPI_DIGITS];
             hpi_u32 threads, lead;
@@ -362,7 +364,7 @@ enum hpi_cpu_level { HPI_CPU_BASE = 0, HPI_CPU_AVX2 = 1, HPI_CPU_AVX512 = 2, HPI
  * With the device current, `find` gives the host stub on AMD, and the CUfunction, or NULL, on NVIDIA. */
 typedef struct hpi_native {
     hpi_u32 kind; /* HPI_IMAGE_AMD or HPI_IMAGE_NVIDIA */
-    const void *(*find)(int way);
+    const void *(*find)(int mapping);
 } hpi_native;
 
 typedef struct hpi_kernel_body {

@@ -26,25 +26,21 @@ typedef struct hpi_bound {
     int is_whole, may_wrap;
 } hpi_bound;
 
-static inline hpi_bound hpi_bound_of_signed(int64_t value)
+/* It takes either sign with no warning. */
+__extension__ static inline hpi_bound hpi_whole(__int128 value)
 {
-    const hpi_bound bound = {value, 1, 0};
+    const hpi_bound bound = {HPI_CAST(int64_t, value), 1, 0};
     return bound;
 }
 
-static inline hpi_bound hpi_bound_of_wide(uint64_t value)
-{
-    return hpi_bound_of_signed(HPI_CAST(int64_t, value));
-}
-
 /* An unsigned -1 has become 4294967295. */
-static inline hpi_bound hpi_bound_of_unsigned(unsigned value)
+static inline hpi_bound hpi_natural(unsigned value)
 {
     const hpi_bound bound = {value, 1, value > INT32_MAX};
     return bound;
 }
 
-static inline hpi_bound hpi_bound_of_real(double value)
+static inline hpi_bound hpi_fractional(double value)
 {
     const int fits = value >= -9223372036854775808.0 && value < 9223372036854775808.0;
     const int64_t whole = fits ? HPI_CAST(int64_t, value) : 0;
@@ -56,18 +52,18 @@ static inline hpi_bound hpi_bound_of_real(double value)
 #ifdef __cplusplus
 extern "C++" {
 template <class Integer>
-static inline hpi_bound hpi_bound_of(Integer value) { return hpi_bound_of_signed(static_cast<int64_t>(value)); }
-static inline hpi_bound hpi_bound_of(unsigned value) { return hpi_bound_of_unsigned(value); }
-static inline hpi_bound hpi_bound_of(float value) { return hpi_bound_of_real(static_cast<double>(value)); }
-static inline hpi_bound hpi_bound_of(double value) { return hpi_bound_of_real(value); }
-static inline hpi_bound hpi_bound_of(long double value) { return hpi_bound_of_real(static_cast<double>(value)); }
+static inline hpi_bound hpi_bound_of(Integer value) { return hpi_whole(static_cast<int64_t>(value)); }
+static inline hpi_bound hpi_bound_of(unsigned value) { return hpi_natural(value); }
+static inline hpi_bound hpi_bound_of(float value) { return hpi_fractional(static_cast<double>(value)); }
+static inline hpi_bound hpi_bound_of(double value) { return hpi_fractional(value); }
+static inline hpi_bound hpi_bound_of(long double value) { return hpi_fractional(static_cast<double>(value)); }
 }
 #define HPI_AS_BOUND(x) hpi_bound_of(+(x))
 #else
+/* This text is short, since programs' own macros turn such calls into strings. */
 #define HPI_AS_BOUND(x) \
-    (__extension__ _Generic((x), unsigned: hpi_bound_of_unsigned, unsigned long: hpi_bound_of_wide, \
-                            unsigned long long: hpi_bound_of_wide, float: hpi_bound_of_real, \
-                            double: hpi_bound_of_real, long double: hpi_bound_of_real, default: hpi_bound_of_signed))(x)
+    __extension__ _Generic((x), unsigned: hpi_natural, default: _Generic((x) + 0ULL, unsigned long long: hpi_whole, \
+                                                                         default: hpi_fractional))(x)
 #endif
 /* clang-format on */
 
@@ -83,12 +79,12 @@ static inline hpi_axis hpi_axis_from(hpi_bound first, hpi_bound count)
 
 static inline hpi_axis hpi_axis_of(hpi_bound count)
 {
-    return hpi_axis_from(hpi_bound_of_signed(0), count);
+    return hpi_axis_from(hpi_whole(0), count);
 }
 
 static inline hpi_axis hpi_no_axis(void)
 {
-    return hpi_axis_of(hpi_bound_of_signed(1));
+    return hpi_axis_of(hpi_whole(1));
 }
 
 /* An unsigned bound stands for a negative one if the other bound would then lie on its proper side, or if both are so

@@ -3,8 +3,7 @@
 #include "launch/launch.h"
 #include "memory/buffer.h"
 
-/* A CPU fills fewer than FEW_CELLS sooner than it wakes its threads. */
-enum { MOST_CELLS = 1 << 30, MOST_FIELDS = 32, HOST_RUN = 256, FEW_CELLS = 1024 };
+enum { MOST_CELLS = 1 << 30, MOST_FIELDS = 32 };
 _Static_assert((int)HPI_PERIODIC == HP_GHOSTS_PERIODIC && (int)HPI_KEPT == HP_GHOSTS_KEPT &&
                    HPI_CONSTANT_WORDS * 8 == HP_MAX_CONSTANT_BYTES,
                "kernels cannot include the host's headers");
@@ -254,7 +253,7 @@ hp_status hp_ghosts_fill(hp_queue *queue, hp_buffer *field, hp_box interior, con
     planner p = {.call = __func__, .field = field};
     HPI_TRY(read_request(&p, interior, faces));
 
-    const int run = queue->device->info.kind == HP_DEVICE_HOST ? HOST_RUN : 1;
+    const int run = queue->device->info.kind == HP_DEVICE_HOST ? HPI_CPU_GHOST_RUN : 1;
     int64_t most = 0;
     for (int axis = 0; !p.is_empty && axis < p.plan.rank; axis++) {
         hpi_ghost_slab *slab = &p.plan.slabs[p.plan.slab_count];
@@ -266,8 +265,8 @@ hp_status hp_ghosts_fill(hp_queue *queue, hp_buffer *field, hp_box interior, con
     const hp_arg cells = hp_arg_raw(field), plan = hp_arg_struct(p.plan);
     if (run > 1)
         return hp_call(queue, hpi_fill_ghost_runs,
-                       hp_groups(ghosts < FEW_CELLS ? ghosts != 0 : queue->device->info.compute_units), cells, plan,
-                       run);
+                       hp_groups(ghosts < HPI_CPU_FEW_GHOSTS ? ghosts != 0 : queue->device->info.compute_units), cells,
+                       plan, run);
     return hp_call(queue, hpi_fill_ghosts, hp_groups(p.plan.slab_count, hpi_divide_up(most, HPI_GHOST_ITEMS)), cells,
                    plan);
 }

@@ -5,8 +5,7 @@
 #include "kernels/sort.h"
 #include "rows.h"
 
-/* A GPU's tiles start in order, so one can fetch the keys of another that is about to. */
-enum { DIGIT_BITS = 8, GROUPS_FOR_A_UNIT = 4, AHEAD_BYTES = 4 << 20 };
+enum { DIGIT_BITS = 8 };
 enum part { BOARD, KEYS, MORE_KEYS, VALUES, MORE_VALUES, GATHERED, PARTS };
 
 typedef struct sorter {
@@ -131,9 +130,9 @@ static hp_status run_passes(sorter *s, hp_buffer *values, hp_buffer **sorted_key
                                                                     s->keeps_keys ? &s->parts[MORE_KEYS] : s->keys};
     hp_buffer *const value_pair[] = {values ? &s->parts[VALUES] : NULL, values};
     const int64_t count = s->digits.count, units = s->queue->device->info.compute_units;
-    s->digits.ahead = s->queue->device->info.kind == HP_DEVICE_HOST ? 0 : AHEAD_BYTES / (int64_t)s->key_bytes;
+    s->digits.ahead = s->queue->device->info.kind == HP_DEVICE_HOST ? 0 : HPI_SORT_AHEAD_BYTES / (int64_t)s->key_bytes;
     const int64_t groups =
-        hpi_min(hpi_divide_up(count, 2 * HPI_COUNT_TILE), hpi_max(GROUPS_FOR_A_UNIT * units, count >> 30));
+        hpi_min(hpi_divide_up(count, 2 * HPI_COUNT_TILE), hpi_max(HPI_COUNT_GROUPS * units, count >> 30));
     HPI_TRY(hp_buffer_fill_async(s->queue, board, 0, hpi_buffer_bytes(board), "", 1, HP_NO_WAIT, NULL));
     HPI_TRY(hp_launch(s->queue, s->key_bytes == 4 ? &hpi_count_digits_4 : &hpi_count_digits_8, hp_groups(groups), board,
                       given(s->keys), hp_arg_struct(s->digits)));

@@ -111,9 +111,9 @@ typedef struct hpi_dispatch {
 
     /* The runtime's own. */
     const struct hpi_loaded *kernel;
-    enum hpi_way way;
+    enum hpi_mapping mapping;
     const hpi_bounds *bounds;          /* of the request's range */
-    const struct hp_arg *args;                /* the request's, while it is prepared */
+    const struct hp_arg *args;         /* the request's, while it is prepared */
     int64_t results;                   /* elements that an HPI_EACH_RESULT parameter receives */
     size_t result_count, result_bytes; /* of the arguments that go to the host */
     size_t scratch_bytes;
@@ -192,11 +192,11 @@ typedef struct hpi_backend {
     /* Gives the whole of the data called `symbol`, in memory that the runtime passes to free(). */
     hp_status (*module_read)(int device, void *module, const char *symbol, void **data, size_t *bytes);
 
-    /* Finds the entry point of a way, called `symbol`, and readies it for all the device's local memory.
+    /* Finds the entry point of a mapping, called `symbol`, and readies it for all the device's local memory.
      * The function lives as long as its module, which is NULL where `image_kind` is zero, and on a GPU for a kernel
      * with a `native` part. */
     hp_status (*kernel_load)(int device, void *module, const char *symbol, const hpi_kernel_body *body,
-                             enum hpi_way way, void **function, hpi_kernel_limits *limits);
+                             enum hpi_mapping mapping, void **function, hpi_kernel_limits *limits);
     /* How many groups of `items` fit on one compute unit at once. */
     hp_status (*kernel_residency)(int device, void *function, int items, size_t local_bytes, int *groups);
 

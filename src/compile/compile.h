@@ -102,7 +102,7 @@ typedef struct hpi_build {
 
     const char *source_file;  /* what the compilers are given */
     hpi_preprocessing unseen; /* what a wrapper or the environment adds to the options */
-    const char *facts_file;  /* and what they read before it; NULL for the lint itself */
+    const char *facts_file;   /* and what they read before it; NULL for the lint itself */
     struct hpi_allocation *allocations;
     struct hpi_command *commands;
     hpi_list links, link_targets; /* see hpi_build_restore_paths() */

@@ -7,9 +7,6 @@
 #include <hipar/tuning/gpu.h>
 #include <stdlib.h>
 
-/* A CPU clears and folds about this many cells in the time of one atomic. */
-enum { CELLS_FOR_AN_ATOMIC = 16, APART = 256 };
-
 #define EACH_TALLY(kernel, p) \
     for (const hpi_parameter *p = (kernel)->parameters; \
          p < (kernel)->parameters + (kernel)->signature->parameter_count; p++) \
@@ -37,11 +34,12 @@ static void plan_for_cpu(hpi_dispatch *dispatch, int64_t cells, int64_t bytes, d
     const int64_t workers = dispatch->block->workers =
         (hpi_u32)hpi_min(dispatch->block->workers, dispatch->kernel->device->info.compute_units);
     const bool pays = bytes <= HPI_CPU_COPY_BYTES && bytes * workers <= HPI_CPU_COPIES_BYTES &&
-                      (double)(cells * workers) <= CELLS_FOR_AN_ATOMIC * terms;
+                      (double)(cells * workers) <= HPI_CPU_CELLS_FOR_AN_ATOMIC * terms;
     EACH_TALLY(dispatch->kernel, p) {
         const int64_t span = pays ? span_of(dispatch, p) : 0;
-        const size_t offset = hpi_align_up(dispatch->scratch_bytes, APART),
-                     stride = span ? hpi_align_up((size_t)span * p[-2].size, APART) + APART : HPI_PENDING_BYTES;
+        const size_t offset = hpi_align_up(dispatch->scratch_bytes, HPI_CPU_APART_BYTES),
+                     stride = span ? hpi_align_up((size_t)span * p[-2].size, HPI_CPU_APART_BYTES) + HPI_CPU_APART_BYTES
+                                   : HPI_PENDING_BYTES;
         *copies_in(dispatch, p) = (hpi_copies){span, (int64_t)offset, (int64_t)stride, 0};
         dispatch->scratch_bytes = offset + (size_t)workers * stride;
     }

@@ -21,9 +21,9 @@ hp_status hp_kernel_get_info(const hp_kernel *kernel, hp_device *device, hp_kern
                             .argument_count = (int)loaded->argument_count,
                             .reach_known = hpi_was_found(loaded, HPI_FOUND_SEEN)};
     if (loaded->signature->form == HPI_FORM_RANGE) {
-        known.mapping = HP_MAPPING_STRETCHES + hpi_best_way(loaded);
-        for (int way = 0; way < HPI_WAYS; way++)
-            known.mappings |= loaded->entries[way].function ? 1U << (HP_MAPPING_STRETCHES + way) : 0;
+        known.mapping = HP_MAPPING_STRETCHES + hpi_best_mapping(loaded);
+        for (int mapping = 0; mapping < HPI_MAPPINGS; mapping++)
+            known.mappings |= loaded->entries[mapping].function ? 1U << (HP_MAPPING_STRETCHES + mapping) : 0;
     }
     hpi_plan_cover(loaded, loaded->shape, known.cover);
     return hpi_info_write(__func__, info, &known, sizeof known);

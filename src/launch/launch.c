@@ -11,7 +11,7 @@ hp_status hpi_launch_prepare_in(const hpi_launch_request *request, const hpi_loa
 {
     out->kernel = kernel;
     out->function = kernel->entries[0].function;
-    out->way = HPI_BY_STRETCH;
+    out->mapping = HPI_BY_STRETCH;
     out->name = kernel->name;
     out->signature = kernel->signature;
     out->block = &block->head;
@@ -122,7 +122,7 @@ __attribute__((noinline)) static hp_status launch_afresh(hp_queue *queue, const 
     if (hpi_queue_is_recording(queue))
         return hpi_hooks.record_launch(queue, &request, wait, event);
     hp_status status;
-    if (options && hpi_launch_settled_with(queue, &request, wait, event, chosen.applied_hints, &status))
+    if (options && hpi_launch_again_with(queue, &request, wait, event, chosen.applied_hints, &status))
         return status;
 
     hpi_dispatch_room room;
@@ -141,7 +141,7 @@ hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range rang
     HPI_TRY(hpi_queue_enter(call, queue, event));
     hp_status status;
     if (!options && !hpi_queue_is_recording(queue) &&
-        hpi_launch_settled(queue, kernel, &range, wait, event, args, count, &status))
+        hpi_launch_again(queue, kernel, &range, wait, event, args, count, &status))
         return status;
     return launch_afresh(queue, kernel, &range, options, wait, event, args, count);
 }

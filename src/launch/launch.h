@@ -63,15 +63,15 @@ hp_status hpi_launch_submit(hp_queue *queue, hpi_dispatch *dispatch);
 hp_status hpi_launch_run(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg *args, hp_wait_list wait,
                          hp_event **event);
 
-/* ---- settled.c ---- */
+/* ---- reuse.c ---- */
 
 /* A launch with no options. False if it was not tried, and must be prepared afresh. */
-bool hpi_launch_settled(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, hp_wait_list wait,
-                        hp_event **event, const hp_arg *args, size_t count, hp_status *out);
+bool hpi_launch_again(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, hp_wait_list wait,
+                      hp_event **event, const hp_arg *args, size_t count, hp_status *out);
 
 /* The same with options. `applied_hints` may be NULL. */
-bool hpi_launch_settled_with(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
-                             unsigned *applied_hints, hp_status *out);
+bool hpi_launch_again_with(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
+                           unsigned *applied_hints, hp_status *out);
 
 /* ---- plan.c ---- */
 
@@ -105,10 +105,10 @@ hp_status hpi_plan_copies(hpi_dispatch *dispatch);
 /* For a radix from 1 to 2^31. */
 hpi_digit hpi_digit_of(int64_t radix);
 
-/* The way that suits a kernel's weight, given a large range and aligned rows. */
-enum hpi_way hpi_best_way(const hpi_loaded *kernel);
+/* The mapping that suits a kernel's weight, given a large range and aligned rows. */
+enum hpi_mapping hpi_best_mapping(const hpi_loaded *kernel);
 
-/* After the arguments: chooses the way of an HP_RANGE kernel, and if that has tiles, lays them out. */
+/* After the arguments: chooses the mapping of an HP_RANGE kernel, and if that has tiles, lays them out. */
 hp_status hpi_map_range(hpi_dispatch *dispatch, const hpi_launch_request *request);
 
 /* ---- reach.c and races.c: after the arguments, for a range that is not empty ---- */

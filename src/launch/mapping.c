@@ -1,7 +1,7 @@
 /* Choosing how the cells of a loop nest go to a GPU's threads.
  *
  * A thread takes a tile of cells. A light body takes a deep one, whose cells share their loads; a heavy body, or a
- * small range, takes one cell. A thread's number is read as digits, so that a group is a patch of one plane, thin
+ * small range, takes one cell. A thread's number is read as digits, so that a group is a rectangle of one plane, thin
  * ranges waste no threads, and the range is walked in slabs whose planes stay in the last cache. Invariant: a
  * reduction's mapping depends only on the device, the kernel, the range and the arrays' shapes, never on an address, so
  * its bits repeat. */
@@ -59,7 +59,7 @@ static survey survey_arguments(const hpi_dispatch *dispatch)
     for (int d = 0; d < HP_MAX_RANK; d++)
         found.narrow &= dispatch->bounds->first[d] > -NARROW_LIMIT &&
                         dispatch->bounds->first[d] + dispatch->bounds->count[d] <= NARROW_LIMIT;
-    if (one_row) /* whose index is wide in every way */
+    if (one_row) /* whose index is wide in every mapping */
         found.narrow = llabs(dispatch->bounds->first[0] / 2) < INT64_MAX / 8 && dispatch->results < INT64_MAX / 4;
     bool has_phase = one_row || kernel->signature->partial_bytes;
     for (const hpi_parameter *p = kernel->parameters; p < end; p++) {
@@ -146,22 +146,24 @@ static bool always_touches_rows(const hpi_loaded *kernel)
     return true;
 }
 
-/* A deep tile is for a light body: one that needs few registers, and spills no more in the tile. Among three axes,
- * columns of four-byte cells already fill the bus; vectors win only where they keep many loads for their neighbours. */
-static bool suits(const hpi_loaded *kernel, enum hpi_way way)
+/* A deep tile is for a light body: one that needs few registers, and spills no more in the tile. A column's registers
+ * say nothing against the vectors of a body with many loads, since they hold those loads. Among three axes, columns of
+ * four-byte cells already fill the bus; vectors win only where they keep many loads for their neighbours. */
+static bool suits(const hpi_loaded *kernel, enum hpi_mapping mapping)
 {
     const hpi_entry *one = &kernel->entries[kernel->entries[HPI_BY_CELL].function ? HPI_BY_CELL : HPI_BY_STRETCH];
-    const hpi_entry *deep = &kernel->entries[way], *column = &kernel->entries[HPI_BY_COLUMN];
+    const hpi_entry *deep = &kernel->entries[mapping], *column = &kernel->entries[HPI_BY_COLUMN];
     const int light = kernel->device->info.kind == HP_DEVICE_AMD ? HPI_AMD_LIGHT_REGISTERS : HPI_NVIDIA_LIGHT_REGISTERS;
+    const bool shares_loads = mapping == HPI_BY_VECTOR && kernel->facts.loads >= HPI_MANY_LOADS;
     if (!deep->function || deep->limits.spill_bytes > one->limits.spill_bytes ||
-        hpi_max(one->limits.registers, column->limits.registers) > light)
+        hpi_max(one->limits.registers, shares_loads ? 0 : column->limits.registers) > light)
         return false;
-    return way == HPI_BY_COLUMN ||
+    return mapping == HPI_BY_COLUMN ||
            (always_touches_rows(kernel) && (kernel->signature->dimensions < 3 || vector_cells(kernel) > 4 ||
                                             deep->limits.registers > 2 * column->limits.registers));
 }
 
-enum hpi_way hpi_best_way(const hpi_loaded *kernel)
+enum hpi_mapping hpi_best_mapping(const hpi_loaded *kernel)
 {
     return suits(kernel, HPI_BY_VECTOR)            ? HPI_BY_VECTOR
            : suits(kernel, HPI_BY_COLUMN)          ? HPI_BY_COLUMN
@@ -170,12 +172,12 @@ enum hpi_way hpi_best_way(const hpi_loaded *kernel)
 }
 
 /* A thread's cells along x, y and z. With two axes the second counts as z. */
-static void tile_of(const hpi_loaded *kernel, enum hpi_way way, int64_t cells[3])
+static void tile_of(const hpi_loaded *kernel, enum hpi_mapping mapping, int64_t cells[3])
 {
     const int dimensions = kernel->signature->dimensions;
-    cells[0] = way == HPI_BY_VECTOR ? vector_cells(kernel) : 1;
-    cells[1] = HPI_TILE_ROWS(way, dimensions, cells[0]);
-    cells[2] = HPI_TILE_DEPTH(way, dimensions, cells[0]);
+    cells[0] = mapping == HPI_BY_VECTOR ? vector_cells(kernel) : 1;
+    cells[1] = HPI_TILE_ROWS(mapping, dimensions, cells[0]);
+    cells[2] = HPI_TILE_DEPTH(mapping, dimensions, cells[0]);
 }
 
 static void extents_of(const hpi_dispatch *dispatch, int64_t extent[3])
@@ -193,10 +195,10 @@ static bool cuts_vectors_of_four(const hpi_bounds *range, int64_t cells)
 }
 
 /* Whether most tiles are whole, and there are enough of them to fill the device. */
-static bool fills(const hpi_dispatch *dispatch, enum hpi_way way)
+static bool fills(const hpi_dispatch *dispatch, enum hpi_mapping mapping)
 {
     int64_t cells[3], extent[3];
-    tile_of(dispatch->kernel, way, cells);
+    tile_of(dispatch->kernel, mapping, cells);
     extents_of(dispatch, extent);
     if (cuts_vectors_of_four(dispatch->bounds, cells[0]) && extent[0] < HPI_MANY_VECTORS * cells[0])
         return false;
@@ -205,7 +207,7 @@ static bool fills(const hpi_dispatch *dispatch, enum hpi_way way)
                (int64_t)dispatch->kernel->device->info.compute_units * HPI_LEAST_THREADS;
 }
 
-static enum hpi_way choose(const hpi_dispatch *dispatch, const survey *found)
+static enum hpi_mapping choose(const hpi_dispatch *dispatch, const survey *found)
 {
     const hpi_loaded *kernel = dispatch->kernel;
     if (!found->narrow)
@@ -229,23 +231,23 @@ static bool wastes_little(int64_t count, int64_t padded)
 }
 
 /* False if there are too many threads to number. */
-static bool lay_out(hpi_dispatch *dispatch, enum hpi_way way, const survey *found, const int asked[3])
+static bool lay_out(hpi_dispatch *dispatch, enum hpi_mapping mapping, const survey *found, const int asked[3])
 {
     const hpi_bounds *bounds = dispatch->bounds;
     const int dimensions = dispatch->signature->dimensions;
     int64_t cells[3], extent[3];
-    tile_of(dispatch->kernel, way, cells);
+    tile_of(dispatch->kernel, mapping, cells);
     extents_of(dispatch, extent);
 
     /* A cut vector holds up its group. Over two axes a group of one wave is then fastest, and gains nothing from
      * fetching what it reads ahead. */
     const bool by_waves = dimensions == 2 && cuts_vectors_of_four(bounds, cells[0]);
-    const int64_t usual = by_waves ? dispatch->kernel->device->info.wave_width : HPI_TILE_ITEMS(way, dimensions);
+    const int64_t usual = by_waves ? dispatch->kernel->device->info.wave_width : HPI_TILE_ITEMS(mapping, dimensions);
 
-    /* A group is a patch whose rows start on cache lines. Where that would idle many threads, it is a run of whole
+    /* A group is a rectangle whose rows start on cache lines. Where that would idle many threads, it is a run of whole
      * rows. */
     const int64_t items = asked[0] ? asked[0] * hpi_max(asked[1], 1) : usual;
-    int64_t wide = asked[0] ? asked[0] : dimensions < 3 ? items : HPI_TILE_WIDTH(way);
+    int64_t wide = asked[0] ? asked[0] : dimensions < 3 ? items : HPI_TILE_WIDTH(mapping);
     int64_t lead = modulo(bounds->first[0] - found->phase, HPI_ALIGNED_CELLS * cells[0]);
     const int64_t least_lead = lead % cells[0], across = hpi_divide_up(extent[0] + least_lead, cells[0]);
     if (!wastes_little(across, hpi_divide_up(extent[0] + lead, wide * cells[0]) * wide))
@@ -265,7 +267,7 @@ static bool lay_out(hpi_dispatch *dispatch, enum hpi_way way, const survey *foun
     const int64_t slab_bytes =
         dispatch->kernel->device->info.kind == HP_DEVICE_AMD ? HPI_AMD_SLAB_BYTES : HPI_NVIDIA_SLAB_BYTES;
     const int64_t per_slab = hpi_divide_up(groups_down, hpi_max((int64_t)(plane_bytes / (double)slab_bytes), 1));
-    const bool is_flat = way == HPI_BY_CELL && high == 1 && per_slab == groups_down;
+    const bool is_flat = mapping == HPI_BY_CELL && high == 1 && per_slab == groups_down;
     if (is_flat)
         wide *= hpi_divide_up(extent[0] + lead, wide);
     const int64_t radices[HPI_DIGITS + 1] = {wide,
@@ -293,8 +295,8 @@ static bool lay_out(hpi_dispatch *dispatch, enum hpi_way way, const survey *foun
     /* A reduction's folds need the group of its signature. */
     dispatch->shape[0] = dispatch->signature->partial_bytes ? HPI_FORM_ITEMS : (int)items;
     dispatch->block->groups[0] = hpi_divide_up(threads, dispatch->shape[0]);
-    const hpi_entry *entry = &dispatch->kernel->entries[way];
-    dispatch->way = way;
+    const hpi_entry *entry = &dispatch->kernel->entries[mapping];
+    dispatch->mapping = mapping;
     dispatch->function = entry->function;
     dispatch->static_local_bytes = entry->limits.static_local_bytes;
     return true;
@@ -327,26 +329,27 @@ hp_status hpi_map_range(hpi_dispatch *dispatch, const hpi_launch_request *reques
         if (dispatch->signature->dimensions == 1 && !fills(dispatch, HPI_BY_VECTOR))
             return HP_OK;
         const survey found = survey_arguments(dispatch);
-        const enum hpi_way way = choose(dispatch, &found);
-        if (way != HPI_BY_STRETCH)
-            (void)lay_out(dispatch, way, &found, no_choice);
+        const enum hpi_mapping mapping = choose(dispatch, &found);
+        if (mapping != HPI_BY_STRETCH)
+            (void)lay_out(dispatch, mapping, &found, no_choice);
         return HP_OK;
     }
-    enum hpi_way way = (enum hpi_way)(request->mapping - HP_MAPPING_STRETCHES);
-    if (!(kernel->traits & (way == HPI_BY_VECTOR ? HPI_HAS_VECTORS : HPI_HAS_TILES)))
+    enum hpi_mapping mapping = (enum hpi_mapping)(request->mapping - HP_MAPPING_STRETCHES);
+    if (!(kernel->traits & (mapping == HPI_BY_VECTOR ? HPI_HAS_VECTORS : HPI_HAS_TILES)))
         return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: has no mapping by %s; hp_kernel_get_info() says which it has",
-                        kernel->name, hpi_way_name(way));
+                        kernel->name, hpi_mapping_name(mapping));
     /* One that the build spared runs as the next simpler one. */
-    while (!kernel->entries[way].function)
-        way--;
-    if (way == HPI_BY_STRETCH)
+    while (!kernel->entries[mapping].function)
+        mapping--;
+    if (mapping == HPI_BY_STRETCH)
         return HP_OK;
     const survey found = survey_arguments(dispatch);
-    if (way == HPI_BY_VECTOR && !found.aligned)
+    if (mapping == HPI_BY_VECTOR && !found.aligned)
         return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: a mapping by vectors needs index zero of every row to be aligned",
                         kernel->name);
-    if (!found.narrow || (way != HPI_BY_CELL && !found.small) || !lay_out(dispatch, way, &found, request->group))
+    if (!found.narrow || (mapping != HPI_BY_CELL && !found.small) ||
+        !lay_out(dispatch, mapping, &found, request->group))
         return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: the indices are too large for a mapping by %s", kernel->name,
-                        hpi_way_name(way));
+                        hpi_mapping_name(mapping));
     return HP_OK;
 }

@@ -12,9 +12,9 @@ static bool on_host(const hpi_loaded *kernel)
     return kernel->device->info.kind == HP_DEVICE_HOST;
 }
 
-static int64_t groups_at_once(const hpi_loaded *kernel, enum hpi_way way)
+static int64_t groups_at_once(const hpi_loaded *kernel, enum hpi_mapping mapping)
 {
-    return (int64_t)kernel->device->info.compute_units * hpi_max(kernel->entries[way].resident_groups, 1);
+    return (int64_t)kernel->device->info.compute_units * hpi_max(kernel->entries[mapping].resident_groups, 1);
 }
 
 static hp_status choose_shape(const hpi_loaded *kernel, const int group[3], int shape[3])
@@ -111,7 +111,7 @@ hp_status hpi_plan_passes(hpi_dispatch *dispatch)
         workers = hpi_max(workers, 1);
     else if (on_host(kernel) || !scans)
         workers = hpi_min(workers, on_host(kernel) ? HPI_CPU_WORKERS
-                                                   : groups_at_once(kernel, dispatch->way) * HPI_WORKER_ROUNDS);
+                                                   : groups_at_once(kernel, dispatch->mapping) * HPI_WORKER_ROUNDS);
     HPI_TRY(set_workers(dispatch, workers));
     if (kernel->tally_count)
         HPI_TRY(hpi_plan_copies(dispatch));

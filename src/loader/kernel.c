@@ -54,22 +54,22 @@ static hp_status choose_shape(hpi_loaded *kernel)
                                              &kernel->entries[0].resident_groups);
 }
 
-static hp_status load_entry(const hpi_kernel_body *body, void *module, enum hpi_way way, hpi_loaded *kernel)
+static hp_status load_entry(const hpi_kernel_body *body, void *module, enum hpi_mapping mapping, hpi_loaded *kernel)
 {
-    static const char *const prefixes[HPI_WAYS] = {"hpi_entry_", "hpi_entry1_", "hpi_entry2_", "hpi_entry3_"};
+    static const char *const prefixes[HPI_MAPPINGS] = {"hpi_entry_", "hpi_entry1_", "hpi_entry2_", "hpi_entry3_"};
     const hp_device *device = kernel->device;
-    hpi_entry *entry = &kernel->entries[way];
-    char *symbol = symbol_of(prefixes[way], kernel);
+    hpi_entry *entry = &kernel->entries[mapping];
+    char *symbol = symbol_of(prefixes[mapping], kernel);
     if (!symbol)
         return hpi_fail_memory(kernel->name);
     const hp_status status =
-        device->backend->kernel_load(device->index, module, symbol, body, way, &entry->function, &entry->limits);
+        device->backend->kernel_load(device->index, module, symbol, body, mapping, &entry->function, &entry->limits);
     free(symbol);
     if (status != HP_OK)
         return hpi_fail(status, "%s: %s", kernel->name, hp_last_error());
-    return way ? device->backend->kernel_residency(device->index, entry->function, HPI_FORM_ITEMS, 0,
-                                                   &entry->resident_groups)
-               : choose_shape(kernel);
+    return mapping ? device->backend->kernel_residency(device->index, entry->function, HPI_FORM_ITEMS, 0,
+                                                       &entry->resident_groups)
+                   : choose_shape(kernel);
 }
 
 static hp_status load(const hpi_kernel_body *body, hpi_loaded *kernel)
@@ -85,9 +85,9 @@ static hp_status load(const hpi_kernel_body *body, hpi_loaded *kernel)
         HPI_TRY(hpi_module_load(kernel->name, body->module, device, &module));
         HPI_TRY(check_signature(kernel, module));
     }
-    for (int way = 0; way < HPI_WAYS; way++)
-        if (HPI_BUILDS(kernel->traits, way))
-            HPI_TRY(load_entry(body, module, way, kernel));
+    for (int mapping = 0; mapping < HPI_MAPPINGS; mapping++)
+        if (HPI_BUILDS(kernel->traits, mapping))
+            HPI_TRY(load_entry(body, module, mapping, kernel));
     return HP_OK;
 }
 
@@ -151,8 +151,8 @@ void hpi_kernel_unload(const hpi_kernel_body *body)
     *body->state = NULL;
 }
 
-const char *hpi_way_name(enum hpi_way way)
+const char *hpi_mapping_name(enum hpi_mapping mapping)
 {
-    static const char *const names[HPI_WAYS] = {"stretches", "cells", "columns", "vectors"};
-    return names[way];
+    static const char *const names[HPI_MAPPINGS] = {"stretches", "cells", "columns", "vectors"};
+    return names[mapping];
 }

@@ -13,12 +13,12 @@ typedef struct hpi_label {
 } hpi_label;
 
 typedef struct hpi_entry {
-    void *function; /* NULL if the kernel lacks this way */
+    void *function; /* NULL if the kernel lacks this mapping */
     hpi_kernel_limits limits;
     int resident_groups;
 } hpi_entry;
 
-const char *hpi_way_name(enum hpi_way way);
+const char *hpi_mapping_name(enum hpi_mapping mapping);
 
 /* Constant once published in its kernel's state. */
 typedef struct hpi_loaded {
@@ -30,7 +30,7 @@ typedef struct hpi_loaded {
     const char *name;
     const hpi_module *module; /* NULL if there is none */
     size_t log_bytes;         /* that a queue must have for its hp_printf */
-    hpi_entry entries[HPI_WAYS];
+    hpi_entry entries[HPI_MAPPINGS];
     int shape[3]; /* the kernel's, or the library's choice */
     size_t argument_count, tally_count, block_bytes;
     unsigned traits; /* the image's, where there is one */

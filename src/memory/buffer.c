@@ -365,7 +365,7 @@ void hpi_view_release(hp_buffer *view)
 {
     hpi_storage *storage = view->storage;
     if (hpi_buffer_is_mapped(view))
-        hpi_history_unmap(&storage->history, &view->mapping);
+        hpi_history_unmap(&storage->history, &view->map);
     if (storage->mirror)
         hpi_mirror_let_go(storage->mirror, view);
     if (atomic_fetch_sub(&storage->handles, 1) == 1) {

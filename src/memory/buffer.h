@@ -47,7 +47,7 @@ struct hp_buffer {
     bool shaped, has_origin;
     atomic_int mapped; /* the hp_access of its mapping, or zero */
     void *mapped_copy;
-    hpi_mapping mapping; /* in its storage's list, once the host has the contents */
+    hpi_map map; /* in its storage's list, once the host has the contents */
     hp_shape shape;
 };
 

@@ -15,14 +15,14 @@ static hp_status move_copy(const char *call, hp_queue *queue, const hp_buffer *b
     return status != HP_OK ? status : waited;
 }
 
-static void end_mapping(hp_buffer *buffer)
+static void end_map(hp_buffer *buffer)
 {
     free(buffer->mapped_copy);
     buffer->mapped_copy = NULL;
     atomic_store(&buffer->mapped, 0);
 }
 
-static hp_status begin_mapping(const char *call, hp_queue *queue, hp_buffer *buffer, hp_access access)
+static hp_status begin_map(const char *call, hp_queue *queue, hp_buffer *buffer, hp_access access)
 {
     HPI_TRY(hpi_buffer_acquire(call, queue, buffer, access, false));
     HPI_TRY(hp_queue_wait(queue));
@@ -40,13 +40,13 @@ hp_status hp_buffer_map(hp_queue *queue, hp_buffer *buffer, hp_access access, vo
     int unmapped = 0;
     if (!atomic_compare_exchange_strong(&buffer->mapped, &unmapped, (int)access))
         return hpi_fail(HP_ERROR_INVALID, "%s: another thread has mapped the buffer", __func__);
-    const hp_status status = begin_mapping(__func__, queue, buffer, access);
+    const hp_status status = begin_map(__func__, queue, buffer, access);
     if (status != HP_OK) {
-        end_mapping(buffer);
+        end_map(buffer);
         return status;
     }
-    buffer->mapping.region = buffer->region;
-    hpi_history_map(&buffer->storage->history, &buffer->mapping);
+    buffer->map.region = buffer->region;
+    hpi_history_map(&buffer->storage->history, &buffer->map);
     *out = buffer->mapped_copy ? buffer->mapped_copy : buffer->address;
     if (buffer->storage->memory.kind == HP_MEMORY_PINNED)
         *out = hp_buffer_pointer(buffer);
@@ -66,9 +66,9 @@ hp_status hp_buffer_unmap(hp_queue *queue, hp_buffer *buffer)
                         buffer->device->info.name, queue->device->info.name);
     if (hpi_queue_is_recording(queue))
         return hpi_fail_recording(__func__);
-    hpi_history_unmap(&buffer->storage->history, &buffer->mapping);
+    hpi_history_unmap(&buffer->storage->history, &buffer->map);
     const bool changed = buffer->mapped_copy && (access & HP_ACCESS_WRITE);
     const hp_status status = changed ? move_copy(__func__, queue, buffer, true) : HP_OK;
-    end_mapping(buffer);
+    end_map(buffer);
     return status;
 }

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { HOST_RUN = 32 };
+#include <hipar/tuning/cpu.h>
 
 static const char call[] = "hp_exchange_create";
 
@@ -43,7 +43,7 @@ static hp_status read_arguments(hp_queue *queue, hp_buffer *const *fields, const
     exchange->device = hp_queue_device(queue);
     const hp_device_kind kind = hp_device_get_info(exchange->device)->kind;
     HPI_TRY(hpi_mpi_takes_memory_of(call, kind, &exchange->is_gpu_aware));
-    exchange->run = kind == HP_DEVICE_HOST ? HOST_RUN : 1;
+    exchange->run = kind == HP_DEVICE_HOST ? HPI_CPU_MESSAGE_RUN : 1;
     exchange->fields = calloc(count, sizeof *exchange->fields);
     if (!exchange->fields)
         return hpi_mpi_fail_memory(call);

@@ -44,17 +44,17 @@ static hp_status check_call(const char *call, hp_queue *queue, const hp_exchange
                : status;
 }
 
-static hp_status move_pieces(hp_queue *queue, const hp_exchange *exchange, hp_buffer *const *fields, int way)
+static hp_status move_pieces(hp_queue *queue, const hp_exchange *exchange, hp_buffer *const *fields, int heading)
 {
-    const bool packs = way == HPI_OUTGOING;
+    const bool packs = heading == HPI_OUTGOING;
     for (size_t f = 0; f < exchange->field_count; f++) {
         const hpi_field *field = &exchange->fields[f];
         const hp_arg cells = hp_arg_aligned(hp_arg_raw(fields[f]), (size_t)field->word_bytes),
-                     box = hp_arg_of(exchange->boxes[way]);
-        if (field->moves[way].count)
-            HPI_TRY(hp_call(queue, hpi_move_pieces, hp_elements(field->moves[way].items), packs ? box : cells,
-                            packs ? cells : box, field->moves[way].pieces, field->moves[way].count, field->word_bytes,
-                            exchange->run, packs));
+                     box = hp_arg_of(exchange->boxes[heading]);
+        if (field->moves[heading].count)
+            HPI_TRY(hp_call(queue, hpi_move_pieces, hp_elements(field->moves[heading].items), packs ? box : cells,
+                            packs ? cells : box, field->moves[heading].pieces, field->moves[heading].count,
+                            field->word_bytes, exchange->run, packs));
     }
     return HP_OK;
 }
@@ -125,8 +125,8 @@ void hp_exchange_destroy(hp_exchange *exchange)
     const bool frees_boxes = hpi_post_leave(exchange->post);
     if (!hpi_mpi_has_ended())
         MPI_Comm_free(&exchange->communicator);
-    for (int way = 0; frees_boxes && way < 2; way++)
-        hp_buffer_destroy(exchange->boxes[way]);
+    for (int heading = 0; frees_boxes && heading < 2; heading++)
+        hp_buffer_destroy(exchange->boxes[heading]);
     for (size_t f = 0; f < exchange->field_count; f++) {
         hp_buffer_destroy(exchange->fields[f].moves[HPI_OUTGOING].pieces);
         hp_buffer_destroy(exchange->fields[f].moves[HPI_INCOMING].pieces);

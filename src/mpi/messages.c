@@ -12,8 +12,8 @@ typedef struct planner {
     const char *call;
     const hpi_place *place;
     hp_exchange *exchange;
-    int way, directions;
-    hpi_piece *pieces; /* `directions` for each field and way */
+    int heading, directions;
+    hpi_piece *pieces; /* `directions` for each field and heading */
     int64_t bytes[2];
 } planner;
 
@@ -47,8 +47,8 @@ static int64_t cells_along(const planner *p, const hpi_field *field, int axis, i
                   count = p->place->count[axis];
     const int *neighbours = p->place->neighbours[axis];
     if (digit != LEVEL) {
-        *first = p->way == HPI_INCOMING ? (digit < LEVEL ? 0 : low + count) : digit < LEVEL ? low : count;
-        return (digit < LEVEL) == (p->way == HPI_INCOMING) ? low : high;
+        *first = p->heading == HPI_INCOMING ? (digit < LEVEL ? 0 : low + count) : digit < LEVEL ? low : count;
+        return (digit < LEVEL) == (p->heading == HPI_INCOMING) ? low : high;
     }
     const bool keeps_low = neighbours[HPI_LOW] == HPI_NO_NEIGHBOUR && field->faces.low[axis].rule == HP_GHOSTS_KEPT;
     const bool keeps_high = neighbours[HPI_HIGH] == HPI_NO_NEIGHBOUR && field->faces.high[axis].rule == HP_GHOSTS_KEPT;
@@ -78,31 +78,31 @@ static hpi_piece piece_toward(const planner *p, const hpi_field *field, int dire
     return piece;
 }
 
-static hpi_piece *pieces_of(const planner *p, size_t field, int way)
+static hpi_piece *pieces_of(const planner *p, size_t field, int heading)
 {
-    return p->pieces + (2 * field + (size_t)way) * (size_t)p->directions;
+    return p->pieces + (2 * field + (size_t)heading) * (size_t)p->directions;
 }
 
 static hp_status lay_out_message(planner *p, int direction, hpi_message *out)
 {
     hp_exchange *exchange = p->exchange;
-    const int64_t offset = p->bytes[p->way];
+    const int64_t offset = p->bytes[p->heading];
     int64_t units = 0;
     for (size_t f = 0; f < exchange->field_count; f++) {
         hpi_field *field = &exchange->fields[f];
         hpi_piece piece = piece_toward(p, field, direction);
         if (!piece.words)
             continue;
-        piece.first_item = field->moves[p->way].items;
+        piece.first_item = field->moves[p->heading].items;
         piece.in_message = offset + units * HPI_MESSAGE_UNIT;
-        pieces_of(p, f, p->way)[field->moves[p->way].count++] = piece;
-        field->moves[p->way].items += (piece.words + exchange->run - 1) / exchange->run;
+        pieces_of(p, f, p->heading)[field->moves[p->heading].count++] = piece;
+        field->moves[p->heading].items += (piece.words + exchange->run - 1) / exchange->run;
         units += (piece.words * field->word_bytes + HPI_MESSAGE_UNIT - 1) / HPI_MESSAGE_UNIT;
     }
     if (units > INT_MAX)
         return hpi_mpi_fail(HP_ERROR_LIMIT, "%s: a message has %ld bytes, and the limit is 16 GiB", p->call,
                             units * HPI_MESSAGE_UNIT);
-    *out = (hpi_message){p->way == HPI_OUTGOING ? direction : p->directions - 1 - direction, (int)units, offset};
+    *out = (hpi_message){p->heading == HPI_OUTGOING ? direction : p->directions - 1 - direction, (int)units, offset};
     return HP_OK;
 }
 
@@ -110,13 +110,13 @@ static hp_status add_link(planner *p, int direction)
 {
     hpi_link link = {0};
     HPI_TRY(find_rank(p, direction, &link.rank));
-    for (p->way = 0; link.rank != MPI_PROC_NULL && p->way < 2; p->way++)
-        HPI_TRY(lay_out_message(p, direction, &link.messages[p->way]));
+    for (p->heading = 0; link.rank != MPI_PROC_NULL && p->heading < 2; p->heading++)
+        HPI_TRY(lay_out_message(p, direction, &link.messages[p->heading]));
     if (!link.messages[HPI_OUTGOING].units && !link.messages[HPI_INCOMING].units)
         return HP_OK;
-    for (int way = 0; way < 2; way++) {
-        link.messages[way].units = hp_max(link.messages[way].units, 1);
-        p->bytes[way] += (int64_t)link.messages[way].units * HPI_MESSAGE_UNIT;
+    for (int heading = 0; heading < 2; heading++) {
+        link.messages[heading].units = hp_max(link.messages[heading].units, 1);
+        p->bytes[heading] += (int64_t)link.messages[heading].units * HPI_MESSAGE_UNIT;
     }
     p->exchange->post->links[p->exchange->post->count++] = link;
     return HP_OK;
@@ -134,13 +134,13 @@ static hp_status plan_links(planner *p, hp_queue *queue)
     }
     const hp_buffer_options options = {.size = sizeof options,
                                        .memory = exchange->is_gpu_aware ? HP_MEMORY_DEVICE : HP_MEMORY_PINNED};
-    for (int way = 0; way < 2; way++) {
+    for (int heading = 0; heading < 2; heading++) {
         for (size_t f = 0; f < exchange->field_count; f++) {
             hpi_field *field = &exchange->fields[f];
-            HPI_TRY(hp_buffer_create_from(queue, (size_t)field->moves[way].count * sizeof(hpi_piece),
-                                          pieces_of(p, f, way), NULL, &field->moves[way].pieces));
+            HPI_TRY(hp_buffer_create_from(queue, (size_t)field->moves[heading].count * sizeof(hpi_piece),
+                                          pieces_of(p, f, heading), NULL, &field->moves[heading].pieces));
         }
-        HPI_TRY(hp_buffer_create(queue, (size_t)p->bytes[way], &options, &exchange->boxes[way]));
+        HPI_TRY(hp_buffer_create(queue, (size_t)p->bytes[heading], &options, &exchange->boxes[heading]));
     }
     exchange->post->sink = malloc(hp_buffer_bytes(exchange->boxes[HPI_INCOMING]));
     return exchange->post->sink ? HP_OK : hpi_mpi_fail_memory(p->call);

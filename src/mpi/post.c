@@ -87,7 +87,7 @@ static bool has_ended(MPI_Request *request, bool waits, MPI_Status *arrival)
 /* Whether that many of each link's sends and receives have ended. Nothing comes after a mark. */
 static bool settle(hpi_post *post, int count, bool waits)
 {
-    bool is_settled = true;
+    bool has_finished = true;
     for (hpi_link *link = post->links; link < post->links + post->count; link++) {
         for (int i = 0; i < count; i++) {
             MPI_Status arrival;
@@ -96,15 +96,15 @@ static bool settle(hpi_post *post, int count, bool waits)
             if (link->has_heard_mark)
                 MPI_Cancel(&link->receives[i]);
             if (!has_ended(&link->receives[i], waits || link->has_heard_mark, &arrival)) {
-                is_settled = false;
+                has_finished = false;
                 break;
             }
             note_arrival(link, &arrival);
         }
         for (int i = 0; i < count && i <= MARK; i++)
-            is_settled &= link->sends[i] == MPI_REQUEST_NULL || has_ended(&link->sends[i], waits, MPI_STATUS_IGNORE);
+            has_finished &= link->sends[i] == MPI_REQUEST_NULL || has_ended(&link->sends[i], waits, MPI_STATUS_IGNORE);
     }
-    return is_settled;
+    return has_finished;
 }
 
 static void destroy(hpi_post *post)

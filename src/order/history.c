@@ -179,33 +179,33 @@ hp_status hpi_history_order(hpi_timeline *timeline, uint64_t ticket, const hpi_b
     return status;
 }
 
-void hpi_history_map(hpi_history *history, hpi_mapping *mapping)
+void hpi_history_map(hpi_history *history, hpi_map *map)
 {
     pthread_mutex_lock(&order_lock);
-    mapping->next = history->mappings;
-    history->mappings = mapping;
+    map->next = history->maps;
+    history->maps = map;
     pthread_mutex_unlock(&order_lock);
 }
 
-void hpi_history_unmap(hpi_history *history, hpi_mapping *mapping)
+void hpi_history_unmap(hpi_history *history, hpi_map *map)
 {
     pthread_mutex_lock(&order_lock);
-    if (history->mappings == mapping)
-        history->mappings = mapping->next;
-    for (hpi_mapping *other = history->mappings; other; other = other->next)
-        if (other->next == mapping)
-            other->next = mapping->next;
+    if (history->maps == map)
+        history->maps = map->next;
+    for (hpi_map *other = history->maps; other; other = other->next)
+        if (other->next == map)
+            other->next = map->next;
     pthread_mutex_unlock(&order_lock);
 }
 
 bool hpi_history_is_mapped(const hpi_history *history, const hpi_region *region)
 {
     pthread_mutex_lock(&order_lock);
-    const hpi_mapping *mapping = history->mappings;
-    while (mapping && !hpi_regions_overlap(&mapping->region, region))
-        mapping = mapping->next;
+    const hpi_map *map = history->maps;
+    while (map && !hpi_regions_overlap(&map->region, region))
+        map = map->next;
     pthread_mutex_unlock(&order_lock);
-    return mapping != NULL;
+    return map != NULL;
 }
 
 void hpi_history_finish(const hpi_history *history)

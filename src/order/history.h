@@ -19,13 +19,13 @@ typedef struct hpi_use {
     hpi_region region;
 } hpi_use;
 
-typedef struct hpi_mapping {
-    struct hpi_mapping *next;
+typedef struct hpi_map {
+    struct hpi_map *next;
     hpi_region region;
-} hpi_mapping;
+} hpi_map;
 
 typedef struct hpi_history {
-    hpi_mapping *_Atomic mappings;
+    hpi_map *_Atomic maps;
     struct hpi_mirror *mirror; /* unless NULL, work must first ask for this side of it */
     /* Of a mirror with one side, that is needless while the queue has settled just this far. Else HPI_NO_TICKET. */
     _Atomic uint64_t ready_at;
@@ -71,8 +71,8 @@ void hpi_history_forget_sources(hpi_timeline *timeline, uint64_t ticket);
 int hpi_history_outputs(const hpi_history *history, hpi_use out[HPI_HISTORY_LENGTH]);
 
 /* While the host has a region mapped, no work may touch it. Removing one that is not in the list does nothing. */
-void hpi_history_map(hpi_history *history, hpi_mapping *mapping);
-void hpi_history_unmap(hpi_history *history, hpi_mapping *mapping);
+void hpi_history_map(hpi_history *history, hpi_map *map);
+void hpi_history_unmap(hpi_history *history, hpi_map *map);
 bool hpi_history_is_mapped(const hpi_history *history, const hpi_region *region);
 
 /* Blocks until every use is done. For the last owner of the memory. */

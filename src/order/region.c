@@ -47,7 +47,7 @@ bool hpi_stripes_meet(const hpi_region *a, const hpi_region *b)
 {
     const hpi_region *first = a->begin <= b->begin ? a : b, *second = first == a ? b : a;
     const size_t distance = second->begin - first->begin;
-    /* Boxes of one array are settled here, or in a few steps below. Only unlike pitches take a step a row. */
+    /* Boxes of one array are decided here, or in a few steps below. Only unlike pitches take a step a row. */
     for (size_t i = 0; i < first->stripe_count; i++)
         for (size_t j = 0; j < second->stripe_count; j++)
             if (interleaved(first->stripes[i], second->stripes[j], distance))

@@ -48,7 +48,7 @@ static hp_status grow_log(hp_queue *queue, size_t bytes)
 static hp_status check_unmapped(const hpi_needs *needs)
 {
     for (const hpi_binding *b = needs->bindings; b < needs->bindings + needs->binding_count; b++)
-        if (b->history && atomic_load_explicit(&b->history->mappings, memory_order_relaxed) &&
+        if (b->history && atomic_load_explicit(&b->history->maps, memory_order_relaxed) &&
             hpi_history_is_mapped(b->history, &b->region))
             return hpi_fail(HP_ERROR_INVALID, "%s: the memory of %s is mapped; call hp_buffer_unmap() first",
                             needs->name, b->name ? b->name : "a buffer");
@@ -69,7 +69,7 @@ static inline bool has_only_plain_memory(const hp_queue *queue, const hpi_needs 
     for (const hpi_binding *b = needs->bindings, *end = b + needs->binding_count; b < end; b++) {
         const hpi_history *history = b->history;
         if (!history ? b->kind == HPI_BINDING_BUFFER
-                     : atomic_load_explicit(&history->mappings, memory_order_relaxed) ||
+                     : atomic_load_explicit(&history->maps, memory_order_relaxed) ||
                            (history->mirror && history->ready_at != queue->timeline->settled))
             return false;
     }

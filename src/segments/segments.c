@@ -44,7 +44,10 @@ static hp_status keep_array(const char *call, const hp_segments *segments, const
     hpi_patch patch;
     HPI_TRY(check_array(call, segments, what, buffer, count, &patch));
     if (buffer->has_origin)
-        return hpi_fail(HP_ERROR_INVALID, "%s: segments are numbered from zero, but the indices of %s start elsewhere; to number them so all the same, pass a view from hp_buffer_view()", call, what);
+        return hpi_fail(HP_ERROR_INVALID,
+                        "%s: segments are numbered from zero, but the indices of %s start elsewhere; to number them so "
+                        "all the same, pass a view from hp_buffer_view()",
+                        call, what);
     return hp_buffer_view(buffer, 0, patch.layout.width, out);
 }
 

@@ -66,13 +66,13 @@ hpi_row *hpi_table_find(const hp_device *device, const hpi_deed *deed)
     const hpi_dispatch *dispatch = deed->dispatch;
     hpi_row key = {.name = deed->name, .device = device};
     if (dispatch) {
-        const hpi_kernel_limits *limits = &dispatch->kernel->entries[dispatch->way].limits;
+        const hpi_kernel_limits *limits = &dispatch->kernel->entries[dispatch->mapping].limits;
         const int *shape = dispatch->shape;
         key.uses.items = (size_t)shape[0] * shape[1] * shape[2];
         key.uses.registers = (size_t)limits->registers;
         key.uses.local_bytes = limits->static_local_bytes + dispatch->local_bytes;
         if (dispatch->signature->form == HPI_FORM_RANGE && device->info.kind != HP_DEVICE_HOST)
-            key.uses.mapping = hpi_way_name(dispatch->way);
+            key.uses.mapping = hpi_mapping_name(dispatch->mapping);
         key.uses.spill_bytes = limits->spill_bytes;
         key.uses.most_groups = dispatch->hints.applied & HP_HINT_OCCUPANCY ? (size_t)dispatch->hints.occupancy : 0;
     }

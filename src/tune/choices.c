@@ -23,9 +23,9 @@ static const char *describe(hpi_build *arena, const hp_tune_description *descrip
 {
     const int *group = candidate->group;
     const unsigned mapping = description->mappings ? description->mappings[candidate - description->candidates] : 0;
-    const char *way = mapping - 1 < HPI_WAYS ? hpi_way_name(mapping - 1) : NULL;
+    const char *name = mapping - 1 < HPI_MAPPINGS ? hpi_mapping_name(mapping - 1) : NULL;
     return with_single_spaces(arena, hpi_build_format(arena, "%dx%dx%d %s%s %s", group[0], group[1], group[2],
-                                                      way ? "by:" : "", way ? way : "",
+                                                      name ? "by:" : "", name ? name : "",
                                                       candidate->defines ? candidate->defines : ""));
 }
 

@@ -76,6 +76,8 @@ static hp_status compile(const search *s, const hp_candidate *candidate, variant
     hpi_list defines = {0};
     hpi_list_add(arena, &defines, s->module_options.defines);
     hpi_list_add_split(arena, &defines, candidate->defines ? candidate->defines : "", " \t\r\n");
+    if (d->mappings)
+        HPI_LIST_ADD(arena, &defines, "HP_ALL_MAPPINGS");
     if (arena->out_of_memory)
         return hpi_fail_memory(call);
     hp_module_options options = s->module_options;

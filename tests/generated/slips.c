@@ -24,7 +24,7 @@ const slip slips[] = {
     REFUSED("hp_for_each(g, i, N) { if (a[i] == 3) break; b[i] = 0; }", "leaves"),
     REPORTED("hp_for_each(g, i, N) a[i] <<= b[i] % 9 + 32;", "shifts"),
     REFUSED("hp_for_teams(g, team, 1, row, 2) hp_for_each(g, i, N) a[i] = 0;", "stands inside"),
-    REPORTED("hp_local_tile(uint32_t, t, 8); hp_tile_load(g, t, in, hp_origin(0), HP_ASYNC);"
+    REPORTED("hp_local_tile(uint32_t, t, 8); hp_tile_load(g, t, in, hp_origin(0, 0), HP_ASYNC);"
              "hp_once(g) a[0] = t[7]; hp_tile_wait(g);", "HP_ASYNC"),
     REFUSED("hp_local_tile(uint32_t, t, 8); hp_tile_load(g, t, in, hp_origin(-1), 1);", "after HP_EDGE_FILL"),
     REPORTED("hp_for_each(g, i, N) counters[0] += a[i];", "race"),

@@ -102,7 +102,7 @@ static void record(walk *w, const object *argument, const site *at, int flags, b
         cells *= cells < MOST_COUNT ? (int64_t)a->box.along[d].high - a->box.along[d].low + 1 : 1;
         placed &= a->box.along[d].index != HPI_AT_ANYWHERE;
     }
-    a->elements = placed ? (double)cells : a->elements + w->turns;
+    a->elements = placed ? (double)cells : a->elements + w->trips;
     if (certain && cells == 1 && w->is_nest)
         w->trail = extended(w->trail, a);
 }

@@ -129,7 +129,7 @@ static course course_of(node *statement, node *keep, bool guarded)
     return second || both_jump || (guarded && may_jump(statement)) ? ENDS : GOES_ON;
 }
 
-/* ---- Another turn of a loop ---- */
+/* ---- Another trip of a loop ---- */
 
 static bool names(node *reference, CXCursor variable)
 {
@@ -170,7 +170,7 @@ static bool varies_in(node *expression, node *loop)
     return varies;
 }
 
-/* Whether it is a variable that carries something from turn to turn. */
+/* Whether it is a variable that carries something from trip to trip. */
 static bool is_carried(node *expression, node *loop)
 {
     expression = as_written(expression);
@@ -180,16 +180,16 @@ static bool is_carried(node *expression, node *loop)
            changes(loop, variable, false);
 }
 
-/* Whether a condition may have the given truth in only one turn, as `k == 0` and `!found` do. */
-static bool picks_a_turn(node *condition, bool holds, node *loop)
+/* Whether a condition may have the given truth in only one trip, as `k == 0` and `!found` do. */
+static bool picks_a_trip(node *condition, bool holds, node *loop)
 {
     condition = as_written(condition);
     const bool operates = condition->kind == CXCursor_BinaryOperator || condition->kind == CXCursor_UnaryOperator;
     const char *symbol = operates ? operator_of(condition) : "";
     if (same(symbol, "!"))
-        return picks_a_turn(child(condition, 0), !holds, loop);
+        return picks_a_trip(child(condition, 0), !holds, loop);
     if (same(symbol, holds ? "&&" : "||"))
-        return picks_a_turn(child(condition, 0), holds, loop) || picks_a_turn(child(condition, 1), holds, loop);
+        return picks_a_trip(child(condition, 0), holds, loop) || picks_a_trip(child(condition, 1), holds, loop);
     if (same(symbol, holds ? "==" : "!="))
         return is_carried(child(condition, 0), loop) || is_carried(child(condition, 1), loop);
     return !holds && is_carried(condition, loop);
@@ -205,7 +205,7 @@ static bool is_reset_by(node *condition, node *branch, node *loop)
     return found;
 }
 
-/* Whether the conditions between a loop and the keep at the end of `path` may pick one turn on purpose. */
+/* Whether the conditions between a loop and the keep at the end of `path` may pick one trip on purpose. */
 static bool is_picked(const step *path, node *loop)
 {
     node *branch = NULL;
@@ -213,7 +213,7 @@ static bool is_picked(const step *path, node *loop)
         node *first = child(s->at, 0);
         if (chooses(s->at) && s->index > 0) {
             branch = branch ? branch : child(s->at, s->index);
-            if (picks_a_turn(first, s->index == 1, loop) || is_reset_by(first, branch, loop))
+            if (picks_a_trip(first, s->index == 1, loop) || is_reset_by(first, branch, loop))
                 return true;
         }
         if (s->at->kind == CXCursor_SwitchStmt && is_carried(first, loop))
@@ -221,14 +221,14 @@ static bool is_picked(const step *path, node *loop)
         for (int i = 0; s->at->kind == CXCursor_CompoundStmt && i < s->index; i++) {
             node *before = child(s->at, i);
             if (chooses(before) && may_jump(before) &&
-                (picks_a_turn(child(before, 0), false, loop) ||
+                (picks_a_trip(child(before, 0), false, loop) ||
                  (before->kind == CXCursor_IfStmt && is_reset_by(child(before, 0), branch ? branch : s->at, loop))))
                 return true;
         }
     }
     const int test = loop->kind == CXCursor_WhileStmt ? 0 : 1;
     return branch && child(loop, test) != body_of(loop) &&
-           (picks_a_turn(child(loop, test), true, loop) || is_reset_by(child(loop, test), branch, loop));
+           (picks_a_trip(child(loop, test), true, loop) || is_reset_by(child(loop, test), branch, loop));
 }
 
 static void follow_keep(node *keep, const step *path)
@@ -243,7 +243,7 @@ static void follow_keep(node *keep, const step *path)
             next = course_of(child(at, 1), keep, guarded);
         if (is_loop(at) && next != BREAKS && child(at, s->index) == body_of(at) && !runs_once(at)) {
             if (!uses_kept_otherwise(at) && varies_in(child(keep, 1), at) && !is_picked(path, at))
-                refuse(keep, "keep", "the next turn of the loop on line %u replaces what this keeps; %s", line_of(at),
+                refuse(keep, "keep", "the next trip of the loop on line %u replaces what this keeps; %s", line_of(at),
                        remedy);
         }
         if (is_loop(at) || (at->kind == CXCursor_SwitchStmt && next == BREAKS))

@@ -121,7 +121,7 @@ static void walk_from(function *functions, function *root)
               .kernel = root,
               .found = root->found,
               .is_nest = first_scope(root) == RANGE_BODY,
-              .turns = 1};
+              .trips = 1};
     frame first = {.function = root, .exits = state_unreached(&w)};
     const scope outermost = {first_scope(root), NULL, &first, unknown_value(&w).identity, 0, NULL};
     w.frame = &first;

@@ -279,7 +279,7 @@ typedef struct walk {
     bool is_nest;
     bool asked;       /* under a test of a shape, which may mean that an axis has one cell */
     unsigned depends; /* of what the present expression has read so far */
-    double turns;     /* how often a cell runs what the walk is at */
+    double trips;     /* how often a cell runs what the walk is at */
     int repeating;    /* above zero in text that it has walked before; those visits count as `repeats` */
     size_t repeats;
 } walk;

@@ -1,11 +1,11 @@
-/* Walks loops. A nest's loop with a fixed count is walked turn by turn while that is cheap, so that its counter is a
- * constant in each. Other turns are walked together: first the walk forgets each variable that the loop changes, and
+/* Walks loops. A nest's loop with a fixed count is walked trip by trip while that is cheap, so that its counter is a
+ * constant in each. Other trips are walked together: first the walk forgets each variable that the loop changes, and
  * then it goes round until nothing more is learnt. */
 #include "lint.h"
 
 #include <stdlib.h>
 
-enum { MOST_PASSES = 8, MOST_TURNS = 64 };
+enum { MOST_PASSES = 8, MOST_TRIPS = 64 };
 
 /* In expressions that are walked again: for one loop, and for a kernel. */
 enum { LOOP_BUDGET = 30000, KERNEL_BUDGET = 200000 };
@@ -18,11 +18,11 @@ typedef struct parts {
     bool tests_last;
 } parts;
 
-/* A variable that goes from `first` to `last`. `turns` is zero unless that is a constant, and -1 for none. */
+/* A variable that goes from `first` to `last`. `trips` is zero unless that is a constant, and -1 for none. */
 typedef struct counter {
     object *variable;
     term first, last;
-    int64_t step, turns;
+    int64_t step, trips;
 } counter;
 
 void forget_changes(walk *w, node *statement)
@@ -52,7 +52,7 @@ static bool is_changed_in(walk *w, node *at, const object *variable)
     return changed != NULL;
 }
 
-/* What an expression is now, or else in every turn of `loop`. It is walked aside, and leaves no trace. */
+/* What an expression is now, or else in every trip of `loop`. It is walked aside, and leaves no trace. */
 static term term_aside(walk *w, node *expression, node *loop)
 {
     state before = state_now(w);
@@ -100,10 +100,10 @@ static counter find_counter(walk *w, const parts *p)
         return (counter){0};
     const int64_t distance = sign * ((int64_t)c.last.low - c.first.low);
     if (is_constant_term(c.first) && is_constant_term(c.last) && distance < 0) {
-        c.turns = -1;
+        c.trips = -1;
     } else if (is_exact(c.first) && is_exact(c.last) && distance >= 0) {
-        c.turns = distance / llabs(step) + 1;
-        c.last = term_operated("+", c.first, constant_term((c.turns - 1) * step));
+        c.trips = distance / llabs(step) + 1;
+        c.last = term_operated("+", c.first, constant_term((c.trips - 1) * step));
     }
     return c;
 }
@@ -121,7 +121,7 @@ static void walk_test(walk *w, node *test, block *loop, bool holds)
     w->impossible |= known == NEVER_SO;
 }
 
-static void walk_turn(walk *w, const parts *p, block *loop, bool runs)
+static void walk_trip(walk *w, const parts *p, block *loop, bool runs)
 {
     const bool impossible = w->impossible;
     for (int i = p->first_unclear; i < child_count(p->statement) - 1; i++) {
@@ -143,18 +143,18 @@ static void walk_turn(walk *w, const parts *p, block *loop, bool runs)
     w->impossible = impossible;
 }
 
-/* Walks `turns` turns as one, in which the counter is `k`. Afterwards the walk stands before any of them. */
-static void walk_turns(walk *w, const parts *p, block *loop, const counter *c, term k, double turns)
+/* Walks `trips` trips as one, in which the counter is `k`. Afterwards the walk stands before any of them. */
+static void walk_trips(walk *w, const parts *p, block *loop, const counter *c, term k, double trips)
 {
-    const double outer = w->turns;
+    const double outer = w->trips;
     const int repeating = w->repeating;
     forget_changes(w, p->statement);
     state entry = state_now(w);
-    w->turns *= turns;
+    w->trips *= trips;
     for (int pass = 1;; pass++) {
         if (c->variable)
             c->variable->content.term = k;
-        walk_turn(w, p, loop, c->turns > 0);
+        walk_trip(w, p, loop, c->trips > 0);
         forget_changes(w, p->statement);
         const bool grew = state_add(w, &entry);
         state_restore(w, &entry);
@@ -163,10 +163,10 @@ static void walk_turns(walk *w, const parts *p, block *loop, const counter *c, t
         if (!grew || pass == MOST_PASSES || w->repeats > VISIT_LIMIT)
             break;
         w->repeating = repeating + 1;
-        w->turns = 0;
+        w->trips = 0;
     }
     w->repeating = repeating;
-    w->turns = outer;
+    w->trips = outer;
     state_free(&entry);
 }
 
@@ -175,43 +175,43 @@ static size_t effort(const walk *w)
     return w->visits + w->repeats;
 }
 
-/* The first and the last turn tell how far it always reaches. */
+/* The first and the last trip tell how far it always reaches. */
 static void walk_counted(walk *w, const parts *p, block *loop, const counter *c)
 {
     const size_t before = effort(w);
-    walk_turn(w, p, loop, true);
-    const bool cheap = c->turns <= MOST_TURNS && (effort(w) - before) * (size_t)c->turns <= LOOP_BUDGET;
+    walk_trip(w, p, loop, true);
+    const bool cheap = c->trips <= MOST_TRIPS && (effort(w) - before) * (size_t)c->trips <= LOOP_BUDGET;
     int64_t done = 1;
     w->repeating++;
-    for (; done < c->turns && w->reached && cheap && w->repeats < KERNEL_BUDGET; done++)
-        walk_turn(w, p, loop, true);
-    if (done < c->turns && w->reached) {
+    for (; done < c->trips && w->reached && cheap && w->repeats < KERNEL_BUDGET; done++)
+        walk_trip(w, p, loop, true);
+    if (done < c->trips && w->reached) {
         const bool ends = w->repeats < KERNEL_BUDGET;
-        walk_turns(w, p, loop, c, term_hull(c->first, c->last), (double)(c->turns - done - ends));
+        walk_trips(w, p, loop, c, term_hull(c->first, c->last), (double)(c->trips - done - ends));
         c->variable->content.term = ends ? c->last : (term){0};
         if (ends)
-            walk_turn(w, p, loop, true);
+            walk_trip(w, p, loop, true);
     }
     w->repeating--;
 }
 
-/* A loop of another form may be fixed too. It is walked turn by turn for as long as its test is known. */
+/* A loop of another form may be fixed too. It is walked trip by trip for as long as its test is known. */
 static void walk_uncounted(walk *w, const parts *p, block *loop, const counter *c)
 {
     int64_t constant;
     const int repeating = w->repeating;
     const size_t before = effort(w);
     const bool tries = w->is_nest && p->test && !c->variable && !constant_of(p->test, &constant);
-    for (int turn = 0; tries && turn < MOST_TURNS && !is_dead(w) && effort(w) - before < LOOP_BUDGET &&
+    for (int trip = 0; tries && trip < MOST_TRIPS && !is_dead(w) && effort(w) - before < LOOP_BUDGET &&
                        w->repeats < KERNEL_BUDGET && is_constant_term(term_aside(w, p->test, NULL));
-         turn++) {
-        walk_turn(w, p, loop, false);
+         trip++) {
+        walk_trip(w, p, loop, false);
         w->repeating = repeating + 1;
     }
     if (w->reached || w->repeating == repeating) {
-        w->found->facts.findings |= c->turns || is_dead(w) ? 0 : HPI_FOUND_INNER_LOOP;
-        walk_turns(w, p, loop, c, term_hull(c->first, c->last), c->turns ? (double)c->turns : 1);
-        w->reached &= c->turns > 0;
+        w->found->facts.findings |= c->trips || is_dead(w) ? 0 : HPI_FOUND_INNER_LOOP;
+        walk_trips(w, p, loop, c, term_hull(c->first, c->last), c->trips ? (double)c->trips : 1);
+        w->reached &= c->trips > 0;
     }
     w->repeating = repeating;
 }
@@ -252,14 +252,14 @@ void walk_loop(walk *w, node *statement)
     open_block(w, &loop);
     add_guard(w, (lineage){0});
     int64_t condition;
-    if (c.turns < 0 || (p.tests_last && constant_of(p.test, &condition) && !condition)) {
-        walk_turn(w, &p, &loop, false);
-    } else if (c.turns && w->repeats < KERNEL_BUDGET) {
+    if (c.trips < 0 || (p.tests_last && constant_of(p.test, &condition) && !condition)) {
+        walk_trip(w, &p, &loop, false);
+    } else if (c.trips && w->repeats < KERNEL_BUDGET) {
         walk_counted(w, &p, &loop, &c);
     } else {
         walk_uncounted(w, &p, &loop, &c);
     }
     close_block(w, &loop);
-    if (c.variable && !c.turns)
+    if (c.variable && !c.trips)
         c.variable->content = unplaced(c.variable->content);
 }

@@ -101,7 +101,7 @@ object *declare(walk *w, object_kind kind, node *declaration, value content)
     made->aggregate = type.kind == CXType_Record || type.kind == CXType_Vector || (is_array(type) && !parameter);
     made->beside_phases = w->frame->function->has_group;
     made->content = content;
-    /* A loop's first turn says little about a variable that may change. */
+    /* A loop's first trip says little about a variable that may change. */
     made->content.known &= parameter || clang_isConstQualifiedType(type);
     w->visible = with_room(w->visible, w->visible_count, &w->visible_capacity, sizeof *w->visible);
     w->visible[w->visible_count++] = made;

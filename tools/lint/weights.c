@@ -20,7 +20,7 @@ static bool counts_text(const walk *w)
 void add_weight(walk *w, int operations)
 {
     w->frame->function->operations += counts_text(w) ? operations : 0;
-    w->found->work += is_dead(w) ? 0 : operations * w->turns;
+    w->found->work += is_dead(w) ? 0 : operations * w->trips;
 }
 
 void weigh_operation(walk *w, node *operation, value right)

@@ -5,7 +5,7 @@
 
 HPI_INLINE hpi_matrix hpi_as_columns(hpi_matrix b, hpi_matrix a)
 {
-    return hpi_turned(b, b.rows == 1 && a.rows != 1);
+    return hpi_transposed(b, b.rows == 1 && a.rows != 1);
 }
 
 HPI_INLINE bool hpi_system_fits(hpi_matrix a, hpi_matrix b, const char *misfit)

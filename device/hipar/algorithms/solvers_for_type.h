@@ -205,10 +205,10 @@ HPI_FUNCTION int HPI_TYPED(hpi_solve_triangular)(hp_group g, HPI_T *like, hpi_ma
                                                  const char *misfit)
 {
     const int failed = HPI_TYPED(hpi_inspect)(g, like, a, hpi_as_columns(b, a), NULL, flags, misfit);
-    const bool turns = flags & HP_TRANSPOSED_A;
+    const bool transposes = flags & HP_TRANSPOSED_A;
     if (failed >= 0)
         HPI_TYPED(hpi_substitute)
-    (g, like, hpi_turned(a, turns), hpi_as_columns(b, a), NULL, turns ? flags ^ HP_LOWER : flags);
+    (g, like, hpi_transposed(a, transposes), hpi_as_columns(b, a), NULL, transposes ? flags ^ HP_LOWER : flags);
     return failed;
 }
 
@@ -228,7 +228,7 @@ HPI_FUNCTION int HPI_TYPED(hpi_solve_cholesky)(hp_group g, HPI_T *like, hpi_matr
 {
     const int failed = HPI_TYPED(hpi_solve_triangular)(g, like, a, b, HP_LOWER, misfit);
     if (failed >= 0)
-        HPI_TYPED(hpi_substitute)(g, like, hpi_turned(a, true), hpi_as_columns(b, a), NULL, HP_UPPER);
+        HPI_TYPED(hpi_substitute)(g, like, hpi_transposed(a, true), hpi_as_columns(b, a), NULL, HP_UPPER);
     return failed;
 }
 

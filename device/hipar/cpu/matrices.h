@@ -39,7 +39,7 @@
     HPI_INLINE void hpi_multiply_##s(hpi_matrix c, hpi_matrix a, hpi_matrix b, int flags, const char *misfit) \
     { \
         hpi_lanes_##s panel[HPI_PANEL_DEPTH][2] HPI_LOCAL_VARIABLE; \
-        a = hpi_turned(a, flags & HP_TRANSPOSED_A), b = hpi_turned(b, flags & HP_TRANSPOSED_B); \
+        a = hpi_transposed(a, flags & HP_TRANSPOSED_A), b = hpi_transposed(b, flags & HP_TRANSPOSED_B); \
         if (!hpi_product_fits(c, a, b, misfit)) \
             return; \
         for (int64_t k = 0; k == 0 || k < a.columns; k += HPI_PANEL_DEPTH) \
@@ -60,7 +60,7 @@ HPI_INLINE hpi_matrix hpi_box_in(hpi_matrix m, int64_t x, int64_t y, int columns
                             m.rows && m.rows % rows == 0 ? rows : hp_min(m.rows - y, rows),
                             m.x_bytes,
                             m.y_bytes,
-                            m.turned};
+                            m.transposed};
     return box;
 }
 

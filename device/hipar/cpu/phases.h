@@ -5,8 +5,8 @@
 
 typedef struct hp_group {
     hpi_place hpi_where;
-    int hpi_strands;   /* of its reductions: a power of two, up to HPI_MOST_STRANDS */
-    unsigned hpi_turn; /* of a team, among the rows of its group's reduction */
+    int hpi_strands;         /* of its reductions: a power of two, up to HPI_MOST_STRANDS */
+    unsigned hpi_row_number; /* of a team, among the rows of its group's reduction */
 } hp_group;
 
 typedef hp_group hp_team;
@@ -18,11 +18,11 @@ typedef hp_group hp_team;
  * reassociation. Strips, and short rows, take the strands in turn, as items take a GPU's threads. */
 enum { hpi_spread = 0, hpi_start = 0 };
 
-/* Of the strip that starts at `base` in the `turn`th row of `length`. A short row has strands up to a power of two. */
-HPI_INLINE int hpi_first_strand(int spread, unsigned turn, int64_t length, int64_t base)
+/* Of the strip that starts at `base` in the `row`th row of `length`. A short row has strands up to a power of two. */
+HPI_INLINE int hpi_first_strand(int spread, unsigned row, int64_t length, int64_t base)
 {
     const int shift = length > HPI_STRANDS / 2 ? 5 : length > 1 ? hp_bit_highest((uint64_t)length - 1) + 1 : 0;
-    return spread ? (int)(((turn << shift) + (unsigned)base) & (unsigned)(spread - 1)) : 0;
+    return spread ? (int)(((row << shift) + (unsigned)base) & (unsigned)(spread - 1)) : 0;
 }
 
 typedef struct hpi_walk {
@@ -32,12 +32,12 @@ typedef struct hpi_walk {
 
 #define HPI_WITH(T, name, ...) for (T const name HPI_UNUSED = __VA_ARGS__, *hpi_due = &name; hpi_due; hpi_due = NULL)
 #define HPI_STRIP (!hpi_spread ? 1 : hpi_spread < HPI_STRANDS ? hpi_spread : HPI_STRANDS)
-#define HPI_STRIPS(I, n, turn) \
+#define HPI_STRIPS(I, n, row) \
     for (I hpi_strip = 0, hpi_base = 0, hpi_start HPI_UNUSED = 0, hpi_length = 0; \
          hpi_strip < ((n) <= 0     ? 0 \
                       : hpi_spread ? ((n)-1) / HPI_STRIP + 1 \
                                    : 1) && \
-         (hpi_base = hpi_strip * HPI_STRIP, hpi_start = hpi_first_strand(hpi_spread, turn, n, hpi_base), \
+         (hpi_base = hpi_strip * HPI_STRIP, hpi_start = hpi_first_strand(hpi_spread, row, n, hpi_base), \
          hpi_length = hpi_spread && ((n) % HPI_STRIP == 0 || HPI_STRIP < (n)-hpi_base) ? HPI_STRIP : (n)-hpi_base, \
          true); \
          ++hpi_strip) \
@@ -45,7 +45,7 @@ typedef struct hpi_walk {
 #define HPI_WALK(g, range) \
     for (hpi_walk hpi_phase = {range, 0, 0}; hpi_phase.box.count > 0 && hpi_phase.z < hpi_phase.box.nz; ++hpi_phase.z) \
         for (hpi_phase.y = 0; hpi_phase.y < hpi_phase.box.ny; ++hpi_phase.y) \
-    HPI_STRIPS(int, hpi_phase.box.nx, (g).hpi_turn + (unsigned)HPI_ROW_OF_BOX)
+    HPI_STRIPS(int, hpi_phase.box.nx, (g).hpi_row_number + (unsigned)HPI_ROW_OF_BOX)
 #define HPI_X (hpi_base + hpi_strand)
 #define HPI_ROW_OF_BOX (hpi_phase.z * hpi_phase.box.ny + hpi_phase.y)
 #define HPI_FLAT (HPI_ROW_OF_BOX * hpi_phase.box.nx + HPI_X)
@@ -66,9 +66,9 @@ HPI_INLINE hpi_box hpi_items_of(hp_group g)
 #define HPI_FOR_EACH_UPTO(g, wait, i, box, limit) HPI_FOR_EACH(g, wait, i, box)
 #define HPI_FOR_BOX(g, wait, dimensions, i, j, k, box) \
     HPI_WALK(g, box) HPI_WITH(int, i, HPI_X, j HPI_UNUSED = hpi_phase.y, k HPI_UNUSED = hpi_phase.z)
-#define HPI_FOR_EACH_64(g, wait, i, n) HPI_LONG_WALK(i, n, (g).hpi_turn)
-#define HPI_LONG_WALK(i, n, turn) \
-    HPI_WITH(int64_t, hpi_phase, n) HPI_STRIPS(int64_t, hpi_phase, turn) HPI_WITH(int64_t, i, HPI_X)
+#define HPI_FOR_EACH_64(g, wait, i, n) HPI_LONG_WALK(i, n, (g).hpi_row_number)
+#define HPI_LONG_WALK(i, n, row) \
+    HPI_WITH(int64_t, hpi_phase, n) HPI_STRIPS(int64_t, hpi_phase, row) HPI_WITH(int64_t, i, HPI_X)
 
 #define HPI_UNIFORM(g, x) HPI_OF(g, (x))
 

@@ -14,7 +14,7 @@
 #define HPI_FUNCTION_CALL HPI_SHARED_CALL
 #define HPI_LOCAL_VARIABLE __attribute__((aligned(64)))
 #define HPI_COPY_BYTES __builtin_memcpy
-#define HPI_HAS_WAYS 0
+#define HPI_HAS_MAPPINGS 0
 #define HPI_TUNED_FOR_AMD 0
 #define HPI_NOTE(hook, ...) ((void)0)
 #define HPI_HINTED(pointer, hint) pointer
@@ -52,9 +52,14 @@ HPI_INLINE void hpi_prefetch(const void *address)
  * own code; HPI_LEVELS lists them all. Few machines lack AVX2, so beside it the base level is compiled for size, which
  * takes a fraction of the time. */
 #if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX512F__)
+#if defined(__SSE3__) && !defined(__AVX2__) /* -march names such a machine */
+#define HPI_BASE_LEVEL
+#else
+#define HPI_BASE_LEVEL __attribute__((cold))
+#endif
 #define HPI_AVX2 "avx2,fma,bmi,bmi2"
 #define HPI_FOR_LEVELS(define, ...) \
-    define(base, __attribute__((cold)), __VA_ARGS__) define(avx2, __attribute__((target(HPI_AVX2))), __VA_ARGS__) \
+    define(base, HPI_BASE_LEVEL, __VA_ARGS__) define(avx2, __attribute__((target(HPI_AVX2))), __VA_ARGS__) \
         define(avx512, __attribute__((target(HPI_AVX2 ",avx512f,avx512vl,avx512bw,avx512dq"))), __VA_ARGS__)
 #define HPI_LEVELS(prefix) (prefix##_base, prefix##_avx2, prefix##_avx512)
 #else

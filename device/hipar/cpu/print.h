@@ -27,8 +27,9 @@ HPI_INLINE hpi_printed hpi_printed_pointer(const volatile void *value)
 #define HPI_NO_VALUE() ~, HPI_NOTHING
 #define HPI_NO_VALUES \
     HPI_NO_VALUE, HPI_NO_VALUE, HPI_NO_VALUE, HPI_NO_VALUE, HPI_NO_VALUE, HPI_NO_VALUE, HPI_NO_VALUE, HPI_NO_VALUE
-#define HPI_PRINTED_16(...) HPI_PRINTED_8(__VA_ARGS__) HPI_CALL(HPI_PRINTED_8, HPI_REST(__VA_ARGS__))
-#define HPI_AFTER_16(...) HPI_CALL(HPI_REST, HPI_REST(__VA_ARGS__))
+#define HPI_PAST_8(a, b, c, d, e, f, g, h, ...) __VA_ARGS__
+#define HPI_PRINTED_16(...) HPI_PRINTED_8(__VA_ARGS__) HPI_CALL(HPI_PRINTED_8, HPI_PAST_8(__VA_ARGS__))
+#define HPI_AFTER_16(...) HPI_CALL(HPI_PAST_8, HPI_PAST_8(__VA_ARGS__))
 #define HPI_PRINT(...) HPI_PRINT_(__VA_ARGS__, HPI_NO_VALUES, HPI_NO_VALUES, HPI_NO_VALUES, HPI_NO_VALUES, HPI_NO_VALUE)
 #define HPI_PRINT_(format, ...) \
     hpi_gate->print(hpi_gate, format, \

@@ -69,7 +69,7 @@ HPI_INLINE void hpi_copy_row(char *to, const char *from, int64_t bytes, uintptr_
 }
 
 /* Transposes a square of elements of 4 or 8 bytes whose rows have 16. */
-HPI_INLINE void hpi_turn_block(char *to, int64_t to_row, const char *from, int64_t from_row, int64_t size)
+HPI_INLINE void hpi_transpose_block(char *to, int64_t to_row, const char *from, int64_t from_row, int64_t size)
 {
     hpi_two_longs low[2], high[2];
     if (size == 8) {
@@ -104,13 +104,13 @@ HPI_INLINE hpi_overlap hpi_overlap_of(hpi_tile_layout box, hpi_plain_shape shape
 }
 
 /* Moves nx by ny elements of one slice, following the array's rows. */
-HPI_INLINE void hpi_move_slice(bool loading, bool turned, char *tile, int64_t tile_row, char *array, int64_t array_row,
-                               int64_t nx, int64_t ny, int64_t size, uintptr_t ahead)
+HPI_INLINE void hpi_move_slice(bool loading, bool transposed, char *tile, int64_t tile_row, char *array,
+                               int64_t array_row, int64_t nx, int64_t ny, int64_t size, uintptr_t ahead)
 {
     char *const to = loading ? tile : array;
     const char *const from = loading ? array : tile;
     const int64_t to_row = loading ? tile_row : array_row, from_row = loading ? array_row : tile_row;
-    if (!turned) {
+    if (!transposed) {
         for (int64_t y = 0; y < ny; ++y)
             hpi_copy_row(to + y * to_row, from + y * from_row, nx * size, (uintptr_t)(array + y * array_row) + ahead);
         return;
@@ -123,8 +123,8 @@ HPI_INLINE void hpi_move_slice(bool loading, bool turned, char *tile, int64_t ti
                 for (int i = 0; i < side; ++i)
                     hpi_fetch_ahead((uintptr_t)(array + (y + i) * array_row + x * size) + ahead);
             if (side > 1)
-                hpi_turn_block(to + row * to_row + column * size, to_row, from + column * from_row + row * size,
-                               from_row, size);
+                hpi_transpose_block(to + row * to_row + column * size, to_row, from + column * from_row + row * size,
+                                    from_row, size);
             else
                 __builtin_memcpy(to + row * to_row + column * size, from + column * from_row + row * size,
                                  (size_t)size);
@@ -136,10 +136,10 @@ HPI_INLINE void hpi_move_overlap(bool loading, int flags, char *tile, hpi_tile_l
                                  hpi_plain_shape shape, hp_point origin, hpi_overlap part, int64_t size,
                                  uintptr_t ahead)
 {
-    const bool turned = flags & HP_TRANSPOSED;
+    const bool transposed = flags & HP_TRANSPOSED;
     for (int64_t z = part.z; z < part.z_end && part.x < part.x_end; ++z)
-        hpi_move_slice(loading, turned, tile + part.x * box.x_bytes + part.y * box.y_bytes + z * box.z_bytes,
-                       turned ? box.x_bytes : box.y_bytes,
+        hpi_move_slice(loading, transposed, tile + part.x * box.x_bytes + part.y * box.y_bytes + z * box.z_bytes,
+                       transposed ? box.x_bytes : box.y_bytes,
                        array + hpi_offset(shape, hpi_point(origin.x + part.x, origin.y + part.y, origin.z + z), size),
                        shape.row_bytes, part.x_end - part.x, part.y_end - part.y, size, ahead);
 }

@@ -86,8 +86,8 @@ HPI_SHARED bool HPI_OWN(is_far)(HPI_R angle)
     return HPI_LIBM(fabs)(angle) > (HPI_R)(HPI_IS_FLOAT ? 0x1p17 : 0x1p40);
 }
 
-/* The sine of an angle that is not far, and of `turns` more right angles. */
-HPI_SHARED HPI_R HPI_OWN(turned_sin)(HPI_R angle, unsigned turns)
+/* The sine of an angle that is not far, and of `quarters` more right angles. */
+HPI_SHARED HPI_R HPI_OWN(shifted_sin)(HPI_R angle, unsigned quarters)
 {
     const HPI_R shifted = HPI_FUSED(angle, (HPI_R)0.6366197723675814, HPI_ROUNDER), whole = shifted - HPI_ROUNDER;
     HPI_R r = HPI_FUSED(whole, -HPI_1ST(HPI_CONSTANT(HALF_PI)), angle), sine, cosine;
@@ -102,7 +102,7 @@ HPI_SHARED HPI_R HPI_OWN(turned_sin)(HPI_R angle, unsigned turns)
         HPI_TERMS(COS);
         cosine = HPI_FUSED(square, HPI_FUSED(square, HPI_SERIES(square), (HPI_R)-0.5), 1);
     }
-    const HPI_R_BITS quadrant = HPI_OWN(bits)(shifted) + turns, is_odd = 0 - (quadrant & 1);
+    const HPI_R_BITS quadrant = HPI_OWN(bits)(shifted) + quarters, is_odd = 0 - (quadrant & 1);
     const HPI_R_BITS chosen = (HPI_OWN(bits)(cosine) & is_odd) | (HPI_OWN(bits)(sine) & ~is_odd);
     return HPI_OWN(real)(chosen ^ (quadrant << (8 * sizeof(HPI_R) - 2) & HPI_R_SIGN));
 }
@@ -111,13 +111,13 @@ HPI_SHARED HPI_R HPI_OWN(turned_sin)(HPI_R angle, unsigned turns)
  * joining a sine and a cosine into a call that has no vector form. */
 HPI_SHARED HPI_R HPI_OWN(sin)(HPI_R x)
 {
-    const HPI_R near = HPI_OWN(unless_tiny)(x, HPI_OWN(turned_sin)(x, 0));
+    const HPI_R near = HPI_OWN(unless_tiny)(x, HPI_OWN(shifted_sin)(x, 0));
     return __builtin_expect(HPI_OWN(is_far)(x), 0) ? HPI_OF_FAR(sin)(x) : near;
 }
 
 HPI_SHARED HPI_R HPI_OWN(cos)(HPI_R x)
 {
-    const HPI_R near = HPI_OWN(turned_sin)(x, 1);
+    const HPI_R near = HPI_OWN(shifted_sin)(x, 1);
     return __builtin_expect(HPI_OWN(is_far)(x), 0) ? HPI_OF_FAR(cos)(x + 0) : near;
 }
 

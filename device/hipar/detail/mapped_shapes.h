@@ -87,7 +87,7 @@ HPI_INLINE void *hpi_element_in_tile(const void *base, const hpi_mapped_shape &s
     const int *const rows = shape.rows;
     if (HPI_TUNED_FOR_AMD) {
         char *const anchor = (char *)hpi_element(base, shape, first[0], first[1], first[2], a, b, c, element_bytes);
-        return anchor + ((z - first[2]) * shape.slice_bytes + (y - first[1]) * shape.row_bytes) +
+        return anchor + ((int)(z - first[2]) * shape.slice_bytes + (int)(y - first[1]) * shape.row_bytes) +
                (x - first[0]) * element_bytes;
     }
     const int unit = (int)(element_bytes & -element_bytes), units = (int)element_bytes / unit;

@@ -69,38 +69,46 @@
 #define HPI_RULE_3(...) HPI_RULE_4(__VA_ARGS__)
 #define HPI_RULE_4(unused, given, ...) HPI_OPEN given
 
+/* Each level copies the items that are left, so there are few levels, of 8, 8 and then 32 items. */
 /* clang-format off */
 #define HPI_END (_END, ~)
+#define HPI_8_ENDS HPI_END, HPI_END, HPI_END, HPI_END, HPI_END, HPI_END, HPI_END, HPI_END
 #define HPI_EACH(rule, k, ...) \
     HPI_EACH_0(rule, k, __VA_ARGS__, HPI_END, HPI_END, HPI_END, HPI_END, HPI_END, HPI_END, HPI_END, HPI_END, HPI_END)
-#define HPI_EIGHT(r, k, a, b, c, d, e, f, g, h, ...) \
-    HPI_RULE(r, k, a) HPI_RULE(r, k, b) HPI_RULE(r, k, c) HPI_RULE(r, k, d) \
-    HPI_RULE(r, k, e) HPI_RULE(r, k, f) HPI_RULE(r, k, g) HPI_RULE(r, k, h)
-#define HPI_REST(a, b, c, d, e, f, g, h, ...) __VA_ARGS__
-#define HPI_MORE(level, a, b, c, d, e, f, g, h, next, ...) HPI_2ND(HPI_IS_END next, HPI_EACH_##level)
+#define HPI_UNLESS_END(next, level) HPI_2ND(HPI_IS_END next, level)
 #define HPI_IS_END(kind, ...) HPI_IS##kind##_ITEM
 #define HPI_IS_END_ITEM ~, HPI_NOTHING
-#define HPI_EACH_0(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(1, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_1(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(2, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_2(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(3, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_3(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(4, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_4(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(5, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_5(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(6, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_6(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(7, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_7(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(8, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_8(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(9, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_9(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(10, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_10(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(11, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_11(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(12, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_12(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(13, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_13(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(14, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_14(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(15, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_15(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(16, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_16(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(17, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_17(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(18, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_18(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(19, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_19(r, k, ...) HPI_EIGHT(r, k, __VA_ARGS__) HPI_MORE(20, __VA_ARGS__)(r, k, HPI_REST(__VA_ARGS__))
-#define HPI_EACH_20(r, k, ...) a_kernel_has_too_many_arguments
+#define HPI_EACH_0(r, k, a, b, c, d, e, f, g, h, next, ...) \
+    HPI_RULE(r, k, a) HPI_RULE(r, k, b) HPI_RULE(r, k, c) HPI_RULE(r, k, d) \
+    HPI_RULE(r, k, e) HPI_RULE(r, k, f) HPI_RULE(r, k, g) HPI_RULE(r, k, h) HPI_UNLESS_END(next, HPI_EACH_1)(r, k, next, __VA_ARGS__)
+#define HPI_EACH_1(r, k, a, b, c, d, e, f, g, h, next, ...) \
+    HPI_RULE(r, k, a) HPI_RULE(r, k, b) HPI_RULE(r, k, c) HPI_RULE(r, k, d) \
+    HPI_RULE(r, k, e) HPI_RULE(r, k, f) HPI_RULE(r, k, g) HPI_RULE(r, k, h) \
+    HPI_UNLESS_END(next, HPI_EACH_2)(r, k, next, __VA_ARGS__, HPI_8_ENDS, HPI_8_ENDS, HPI_8_ENDS)
+#define HPI_THIRTY_TWO(r, k, \
+    i0, i1, i2, i3, i4, i5, i6, i7, i8, i9, i10, i11, i12, i13, i14, i15, i16, i17, i18, i19, \
+    i20, i21, i22, i23, i24, i25, i26, i27, i28, i29, i30, i31, ...) \
+    HPI_RULE(r, k, i0) HPI_RULE(r, k, i1) HPI_RULE(r, k, i2) HPI_RULE(r, k, i3) HPI_RULE(r, k, i4) \
+    HPI_RULE(r, k, i5) HPI_RULE(r, k, i6) HPI_RULE(r, k, i7) HPI_RULE(r, k, i8) HPI_RULE(r, k, i9) \
+    HPI_RULE(r, k, i10) HPI_RULE(r, k, i11) HPI_RULE(r, k, i12) HPI_RULE(r, k, i13) HPI_RULE(r, k, i14) \
+    HPI_RULE(r, k, i15) HPI_RULE(r, k, i16) HPI_RULE(r, k, i17) HPI_RULE(r, k, i18) HPI_RULE(r, k, i19) \
+    HPI_RULE(r, k, i20) HPI_RULE(r, k, i21) HPI_RULE(r, k, i22) HPI_RULE(r, k, i23) HPI_RULE(r, k, i24) \
+    HPI_RULE(r, k, i25) HPI_RULE(r, k, i26) HPI_RULE(r, k, i27) HPI_RULE(r, k, i28) HPI_RULE(r, k, i29) \
+    HPI_RULE(r, k, i30) HPI_RULE(r, k, i31)
+#define HPI_AFTER_32( \
+    i0, i1, i2, i3, i4, i5, i6, i7, i8, i9, i10, i11, i12, i13, i14, i15, i16, i17, i18, i19, \
+    i20, i21, i22, i23, i24, i25, i26, i27, i28, i29, i30, i31, ...) __VA_ARGS__
+#define HPI_EACH_2(r, k, ...) HPI_THIRTY_TWO(r, k, __VA_ARGS__) HPI_EACH_2_(r, k, HPI_AFTER_32(__VA_ARGS__))
+#define HPI_EACH_2_(r, k, ...) HPI_UNLESS_END(HPI_1ST(__VA_ARGS__), HPI_EACH_3)(r, k, __VA_ARGS__)
+#define HPI_EACH_3(r, k, ...) HPI_THIRTY_TWO(r, k, __VA_ARGS__) HPI_EACH_3_(r, k, HPI_AFTER_32(__VA_ARGS__))
+#define HPI_EACH_3_(r, k, ...) HPI_UNLESS_END(HPI_1ST(__VA_ARGS__), HPI_EACH_4)(r, k, __VA_ARGS__)
+#define HPI_EACH_4(r, k, ...) HPI_THIRTY_TWO(r, k, __VA_ARGS__) HPI_EACH_4_(r, k, HPI_AFTER_32(__VA_ARGS__))
+#define HPI_EACH_4_(r, k, ...) HPI_UNLESS_END(HPI_1ST(__VA_ARGS__), HPI_EACH_5)(r, k, __VA_ARGS__)
+#define HPI_EACH_5(r, k, ...) HPI_THIRTY_TWO(r, k, __VA_ARGS__) HPI_EACH_5_(r, k, HPI_AFTER_32(__VA_ARGS__))
+#define HPI_EACH_5_(r, k, ...) HPI_UNLESS_END(HPI_1ST(__VA_ARGS__), HPI_EACH_6)(r, k, __VA_ARGS__)
+#define HPI_EACH_6(r, k, ...) HPI_THIRTY_TWO(r, k, __VA_ARGS__) HPI_EACH_6_(r, k, HPI_AFTER_32(__VA_ARGS__))
+#define HPI_EACH_6_(r, k, ...) HPI_UNLESS_END(HPI_1ST(__VA_ARGS__), HPI_EACH_7)(r, k, __VA_ARGS__)
+#define HPI_EACH_7(r, k, ...) a_kernel_has_too_many_arguments
 /* clang-format on */
 
 #endif

@@ -159,7 +159,7 @@ HPI_INLINE void *hpi_element(const void *base, HPI_SEEN(hp_shape) shape, int64_t
 
 /* HPI_NAMED_SHAPE is the type of the variable that holds a named array's shape, and HPI_ARGUMENT_SHAPE that of a
  * kernel's own. HPI_ELEMENT is given how many indices the user wrote. */
-#if HPI_HAS_WAYS
+#if HPI_HAS_MAPPINGS
 #include <hipar/detail/mapped_shapes.h>
 #else
 #define HPI_NAMED_SHAPE hp_shape

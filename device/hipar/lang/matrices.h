@@ -60,18 +60,18 @@ enum { HP_MAX_SOLVED_ROWS = 64 };
 typedef struct hpi_matrix {
     char *first;
     int64_t columns, rows, x_bytes, y_bytes;
-    int64_t turned; /* whether its columns lie along the array's rows; wide, so that the struct has no padding */
+    int64_t transposed; /* whether its columns lie along the array's rows; wide, so that the struct has no padding */
 } hpi_matrix;
 
-HPI_INLINE hpi_matrix hpi_turned(hpi_matrix m, bool turns)
+HPI_INLINE hpi_matrix hpi_transposed(hpi_matrix m, bool transposes)
 {
-    const hpi_matrix turned = {m.first,
-                               turns ? m.rows : m.columns,
-                               turns ? m.columns : m.rows,
-                               turns ? m.y_bytes : m.x_bytes,
-                               turns ? m.x_bytes : m.y_bytes,
-                               m.turned ^ turns};
-    return turned;
+    const hpi_matrix transposed = {m.first,
+                                   transposes ? m.rows : m.columns,
+                                   transposes ? m.columns : m.rows,
+                                   transposes ? m.y_bytes : m.x_bytes,
+                                   transposes ? m.x_bytes : m.y_bytes,
+                                   m.transposed ^ transposes};
+    return transposed;
 }
 
 /* An array of several planes fits nothing. */

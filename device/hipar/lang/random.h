@@ -89,7 +89,7 @@ HPI_SHARED double hp_random_double(hp_random *random)
 /* So that host code draws the very numbers that the host device does. The angle is at most pi. */
 #if HPI_OWN_CPU_MATHS
 #define HPI_DRAWN_LOG(s, x) (hpi_cpu_fuses() ? hpi_own_log_##s(x) : hpi_scalar_log_##s(x))
-#define HPI_DRAWN_COS(s, x) (hpi_cpu_fuses() ? hpi_own_turned_sin_##s(x, 1) : hpi_scalar_cos_##s(x))
+#define HPI_DRAWN_COS(s, x) (hpi_cpu_fuses() ? hpi_own_shifted_sin_##s(x, 1) : hpi_scalar_cos_##s(x))
 #else
 #define HPI_DRAWN_LOG(s, x) hp_log(x)
 #define HPI_DRAWN_COS(s, x) hp_cos(x)

@@ -66,13 +66,14 @@ typedef struct hpi_tile_layout {
 HPI_INLINE hpi_tile_layout hpi_tile_layout_of(hpi_plain_shape tile, int flags, int64_t element_bytes,
                                               const char *too_many)
 {
-    const bool turned = flags & HP_TRANSPOSED;
-    const hpi_box box = hpi_box_of(turned ? tile.ny : tile.nx, turned ? tile.nx : tile.ny, tile.nz, INT_MAX, too_many);
+    const bool transposed = flags & HP_TRANSPOSED;
+    const hpi_box box =
+        hpi_box_of(transposed ? tile.ny : tile.nx, transposed ? tile.nx : tile.ny, tile.nz, INT_MAX, too_many);
     const hpi_tile_layout layout = {box.nx,
                                     box.count ? box.ny : 0,
                                     box.count ? box.nz : 0,
-                                    turned ? tile.row_bytes : element_bytes,
-                                    turned ? element_bytes : tile.row_bytes,
+                                    transposed ? tile.row_bytes : element_bytes,
+                                    transposed ? element_bytes : tile.row_bytes,
                                     tile.slice_bytes};
     return layout;
 }

@@ -1,6 +1,6 @@
-/* HP_KERNEL, where an item is a thread. The entry point hands the form's driver the kernel's facts as a type, and three
- * functions: body(known, parts, first arguments...); fetch(known, tile), which asks for the cells that a tile will
- * read; and store(index, before, after), which writes results. */
+/* HP_KERNEL, where an item is a thread. The entry point hands the form's driver the kernel's constants as a type, and
+ * three functions: body(known, parts, first arguments...); fetch(known, tile), which asks for the cells that a tile
+ * will read; and store(index, before, after), which writes results. */
 #ifndef HIPAR_SIMT_ENTRY_H
 #define HIPAR_SIMT_ENTRY_H
 
@@ -15,8 +15,8 @@
 
 #define HPI_GIVEN(name) name
 #define HPI_LIST_ROOM(shape) shape.nx
-#define HPI_GIVEN_POINTER(name) hpi_mapping.pointer(name)
-#define HPI_GIVEN_SHAPE(name, T) hpi_mapping.shape(name)
+#define HPI_GIVEN_POINTER(name) hpi_known_here.pointer(name)
+#define HPI_GIVEN_SHAPE(name, T) hpi_known_here.shape(name)
 #define HPI_FETCHED(T, flags, its_shape) \
     hpi_fetch_tile<(flags) == HPI_READS, sizeof(T)>(hpi_tile, HPI_GIVEN_SHAPE(its_shape, T));
 #define HPI_DYNAMIC_LOCAL(offset) (hpi_dynamic_local() + (offset))
@@ -40,15 +40,15 @@
 #define HPI_HAND_HPI_SHAPE(T) ~, hpi_widened<alignof(T)>
 #define HPI_CHOICES(Shape, ...) (Shape, __restrict__, HPI_BY_FORM(HPI_WRITTEN, __VA_ARGS__))
 
-/* Each gives define(way, entry point, kernel, items...) for a form's further ways. */
-#define HPI_MORE_WAYS_GROUP(...) HPI_NOTHING
-#define HPI_MORE_WAYS_SEGMENTS(...) HPI_NOTHING
-#define HPI_MORE_WAYS_RANGE(dimensions, ...) HPI_2ND(HPI_WAYS_OF_##dimensions, HPI_WAYS_OF_MANY)
-#define HPI_WAYS_OF_1 ~, HPI_WAYS_OF_ONE
-#define HPI_WAYS_OF_ONE(define, k, ...) define(HPI_BY_VECTOR, hpi_entry3_##k, k, __VA_ARGS__)
-#define HPI_WAYS_OF_MANY(define, k, ...) \
+/* Each gives define(mapping, entry point, kernel, items...) for a form's further mappings. */
+#define HPI_MORE_MAPPINGS_GROUP(...) HPI_NOTHING
+#define HPI_MORE_MAPPINGS_SEGMENTS(...) HPI_NOTHING
+#define HPI_MORE_MAPPINGS_RANGE(dimensions, ...) HPI_2ND(HPI_MAPPINGS_OF_##dimensions, HPI_MAPPINGS_OF_MANY)
+#define HPI_MAPPINGS_OF_1 ~, HPI_MAPPINGS_OF_ONE
+#define HPI_MAPPINGS_OF_ONE(define, k, ...) define(HPI_BY_VECTOR, hpi_entry3_##k, k, __VA_ARGS__)
+#define HPI_MAPPINGS_OF_MANY(define, k, ...) \
     define(HPI_BY_CELL, hpi_entry1_##k, k, __VA_ARGS__) define(HPI_BY_COLUMN, hpi_entry2_##k, k, __VA_ARGS__) \
-    HPI_WAYS_OF_ONE(define, k, __VA_ARGS__)
+    HPI_MAPPINGS_OF_ONE(define, k, __VA_ARGS__)
 #define HPI_LINKS_PART(k, op, T, name, identity) HPI_GIVE(HPI_LINK(name, hpi_parts.name))
 #define HPI_LINKS_KEPT(k, T, name) HPI_GIVE(HPI_LINK(name, hpi_parts.name))
 #define HPI_KEEP(output) (*((void)output, HPI_PART(hpi_keeps) = true, &HPI_PART(hpi_kept)))
@@ -70,54 +70,55 @@ HPI_INLINE hpi_nest hpi_nest_in(const hpi_bare_launch &head)
     return hpi_nest_from_zero(&head.launch);
 }
 
-/* The entry point of a way that the kernel lacks is empty. */
-template <class Facts, int Way, class Head, class Body, class Fetch, class... Rest>
+/* The entry point of a mapping that the kernel lacks is empty. */
+template <class Kernel, int Mapping, class Head, class Body, class Fetch, class... Rest>
 HPI_INLINE void hpi_drive(const Head &head, const Body &mapped, [[maybe_unused]] const Fetch &fetch,
                           const Rest &...rest)
 {
     [[maybe_unused]] const hpi_nest &nest = hpi_nest_in(head);
-    [[maybe_unused]] const auto body = [&](typename Facts::partial &parts, const auto &...leading)
+    [[maybe_unused]] const auto body = [&](typename Kernel::partial &parts, const auto &...leading)
                                            HPI_ALWAYS { mapped(hpi_known<>{}, parts, leading...); };
-    if constexpr (Way != HPI_BY_STRETCH) {
+    if constexpr (Mapping != HPI_BY_STRETCH) {
         /* A compiler optimises the tile again at each call that it is inlined through, so this one is direct. */
-        [[maybe_unused]] typename Facts::partial none;
-        if constexpr (HPI_BUILDS(Facts::traits, Way) && Facts::folds)
-            hpi_reduce_nest<Facts, Way>(head.launch, nest, mapped, fetch, rest...);
-        else if constexpr (HPI_BUILDS(Facts::traits, Way))
-            hpi_tile_walk<Facts, Way, Body, Fetch>{nest, mapped, fetch, none}.run(
+        [[maybe_unused]] typename Kernel::partial none;
+        if constexpr (HPI_BUILDS(Kernel::traits, Mapping) && Kernel::folds)
+            hpi_reduce_nest<Kernel, Mapping>(head.launch, nest, mapped, fetch, rest...);
+        else if constexpr (HPI_BUILDS(Kernel::traits, Mapping))
+            hpi_tile_walk<Kernel, Mapping, Body, Fetch>{nest, mapped, fetch, none}.run(
                 hpi_thread_in(hpi_grid_index(head.launch, 0)));
-    } else if constexpr (Facts::form == HPI_FORM_GROUP) {
-        hpi_drive_groups<Facts>(head.launch, nest, body, rest...);
-    } else if constexpr (Facts::form == HPI_FORM_RANGE) {
-        hpi_drive_range<Facts>(head.launch, nest, body, rest...);
-    } else if constexpr (Facts::form == HPI_FORM_SCAN) {
-        hpi_drive_scan<Facts>(head.launch, nest, body, rest...);
-    } else if constexpr (Facts::form == HPI_FORM_SELECT) {
-        hpi_drive_select<Facts>(head.launch, nest, body, rest...);
+    } else if constexpr (Kernel::form == HPI_FORM_GROUP) {
+        hpi_drive_groups<Kernel>(head.launch, nest, body, rest...);
+    } else if constexpr (Kernel::form == HPI_FORM_RANGE) {
+        hpi_drive_range<Kernel>(head.launch, nest, body, rest...);
+    } else if constexpr (Kernel::form == HPI_FORM_SCAN) {
+        hpi_drive_scan<Kernel>(head.launch, nest, body, rest...);
+    } else if constexpr (Kernel::form == HPI_FORM_SELECT) {
+        hpi_drive_select<Kernel>(head.launch, nest, body, rest...);
     } else {
-        hpi_drive_segments<Facts>(head.launch, nest, body, rest...);
+        hpi_drive_segments<Kernel>(head.launch, nest, body, rest...);
     }
 }
 
 /* These two bound an entry point's registers. */
-template <class Facts>
-constexpr HPI_DEVICE int hpi_items_to_plan_for(int way)
+template <class Kernel>
+constexpr HPI_DEVICE int hpi_items_to_plan_for(int mapping)
 {
-    return way == HPI_BY_VECTOR && Facts::dimensions > 1 ? HPI_VECTOR_RESIDENT_THREADS : Facts::x * Facts::y * Facts::z;
+    return mapping == HPI_BY_VECTOR && Kernel::dimensions > 1 ? HPI_VECTOR_RESIDENT_THREADS
+                                                              : Kernel::x * Kernel::y * Kernel::z;
 }
 
 /* A bound on the groups is for the kernel's own shape, and so not for the vectors' plan. */
-template <class Facts>
-constexpr HPI_DEVICE int hpi_groups_to_keep(int way, int asked)
+template <class Kernel>
+constexpr HPI_DEVICE int hpi_groups_to_keep(int mapping, int asked)
 {
-    constexpr size_t partial_bytes = sizeof(typename Facts::partial);
-    if (!HPI_BUILDS(Facts::traits, way))
+    constexpr size_t partial_bytes = sizeof(typename Kernel::partial);
+    if (!HPI_BUILDS(Kernel::traits, mapping))
         return 0;
-    if (way == HPI_BY_VECTOR && Facts::dimensions > 1)
+    if (mapping == HPI_BY_VECTOR && Kernel::dimensions > 1)
         return asked * HPI_FORM_ITEMS / HPI_VECTOR_RESIDENT_THREADS;
-    if (asked || partial_bytes > 8 || (Facts::form != HPI_FORM_SEGMENTS && Facts::form != HPI_FORM_SCAN))
+    if (asked || partial_bytes > 8 || (Kernel::form != HPI_FORM_SEGMENTS && Kernel::form != HPI_FORM_SCAN))
         return asked;
-    return Facts::form == HPI_FORM_SEGMENTS ? HPI_SEGMENT_RESIDENT_GROUPS : HPI_SCAN_RESIDENT_GROUPS;
+    return Kernel::form == HPI_FORM_SEGMENTS ? HPI_SEGMENT_RESIDENT_GROUPS : HPI_SCAN_RESIDENT_GROUPS;
 }
 
 /* An image holds no kernel objects. It takes a `static` that stands before the kernel, and declares the name for host
@@ -137,22 +138,22 @@ using namespace hpi_kernels;
 #define HPI_NAME(k) extern "C" HPI_DECLARE_OBJECTS(k)
 #endif
 
-#define HPI_CALL_WAYS(ways, ...) ways(__VA_ARGS__)
-#define HPI_DEFINE_WAY(way, entry, k, ...) \
-    HPI_ENTRY(entry, hpi_items_to_plan_for<hpi_facts_##k>(way), \
-              hpi_groups_to_keep<hpi_facts_##k>(way, hpi_resident_##k)) \
+#define HPI_CALL_MAPPINGS(mappings, ...) mappings(__VA_ARGS__)
+#define HPI_DEFINE_ENTRY(mapping, entry, k, ...) \
+    HPI_ENTRY(entry, hpi_items_to_plan_for<hpi_constants_##k>(mapping), \
+              hpi_groups_to_keep<hpi_constants_##k>(mapping, hpi_resident_##k)) \
     (const hpi_lead_##k hpi_head HPI_EACH(HPI_DECLARED, HPI_CHOICES(hpi_carried_##k, __VA_ARGS__), __VA_ARGS__)) \
     { \
         HPI_OPEN_GATE(hpi_head.launch); \
-        if (!HPI_BUILDS(hpi_traits_##k, way)) \
+        if (!HPI_BUILDS(hpi_traits_##k, mapping)) \
             return; \
         hpi_expose_written(hpi_head HPI_EACH(HPI_PASSED, k, __VA_ARGS__)); \
         if (!(false HPI_EACH(HPI_HAS_COPIES, k, __VA_ARGS__)) || hpi_head.launch.pass != HPI_PASS_RUN) \
-            return hpi_work_of_##k<way, false>(hpi_head HPI_EACH(HPI_HANDED, k, __VA_ARGS__)); \
+            return hpi_work_of_##k<mapping, false>(hpi_head HPI_EACH(HPI_HANDED, k, __VA_ARGS__)); \
         HPI_EACH(HPI_TENDED, false, __VA_ARGS__) \
-        hpi_barrier(hpi_facts_##k::site); \
-        hpi_work_of_##k<way, hpi_tallies_##k != 0>(hpi_head HPI_EACH(HPI_HANDED, k, __VA_ARGS__)); \
-        hpi_barrier(hpi_facts_##k::site); \
+        hpi_barrier(hpi_constants_##k::site); \
+        hpi_work_of_##k<mapping, hpi_tallies_##k != 0>(hpi_head HPI_EACH(HPI_HANDED, k, __VA_ARGS__)); \
+        hpi_barrier(hpi_constants_##k::site); \
         HPI_EACH(HPI_TENDED, true, __VA_ARGS__) \
     } \
     HPI_AFTER_ENTRY(entry, k, __VA_ARGS__)
@@ -166,13 +167,15 @@ using namespace hpi_kernels;
     { \
         return 0 HPI_EACH(HPI_LINKS, k, __VA_ARGS__); \
     } \
-    struct hpi_facts_##k { \
+    struct hpi_constants_##k { \
         using partial = hpi_partial_##k; \
         static constexpr int form = hpi_form_##k, dimensions = hpi_dimensions_##k; \
         static constexpr int x = hpi_x_##k, y = hpi_y_##k, z = hpi_z_##k; \
         static constexpr int cover_x = hpi_cover_x_##k, cover_y = hpi_cover_y_##k, cover_z = hpi_cover_z_##k; \
         static constexpr int packing = hpi_packing_##k, traits = hpi_traits_##k; \
         static constexpr bool folds = hpi_scratch_##k != 0, has_tiles = (traits & HPI_HAS_TILES) != 0; \
+        static constexpr bool unrolls = \
+            !has_tiles && hpi_tallies_##k <= 1 && hpi_is_light(HPI_FOUND(k, HPI_HEAD_OF_FACTS)); \
         static constexpr const char *site = HPI_SITE; \
         static HPI_METHOD partial identity() \
         { \
@@ -184,27 +187,27 @@ using namespace hpi_kernels;
         } \
     }; \
     HPI_BODY_START HPI_BODY_HEAD(k, __VA_ARGS__); \
-    template <int Way, bool HasCopies> \
+    template <int Mapping, bool HasCopies> \
     HPI_INLINE void hpi_work_of_##k( \
         const hpi_lead_##k &hpi_head HPI_EACH(HPI_REFERRED, HPI_CHOICES(hpi_mapped_shape, __VA_ARGS__), __VA_ARGS__)) \
     { \
         HPI_EACH(HPI_WATCHED, k, __VA_ARGS__) \
-        hpi_drive<hpi_facts_##k, Way>( \
+        hpi_drive<hpi_constants_##k, Mapping>( \
             hpi_head, \
-            [&](HPI_UNUSED const auto &hpi_mapping, HPI_UNUSED hpi_partial_##k &hpi_parts, const auto &...hpi_leading) \
-                HPI_ALWAYS { \
-                    hpi_body_##k<hpi_plain_t<decltype(hpi_mapping)>::cells>( \
-                        hpi_leading... HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__), hpi_links_##k(hpi_parts)); \
-                }, \
-            [&](HPI_UNUSED const auto &hpi_mapping, HPI_UNUSED const auto &hpi_tile) \
+            [&](HPI_UNUSED const auto &hpi_known_here, HPI_UNUSED hpi_partial_##k &hpi_parts, \
+                const auto &...hpi_leading) HPI_ALWAYS { \
+                hpi_body_##k<hpi_plain_t<decltype(hpi_known_here)>::cells>( \
+                    hpi_leading... HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__), hpi_links_##k(hpi_parts)); \
+            }, \
+            [&](HPI_UNUSED const auto &hpi_known_here, HPI_UNUSED const auto &hpi_tile) \
                 HPI_ALWAYS { HPI_EACH(HPI_AHEAD, k, __VA_ARGS__) }, \
             [&](HPI_UNUSED int64_t hpi_index, HPI_UNUSED const hpi_partial_##k &hpi_before, \
                 HPI_UNUSED const hpi_partial_##k &hpi_after) \
                 HPI_ALWAYS { HPI_EACH(HPI_STORE, k, __VA_ARGS__) } HPI_BY_FORM(HPI_EXTRA, __VA_ARGS__)); \
         HPI_EACH(HPI_REPORTED, k, __VA_ARGS__) \
     } \
-    HPI_DEFINE_WAY(HPI_BY_STRETCH, hpi_entry_##k, k, __VA_ARGS__) \
-    HPI_CALL_WAYS(HPI_BY_FORM(HPI_MORE_WAYS, __VA_ARGS__), HPI_DEFINE_WAY, k, __VA_ARGS__) \
+    HPI_DEFINE_ENTRY(HPI_BY_STRETCH, hpi_entry_##k, k, __VA_ARGS__) \
+    HPI_CALL_MAPPINGS(HPI_BY_FORM(HPI_MORE_MAPPINGS, __VA_ARGS__), HPI_DEFINE_ENTRY, k, __VA_ARGS__) \
     HPI_EXPORT(k, __VA_ARGS__) \
     HPI_BODY_START HPI_BODY_HEAD(k, __VA_ARGS__)
 

@@ -22,17 +22,18 @@ constexpr HPI_DEVICE bool hpi_can_take_vectors(hpi_nest_head head)
     return !head.reduces && (head.dimensions > 1 ? head.packing > 1 && !head.writes_plain_pointers : head.packing > 4);
 }
 
-/* A heavy body has enough to do in one cell, and its tile would not fit the registers. */
-constexpr HPI_DEVICE bool hpi_gains_from_columns(hpi_facts found)
+/* A heavy body has enough to do in one cell, and many would not fit the registers. One that the lint did not see is
+ * light. */
+constexpr HPI_DEVICE bool hpi_is_light(hpi_facts found)
 {
-    return found.size <= HPI_LIGHT_SIZE;
+    return found.size <= HPI_LIGHT_SIZE && found.work <= HPI_LIGHT_WORK && found.loads <= HPI_LIGHT_LOADS;
 }
 
 /* A compiler widens only the accesses that no branch skips. Among three axes, columns of four-byte cells already fill
  * the bus, and vectors win only where they keep many loads for their neighbours. */
 constexpr HPI_DEVICE bool hpi_gains_from_vectors(hpi_nest_head head, hpi_facts found)
 {
-    return hpi_gains_from_columns(found) && (found.findings & HPI_FOUND_WHOLE_ROWS) &&
+    return hpi_is_light(found) && (found.findings & HPI_FOUND_WHOLE_ROWS) &&
            (head.dimensions < 3 || head.packing > 4 || found.loads >= HPI_MANY_LOADS);
 }
 
@@ -42,7 +43,7 @@ constexpr HPI_DEVICE int hpi_mapping_traits(hpi_nest_head head, hpi_facts found)
     const bool spares = !hpi_builds_all_mappings && (found.findings & HPI_FOUND_SEEN);
     int traits = 0;
     if (head.is_nest && head.dimensions > 1)
-        traits |= HPI_HAS_TILES | (spares && !hpi_gains_from_columns(found) ? HPI_SPARES_COLUMNS : 0);
+        traits |= HPI_HAS_TILES | (spares && !hpi_is_light(found) ? HPI_SPARES_COLUMNS : 0);
     if (head.is_nest && hpi_can_take_vectors(head))
         traits |= HPI_HAS_VECTORS | head.packing << HPI_VECTOR_CELLS_SHIFT |
                   (spares && !hpi_gains_from_vectors(head, found) ? HPI_SPARES_VECTORS : 0);

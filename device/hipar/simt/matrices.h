@@ -50,26 +50,26 @@ HPI_INLINE void hpi_multiply_into(const Group &g, hpi_private_matrix<Group, Type
         product.add_all(c.sums, a, b, site);
 }
 
-/* Crews of `threads` take square patches of C in turn. A lane's neighbouring elements are stored at once. */
+/* Crews of `threads` take squares of C in turn. A lane's neighbouring elements are stored at once. */
 template <class Type, int Threads, int Side, class Group>
-HPI_INLINE void hpi_multiply_patches(const Group &g, int threads, hpi_matrix c, hpi_matrix a, hpi_matrix b, bool adds,
+HPI_INLINE void hpi_multiply_squares(const Group &g, int threads, hpi_matrix c, hpi_matrix a, hpi_matrix b, bool adds,
                                      const char *site)
 {
     constexpr int run = 16 / sizeof(Type);
     const hpi_product<Type, Threads, Side, Side> product((unsigned)g.hpi_self.index % threads, threads);
     const int crews = g.hpi_threads / threads,
               crew = Group::hpi_is_team ? 0 : (int)((unsigned)g.hpi_self.index / threads);
-    const int64_t across = hpi_parts((int)c.columns, Side), patches = across * hpi_parts((int)c.rows, Side);
+    const int64_t across = hpi_parts((int)c.columns, Side), squares = across * hpi_parts((int)c.rows, Side);
     const bool has_runs = product.planned().unit.c.column_of_value.base == run && c.columns % run == 0;
     HPI_NO_UNROLL
-    for (int64_t patch = crew; patch < patches && crew < crews && product.works(); patch += crews) {
-        const int64_t down = patches <= INT_MAX ? (unsigned)patch / (unsigned)across : patch / across;
-        const int64_t left = (patch - down * across) * Side, top = down * Side;
+    for (int64_t square = crew; square < squares && crew < crews && product.works(); square += crews) {
+        const int64_t down = squares <= INT_MAX ? (unsigned)square / (unsigned)across : square / across;
+        const int64_t left = (square - down * across) * Side, top = down * Side;
         const int columns = c.columns % Side ? (int)hp_min(c.columns - left, Side) : Side;
         const int rows = c.rows % Side ? (int)hp_min(c.rows - top, Side) : Side;
         Type sums[product.slots] = {};
-        product.add_all(sums, {a.first + top * a.y_bytes, a.columns, rows, a.x_bytes, a.y_bytes, a.turned},
-                        {b.first + left * b.x_bytes, columns, b.rows, b.x_bytes, b.y_bytes, b.turned}, site);
+        product.add_all(sums, {a.first + top * a.y_bytes, a.columns, rows, a.x_bytes, a.y_bytes, a.transposed},
+                        {b.first + left * b.x_bytes, columns, b.rows, b.x_bytes, b.y_bytes, b.transposed}, site);
         const bool by_runs = has_runs && !adds && ((int64_t)c.first | c.y_bytes) % 16 == 0;
         HPI_UNROLL
         for (int slot = 0; slot < product.used_slots(); ++slot) {
@@ -103,13 +103,13 @@ HPI_INLINE void hpi_multiply_into(const Group &g, Type *base, const hp_shape &sh
         return;
     if constexpr (!Group::hpi_is_team) {
         if (g.hpi_threads < threads)
-            return hpi_multiply_patches<Type, 1, 4>(g, 1, c, a, b, flags & HP_ADD, site);
+            return hpi_multiply_squares<Type, 1, 4>(g, 1, c, a, b, flags & HP_ADD, site);
     }
     if constexpr (fewest >= 32) {
         if (c.columns >= 32 && c.rows >= 32 && c.columns * c.rows >= 32 * 32 * (g.hpi_threads / threads))
-            return hpi_multiply_patches<Type, fewest, 32>(g, threads, c, a, b, flags & HP_ADD, site);
+            return hpi_multiply_squares<Type, fewest, 32>(g, threads, c, a, b, flags & HP_ADD, site);
     }
-    hpi_multiply_patches<Type, fewest,
+    hpi_multiply_squares<Type, fewest,
                          fewest >= 16  ? 16
                          : fewest >= 4 ? 8
                                        : 4>(g, threads, c, a, b, flags & HP_ADD, site);
@@ -119,7 +119,7 @@ template <class Group, class Result, class Left, class Right>
 HPI_INLINE void hpi_multiply(const Group &g, Result &&c, const hp_shape &shape, Left *a_type, hpi_matrix a,
                              Right *b_type, hpi_matrix b, int flags, const char *misfit, const char *site)
 {
-    a = hpi_turned(a, flags & HP_TRANSPOSED_A), b = hpi_turned(b, flags & HP_TRANSPOSED_B);
+    a = hpi_transposed(a, flags & HP_TRANSPOSED_A), b = hpi_transposed(b, flags & HP_TRANSPOSED_B);
     hpi_agree(g, a, site);
     hpi_agree(g, b, site);
     hpi_multiply_into(g, c, shape, a_type, a, b_type, b, flags, misfit, site);

@@ -1,4 +1,5 @@
-/* Phases where an item is a thread. Thread r of S takes items r, r + S, ...; the count of those before is the slot. */
+/* Phases, where an item is a thread. Of a group's S threads, thread r runs the items r, r + S, r + 2 S and so on. The
+ * slot of an item is its place in that list, and is also where the item's private values lie. */
 #ifndef HIPAR_SIMT_PHASES_H
 #define HIPAR_SIMT_PHASES_H
 
@@ -84,14 +85,18 @@ struct hpi_cursor {
     }
 };
 
-/* An item in hand: its place among `count`, which is at most `limit`. A loop that is unrolled `steps` times has the
- * constant `step`, and leaves it to the phase's end to hold the count to the least room of what its items use. */
+/* How far a thread has got in a phase.
+ *
+ * A private variable stays in registers only if each index into its slots is a constant. So while one is in scope, a
+ * phase is unrolled into `steps` steps, and `step` stands in for the slot. A test of the variable's room in every step
+ * would be slow, so such a phase only notes the least room that its items use, and tests that once at its end. */
 template <class Group>
-struct hpi_turn {
-    int slot, flat, count, limit;
+struct hpi_progress {
+    int slot, flat;   /* the item's place among the thread's own, and among all of the phase's */
+    int count, limit; /* the phase's items, and a constant that is no less */
     int step = 0, steps = 1;
     mutable int least_room = INT_MAX;
-    mutable const char *no_room = "";
+    mutable const char *no_room = ""; /* the fault for that variable */
 };
 
 /* Lives as long as a phase, and ends it. */
@@ -115,13 +120,13 @@ struct hpi_phase_end {
 };
 
 template <class Group, bool Wait, int Dimensions>
-struct hpi_box_phase : hpi_turn<Group>, hpi_phase_end<Group, Wait> {
+struct hpi_box_phase : hpi_progress<Group>, hpi_phase_end<Group, Wait> {
     hpi_cursor<unsigned, Dimensions> at;
-    int trips, rounds; /* of this thread, and of the first */
+    int trips, rounds; /* how many items this thread has, and the most that any has */
 
     HPI_METHOD hpi_box_phase(const Group &group, hpi_box box, int most, const char *where)
-        : hpi_turn<Group>{0, group.hpi_self.index, box.count, most}, hpi_phase_end<Group, Wait>(group, box.count,
-                                                                                                where),
+        : hpi_progress<Group>{0, group.hpi_self.index, box.count, most}, hpi_phase_end<Group, Wait>(group, box.count,
+                                                                                                    where),
           at(group.hpi_self.index, group.hpi_threads, hp_max(box.nx, 1), hp_max(box.ny, 1))
     {
         const unsigned cells = box.count, threads = group.hpi_threads;
@@ -135,29 +140,33 @@ struct hpi_box_phase : hpi_turn<Group>, hpi_phase_end<Group, Wait> {
             hpi_holds(this->count <= this->least_room, this->no_room);
     }
 
-    /* A phase has code for two ways, unless its count is a constant. The first is for one item a thread at most. */
-    HPI_METHOD int first_way()
+    /* The statement is compiled twice. Copy 0 has no loop, and serves a phase with at most one item for each thread.
+     * Copy 1 loops. A constant count removes one of them. A phase in steps, or of an open shape, has only copy 1. */
+    HPI_METHOD int first_copy()
     {
         this->steps = this->g.hpi_slots;
         return this->steps > 1 || !Group::hpi_items;
     }
 
-    /* Once its items have used a private variable that one run of the steps fills, a second could only be a fault. */
-    HPI_METHOD bool more(int way) const
+    /* Whether this copy runs its steps, or runs them again. Where one run of them fills a private variable that the
+     * items have used, a second could only be a fault. Saying so lets the compiler drop the loop. */
+    HPI_METHOD bool more(int copy) const
     {
         if (this->steps > 1)
             return inside() && (this->slot == 0 || this->least_room > this->steps * this->g.hpi_threads);
         const bool is_short = Group::hpi_items && this->count <= this->g.hpi_threads;
-        return way == 0 ? this->slot == 0 && inside() && is_short : !is_short && more();
+        return copy == 0 ? this->slot == 0 && inside() && is_short : !is_short && more();
     }
 
+    /* Whether this thread has an item in this step. The first step always has one. */
     HPI_METHOD bool has_step() const
     {
         const int taken = this->step * this->g.hpi_threads;
         return this->step == 0 || this->count - (int)((unsigned)this->flat - taken) > taken;
     }
 
-    /* Counting trips lets a constant range unroll, but divides, which is slow unless the shape is fixed. */
+    /* A loop that counts its trips can be unrolled. The count takes a division, which is quick only for a fixed shape.
+     */
     HPI_METHOD bool more() const
     {
         return Group::hpi_items ? this->slot < rounds && this->slot < trips : inside();
@@ -191,9 +200,9 @@ struct hpi_box_phase : hpi_turn<Group>, hpi_phase_end<Group, Wait> {
 };
 
 template <class Group, bool Wait>
-struct hpi_items_phase : hpi_turn<Group>, hpi_phase_end<Group, Wait> {
+struct hpi_items_phase : hpi_progress<Group>, hpi_phase_end<Group, Wait> {
     HPI_METHOD hpi_items_phase(const Group &group, const char *where)
-        : hpi_turn<Group>{0, group.hpi_self.index, hp_group_items(group), hp_group_items(group)},
+        : hpi_progress<Group>{0, group.hpi_self.index, hp_group_items(group), hp_group_items(group)},
           hpi_phase_end<Group, Wait>(group, hp_group_items(group), where)
     {
     }
@@ -242,12 +251,13 @@ struct hpi_long_phase : hpi_phase_end<Group, Wait> {
 #define HPI_FOR_ITEMS(g, wait, it) \
     for (hpi_items_phase<HPI_TYPE_OF(g), wait> hpi_phase(g, HPI_SITE); hpi_phase.more(); hpi_phase.next()) \
     HPI_WITH(const hp_item it = hpi_phase.enter())
+/* From the outside in: the copies of the statement, the runs of the steps, and the steps. */
 /* clang-format off */
 #define HPI_BOX_LOOP(g, wait, dimensions, box) HPI_LOOP_AT(g, wait, dimensions, box, HPI_SITE)
 #define HPI_LOOP_AT(g, wait, dimensions, box, site) \
     HPI_WITH(hpi_box_phase<HPI_TYPE_OF(g), wait, dimensions> hpi_phase(g, box, INT_MAX, site)) \
-    HPI_UNROLL for (int hpi_way = hpi_phase.first_way(); hpi_way < 2; ++hpi_way) \
-    for (; hpi_phase.more(hpi_way); hpi_phase.step = 0) \
+    HPI_UNROLL for (int hpi_copy = hpi_phase.first_copy(); hpi_copy < 2; ++hpi_copy) \
+    for (; hpi_phase.more(hpi_copy); hpi_phase.step = 0) \
     HPI_UNROLL for (; hpi_phase.step != hpi_phase.steps; ++hpi_phase.step, hpi_phase.next()) \
     if (!hpi_phase.has_step()) {} else
 /* clang-format on */
@@ -277,8 +287,8 @@ HPI_INLINE Type hpi_uniform(const Group &g, Type value, const char *site)
 
 #define HPI_UNIFORM(g, x) hpi_uniform(g, x, HPI_SITE)
 
-/* With the shape left to the launch, there are slots enough for groups of 32 items or more, and for smaller ones as
- * far as 32 values or 1 KiB go. */
+/* The slots that a thread needs for a private variable. If the launch gives the shape, `threads` is zero. There are
+ * then slots enough for a group of 32 items or more. A smaller group gets as many as 32 values or 1 KiB allow. */
 constexpr HPI_DEVICE int hpi_slots_for(int capacity, int items, int threads, int bytes)
 {
     if (threads > 0)
@@ -315,9 +325,9 @@ struct hpi_private {
             return Capacity ? hp_min(Capacity, slots * g.hpi_threads) : hp_group_items(g);
     }
 
-    /* What is kept beside the slots is no constant until they are registers, so its checks go only after unrolling.
-     * clang then unrolls too little. nvcc is then kept from unrolling a loop of phases, which doubles a stencil's time.
-     */
+    /* The items that the variable has values for. `kept_room` becomes a constant only once the slots are registers,
+     * which is after unrolling. That suits nvcc, which would otherwise unroll a loop of phases and double a stencil's
+     * time. clang would unroll too little, so it gets the constant at once. */
     HPI_METHOD int room(const Group &g) const
     {
         return HPI_TUNED_FOR_AMD ? room_in(g) : kept_room;
@@ -327,17 +337,17 @@ struct hpi_private {
     template <class Phase>
     HPI_METHOD Type &at(const Phase &phase, const char *no_room)
     {
-        const hpi_turn<Group> &turn = phase;
-        if (HPI_CHECKS || turn.steps == 1)
-            hpi_holds(turn.limit <= room(phase.g) || turn.count <= room(phase.g), no_room);
-        else if (room_in(phase.g) < turn.least_room)
-            turn.least_room = room_in(phase.g), turn.no_room = no_room;
-        return slot[hp_min(turn.steps >= slots ? turn.step : turn.slot, slots - 1)];
+        const hpi_progress<Group> &progress = phase;
+        if (HPI_CHECKS || progress.steps == 1)
+            hpi_holds(progress.limit <= room(phase.g) || progress.count <= room(phase.g), no_room);
+        else if (room_in(phase.g) < progress.least_room)
+            progress.least_room = room_in(phase.g), progress.no_room = no_room;
+        return slot[hp_min(progress.steps >= slots ? progress.step : progress.slot, slots - 1)];
     }
 };
 
-/* Lives as long as a private variable, and makes its group's phases unroll over its slots. A GPU reports a broadcast
- * from past its end here, so that each costs only a comparison. */
+/* Lives as long as a private variable, and meanwhile gives its group's phases a step for each slot. A broadcast from an
+ * item that the variable lacks only sets `strayed`, and is reported when the variable ends. */
 template <class Group>
 struct hpi_private_life {
     const Group &g;

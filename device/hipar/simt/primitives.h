@@ -28,7 +28,7 @@
 #include <hipar/detail/matrix_units.h>
 #include <hipar/tuning/gpu.h>
 
-#define HPI_HAS_WAYS 1
+#define HPI_HAS_MAPPINGS 1
 #define HPI_UNROLL_BY(count) _Pragma(HPI_QUOTE(unroll count))
 #define HPI_PREFETCH_BYTES HPI_GPU_LINE_BYTES
 #define HPI_LEAST_STRETCH HPI_SEGMENT_TILE

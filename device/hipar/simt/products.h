@@ -73,10 +73,10 @@ struct hpi_product {
     {
         const hpi_product_plan plan = planned();
         lane = (int)(rank % plan.unit.lanes);
-        const unsigned worker = rank / plan.unit.lanes, patches = plan.across / 8;
-        const bool in_pairs = plan.unit.lanes == 1 && patches > 0 && plan.down % 4 == 0;
-        x = (int)(in_pairs ? worker / 32 % patches * 8 + worker / 2 % 8 : worker % plan.across);
-        y = (int)(in_pairs ? worker / 32 / patches * 4 + worker / 16 % 2 * 2 + worker % 2 : worker / plan.across);
+        const unsigned worker = rank / plan.unit.lanes, octets = plan.across / 8;
+        const bool in_pairs = plan.unit.lanes == 1 && octets > 0 && plan.down % 4 == 0;
+        x = (int)(in_pairs ? worker / 32 % octets * 8 + worker / 2 % 8 : worker % plan.across);
+        y = (int)(in_pairs ? worker / 32 / octets * 4 + worker / 16 % 2 * 2 + worker % 2 : worker / plan.across);
     }
 
     HPI_METHOD bool works() const

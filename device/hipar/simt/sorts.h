@@ -40,15 +40,15 @@ HPI_INLINE void hpi_sort_by_shuffles(const Group &g, Key *keys, Value *values, i
         old_keys[slot] = inside ? keys[slot] : Key(), old_values[slot] = inside ? values[slot] : Value();
     }
     HPI_UNROLL
-    for (int turn = 0; turn < 2 * Slots; ++turn)
-        for (int from = turn % Slots, lane = 0; lane < hp_min(g.hpi_threads, count - from * g.hpi_threads); ++lane) {
+    for (int round = 0; round < 2 * Slots; ++round)
+        for (int from = round % Slots, lane = 0; lane < hp_min(g.hpi_threads, count - from * g.hpi_threads); ++lane) {
             const Key key = hpi_from_lane(g.hpi_lanes, old_keys[from], lane, site);
             const Value value = Pairs ? hpi_from_lane(g.hpi_lanes, old_values[from], lane, site) : (Value)key;
-            const int rank = turn < Slots ? 0 : hpi_from_lane(g.hpi_lanes, ranks[from], lane, site);
+            const int rank = round < Slots ? 0 : hpi_from_lane(g.hpi_lanes, ranks[from], lane, site);
             HPI_UNROLL
             for (int slot = 0; slot < Slots; ++slot) {
                 const int item = slot * g.hpi_threads + g.hpi_self.index;
-                if (turn < Slots)
+                if (round < Slots)
                     ranks[slot] += from * g.hpi_threads + lane < item
                                        ? !HPI_SORTS_BEFORE(Pairs, +old_keys[slot], +old_values[slot], +key, +value)
                                        : HPI_SORTS_BEFORE(Pairs, +key, +value, +old_keys[slot], +old_values[slot]);

@@ -19,18 +19,18 @@ struct hpi_slice {
     /* Whether a whole slice can be copied with no test: by runs, or else an element at a time, down its columns. */
     static HPI_METHOD bool suits(const hpi_matrix &m)
     {
-        return m.turned ? Threads % High == 0 : Threads % runs == 0 && ((int64_t)m.first | m.y_bytes) % 16 == 0;
+        return m.transposed ? Threads % High == 0 : Threads % runs == 0 && ((int64_t)m.first | m.y_bytes) % 16 == 0;
     }
 
     static HPI_METHOD const char *own_first(unsigned rank, const hpi_matrix &m)
     {
-        return (const char *)(m.turned ? &HPI_ENTRY_OF(Type, m, rank / High, rank % High)
-                                       : &HPI_ENTRY_OF(Type, m, rank % runs * run, rank / runs));
+        return (const char *)(m.transposed ? &HPI_ENTRY_OF(Type, m, rank / High, rank % High)
+                                           : &HPI_ENTRY_OF(Type, m, rank % runs * run, rank / runs));
     }
 
     static HPI_METHOD void fetch_whole(unsigned rank, Type *to, const char *own, const hpi_matrix &m)
     {
-        if (m.turned) {
+        if (m.transposed) {
             HPI_UNROLL
             for (int x = 0; x < Wide; x += hp_max(Threads / High, 1))
                 if (High * Wide % Threads == 0 || x + (int)(rank / High) < Wide)
@@ -49,7 +49,7 @@ struct hpi_slice {
     {
         HPI_NO_UNROLL
         for (unsigned i = rank; i < Wide * High; i += Threads) {
-            const int x = (int)(m.turned ? i / High : i % Wide), y = (int)(m.turned ? i % High : i / Wide);
+            const int x = (int)(m.transposed ? i / High : i % Wide), y = (int)(m.transposed ? i % High : i / Wide);
             if (left + x < (int)m.columns && top + y < (int)m.rows)
                 hpi_copy_start<sizeof(Type)>(to + cell(x, y), &HPI_ENTRY_OF(Type, m, left + x, top + y));
             else
@@ -63,14 +63,15 @@ struct hpi_staging {
     static constexpr int run = 16 / sizeof(Type), depth = HPI_STAGE_DEPTH_BYTES / sizeof(Type);
     static constexpr int width = hpi_parts(Columns, run) * run, height = hpi_parts(Rows, run) * run;
     /* Floats have A's columns as rows, so that plain multiply-adds load runs of both factors. */
-    static constexpr bool turns = sizeof(Type) == 4;
-    using of_a = hpi_slice<Type, Threads, turns ? height : depth, turns ? depth : height, turns ? 4 : 0, !turns>;
-    using of_b = hpi_slice<Type, Threads, width, depth, 4, false>;
+    static constexpr bool transposes = sizeof(Type) == 4;
+    using of_a = hpi_slice<Type, Threads, transposes ? height : depth, transposes ? depth : height,
+                           transposes ? HPI_STAGE_PADDING : 0, !transposes>;
+    using of_b = hpi_slice<Type, Threads, width, depth, HPI_STAGE_PADDING, false>;
     static constexpr int cells = of_a::cells + of_b::cells, room = HPI_STAGING_BYTES / (cells * sizeof(Type));
-    static constexpr int stages = room < 3 ? room : 3, ahead = (stages - 1) * depth;
+    static constexpr int stages = room < HPI_MOST_STAGES ? room : HPI_MOST_STAGES, ahead = (stages - 1) * depth;
     static constexpr bool pays = stages > 1 && Columns *Rows >= HPI_LEAST_STAGED_CELLS;
-    /* Without a unit, clang for AMD loads the factors of every unrolled step first, and runs out of registers. */
-    static constexpr int unrolled = !HPI_CHECKS && HPI_TUNED_FOR_AMD && !hpi_matrix_unit_for<Type>().lanes ? 2 : depth;
+    static constexpr int unrolled =
+        !HPI_CHECKS && HPI_TUNED_FOR_AMD && !hpi_matrix_unit_for<Type>().lanes ? HPI_AMD_UNROLLED_STEPS : depth;
 
     template <class Product>
     static HPI_METHOD void add_all(const Product &product, unsigned rank, Type (&sums)[Product::slots],
@@ -78,11 +79,11 @@ struct hpi_staging {
     {
         Type *const all = hpi_scratch<Type, stages * cells>();
         const int terms = (int)given.columns;
-        const hpi_matrix a = hpi_turned(given, turns);
+        const hpi_matrix a = hpi_transposed(given, transposes);
         int first = 0, stage = 0, freed = (stages - 1) * cells;
         const auto fetch_any = [&](Type *to, int from) HPI_ALWAYS {
             if (from < terms) {
-                of_a::fetch_elements(rank, to, a, turns ? 0 : from, turns ? from : 0);
+                of_a::fetch_elements(rank, to, a, transposes ? 0 : from, transposes ? from : 0);
                 of_b::fetch_elements(rank, to + of_a::cells, b, 0, from);
             }
         };
@@ -99,7 +100,7 @@ struct hpi_staging {
                         sums,
                         [&](int k, int row) HPI_ALWAYS {
                             row = product.row_within(row, height);
-                            return a_cells[turns ? of_a::cell(row, done + k) : of_a::cell(done + k, row)];
+                            return a_cells[transposes ? of_a::cell(row, done + k) : of_a::cell(done + k, row)];
                         },
                         [&](int column, int k)
                             HPI_ALWAYS { return b_cells[of_b::cell(product.column_within(column, width), done + k)]; },

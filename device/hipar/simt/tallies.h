@@ -24,10 +24,11 @@ HPI_INLINE bool hpi_join_runs(int op, int64_t offset, Type &term, const char *si
     const int width = hpi_wave_width(), lane = (int)(hpi_thread_rank() % width);
     const hpi_wave wave = hpi_wave_of(0, width, lane);
     const bool leads = hpi_from_lane(wave, offset, hp_max(lane - 1, 0), site) != offset || lane == 0;
-    const uint64_t leaders = hpi_wave_ballot(wave.mask, leads, site), later = leaders >> lane >> 1;
-    if (hp_bit_count(leaders) > width / 2)
+    const uint64_t leaders = hpi_wave_ballot(wave.mask, leads, site), lasts = leaders >> 1 | (uint64_t)1 << (width - 1);
+    const bool is_narrow = width <= 32;
+    if ((is_narrow ? hp_bit_count((unsigned)leaders) : hp_bit_count(leaders)) > width / 2)
         return true;
-    const int followers = later ? hp_bit_lowest(later) : width - 1 - lane;
+    const int followers = is_narrow ? hp_bit_lowest((unsigned)lasts >> lane) : hp_bit_lowest(lasts >> lane);
     HPI_UNROLL
     for (int distance = 1; distance < width; distance *= 2) {
         const Type other = hpi_from_lane(wave, term, (lane + distance) & (width - 1), site);
@@ -42,9 +43,13 @@ template <class Type>
 HPI_INLINE void hpi_tally_at(hpi_tally tally, Type *first, hpi_spot spot, hpi_plain_t<Type> term, const char *site)
 {
     if (!tally.has_copy) {
-        if (spot.inside && (!hpi_wave_is_whole() || hpi_join_runs(tally.op, spot.offset, term, site)))
-            hpi_put_term(tally.op, first + spot.offset, term, 0);
-        return;
+        if (!spot.inside || (hpi_wave_is_whole() && !hpi_join_runs(tally.op, spot.offset, term, site)))
+            return;
+#ifdef HPI_ADDS_UNANSWERED
+        if (tally.op == HPI_BY_SUM)
+            return hpi_add_unanswered(first + spot.offset, term);
+#endif
+        return hpi_put_term(tally.op, first + spot.offset, term, 0);
     }
     const unsigned own = hpi_thread_rank() & ((1u << tally.shift) - 1), pitch = (unsigned)sizeof(Type) << tally.shift;
     if (!hpi_is_real<Type> || tally.shift > 2 || !hpi_wave_is_whole() ||
@@ -53,11 +58,12 @@ HPI_INLINE void hpi_tally_at(hpi_tally tally, Type *first, hpi_spot spot, hpi_pl
                      term, HP_SCOPE_GROUP);
 }
 
-/* How far past an array's origin a thread's indices have gone, along each axis that it gives. Keeping a maximum costs
- * no more than keeping a flag, and needs no branch. An array with copies is small, and has the narrow ones. */
+/* How far past an array's origin a thread's indices have gone, along each axis that it gives. An array with copies is
+ * small, and keeps the narrow maxima, which need no branch. Any other keeps the indices of its last stray term. */
 struct hpi_farthest {
     unsigned narrow[HP_MAX_RANK];
-    uint64_t wide[HP_MAX_RANK];
+    int64_t wide[HP_MAX_RANK];
+    bool has_wide;
 };
 
 /* A term's way into a copy. `strayed` tells of what `farthest` does not. */
@@ -90,10 +96,12 @@ HPI_INLINE hpi_spot hpi_spot_in(hpi_tally tally, const hp_shape &s, int bytes, i
 {
     if (!tally.has_copy) {
         const hpi_spot spot = hpi_spot_of(s, bytes, at[0], at[1], at[2], at[3], at[4], at[5]);
-        HPI_UNROLL
-        for (int d = 0; d < Given; ++d)
-            tally.farthest->wide[d] = hp_max(tally.farthest->wide[d], (uint64_t)at[d] - (uint64_t)s.origin[d]);
-        strayed |= !spot.inside;
+        if (__builtin_expect(!spot.inside, 0)) {
+            HPI_UNROLL
+            for (int d = 0; d < HP_MAX_RANK; ++d)
+                tally.farthest->wide[d] = at[d];
+            tally.farthest->has_wide = true;
+        }
         return spot;
     }
     hpi_copy_walk<Given> walk{*tally.farthest};
@@ -117,9 +125,8 @@ HPI_INLINE void hpi_report_farthest(const hpi_farthest &farthest, const hp_shape
     for (int d = HP_MAX_RANK - 1; d >= 0; --d) {
         if (farthest.narrow[d])
             found = hpi_stray_along(found, (int)(farthest.narrow[d] + (unsigned)s.origin[d]), s.origin[d], count[d], d);
-        if (farthest.wide[d])
-            found =
-                hpi_stray_along(found, (int64_t)(farthest.wide[d] + (uint64_t)s.origin[d]), s.origin[d], count[d], d);
+        if (farthest.has_wide)
+            found = hpi_stray_along(found, farthest.wide[d], s.origin[d], count[d], d);
     }
     if (found.axis >= 0)
         hpi_raise_at(outside, found);

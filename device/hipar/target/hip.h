@@ -51,14 +51,14 @@ HPI_INLINE char *hpi_dynamic_local()
 #elif HPI_GPU_PASS
 #define HPI_EXPORT(k, ...)
 #else
-#define HPI_FIND_WAY(way, entry, ...) \
-    if (hpi_way == way) \
+#define HPI_FIND_ENTRY(mapping, entry, ...) \
+    if (hpi_mapping == mapping) \
         return hpi_function_of((const void *)entry);
 #define HPI_EXPORT(k, ...) \
     static const struct hpi_signature_of_##k hpi_signature_##k = HPI_SIGNATURE(k, __VA_ARGS__); \
-    static const void *hpi_look_up_##k([[maybe_unused]] int hpi_way) \
+    static const void *hpi_look_up_##k([[maybe_unused]] int hpi_mapping) \
     { \
-        HPI_CALL_WAYS(HPI_BY_FORM(HPI_MORE_WAYS, __VA_ARGS__), HPI_FIND_WAY, k, ~) \
+        HPI_CALL_MAPPINGS(HPI_BY_FORM(HPI_MORE_MAPPINGS, __VA_ARGS__), HPI_FIND_ENTRY, k, ~) \
         return hpi_function_of((const void *)hpi_entry_##k); \
     } \
     static const hpi_native hpi_native_##k = {HPI_VENDOR, hpi_look_up_##k}; \

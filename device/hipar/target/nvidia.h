@@ -154,6 +154,23 @@ HPI_INLINE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_atomic
         return HPI_AT_SCOPE(atomicXor, pointer, value);
 }
 
+/* An atomic sum in global memory that gives nothing back. ptxas makes one of an atomicAdd only where no fence can
+ * follow, and the report of a fault has one. */
+#define HPI_ADDS_UNANSWERED
+template <class Type>
+HPI_INLINE void hpi_add_unanswered(Type *pointer, Type value)
+{
+    const size_t at = __cvta_generic_to_global(pointer);
+    if constexpr (Type(0.5) == 0 && sizeof(Type) == 4)
+        asm volatile("red.global.add.u32 [%0], %1;" ::"l"(at), "r"(value));
+    else if constexpr (Type(0.5) == 0)
+        asm volatile("red.global.add.u64 [%0], %1;" ::"l"(at), "l"(value));
+    else if constexpr (sizeof(Type) == 4)
+        asm volatile("red.global.add.f32 [%0], %1;" ::"l"(at), "f"(value));
+    else
+        asm volatile("red.global.add.f64 [%0], %1;" ::"l"(at), "d"(value));
+}
+
 /* Other chips multiply doubles no faster on their matrix units. */
 template <class Type>
 constexpr HPI_DEVICE hpi_matrix_unit hpi_matrix_unit_for()

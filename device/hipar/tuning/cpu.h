@@ -36,6 +36,20 @@ enum {
     HPI_CPU_COPY_BYTES = 32 << 20,
     HPI_CPU_COPIES_BYTES = 512 << 20,
 
+    /* A CPU clears and folds about this many cells of a copy in the time of one atomic. Copies lie this far apart, so
+     * that no prefetcher takes another thread's lines. */
+    HPI_CPU_CELLS_FOR_AN_ATOMIC = 16,
+    HPI_CPU_APART_BYTES = 256,
+
+    /* A sort's tile, which is larger than a GPU's, for longer runs of each digit. */
+    HPI_CPU_SORT_TILE_BYTES = 128 << 10,
+
+    /* The ghost cells, and the words of a message, that one item moves. One thread fills this few ghosts sooner than it
+     * wakes the others. */
+    HPI_CPU_GHOST_RUN = 256,
+    HPI_CPU_MESSAGE_RUN = 32,
+    HPI_CPU_FEW_GHOSTS = 1024,
+
     /* A product takes this much of B's rows at a time, as two vectors, and keeps the sums of this many rows of C. */
     HPI_PANEL_BYTES = 64,
     HPI_PANEL_DEPTH = 128,

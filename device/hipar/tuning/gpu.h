@@ -1,5 +1,6 @@
-/* What is tuned for GPUs, for the runtime and for simt/ alike. The check device follows it too. Measurements are from
- * an H100; AMD's cards take the same values, unmeasured. */
+/* What is tuned for GPUs, for the runtime and for simt/ alike. The check device follows it too. A value is for every
+ * card, and was measured on an H100, unless it says otherwise. What differs between cards is in the table at the end.
+ * AMD's values come from its documents and its compiler's output, and are unmeasured. */
 #ifndef HIPAR_TUNING_GPU_H
 #define HIPAR_TUNING_GPU_H
 
@@ -34,27 +35,26 @@ enum {
 
 /* The cells of a thread's tile along y, and along z or the second of two axes; `cells` is a vector's. Two rows of four
  * were best or near it for stars and boxes alike. Deeper tiles are slower, since a cut one is walked cell by cell. */
-#define HPI_TILE_ROWS(way, dimensions, cells) ((dimensions) < 3 || (way) == HPI_BY_CELL || (cells) > 4 ? 1 : 2)
-#define HPI_TILE_DEPTH(way, dimensions, cells) \
-    ((dimensions) < 2 || (way) == HPI_BY_CELL      ? 1 \
-     : (way) == HPI_BY_COLUMN && (dimensions) == 2 ? 8 \
-     : (cells) > 8                                 ? 2 \
-                                                   : 4)
+#define HPI_TILE_ROWS(mapping, dimensions, cells) ((dimensions) < 3 || (mapping) == HPI_BY_CELL || (cells) > 4 ? 1 : 2)
+#define HPI_TILE_DEPTH(mapping, dimensions, cells) \
+    ((dimensions) < 2 || (mapping) == HPI_BY_CELL      ? 1 \
+     : (mapping) == HPI_BY_COLUMN && (dimensions) == 2 ? 8 \
+     : (cells) > 8                                     ? 2 \
+                                                       : 4)
 
-/* A group's threads, and how many of them lie along x in a range of three axes or more. A row of a patch is at least
- * one of AMD's waves. */
-#define HPI_TILE_ITEMS(way, dimensions) ((way) == HPI_BY_VECTOR && (dimensions) >= 3 ? 128 : 256)
-#define HPI_TILE_WIDTH(way) ((way) == HPI_BY_CELL ? 256 : 64)
+/* A group's threads, and how many of them lie along x in a range of three axes or more. A row of a rectangle is at
+ * least one of AMD's waves. */
+#define HPI_TILE_ITEMS(mapping, dimensions) ((mapping) == HPI_BY_VECTOR && (dimensions) >= 3 ? 128 : 256)
+#define HPI_TILE_WIDTH(mapping) ((mapping) == HPI_BY_CELL ? 256 : 64)
 
 enum {
-    /* Columns and vectors are built for a body of up to this `size`, and three axes of floats take vectors from this
-     * many `loads` on; facts.h has both. */
+    /* Columns and vectors are built for a body of up to this size, work and loads, as facts.h counts them. A box of 27
+     * points is within them, and a lattice Boltzmann step is not. Three axes of floats take vectors from so many loads
+     * on: a star of 25 points gains from them, and one of 7 does not. */
     HPI_LIGHT_SIZE = 400,
+    HPI_LIGHT_WORK = 1000,
+    HPI_LIGHT_LOADS = 40,
     HPI_MANY_LOADS = 12,
-    /* A body is light if one cell, and a column, take no more registers: half of a compute unit's threads then fit. */
-    HPI_NVIDIA_LIGHT_REGISTERS = 64,
-    /* On gfx90a and gfx942, five of a SIMD's eight waves then fit. */
-    HPI_AMD_LIGHT_REGISTERS = 96,
     /* Vectors are compiled so that this many threads fit a compute unit. With fewer, a wide star takes half as long
        again. */
     HPI_VECTOR_RESIDENT_THREADS = 384,
@@ -63,22 +63,24 @@ enum {
     HPI_LEAST_ROW = 16,
     /* A cut vector holds up its wave, which matters little in a row of this many. */
     HPI_MANY_VECTORS = 512,
-    /* A wave's row starts on a multiple of this many tiles, unless that or a patch idles more than one thread in so
+    /* A wave's row starts on a multiple of this many tiles, unless that or a rectangle idles more than one thread in so
        many. */
     HPI_ALIGNED_CELLS = 32,
-    HPI_WASTE_SHARE = 8,
-    /* A slab has from one to two times this of each plane that is read. Half of it costs 5%, and so do four times it.
-     * An MI250X has 8 MiB of last cache, where an H100 has 50. */
-    HPI_NVIDIA_SLAB_BYTES = 2 << 20,
-    HPI_AMD_SLAB_BYTES = 512 << 10
+    HPI_WASTE_SHARE = 8
 };
 
 /* A private variable that takes more of a thread than this would not stay in registers, so no phase unrolls for it. */
 enum { HPI_MOST_UNROLLED_SLOTS = 64, HPI_MOST_PRIVATE_BYTES = 512 };
 
-/* A product stages this many bytes of each row of A at a time, in up to three stages. That pays from this many elements
- * of C on. */
-enum { HPI_STAGE_DEPTH_BYTES = 64, HPI_STAGING_BYTES = 40 << 10, HPI_LEAST_STAGED_CELLS = 48 * 48 };
+/* A product stages this many bytes of each row of A at a time, in rows that are padded by so many elements. That pays
+ * from this many elements of C on. */
+enum {
+    HPI_STAGE_DEPTH_BYTES = 64,
+    HPI_STAGE_PADDING = 4,
+    HPI_MOST_STAGES = 3,
+    HPI_STAGING_BYTES = 40 << 10,
+    HPI_LEAST_STAGED_CELLS = 48 * 48
+};
 
 /* A selection's tile takes at most this much, and a thread has a batch of its elements' loads in flight. */
 enum { HPI_SELECT_TILE_BYTES = 32 << 10 };
@@ -92,5 +94,54 @@ enum { HPI_TALLY_LOCAL_BYTES = 33 << 10, HPI_TALLY_MOST_SHIFT = 5 };
 
 /* A scan's tile takes 31 KiB. Each item folds a run of it, of odd length so that the runs start in different banks. */
 #define HPI_SCAN_ROUNDS(bytes) ((bytes) <= 4 ? 61 : (int)(244 / ((bytes) + ((bytes) == 0)) - 1) | 1)
+
+/* ---- The library's own kernels, measured on an H200 ---- */
+
+/* The items of a sort's group, and the bytes of keys that each takes, by whether there are values. */
+#define HPI_SORT_ITEMS(values) ((values) ? 512 : 256)
+#define HPI_SORT_ITEM_BYTES(values) ((values) ? 64 : 80)
+
+enum {
+    /* The earlier tiles whose counts a sort reads at once, since each read is a long wait. */
+    HPI_SORT_LOOK = 4,
+    /* Tiles start in order, so one can fetch the keys this far on for another that is about to. */
+    HPI_SORT_AHEAD_BYTES = 4 << 20,
+    /* Counting a sort's digits: a group's items and keys, and the groups for each compute unit. There is a copy of the
+     * counts for each key in so many bytes, so that neighbouring items seldom meet. */
+    HPI_COUNT_ITEMS = 512,
+    HPI_COUNT_TILE = 8 * HPI_COUNT_ITEMS,
+    HPI_COUNT_GROUPS = 4,
+    HPI_COUNT_COPY_BYTES = 32,
+
+    HPI_GHOST_ITEMS = 256,
+    HPI_DRAW_BLOCKS = 1024 /* of random numbers, for each group */
+};
+
+/* ---- By card ---- */
+
+enum {
+    /* NVIDIA's H100 and H200.
+     * - A body is light if one cell, and a column, take no more registers: half of a compute unit's threads then fit.
+     * - A slab has from one to two times this of each plane that is read. Half of it costs 5%, and so do four times it.
+     */
+    HPI_NVIDIA_LIGHT_REGISTERS = 64,
+    HPI_NVIDIA_SLAB_BYTES = 2 << 20,
+
+    /* AMD's gfx90a and gfx942.
+     * - Five of a SIMD's eight waves fit.
+     * - An MI250X has 8 MiB of last cache, where an H100 has 50.
+     * - With no matrix unit, clang loads the factors of every unrolled step of a product first, and runs out of
+     * registers. */
+    HPI_AMD_LIGHT_REGISTERS = 96,
+    HPI_AMD_SLAB_BYTES = 512 << 10,
+    HPI_AMD_UNROLLED_STEPS = 2
+};
+
+/* A sort's groups on one compute unit. AMD's local memory holds fewer, so there a bound would only spill. */
+#ifdef __AMDGCN__
+#define HPI_SORT_RESIDENT(values) 1
+#else
+#define HPI_SORT_RESIDENT(values) ((values) ? 2 : 4)
+#endif
 
 #endif

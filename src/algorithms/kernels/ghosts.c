@@ -17,11 +17,11 @@ HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, unsigne
         return index;
     if (rule == HPI_CLAMPED || rule == HPI_CONSTANT)
         return index < 0 ? 0 : interior - 1;
-    int64_t turns = index < 0 ? -1 : 1;
+    int64_t periods = index < 0 ? -1 : 1;
     if (index < -interior || index >= 2 * interior)
-        turns = (int)(index < 0 ? index + 1 : index) / (int)interior - (index < 0);
-    const int64_t wrapped = index - turns * interior;
-    if (rule == HPI_PERIODIC || turns % 2 == 0)
+        periods = (int)(index < 0 ? index + 1 : index) / (int)interior - (index < 0);
+    const int64_t wrapped = index - periods * interior;
+    if (rule == HPI_PERIODIC || periods % 2 == 0)
         return wrapped;
     m->negated ^= negated;
     return interior - 1 - wrapped;

@@ -3,8 +3,10 @@
 #define HIPAR_ALGORITHMS_GHOSTS_H
 
 #include <hipar/shared.h>
+#include <hipar/tuning/cpu.h>
+#include <hipar/tuning/gpu.h>
 
-enum { HPI_CONSTANT_WORDS = 64, HPI_GHOST_ITEMS = 256 };
+enum { HPI_CONSTANT_WORDS = 64 };
 enum hpi_ghost_rule { HPI_PERIODIC = 1, HPI_CLAMPED, HPI_REFLECTED, HPI_NEGATED, HPI_CONSTANT, HPI_KEPT };
 
 /* What each face has lies in one word, with the low face's in its low half. To choose between two words, clang would

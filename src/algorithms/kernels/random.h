@@ -2,10 +2,9 @@
 #define HIPAR_ALGORITHMS_RANDOM_H
 
 #include <hipar/shared.h>
+#include <hipar/tuning/gpu.h>
 
 enum hpi_draw { HPI_BITS, HPI_BITS_64, HPI_UNIFORM_FLOAT, HPI_UNIFORM_DOUBLE, HPI_NORMAL_FLOAT, HPI_NORMAL_DOUBLE };
-
-enum { HPI_DRAW_BLOCKS = 1024 }; /* of a group */
 
 typedef struct hpi_draws {
     uint64_t seed, stream, first_block;

@@ -3,10 +3,8 @@
 #include "words.h"
 
 #define KEYED(name) HPI_JOIN(name, KEY_SUFFIX)
-/* Of the counts, so that neighbouring items seldom meet. */
-#define COPIES (32 / (int)sizeof(KEY))
-enum { LOOK = 4 };
-static_assert((int)LOOK <= HPI_MOST_DIGITS + 1, "a look back stays on the board");
+#define COPIES (HPI_COUNT_COPY_BYTES / (int)sizeof(KEY))
+static_assert((int)HPI_SORT_LOOK <= HPI_MOST_DIGITS + 1, "a look back stays on the board");
 #define TAG_UNIT ((uint64_t)1 << 56)
 
 /* The keys of one value in the tiles before `tile`. Several rows are read at once, since each read is a long wait.
@@ -14,13 +12,13 @@ static_assert((int)LOOK <= HPI_MOST_DIGITS + 1, "a look back stays on the board"
 HP_FUNCTION uint64_t look_back(const uint64_t *column, int64_t tile, uint64_t own_tag)
 {
     uint64_t before = 0;
-    for (;; tile -= LOOK) {
-        uint64_t words[LOOK];
+    for (;; tile -= HPI_SORT_LOOK) {
+        uint64_t words[HPI_SORT_LOOK];
         HP_UNROLL
-        for (int i = 0; i < LOOK; i++)
+        for (int i = 0; i < HPI_SORT_LOOK; i++)
             words[i] = hp_atomic_load(&column[(tile - 1 - i) * HPI_RADIX]);
         HP_UNROLL
-        for (int i = 0; i < LOOK; i++) {
+        for (int i = 0; i < HPI_SORT_LOOK; i++) {
             const uint64_t word =
                 words[i] >= own_tag ? words[i] : hp_atomic_await(&column[(tile - 1 - i) * HPI_RADIX], own_tag);
             before += word % TAG_UNIT;

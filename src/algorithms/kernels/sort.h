@@ -8,6 +8,8 @@
 #define HIPAR_ALGORITHMS_SORT_H
 
 #include <hipar/shared.h>
+#include <hipar/tuning/cpu.h>
+#include <hipar/tuning/gpu.h>
 
 /* The board has a ticket for each pass, the counts of each pass, and then a row for each tile. */
 enum {
@@ -17,18 +19,9 @@ enum {
     HPI_TILES_AT = HPI_COUNTS_AT + HPI_MOST_DIGITS * HPI_RADIX
 };
 
-/* The items of a group, how many groups fit a compute unit, and the keys of a tile. They go by the bytes of a value,
- * and of the wider of that and a key. Measured on an H200. A CPU takes more at a time, for longer runs of each digit.
- */
-#define HPI_SORT_ITEMS(values) ((values) ? 512 : 256)
-#ifdef __AMDGCN__
-#define HPI_SORT_RESIDENT(values) 1 /* its local memory holds fewer, so a bound would only spill */
-#else
-#define HPI_SORT_RESIDENT(values) ((values) ? 2 : 4)
-#endif
+/* The keys of a tile, by the bytes of a value, and of the wider of that and a key. */
 #define HPI_SORT_TILE(on_gpu, widest, values) \
-    (((on_gpu) ? HPI_SORT_ITEMS(values) * ((values) ? 64 : 80) : 128 << 10) / (int)(widest))
-enum { HPI_COUNT_ITEMS = 512, HPI_COUNT_TILE = 8 * HPI_COUNT_ITEMS };
+    (((on_gpu) ? HPI_SORT_ITEMS(values) * HPI_SORT_ITEM_BYTES(values) : (int)HPI_CPU_SORT_TILE_BYTES) / (int)(widest))
 
 /* A key's order is that of its bits once `flipped` are changed, and if its top bit is set `flipped_if_negative` too,
  * less `least`. */

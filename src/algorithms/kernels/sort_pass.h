@@ -1,7 +1,7 @@
 /* One pass of sort.h, for keys of type KEY with values of VALUE_BYTES. */
 #define HP_SUFFIX HPI_JOIN(KEY_SUFFIX, HPI_JOIN(_, VALUE_BYTES))
 #define WIDEST (VALUE_BYTES > sizeof(KEY) ? VALUE_BYTES : sizeof(KEY))
-#define TILE HPI_SORT_TILE(HPI_HAS_WAYS, WIDEST, VALUE_BYTES)
+#define TILE HPI_SORT_TILE(HPI_HAS_MAPPINGS, WIDEST, VALUE_BYTES)
 
 /* The keys, and then the values, pass through the same local memory. */
 typedef union HP_INSTANCE(tile) {

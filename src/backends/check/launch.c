@@ -119,8 +119,8 @@ static void run_groups(void)
     const int64_t *grid = hpi_now.pass->which.grid, count = grid[0] * grid[1] * grid[2];
     hpi_now.fibers = hpi_need(calloc((size_t)hpi_now.threads, sizeof *hpi_now.fibers));
     hpi_areas_open();
-    for (int64_t turn = 0; turn < count; turn++) {
-        int64_t rest = hpi_link.wave_width == 32 ? turn : count - 1 - turn;
+    for (int64_t round = 0; round < count; round++) {
+        int64_t rest = hpi_link.wave_width == 32 ? round : count - 1 - round;
         begin_group(rest);
         for (int axis = 0; axis < 3; rest /= grid[axis++]) {
             hpi_link.group[axis] = (unsigned)(rest % grid[axis] % GRID_PIECE);

@@ -35,7 +35,8 @@ static void name_local(hpi_local *local, const char *symbol)
         }
     }
     local->is_marker = strncmp(local->name, HPI_CHECK_MARKER, strlen(HPI_CHECK_MARKER)) == 0;
-    local->is_declared = strncmp(local->name, "hpi_", 4) != 0 && !strstr(symbol, "hpi_facts_");
+    local->is_declared = strncmp(local->name, "hpi_", 4) != 0 && !strstr(symbol, "hpi_constants_") &&
+                         !strstr(symbol, "hpi_facts_"); /* which those are called in stored modules */
 }
 
 static const Elf64_Shdr *section(const hpi_check_module *m, size_t index)
@@ -193,8 +194,8 @@ hp_status hpi_read_module(int device, void *handle, const char *symbol, void **d
     return HP_OK;
 }
 
-hp_status hpi_load_kernel(int device, void *handle, const char *symbol, const hpi_kernel_body *body, enum hpi_way way,
-                          void **function, hpi_kernel_limits *limits)
+hp_status hpi_load_kernel(int device, void *handle, const char *symbol, const hpi_kernel_body *body,
+                          enum hpi_mapping mapping, void **function, hpi_kernel_limits *limits)
 {
     module *whole = handle;
     char *size_symbol;

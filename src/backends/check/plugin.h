@@ -96,8 +96,8 @@ bool hpi_image_fits(int device, const hpi_image *image);
 hp_status hpi_load_module(int device, const hpi_image *image, void **out);
 void hpi_unload_module(int device, void *handle);
 hp_status hpi_read_module(int device, void *handle, const char *symbol, void **data, size_t *bytes);
-hp_status hpi_load_kernel(int device, void *handle, const char *symbol, const hpi_kernel_body *body, enum hpi_way way,
-                          void **function, hpi_kernel_limits *limits);
+hp_status hpi_load_kernel(int device, void *handle, const char *symbol, const hpi_kernel_body *body,
+                          enum hpi_mapping mapping, void **function, hpi_kernel_limits *limits);
 
 /* ---- launch.c ---- */
 

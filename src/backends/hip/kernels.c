@@ -101,26 +101,26 @@ hipError_t hpi_function_limits(hipFunction_t function, hpi_kernel_limits *limits
 }
 
 static hipError_t find_entry(int device, const gpu_module *module, const char *symbol, const hpi_native *native,
-                             enum hpi_way way, void **function, hpi_kernel_limits *limits)
+                             enum hpi_mapping mapping, void **function, hpi_kernel_limits *limits)
 {
     hipFunction_t entry = NULL;
     if (module)
         HPI_HIP_TRY(hipModuleGetFunction(&entry, module->handle, symbol));
-    void *found = module ? (void *)entry : (void *)native->find((int)way);
+    void *found = module ? (void *)entry : (void *)native->find((int)mapping);
     if (!found)
         return hipErrorInvalidDeviceFunction;
     return hpi_vendor_ready(found, !module, hpi_gpus[device].local_bytes, function, limits);
 }
 
 static hp_status kernel_load(int device, void *module, const char *symbol, const hpi_kernel_body *body,
-                             enum hpi_way way, void **function, hpi_kernel_limits *limits)
+                             enum hpi_mapping mapping, void **function, hpi_kernel_limits *limits)
 {
     const hpi_native *native = body->native;
     if (!module && native->kind != hpi_vendor.image_kind)
         return hpi_core->fail(HP_ERROR_IMAGE, "has no code for %s; its file was built for the other vendor",
                               hpi_gpus[device].name);
     return HPI_ON_DEVICE(device, "finding its entry point",
-                         find_entry(device, module, symbol, native, way, function, limits));
+                         find_entry(device, module, symbol, native, mapping, function, limits));
 }
 
 static hp_status kernel_residency(int device, void *function, int items, size_t local_bytes, int *groups)

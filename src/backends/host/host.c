@@ -301,7 +301,7 @@ static hp_status launch(int device, void *stream, hpi_dispatch *dispatch, const 
 }
 
 static hp_status kernel_load(int device, void *module, const char *symbol, const hpi_kernel_body *body,
-                             enum hpi_way way, void **function, hpi_kernel_limits *limits)
+                             enum hpi_mapping mapping, void **function, hpi_kernel_limits *limits)
 {
     for (int level = cpu_level(); level >= 0; level--) {
         if (body->cpu[level]) {

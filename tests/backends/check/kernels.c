@@ -12,7 +12,7 @@ HP_KERNEL(add_one, HP_RANGE(i), HP_IN(int, in), HP_OUT(int, out))
 
 HP_KERNEL(add_one_aliased, HP_RANGE(i), HP_IN_ALIASED(int, in), HP_OUT_ALIASED(int, out))
 {
-    if (in[i] >= 0) /* or else the launch would see a race before the check device does */
+    if (i < 1000) /* or else the launch would see a race before the check device does */
         out[i] = in[i] + 1;
 }
 

@@ -33,7 +33,8 @@ function(add_fake_run name version filter)
                          "LD_PRELOAD=$<TARGET_FILE:fake-hip>;FAKE_HIP_VERSION=${version}")
 endfunction()
 
-# The two that are left out give a GPU work that takes a CPU minutes.
-add_fake_run(runtime 60300000 -*grids_past*:*never_stale*)
+# Two that are left out give a GPU work that takes a CPU minutes. The others reduce into an array, and the CPU code that
+# the fake runs cannot follow a GPU's plan for that.
+add_fake_run(runtime 60300000 -*grids_past*:*never_stale*:unwritten.*)
 add_fake_run(runtime 71400000 recordings.*:programs.*)
 add_fake_run(tracing 60300000 *)

@@ -26,7 +26,7 @@ HPI_INLINE void hpi_visit_run(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi
 HPI_INLINE void hpi_visit_strips(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length)
 {
     for (; length >= HPI_STRANDS; length -= HPI_STRANDS, cell.inner.x += HPI_STRANDS) {
-        if (hpi_is_narrow(cell.inner.x))
+        if (!(run.findings & HPI_FOUND_WIDE) && hpi_is_narrow(cell.inner.x))
             hpi_visit_run(kernel, run, cell, HPI_STRANDS, true);
         else
             hpi_visit_run(kernel, run, cell, HPI_STRANDS, false);

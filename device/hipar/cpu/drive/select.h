@@ -31,7 +31,7 @@ HPI_INLINE void hpi_drive_select(const hpi_cpu_kernel *kernel, hpi_cpu_run run)
     char kept[HPI_SELECT_TILE_BYTES];
     uint64_t *const board = (uint64_t *)((char *)run.launch->scratch + HPI_SCAN_BOARD_AT);
     const hp_point box = hpi_point_of(run.launch->extent);
-    for (int64_t turn = run.work->first; turn < run.work->last; ++turn) {
+    for (int64_t round = run.work->first; round < run.work->last; ++round) {
         const int64_t tile = hp_atomic_add((unsigned *)run.launch->scratch, 1u), first = tile * run.launch->cover;
         const int64_t end = hp_min(first + run.launch->cover, hpi_volume(box));
         const int64_t count = hpi_pack_kept(kernel, run, hpi_runs_of(first, end, box, kernel->dimensions), kept);

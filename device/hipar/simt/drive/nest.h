@@ -36,23 +36,24 @@ HPI_INLINE void hpi_fetch_tile(const Tile &tile, const Shape &shape)
     for (int k = Read && flat; k < Tile::depth; ++k) {
         HPI_UNROLL
         for (int j = 0; j < Tile::rows; ++j)
-            hpi_prefetch(hpi_element_by<(Tile::dimensions > 3 ? HP_MAX_RANK : 3), Bytes>(
-                (const void *)shape.whole.ahead, shape, tile.x, flat ? z + k : tile.y + j, flat ? 0 : z + k,
-                tile.outer[0], tile.outer[1], tile.outer[2]));
+            hpi_prefetch(hpi_element_by<HP_MAX_RANK, Bytes>((const void *)shape.whole.ahead, shape, tile.x,
+                                                            flat ? z + k : tile.y + j, flat ? 0 : z + k, tile.outer[0],
+                                                            tile.outer[1], tile.outer[2]));
     }
 }
 
-template <class Facts, int Way, class Body, class Fetch>
+template <class Kernel, int Mapping, class Body, class Fetch>
 struct hpi_tile_walk {
-    static constexpr int dimensions = Facts::dimensions, wide = Way == HPI_BY_VECTOR ? Facts::packing : 1;
-    static constexpr int rows = HPI_TILE_ROWS(Way, dimensions, wide), depth = HPI_TILE_DEPTH(Way, dimensions, wide);
+    static constexpr int dimensions = Kernel::dimensions, wide = Mapping == HPI_BY_VECTOR ? Kernel::packing : 1;
+    static constexpr int rows = HPI_TILE_ROWS(Mapping, dimensions, wide),
+                         depth = HPI_TILE_DEPTH(Mapping, dimensions, wide);
     static constexpr int deep_axis = dimensions == 2 ? 1 : 2;
     using index = typename hpi_choice<dimensions == 1, int64_t, int>::type;
 
     const hpi_nest &nest;
     const Body &body;
     const Fetch &fetch;
-    typename Facts::partial &parts;
+    typename Kernel::partial &parts;
     index x = 0;
     int y = 0, z = 0, outer[3] = {};
 
@@ -67,7 +68,7 @@ struct hpi_tile_walk {
         int across = hpi_take_digit(rest, digits[HPI_X_IN_GROUP]);
         int down = 0;
         /* Single cells are cheap enough for the digits to count, so a flat order skips those that it lacks. */
-        if (Way == HPI_BY_CELL && !digits[HPI_X_GROUP].radix) {
+        if (Mapping == HPI_BY_CELL && !digits[HPI_X_GROUP].radix) {
             down = dimensions > 2 ? hpi_take_digit(rest, digits[HPI_Y_GROUP]) : 0;
             z = dimensions > 3 ? hpi_take_digit(rest, digits[HPI_Z_COLUMN]) : (int)rest;
         } else if constexpr (dimensions == 2) {
@@ -122,7 +123,7 @@ struct hpi_tile_walk {
         const index x_first = (index)nest.first[0], x_end = x_first + (index)nest.count[0];
         const int y_end = dimensions > 2 ? (int)nest.first[1] + (int)nest.count[1] : 1;
         const int z_end = dimensions > 1 ? (int)nest.first[deep_axis] + (int)nest.count[deep_axis] : 1;
-        constexpr int known_cells = dimensions == 1 ? 0 : Way == HPI_BY_CELL ? (int)HPI_ROWS_FIT : wide;
+        constexpr int known_cells = dimensions == 1 ? 0 : Mapping == HPI_BY_CELL ? (int)HPI_ROWS_FIT : wide;
         if (x >= x_first && x + wide <= x_end && y + rows <= y_end && (depth == 1 || z + depth <= z_end)) {
             const auto known = known_at < known_cells, known_cells ? 1 : wide > ((int)x, y, z);
             if constexpr (depth > 1)
@@ -156,15 +157,15 @@ HPI_INLINE unsigned hpi_thread_in(int64_t group)
     return (unsigned)group * hpi_thread_count(0) + hpi_thread_index(0);
 }
 
-template <class Facts, int Way, class Body, class Fetch, class Store>
+template <class Kernel, int Mapping, class Body, class Fetch, class Store>
 HPI_INLINE void hpi_reduce_nest(const hpi_launch &launch, const hpi_nest &nest, const Body &body, const Fetch &fetch,
                                 const Store &store)
 {
-    using walk = hpi_tile_walk<Facts, Way, Body, Fetch>;
-    const auto run = [&](typename Facts::partial &parts, int64_t group) HPI_ALWAYS {
+    using walk = hpi_tile_walk<Kernel, Mapping, Body, Fetch>;
+    const auto run = [&](typename Kernel::partial &parts, int64_t group) HPI_ALWAYS {
         walk{nest, body, fetch, parts}.run(hpi_thread_in(group));
     };
-    hpi_drive_reduction<Facts, (Facts::dimensions > 1)>(launch, run, store);
+    hpi_drive_reduction<Kernel, (Kernel::dimensions > 1)>(launch, run, store);
 }
 
 #endif

@@ -45,7 +45,7 @@ struct hpi_tile_board {
 };
 
 /* Gives the fold of all tiles before `tile`. Each thread watches one of them. */
-template <class Facts, class Group, class Type>
+template <class Kernel, class Group, class Type>
 HPI_INLINE Type hpi_look_back(const Group &g, const hpi_tile_board<Type> &board, int64_t tile, const Type &own)
 {
     HPI_LOCAL_STORAGE Type seen[HPI_SCAN_ITEMS + 1];
@@ -53,71 +53,71 @@ HPI_INLINE Type hpi_look_back(const Group &g, const hpi_tile_board<Type> &board,
     const int64_t watched = tile - HPI_SCAN_ITEMS + rank;
     int nearest;
     do {
-        Type total = Facts::identity();
+        Type total = Kernel::identity();
         const bool running = watched < 0 || board.await(watched, total) == HPI_TILE_RUNNING_TOTAL;
         seen[rank] = total;
-        nearest = hpi_reduce_threads(g, running ? rank : -1, HPI_OPERATOR(hp_max), Facts::site);
+        nearest = hpi_reduce_threads(g, running ? rank : -1, HPI_OPERATOR(hp_max), Kernel::site);
     } while (nearest < 0);
     if (rank == 0) {
         Type before = seen[nearest];
         for (int i = nearest + 1; i < HPI_SCAN_ITEMS; ++i)
-            before = Facts()(before, seen[i]);
-        board.publish(tile, Facts()(before, own), HPI_TILE_RUNNING_TOTAL);
+            before = Kernel()(before, seen[i]);
+        board.publish(tile, Kernel()(before, own), HPI_TILE_RUNNING_TOTAL);
         seen[HPI_SCAN_ITEMS] = before;
     }
-    hpi_barrier(Facts::site);
+    hpi_barrier(Kernel::site);
     return seen[HPI_SCAN_ITEMS];
 }
 
-template <class Facts, class Body, class Store>
+template <class Kernel, class Body, class Store>
 HPI_INLINE void hpi_drive_scan(const hpi_launch &launch, const hpi_nest &nest, const Body &body, const Store &store)
 {
-    using Type = typename Facts::partial;
-    constexpr int rounds = Facts::cover_x / HPI_SCAN_ITEMS;
-    HPI_LOCAL_STORAGE Type cells[1 + Facts::cover_x]; /* the identity, then the elements */
+    using Type = typename Kernel::partial;
+    constexpr int rounds = Kernel::cover_x / HPI_SCAN_ITEMS;
+    HPI_LOCAL_STORAGE Type cells[1 + Kernel::cover_x]; /* the identity, then the elements */
     HPI_LOCAL_STORAGE unsigned ticket;
-    const auto g = hpi_this_worker<Facts>(launch);
+    const auto g = hpi_this_worker<Kernel>(launch);
     const int rank = g.hpi_self.index;
     const hpi_tile_board<Type> board = {(unsigned long long *)((char *)launch.scratch + HPI_SCAN_BOARD_AT)};
 
     if (rank == 0) {
         ticket = hpi_relaxed<HPI_OP_ADD>((unsigned *)launch.scratch, 1u, 0u, HPI_AT_DEVICE);
-        cells[0] = Facts::identity();
+        cells[0] = Kernel::identity();
     }
-    hpi_barrier(Facts::site);
-    const int64_t tile = ticket, first = tile * Facts::cover_x;
-    const int count = hpi_elements_from<Facts>(launch, first, Facts::cover_x);
+    hpi_barrier(Kernel::site);
+    const int64_t tile = ticket, first = tile * Kernel::cover_x;
+    const int count = hpi_elements_from<Kernel>(launch, first, Kernel::cover_x);
     Type *const column = cells + 1 + rank, *const run = cells + 1 + rank * rounds;
 
-    for (int i = count + rank; i < Facts::cover_x; i += HPI_SCAN_ITEMS)
-        cells[1 + i] = Facts::identity();
-    hpi_visit_elements<Facts, rounds, true>(launch, first, count, [&](int place, hp_point at) HPI_ALWAYS {
-        Type parts = Facts::identity();
-        hpi_visit_position<Facts>(nest, body, parts, at);
+    for (int i = count + rank; i < Kernel::cover_x; i += HPI_SCAN_ITEMS)
+        cells[1 + i] = Kernel::identity();
+    hpi_visit_elements<Kernel, rounds, true>(launch, first, count, [&](int place, hp_point at) HPI_ALWAYS {
+        Type parts = Kernel::identity();
+        hpi_visit_position<Kernel>(nest, body, parts, at);
         cells[1 + place] = parts;
     });
-    hpi_barrier(Facts::site);
+    hpi_barrier(Kernel::site);
 
-    Type mine = run[0], own = Facts::identity();
+    Type mine = run[0], own = Kernel::identity();
     HPI_UNROLL
     for (int i = 1; i < rounds; ++i)
-        mine = Facts()(mine, run[i]);
-    mine = hpi_scan_threads(g, mine, own, Facts(), Facts::site);
+        mine = Kernel()(mine, run[i]);
+    mine = hpi_scan_threads(g, mine, own, Kernel(), Kernel::site);
     if (rank == 0)
         board.publish(tile, own, HPI_TILE_OWN_TOTAL);
     HPI_UNROLL
     for (int i = 0; i < rounds; ++i)
-        run[i] = mine = Facts()(mine, run[i]);
-    hpi_barrier(Facts::site);
+        run[i] = mine = Kernel()(mine, run[i]);
+    hpi_barrier(Kernel::site);
 
-    const Type before = hpi_look_back<Facts>(g, board, tile, own);
+    const Type before = hpi_look_back<Kernel>(g, board, tile, own);
     const auto put = [&](int round) HPI_ALWAYS {
         const int i = round * HPI_SCAN_ITEMS;
         HPI_NOTE(range_item, first + rank + i);
-        store(hpi_result_at(&launch, &nest, Facts::dimensions, first + rank + i), Facts()(before, column[i - 1]),
-              Facts()(before, column[i]));
+        store(hpi_result_at(&launch, &nest, Kernel::dimensions, first + rank + i), Kernel()(before, column[i - 1]),
+              Kernel()(before, column[i]));
     };
-    if (count == Facts::cover_x) {
+    if (count == Kernel::cover_x) {
         HPI_UNROLL
         for (int round = 0; round < rounds; ++round)
             put(round);

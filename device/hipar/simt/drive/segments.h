@@ -10,9 +10,9 @@
 #include <hipar/simt/drive/workers.h>
 
 /* The values of a piece, and the totals of blocks of 1, 8 and 32 threads' runs of them. */
-template <class Facts>
+template <class Kernel>
 struct hpi_piece_values {
-    using Type = typename Facts::partial;
+    using Type = typename Kernel::partial;
     static constexpr int shift = sizeof(Type) <= 16 ? 3 : sizeof(Type) <= 32 ? 2 : 1, rounds = 1 << shift;
     static constexpr int ticks = rounds * HPI_FORM_ITEMS;
     static constexpr int small = ticks + ticks / 32, middle = small + HPI_FORM_ITEMS, large = middle + 32;
@@ -36,11 +36,11 @@ struct hpi_piece_values {
         Type total = run[0];
         HPI_UNROLL
         for (int i = 1; i < rounds; ++i)
-            total = Facts()(total, run[i]);
+            total = Kernel()(total, run[i]);
         cells()[small + rank] = total;
         HPI_UNROLL
         for (int distance = 1; distance < 32; distance *= 2) {
-            total = Facts()(total, hpi_from_lane(g.hpi_lanes, total, g.hpi_lanes.rank ^ distance, Facts::site));
+            total = Kernel()(total, hpi_from_lane(g.hpi_lanes, total, g.hpi_lanes.rank ^ distance, Kernel::site));
             if (distance == 4 && rank % 8 == 0)
                 cells()[middle + rank / 8] = total;
         }
@@ -60,17 +60,17 @@ struct hpi_piece_values {
             take(shift, small);
             take(shift + 3, middle);
             take(shift + 5, large);
-            total = Facts()(total, cells()[cell]);
+            total = Kernel()(total, cells()[cell]);
             from += length;
         }
         return total;
     }
 };
 
-template <class Facts, class Index, class Body>
+template <class Kernel, class Index, class Body>
 struct hpi_segment_worker {
-    using Type = typename Facts::partial;
-    using values = hpi_piece_values<Facts>;
+    using Type = typename Kernel::partial;
+    using values = hpi_piece_values<Kernel>;
     const hpi_group<HPI_FORM_ITEMS, 1, 1, false> &g;
     const Body &body;
     const hpi_line line;
@@ -88,7 +88,7 @@ struct hpi_segment_worker {
     {
         const int64_t row = hpi_row_of_entry(line, first + i, piece.first_row, piece.last_row);
         const Index entry = (Index)(first + hpi_shift_to_entry(line, row)) + i;
-        Type value = Facts::identity();
+        Type value = Kernel::identity();
         HPI_NOTE(segment_item, hpi_segment_of(line, row), entry);
         body(value, 0, false, (Index)hpi_segment_of(line, row), entry);
         HPI_NOTE(segment_item, -1, -1);
@@ -105,8 +105,8 @@ struct hpi_segment_worker {
         HPI_UNROLL
         for (int round = 0; round < Sure; ++round)
             found[round] = visit(piece, first, i + round * HPI_FORM_ITEMS);
-        found[Sure] = last < count ? visit(piece, first, last) : Facts::identity();
-        if constexpr (Facts::folds) {
+        found[Sure] = last < count ? visit(piece, first, last) : Kernel::identity();
+        if constexpr (Kernel::folds) {
             HPI_UNROLL
             for (int round = 0; round < Sure; ++round)
                 (&values::value(i))[round * (HPI_FORM_ITEMS + HPI_FORM_ITEMS / 32)] = found[round];
@@ -151,20 +151,20 @@ struct hpi_segment_worker {
         position from = start_of(r), to = start_of(r + 1); /* asked for early, to arrive with the entries */
         visit_entries<Alone>(piece, first, count);
         bool fits = true;
-        if constexpr (!Facts::folds) {
+        if constexpr (!Kernel::folds) {
             for (; r < rows; r += HPI_FORM_ITEMS, from = start_of(r), to = start_of(r + 1)) {
                 fits &= to >= hp_max(from, low) && to <= high;
-                close(piece.first_row + r, Facts::identity());
+                close(piece.first_row + r, Kernel::identity());
             }
         } else {
-            hpi_barrier(Facts::site);
+            hpi_barrier(Kernel::site);
             HPI_NOTE(leftovers, 1); /* blocks span rows, and the cells past the last entry */
             values::add_up_blocks(g);
             HPI_NOTE(leftovers, -1);
-            hpi_barrier(Facts::site);
+            hpi_barrier(Kernel::site);
             for (; r <= rows; r += HPI_FORM_ITEMS, from = start_of(r), to = start_of(r + 1)) {
                 fits &= to >= hp_max(from, low) && to <= high;
-                Type total = Facts::identity();
+                Type total = Kernel::identity();
                 if (r == 0 && earlier)
                     total = *earlier;
                 total = values::fold(total, (unsigned)(hp_clamp(from, low, high) - low),
@@ -189,7 +189,7 @@ struct hpi_segment_worker {
             hpi_holds(run_piece<true>(whole, nullptr, carries + worker, heads + worker), HPI_BAD_OFFSETS);
         else
             hpi_holds(whole.last_row == line.arrays.cuts[worker + 1], HPI_BAD_OFFSETS);
-        if constexpr (!Facts::folds)
+        if constexpr (!Kernel::folds)
             check_ends(workers, worker);
     }
 
@@ -211,14 +211,14 @@ struct hpi_segment_worker {
         HPI_LOCAL_STORAGE Type open[2];
         bool fits = hpi_cuts_fit(line, workers, worker, whole);
         hpi_stretch piece = {0, whole.begin, 0, whole.first_row};
-        for (int turn = 0; piece.end < whole.end; turn ^= 1) {
+        for (int side = 0; piece.end < whole.end; side ^= 1) {
             piece = hpi_next_piece(line, whole, piece, values::ticks);
-            fits &= run_piece<false>(piece, piece.begin > whole.begin ? &open[turn ^ 1] : nullptr, &open[turn],
+            fits &= run_piece<false>(piece, piece.begin > whole.begin ? &open[side ^ 1] : nullptr, &open[side],
                                      shared && piece.first_row == whole.first_row ? heads + worker : nullptr);
-            if constexpr (Facts::folds) {
-                hpi_barrier(Facts::site);
+            if constexpr (Kernel::folds) {
+                hpi_barrier(Kernel::site);
                 if (piece.end == whole.end && g.hpi_self.index == 0)
-                    carries[worker] = open[turn];
+                    carries[worker] = open[side];
             }
         }
         return fits;
@@ -235,10 +235,10 @@ struct hpi_segment_worker {
         const int64_t worker = hp_group_id(g, 0) * HPI_FORM_ITEMS + rank;
         const hpi_shared_row shared = hpi_shared_row_of(line, workers, worker);
         const bool crowded = worker - shared.first_sharer > few;
-        Type total = Facts::identity();
+        Type total = Kernel::identity();
         if (rank < blocks)
             crowds[rank] = {0, 0};
-        hpi_barrier(Facts::site);
+        hpi_barrier(Kernel::site);
         if (crowded)
             crowds[rank / few] = {shared.first_sharer, worker};
         check_ends(workers, worker);
@@ -247,43 +247,43 @@ struct hpi_segment_worker {
         const bool carried = worker * ticks < length,
                    carried_before = rank < few && worker >= few && (worker - few) * ticks < length;
         hpi_await_pass();
-        const Type head = shared.first_sharer < worker ? heads[worker] : Facts::identity();
+        const Type head = shared.first_sharer < worker ? heads[worker] : Kernel::identity();
         Type *const near = values::cells() + few; /* the carries from `few` workers before the group's first */
         if (carried)
             near[rank] = carries[worker];
         if (carried_before)
             near[rank - few] = carries[worker - few];
-        hpi_barrier(Facts::site);
+        hpi_barrier(Kernel::site);
         HPI_UNROLL_BY(4)
         for (int back = crowded ? 0 : (int)(worker - shared.first_sharer); back > 0; --back)
-            total = Facts()(total, near[rank - back]);
+            total = Kernel()(total, near[rank - back]);
         HPI_NO_UNROLL
         for (int block = 0; block < blocks; ++block) {
             const hpi_span crowd = crowds[block];
             if (crowd.first >= crowd.end)
                 continue;
-            const Type folded = hpi_total_of_partials<Facts>(g, carries + crowd.first, crowd.end - crowd.first);
+            const Type folded = hpi_total_of_partials<Kernel>(g, carries + crowd.first, crowd.end - crowd.first);
             if (crowd.end == worker)
                 total = folded;
         }
         if (shared.first_sharer < worker)
-            close(shared.row, Facts()(total, head));
+            close(shared.row, Kernel()(total, head));
     }
 };
 
-template <class Facts, class Body, class Store, class Index>
+template <class Kernel, class Body, class Store, class Index>
 HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const hpi_nest &, const Body &body, const Store &,
                                    const hpi_segments &arrays, Index)
 {
     if (launch.pass != HPI_PASS_FINISH)
         hpi_await_pass();
-    const auto g = hpi_this_worker<Facts>(launch);
+    const auto g = hpi_this_worker<Kernel>(launch);
     const auto worker = [&](bool plain) HPI_ALWAYS {
-        auto *const carries = (typename Facts::partial *)launch.scratch;
-        return hpi_segment_worker<Facts, Index, Body>{g, body, hpi_line_of(arrays, sizeof(Index) == 8, plain), carries,
-                                                      carries + HPI_FIRST_HEAD(launch.workers)};
+        auto *const carries = (typename Kernel::partial *)launch.scratch;
+        return hpi_segment_worker<Kernel, Index, Body>{g, body, hpi_line_of(arrays, sizeof(Index) == 8, plain), carries,
+                                                       carries + HPI_FIRST_HEAD(launch.workers)};
     };
-    const bool alone = hpi_piece_values<Facts>::ticks == HPI_SEGMENT_TILE && !arrays.offsets &&
+    const bool alone = hpi_piece_values<Kernel>::ticks == HPI_SEGMENT_TILE && !arrays.offsets &&
                        arrays.count + arrays.entries <= (int64_t)launch.workers * HPI_SEGMENT_TILE;
     if (launch.pass == HPI_PASS_RUN && alone)
         worker(true).run_alone(launch.workers);
@@ -291,7 +291,7 @@ HPI_INLINE void hpi_drive_segments(const hpi_launch &launch, const hpi_nest &, c
         hpi_holds(worker(!arrays.offsets).run_in_pieces(launch.workers), HPI_BAD_OFFSETS);
     else if (launch.pass != HPI_PASS_FINISH)
         hpi_partition(g, &launch, arrays, sizeof(Index) == 8);
-    else if constexpr (Facts::folds)
+    else if constexpr (Kernel::folds)
         worker(!arrays.offsets).finish(launch.workers);
 }
 

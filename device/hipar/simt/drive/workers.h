@@ -40,47 +40,47 @@ HPI_INLINE int hpi_thread_along(int axis, int size, bool only_axis = true)
     return index;
 }
 
-template <class Facts>
-HPI_INLINE hpi_group<Facts::x, Facts::y, Facts::z, false> hpi_this_group(const hpi_launch &launch, hp_point first,
-                                                                         hp_point id)
+template <class Kernel>
+HPI_INLINE hpi_group<Kernel::x, Kernel::y, Kernel::z, false> hpi_this_group(const hpi_launch &launch, hp_point first,
+                                                                            hp_point id)
 {
-    const int nx = Facts::x ? Facts::x : hpi_thread_count(0), ny = Facts::x ? Facts::y : hpi_thread_count(1);
-    const int nz = Facts::x ? Facts::z : hpi_thread_count(2), threads = nx * ny * nz;
-    const int x = hpi_thread_along(0, Facts::x, Facts::y * Facts::z <= 1), y = hpi_thread_along(1, Facts::y, false);
-    const int z = hpi_thread_along(2, Facts::z, false);
+    const int nx = Kernel::x ? Kernel::x : hpi_thread_count(0), ny = Kernel::x ? Kernel::y : hpi_thread_count(1);
+    const int nz = Kernel::x ? Kernel::z : hpi_thread_count(2), threads = nx * ny * nz;
+    const int x = hpi_thread_along(0, Kernel::x, Kernel::y * Kernel::z <= 1), y = hpi_thread_along(1, Kernel::y, false);
+    const int z = hpi_thread_along(2, Kernel::z, false);
     const int rank = (z * ny + y) * nx + x, width = hpi_wave_width(), lane = (int)((unsigned)rank % width);
-    const int lanes = Facts::x && threads % width == 0 ? width : hp_min(width, threads - (rank - lane));
+    const int lanes = Kernel::x && threads % width == 0 ? width : hp_min(width, threads - (rank - lane));
     return {hpi_place_of(&launch, first, id, hpi_point(nx, ny, nz),
-                         hpi_point(Facts::cover_x, Facts::cover_y, Facts::cover_z)),
+                         hpi_point(Kernel::cover_x, Kernel::cover_y, Kernel::cover_z)),
             {x, y, z, rank},
             threads,
             hpi_wave_of(0, lanes, lane)};
 }
 
 /* The group of a pass, whose grid has one dimension. */
-template <class Facts>
+template <class Kernel>
 HPI_INLINE auto hpi_this_worker(const hpi_launch &launch)
 {
-    return hpi_this_group<Facts>(launch, hpi_point(0, 0, 0), hpi_point(hpi_grid_index(launch, 0), 0, 0));
+    return hpi_this_group<Kernel>(launch, hpi_point(0, 0, 0), hpi_point(hpi_grid_index(launch, 0), 0, 0));
 }
 
 /* The loads of a batch overlap. */
-template <class Facts, int Batch = 1, class Group>
-HPI_INLINE typename Facts::partial hpi_total_of_partials(const Group &g, const typename Facts::partial *partials,
-                                                         int64_t count)
+template <class Kernel, int Batch = 1, class Group>
+HPI_INLINE typename Kernel::partial hpi_total_of_partials(const Group &g, const typename Kernel::partial *partials,
+                                                          int64_t count)
 {
-    typename Facts::partial total = Facts::identity();
+    typename Kernel::partial total = Kernel::identity();
     int64_t i = g.hpi_self.index;
     HPI_NO_UNROLL
     for (; Batch > 1 && i + (Batch - 1) * g.hpi_threads < count; i += Batch * g.hpi_threads) {
         HPI_UNROLL
         for (int j = 0; j < Batch; ++j)
-            total = Facts()(total, partials[i + j * g.hpi_threads]);
+            total = Kernel()(total, partials[i + j * g.hpi_threads]);
     }
     HPI_UNROLL_BY(4)
     for (; i < count; i += g.hpi_threads)
-        total = Facts()(total, partials[i]);
-    return hpi_reduce_threads(g, total, Facts(), Facts::site);
+        total = Kernel()(total, partials[i]);
+    return hpi_reduce_threads(g, total, Kernel(), Kernel::site);
 }
 
 struct hpi_no_lead {
@@ -94,20 +94,20 @@ struct hpi_no_lead {
 /* Each worker calls run(parts, group) for every `workers`th group, and keeps one partial; the last pass folds those.
  * `Banded` deals the groups to one residency of workers after another instead, so that they run nearly in order and
  * find their neighbours' cells in the cache. Otherwise `lead` may run a worker's first groups, and gives the next. */
-template <class Facts, bool Banded = false, class Run, class Store, class Lead = hpi_no_lead>
+template <class Kernel, bool Banded = false, class Run, class Store, class Lead = hpi_no_lead>
 HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, const Store &store, const Lead &lead = {})
 {
     hpi_await_pass();
-    const auto g = hpi_this_worker<Facts>(launch);
-    auto *const partials = (typename Facts::partial *)launch.scratch;
+    const auto g = hpi_this_worker<Kernel>(launch);
+    auto *const partials = (typename Kernel::partial *)launch.scratch;
     if (launch.pass == HPI_PASS_FINISH) {
         constexpr int batch = sizeof *partials <= 4 ? 16 : sizeof *partials <= 8 ? 8 : 1;
-        const auto total = hpi_total_of_partials<Facts, batch>(g, partials, launch.workers);
+        const auto total = hpi_total_of_partials<Kernel, batch>(g, partials, launch.workers);
         if (g.hpi_self.index == 0)
             store(0, total, total);
         return;
     }
-    auto parts = Facts::identity();
+    auto parts = Kernel::identity();
     const int64_t groups = hpi_volume(hpi_point_of(launch.groups));
     if constexpr (Banded) {
         const unsigned workers = launch.workers, worker = (unsigned)hp_group_id(g, 0);
@@ -120,7 +120,7 @@ HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, co
         for (int64_t group = lead(parts, hp_group_id(g, 0)); group < groups; group += launch.workers)
             run(parts, group);
     }
-    parts = hpi_reduce_threads(g, parts, Facts(), Facts::site);
+    parts = hpi_reduce_threads(g, parts, Kernel(), Kernel::site);
     if (g.hpi_self.index == 0)
         partials[hp_group_id(g, 0)] = parts;
 }

@@ -3,6 +3,7 @@
 #include "state.h"
 
 #include <hipar/abi.h>
+#include <hipar/facts.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -118,8 +119,9 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *context
             if (kernel->hpi_magic != HPI_OBJECT_MAGIC || (uintptr_t)kernel->hpi_body - begin >= end - begin)
                 continue;
             const hpi_signature *signature = ((const hpi_kernel_body *)kernel->hpi_body)->signature;
-            if (strcmp((const char *)((const hpi_parameter *)(signature + 1) + signature->parameter_count), s->name) ==
-                0)
+            const hpi_facts *facts =
+                (const hpi_facts *)((const hpi_parameter *)(signature + 1) + signature->parameter_count);
+            if (strcmp((const char *)((const hpi_access *)(facts + 1) + facts->access_count), s->name) == 0)
                 s->found = kernel->hpi_body;
         }
     }
@@ -192,13 +194,11 @@ static void follow_pointer(void *pointer, int device)
 }
 
 /* An array's address is that of index zero, which may lie outside it. */
-static uintptr_t origin_bytes(const hp_shape *s, hpi_i64 element_bytes)
+static uintptr_t origin_bytes(const hpi_long_shape *s, hpi_i64 element_bytes)
 {
-    const hpi_i64 steps[] = {element_bytes,     s->row_bytes,      s->slice_bytes,
-                             s->outer_bytes[0], s->outer_bytes[1], s->outer_bytes[2]};
     hpi_i64 bytes = 0;
     for (int d = 0; d < HP_MAX_RANK; d++)
-        bytes += s->origin[d] * steps[d];
+        bytes += s->origin[d] * (d ? s->pitch[d - 1] : element_bytes);
     return (uintptr_t)bytes;
 }
 
@@ -215,8 +215,9 @@ static void follow_pointers(launch *l, int device)
         if (p->kind == HPI_POINTER) {
             uintptr_t *address = (uintptr_t *)(l->block + p->offset);
             const bool has_origin = p + 1 < parameters + signature->parameter_count && p[1].kind == HPI_SHAPE &&
-                                    p[1].size == sizeof(hp_shape);
-            const uintptr_t origin = has_origin ? origin_bytes((const hp_shape *)(l->block + p[1].offset), p->size) : 0;
+                                    p[1].size == sizeof(hpi_long_shape);
+            const uintptr_t origin =
+                has_origin ? origin_bytes((const hpi_long_shape *)(l->block + p[1].offset), p->size) : 0;
             *address += origin;
             follow_pointer(address, device);
             *address -= origin;

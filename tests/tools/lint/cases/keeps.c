@@ -8,7 +8,7 @@ SELECTING(in_loops, int)
 {
     if (i == 0)
         for (int k = 0; k < 2; k++)
-            hp_keep(list) = x[k]; /* error: the next turn of the loop on line 10 replaces what this keeps */
+            hp_keep(list) = x[k]; /* error: the next trip of the loop on line 10 replaces what this keeps */
     else if (i == 1)
         for (int k = *x; k; k = x[k]) {
             if (k == i)
@@ -32,7 +32,7 @@ SELECTING(out_of_a_switch, int)
     do {
         switch (x[k]) {
         case 1:
-            hp_keep(list) = k; /* error: the next turn */
+            hp_keep(list) = k; /* error: the next trip */
             break;
         }
     } while (++k < 4);

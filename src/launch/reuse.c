@@ -15,7 +15,7 @@ typedef struct options_key {
     uint64_t uses[MOST_ARGUMENTS]; /* a buffer's number, and below that its access */
 } options_key;
 
-typedef struct hpi_settled {
+typedef struct plan_slot {
     _Alignas(64) atomic_flag taken;
     uint64_t kernel; /* zero if it holds nothing */
     size_t binding_count;
@@ -26,9 +26,9 @@ typedef struct hpi_settled {
     hpi_dispatch dispatch;
     hpi_binding bindings[MOST_ARGUMENTS + 2];
     hpi_block block;
-} hpi_settled;
+} plan_slot;
 
-static hpi_settled slots[1 << SLOT_BITS];
+static plan_slot slots[1 << SLOT_BITS];
 
 static inline uint64_t mixed(uint64_t hash, uint64_t word)
 {
@@ -41,8 +41,8 @@ static inline uint64_t number_of(const hp_buffer *buffer)
     return buffer && !hpi_buffer_is_mapped(buffer) ? buffer->number : 0;
 }
 
-static inline hpi_settled *slot_for(const hpi_loaded *kernel, const hp_range *range, const hp_arg *args, size_t count,
-                                    uint64_t salt)
+static inline plan_slot *slot_for(const hpi_loaded *kernel, const hp_range *range, const hp_arg *args, size_t count,
+                                  uint64_t salt)
 {
     const hpi_bounds *axes = &range->hpi_axes;
     uint64_t hash =
@@ -55,7 +55,7 @@ static inline hpi_settled *slot_for(const hpi_loaded *kernel, const hp_range *ra
     return &slots[hash >> (64 - SLOT_BITS)];
 }
 
-static inline bool binds_again(hpi_settled *slot, const hpi_loaded *kernel, const hp_arg *args, size_t count)
+static inline bool binds_again(plan_slot *slot, const hpi_loaded *kernel, const hp_arg *args, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const hp_arg *now = &args[i], *before = &slot->args[i];
@@ -75,8 +75,8 @@ static inline bool binds_again(hpi_settled *slot, const hpi_loaded *kernel, cons
     return true;
 }
 
-static hp_status settle(hpi_settled *slot, const hpi_loaded *loaded, const hpi_launch_request *request,
-                        const options_key *options)
+static hp_status prepare(plan_slot *slot, const hpi_loaded *loaded, const hpi_launch_request *request,
+                         const options_key *options)
 {
     slot->kernel = 0;
     HPI_TRY(hpi_launch_prepare_in(request, loaded, &slot->block, slot->bindings, &slot->dispatch));
@@ -97,25 +97,25 @@ static hp_status settle(hpi_settled *slot, const hpi_loaded *loaded, const hpi_l
 }
 
 /* Apart, so that a launch that finds its plan makes no request. */
-__attribute__((noinline)) static hp_status settle_plain(hpi_settled *slot, const hp_kernel *kernel,
-                                                        const hpi_loaded *loaded, const hp_range *range,
-                                                        const hp_arg *args, size_t count)
+__attribute__((noinline)) static hp_status prepare_plain(plan_slot *slot, const hp_kernel *kernel,
+                                                         const hpi_loaded *loaded, const hp_range *range,
+                                                         const hp_arg *args, size_t count)
 {
     const hpi_launch_request request = {.kernel = kernel, .range = *range, .args = args, .count = count};
-    return settle(slot, loaded, &request, NULL);
+    return prepare(slot, loaded, &request, NULL);
 }
 
 /* NULL if the launch cannot have a slot now. */
-static inline hpi_settled *take_slot(const hpi_loaded *loaded, const hp_range *range, const hp_arg *args, size_t count,
-                                     uint64_t salt)
+static inline plan_slot *take_slot(const hpi_loaded *loaded, const hp_range *range, const hp_arg *args, size_t count,
+                                   uint64_t salt)
 {
     if (!loaded || count != loaded->argument_count || count > MOST_ARGUMENTS || (count && !args) || range->hpi_segments)
         return NULL;
-    hpi_settled *slot = slot_for(loaded, range, args, count, salt);
+    plan_slot *slot = slot_for(loaded, range, args, count, salt);
     return atomic_flag_test_and_set_explicit(&slot->taken, memory_order_acquire) ? NULL : slot;
 }
 
-static inline bool is_alike(hpi_settled *slot, const hpi_loaded *loaded, const hp_range *range, const hp_arg *args,
+static inline bool is_alike(plan_slot *slot, const hpi_loaded *loaded, const hp_range *range, const hp_arg *args,
                             size_t count)
 {
     return slot->kernel == loaded->number &&
@@ -123,22 +123,22 @@ static inline bool is_alike(hpi_settled *slot, const hpi_loaded *loaded, const h
            binds_again(slot, loaded, args, count);
 }
 
-static inline hp_status run(hp_queue *queue, hpi_settled *slot, const hp_arg *args, hp_wait_list wait, hp_event **event)
+static inline hp_status run(hp_queue *queue, plan_slot *slot, const hp_arg *args, hp_wait_list wait, hp_event **event)
 {
     slot->dispatch.binding_count = slot->binding_count;
     return hpi_launch_run(queue, &slot->dispatch, args, wait, event);
 }
 
-bool hpi_launch_settled(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, hp_wait_list wait,
-                        hp_event **event, const hp_arg *args, size_t count, hp_status *out)
+bool hpi_launch_again(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, hp_wait_list wait,
+                      hp_event **event, const hp_arg *args, size_t count, hp_status *out)
 {
     const hpi_loaded *loaded = hpi_kernel_find(kernel, queue->device);
-    hpi_settled *slot = take_slot(loaded, range, args, count, 0);
+    plan_slot *slot = take_slot(loaded, range, args, count, 0);
     if (!slot)
         return false;
     const hp_status status = !slot->has_options && is_alike(slot, loaded, range, args, count)
                                  ? HP_OK
-                                 : settle_plain(slot, kernel, loaded, range, args, count);
+                                 : prepare_plain(slot, kernel, loaded, range, args, count);
     *out = status == HP_OK ? run(queue, slot, args, wait, event) : status;
     atomic_flag_clear_explicit(&slot->taken, memory_order_release);
     return true;
@@ -169,18 +169,18 @@ static uint64_t make_key(const hpi_launch_request *request, options_key *key)
     return hash | 1;
 }
 
-bool hpi_launch_settled_with(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
-                             unsigned *applied_hints, hp_status *out)
+bool hpi_launch_again_with(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
+                           unsigned *applied_hints, hp_status *out)
 {
     options_key key;
     const uint64_t hash = make_key(request, &key);
     const hpi_loaded *loaded = hash ? hpi_kernel_find(request->kernel, queue->device) : NULL;
-    hpi_settled *slot = take_slot(loaded, &request->range, request->args, request->count, hash);
+    plan_slot *slot = take_slot(loaded, &request->range, request->args, request->count, hash);
     if (!slot)
         return false;
     const bool found = slot->has_options && memcmp(&slot->options, &key, sizeof key) == 0 &&
                        is_alike(slot, loaded, &request->range, request->args, request->count);
-    const hp_status status = found ? HP_OK : settle(slot, loaded, request, &key);
+    const hp_status status = found ? HP_OK : prepare(slot, loaded, request, &key);
     slot->dispatch.hints.applied = 0;
     *out = status == HP_OK ? run(queue, slot, request->args, wait, event) : status;
     if (*out == HP_OK && applied_hints)
