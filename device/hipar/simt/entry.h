@@ -80,12 +80,13 @@ HPI_INLINE void hpi_drive(const Head &head, const Body &mapped, [[maybe_unused]]
                                            HPI_ALWAYS { mapped(hpi_known<>{}, parts, leading...); };
     if constexpr (Mapping != HPI_BY_STRETCH) {
         /* A compiler optimises the tile again at each call that it is inlined through, so this one is direct. */
-        [[maybe_unused]] typename Kernel::partial none;
-        if constexpr (HPI_BUILDS(Kernel::traits, Mapping) && Kernel::folds)
+        if constexpr (HPI_BUILDS(Kernel::traits, Mapping) && Kernel::folds) {
             hpi_reduce_nest<Kernel, Mapping>(head.launch, nest, mapped, fetch, rest...);
-        else if constexpr (HPI_BUILDS(Kernel::traits, Mapping))
-            hpi_tile_walk<Kernel, Mapping, Body, Fetch>{nest, mapped, fetch, none}.run(
-                hpi_thread_in(hpi_grid_index(head.launch, 0)));
+        } else if constexpr (HPI_BUILDS(Kernel::traits, Mapping)) {
+            typename Kernel::partial none;
+            hpi_tile_walk<Kernel, Mapping, Body, Fetch> walk{nest, mapped, fetch, none};
+            walk.run(hpi_thread_in(hpi_grid_index(head.launch, 0)));
+        }
     } else if constexpr (Kernel::form == HPI_FORM_GROUP) {
         hpi_drive_groups<Kernel>(head.launch, nest, body, rest...);
     } else if constexpr (Kernel::form == HPI_FORM_RANGE) {
