@@ -74,7 +74,7 @@ holds() {
 plain_build() {
     local tree=$ends/plain-$1
     cmake -S . -B "$tree" -G Ninja "${tools_only[@]}" -DHIPAR_LINT=OFF -DHIPAR_KFD_NODES=/nonexistent
-    build "$tree" hipar-cc hipar-headers
+    build "$tree" hipar-cc hipar-check-hooks
     "$tree/bin/hipar-cc" --no-lint -Werror -c examples/collectives/kernels.c -o "$tree/kernels.o"
     holds "$tree/kernels.o" "${@:2}"
 }
