@@ -181,7 +181,7 @@ struct hpi_tile_move {
                 for (int i = 0; i < wide_count; ++i)
                     run[i] = *in_tile(x + i, y, z);
                 hpi_wide bytes;
-                HPI_COPY_BYTES(&bytes, run, wide_count * sizeof(Type));
+                HPI_COPY_BYTES((void *)&bytes, run, wide_count * sizeof(Type));
                 *(hpi_wide *)in_array(x, y, z) = bytes;
             });
         } else {
