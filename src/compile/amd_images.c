@@ -55,6 +55,8 @@ void hpi_command_add_amd_dialect(hpi_build *build, hpi_command *command)
                     "-Wno-unused-command-line-argument", "-Wno-pass-failed");
     /* Or else clang passes over HP_UNROLL on a large loop, and the private arrays that it indexes go to scratch. */
     HPI_COMMAND_ADD(build, command, "-mllvm", "-pragma-unroll-threshold=1000000");
+    /* The pass that this turns off divides in floats, or in 32 bits, where the operands do not fit them. */
+    HPI_COMMAND_ADD(build, command, "-mllvm", "-amdgpu-codegenprepare-disable-idiv-expansion");
     hpi_command_add_image_dialect(build, command);
     if (build->options.debug)
         HPI_COMMAND_ADD(build, command, "-gline-tables-only");

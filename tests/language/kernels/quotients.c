@@ -1,0 +1,11 @@
+#include "quotients.h"
+
+#include <hipar/kernel.h>
+
+HP_KERNEL(divide_integers, HP_GROUP(g, 64), HP_OUT(int64_t, out), HP_IN(int, a), HP_IN(int, b))
+{
+    hp_for_each(g, i, hp_group_extent(g, 0)) {
+        const int64_t n = hp_group_first(g, 0) + i;
+        divide_each_way(out + QUOTIENTS * n, a[n], b[n]);
+    }
+}

@@ -1,0 +1,33 @@
+/* Integer division, which a GPU has no instruction for. */
+#include "kernels/quotients.h"
+#include "support.h"
+
+HP_DECLARE_KERNEL(divide_integers);
+
+/* Of any length, and either sign. */
+static int random_integer(void)
+{
+    return (int)(test_random_in(INT32_MIN, INT32_MAX) / ((int64_t)1 << test_random_in(0, 1) * test_random_in(0, 30)));
+}
+
+KERNEL_TEST(quotients, of_integers_are_exact_however_narrow_their_operands_are_known_to_be)
+{
+    enum { N = 2000 };
+    int a[N], b[N];
+    for (int i = 0; i < N; i++) {
+        a[i] = random_integer();
+        do
+            b[i] = random_integer();
+        while (b[i] == 0 || b[i] == -1);
+    }
+    const guarded out = guard(queue, sizeof(int64_t) * QUOTIENTS * N, NULL);
+    CHECK_OK(hp_launch(queue, &divide_integers, hp_elements(N), out.buffer, test_buffer(queue, sizeof a, a),
+                       test_buffer(queue, sizeof b, b)));
+    const int64_t *got = unguard(queue, out);
+    for (int i = 0; i < N; i++) {
+        int64_t wanted[QUOTIENTS];
+        divide_each_way(wanted, a[i], b[i]);
+        test_context("%d and %d", a[i], b[i]);
+        CHECK_ARRAY_EQ(got + QUOTIENTS * i, wanted, QUOTIENTS);
+    }
+}
