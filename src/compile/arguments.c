@@ -67,8 +67,10 @@ const char *hpi_fault_of_macro(hpi_build *build, const char *option)
 void hpi_command_add_image_dialect(hpi_build *build, hpi_command *command)
 {
     const hpi_build_options *options = &build->options;
-    HPI_COMMAND_ADD(build, command, "-std=gnu++17", "-DHPI_IMAGE", "-Wno-narrowing", "-Wno-write-strings",
-                    options->no_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
+    HPI_COMMAND_ADD(build, command, "-std=gnu++17", "-DHPI_IMAGE", "-Wno-narrowing", "-Wno-write-strings");
+    /* HIP's default contracts all but the device library's exact sums, which -ffp-contract=fast would spoil. */
+    if (options->no_contraction)
+        HPI_COMMAND_ADD(build, command, "-ffp-contract=off");
     if (options->warnings_are_errors && !options->no_warnings)
         HPI_COMMAND_ADD(build, command, "-Werror");
 }

@@ -45,6 +45,8 @@ static hpi_command *add_compile(hpi_build *build, const char *purpose)
         HPI_COMMAND_ADD(build, command, "-mllvm", "-tsan-instrument-read-before-write");
     add_line_tables(build, command);
     hpi_command_add_image_dialect(build, command);
+    if (!build->options.no_contraction)
+        HPI_COMMAND_ADD(build, command, "-ffp-contract=fast");
     hpi_command_add_preprocessing(build, command);
     hpi_command_add_dependency_file(build, command);
     hpi_list_add(build, &command->arguments, build->options.flags[HPI_FOR_CHECK].items);

@@ -52,7 +52,8 @@ static void check_maths(hp_queue *queue, const hp_kernel *kernel, bool single)
     const size_t bytes = single ? sizeof(float) : sizeof(double);
     void *in = test_alloc(bytes * 2 * (PAIRS + 1));
     for (int i = 0; i < 2 * (PAIRS + 1); i++) {
-        const double value = (test_random_real() - 0.3) * (i % 3 ? 1.4 : 7);
+        /* The first few are small, where a function that subtracts exponentials needs all their digits. */
+        const double value = (test_random_real() - 0.3) * (i < 16 ? 0.002 : i % 3 ? 1.4 : 7);
         if (single)
             ((float *)in)[i] = (float)value;
         else
