@@ -77,11 +77,13 @@ typedef struct hp_shape {
 
 /* An array argument's shape, as the block carries it. */
 typedef struct hpi_long_shape {
-    hpi_i64 count[HP_MAX_RANK], origin[HP_MAX_RANK];
-    hpi_i64 pitch[HP_MAX_RANK - 1]; /* in bytes, from y on */
-    hpi_i64 ahead;                  /* where a tile fetches the cell of index zero ahead from, or 0 */
-    int rows[HP_MAX_RANK - 2];      /* in one step along each axis from z on; zero if too many */
+    /* What a nest's thread reads comes first, so that it shares a cache line with the pointer. */
+    int row_bytes;             /* the first pitch, where it fits */
+    int rows[HP_MAX_RANK - 2]; /* in one step along each axis from z on; zero if too many */
     int rank;
+    hpi_i64 ahead;                  /* where a tile fetches the cell of index zero ahead from, or 0 */
+    hpi_i64 pitch[HP_MAX_RANK - 1]; /* in bytes, from y on */
+    hpi_i64 count[HP_MAX_RANK], origin[HP_MAX_RANK];
 } hpi_long_shape;
 
 /* The same, where long ones would not fit in the block. The last two axes have no gaps. */
@@ -167,6 +169,7 @@ enum hpi_trait {
     HPI_HAS_FACTS = 8,       /* the table of facts.h follows the parameters */
     HPI_SPARES_COLUMNS = 16, /* its images leave that entry point empty, since the body would not gain from it */
     HPI_SPARES_VECTORS = 32,
+    HPI_HAS_CELL_GRID = 64,    /* it can be mapped by cells, and takes an hpi_cell_grid for that */
     HPI_VECTOR_CELLS_SHIFT = 8 /* the cells of one vector lie from this bit on */
 };
 
@@ -177,7 +180,7 @@ enum hpi_mapping { HPI_BY_STRETCH = 0, HPI_BY_CELL = 1, HPI_BY_COLUMN = 2, HPI_B
 
 /* Whether images with such traits have code for a mapping. */
 #define HPI_BUILDS(traits, mapping) \
-    ((mapping) == HPI_BY_STRETCH || ((mapping) == HPI_BY_CELL && ((traits)&HPI_HAS_TILES)) || \
+    ((mapping) == HPI_BY_STRETCH || ((mapping) == HPI_BY_CELL && ((traits) & (HPI_HAS_TILES | HPI_HAS_CELL_GRID))) || \
      ((mapping) == HPI_BY_COLUMN && ((traits) & (HPI_HAS_TILES | HPI_SPARES_COLUMNS)) == HPI_HAS_TILES) || \
      ((mapping) == HPI_BY_VECTOR && ((traits) & (HPI_HAS_VECTORS | HPI_SPARES_VECTORS)) == HPI_HAS_VECTORS))
 
@@ -277,11 +280,23 @@ enum hpi_digit_name {
     HPI_DIGITS = HPI_OUTER_DIGITS + 2
 };
 
+/* A range whose threads take a cell each, by their places in the hardware's grid. Rows start `lead` threads early. */
+typedef struct hpi_cell_grid {
+    hpi_u32 lead, step[3]; /* the cells from one group to the next, along each axis of the grid */
+    hpi_u32 last_step;     /* and along the last axis of the range, for each step along the grid's x */
+    hpi_u32 count[3];      /* the last is of the planes of all the slabs and outer axes */
+    int first[3];
+    hpi_u32 slab_rows;
+    hpi_u32 is_small;                  /* offsets into the arrays fit 32 bits */
+    hpi_digit digits[HP_MAX_RANK - 2]; /* z, the slab, and the outer axes but the last */
+} hpi_cell_grid;
+
 /* A range's bounds, and its mapping. In the hpi_launch, `extent[2]` is the product of the counts from z on. */
 typedef struct hpi_nest {
     hpi_i64 first[HP_MAX_RANK], count[HP_MAX_RANK];
     union {
-        /* For every mapping but HPI_BY_STRETCH. Tiles start `lead` cells before the first x. */
+        hpi_cell_grid cells;
+        /* For the other mappings but HPI_BY_STRETCH. Tiles start `lead` cells before the first x. */
         struct {
             hpi_digit digits[HPI_DIGITS];
             hpi_u32 threads, lead;

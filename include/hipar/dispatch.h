@@ -54,7 +54,7 @@ typedef enum hp_mapping {
     HP_MAPPING_AUTO = 0, /* the library chooses */
     HP_MAPPING_STRETCHES =
         1,                  /* a group takes a stretch of the flattened range, with 64-bit offsets; serves any launch */
-    HP_MAPPING_CELLS = 2,   /* a thread takes one cell; this and the rest have 32-bit offsets */
+    HP_MAPPING_CELLS = 2,   /* a thread takes one cell; this and the rest have 32-bit indices */
     HP_MAPPING_COLUMNS = 3, /* a thread takes a column of cells, which share their loads */
     HP_MAPPING_VECTORS = 4  /* the column is 16 bytes wide; for aligned rows of small elements, with no reduction */
 } hp_mapping;

@@ -19,7 +19,11 @@ enum hpi_finding {
     HPI_FOUND_WIDE = 8,        /* it converts no 64-bit integer to a narrower one */
     HPI_FOUND_WHOLE_ROWS = 16, /* each cell always touches every array by its own x; with one index, every pointer */
     HPI_FOUND_INNER_LOOP = 32, /* it has a loop whose count is not a constant */
-    HPI_FOUND_BRANCHES = 64    /* it has a condition that may depend on a nest's first index */
+    HPI_FOUND_BRANCHES = 64,   /* it has a condition that may depend on a nest's first index */
+    HPI_FOUND_EXTENT = 128,    /* it calls hp_group_extent */
+    HPI_FOUND_SLOW_PATHS =
+        256, /* it divides by a variable, or calls a maths function: a GPU's code for that branches */
+    HPI_FOUND_JUMPS = HPI_FOUND_INNER_LOOP | HPI_FOUND_BRANCHES | HPI_FOUND_SLOW_PATHS
 };
 
 typedef struct hpi_facts {

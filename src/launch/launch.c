@@ -32,7 +32,7 @@ hp_status hpi_launch_prepare_in(const hpi_launch_request *request, const hpi_loa
         HPI_TRY(hpi_check_reach(out));
         HPI_TRY(hpi_check_races(out));
     }
-    if (request->mapping || (kernel->traits & (HPI_HAS_TILES | HPI_HAS_VECTORS)))
+    if (request->mapping || (kernel->traits & (HPI_HAS_TILES | HPI_HAS_VECTORS | HPI_HAS_CELL_GRID)))
         HPI_TRY(hpi_map_range(out, request));
     return out->segments ? HP_OK : hpi_plan_passes(out);
 }

@@ -20,7 +20,8 @@ _Static_assert(sizeof(stored_shape) != sizeof(hpi_long_shape) && PLAIN_BYTES != 
 static hpi_long_shape row_of(int64_t count, int64_t size)
 {
     const int64_t bytes = count * size;
-    return (hpi_long_shape){{count, 1, 1, 1, 1, 1}, {0}, {bytes, bytes, bytes, bytes, bytes}, 0, {1, 1, 1, 1}, 3};
+    return (hpi_long_shape){(int)bytes, {1, 1, 1, 1}, 3, 0, {bytes, bytes, bytes, bytes, bytes}, {count, 1, 1, 1, 1, 1},
+                            {0}};
 }
 
 /* A selection fills its buffer as one row, from the first element. */
@@ -31,6 +32,7 @@ hpi_long_shape hpi_shape_for(const hpi_dispatch *dispatch, const hpi_parameter *
         return row_of((int64_t)(hpi_buffer_bytes(buffer) / array->size), array->size);
     const hp_shape *s = &buffer->shape;
     hpi_long_shape shape = {
+        .row_bytes = (int)s->row_bytes,
         .count = {s->nx, s->ny, s->nz, s->outer[0], s->outer[1], s->outer[2]},
         .pitch = {s->row_bytes, s->slice_bytes, s->outer_bytes[0], s->outer_bytes[1], s->outer_bytes[2]},
         .rank = s->rank};

@@ -15,6 +15,7 @@ HP_DECLARE_KERNEL(visit_4_64);
 HP_DECLARE_KERNEL(visit_5_32);
 HP_DECLARE_KERNEL(visit_6_16);
 HP_DECLARE_KERNEL(visit_3_96);
+HP_DECLARE_KERNEL(visit_bulky);
 HP_DECLARE_KERNEL(total_1);
 HP_DECLARE_KERNEL(total_3);
 HP_DECLARE_KERNEL(total_field);
@@ -148,15 +149,49 @@ KERNEL_TEST(nests, visit_each_cell_once_and_write_nothing_else_under_every_mappi
     }
 }
 
+static void check_bulky_visits(hp_queue *queue, int64_t nx, int64_t ny, int64_t nz, int64_t na,
+                               const hp_launch_options *options)
+{
+    test_context("%ld x %ld x %ld x %ld, mapping %d", nx, ny, nz, na, options->mapping);
+    const hp_shape shape = hp_shape_between(0, nx, -3, ny - 3, 2, nz + 2, -1, na - 1);
+    const guarded out = guard_zeros(queue, nx * ny * nz * na * sizeof(uint64_t));
+    CHECK_OK(hp_launch_with(queue, &visit_bulky, hp_between(0, nx, -3, ny - 3, 2, nz + 2, -1, na - 1), options,
+                            HP_NO_WAIT, NULL, shaped_view(out, sizeof(uint64_t), shape),
+                            shaped_view(guard_zeros(queue, nx * sizeof(bulky)), sizeof(bulky), hp_shape_of(nx))));
+    const uint64_t *got = unguard(queue, out);
+    for (int64_t i = 0; i < nx * ny * nz * na; i++)
+        CHECK_EQ(got[i], CELL_CODE(i % nx, i / nx % ny - 3, i / nx / ny % nz + 2, i / nx / ny / nz - 1, 0, 0));
+}
+
+KERNEL_TEST(nests, visit_each_cell_once_in_several_slabs_of_which_the_last_is_short)
+{
+    for (hp_mapping mapping = HP_MAPPING_CELLS; mapping <= HP_MAPPING_COLUMNS; mapping++) {
+        check_bulky_visits(queue, 64, 27, 5, 2, mapped(mapping));
+        check_bulky_visits(queue, 19, 131, 2, 1, mapped(mapping));
+    }
+}
+
+KERNEL_TEST(nests, visit_each_cell_once_with_more_groups_than_a_grid_has_along_y_or_z)
+{
+    const hp_launch_options alone = {.size = sizeof alone, .group = {1, 1}, .mapping = HP_MAPPING_CELLS};
+    check_bulky_visits(queue, 1, 1, 257, 257, &alone);
+    const indices tall = {{-2, -9}, {-1, 65600, 1, 1, 1, 1}};
+    const array out = array_around(queue, &visitors[3], tall, false),
+                in = array_around(queue, &visitors[3], tall, false);
+    CHECK_OK(hp_launch_with(queue, &visit_2_32, hp_between(PAIRS(tall)), &alone, HP_NO_WAIT, NULL, out.view, in.view));
+    visit_serially(&visitors[3], tall, &out, &in);
+    CHECK(memcmp(unguard(queue, out.memory), out.start, out.pitch[HP_MAX_RANK]) == 0);
+}
+
 LARGE_TEST(nests, large_enough_for_the_deep_tiles_and_slabs_are_right)
 {
     skip_if_small(queue);
     for (const visitor *v = visitors; v < visitors + COUNT_OF(visitors); v++)
         for (int aligned = 0; aligned < 2; aligned++)
-            check_visits(queue, v, HP_MAPPING_AUTO,
+            check_visits(queue, v, aligned || v->rank == 1 ? HP_MAPPING_AUTO : HP_MAPPING_COLUMNS,
                          random_range(v->rank, size_for(queue, 0, 1 << 19, 1 << 22) >> (v->rank > 4), true), aligned);
     const indices wide_planes = {{-1, 2, -3}, {1500, 1103, 6, 1, 1, 1}};
-    check_visits(queue, &visitors[5], HP_MAPPING_AUTO, wide_planes, false);
+    check_visits(queue, &visitors[5], HP_MAPPING_COLUMNS, wide_planes, false);
     check_visits(queue, &visitors[5], HP_MAPPING_CELLS, wide_planes, false);
 }
 

@@ -1,4 +1,6 @@
 hipar_add_program(interop-workload SOURCES workload.c KERNELS kernels.c LIBRARIES Threads::Threads)
+hipar_add_program(interop-mappings SOURCES mappings.c)
+hipar_add_kernels(interop-mappings kinds.c OPTIONS -O0)
 
 add_library(test-profiler MODULE profiler.c)
 hipar_strict(test-profiler)
@@ -10,6 +12,6 @@ if(HIPAR_HAVE_NVIDIA)
 endif()
 
 hipar_add_test(tracing SOURCES tracing.c)
-add_dependencies(test-tracing interop-workload test-profiler)
+add_dependencies(test-tracing interop-workload interop-mappings test-profiler)
 hipar_add_gpu_run(tracing.amd test-tracing amd)
 hipar_add_gpu_run(tracing.nvidia test-tracing nvidia)

@@ -30,7 +30,7 @@ static const char *files_in(const char *folder)
 
 /* ---- The table ---- */
 
-enum { NAME, DEVICE, CALLS, TOTAL_MS, SHARE, MEAN_US, RATE, GROUP, REGISTERS, SPILL, LOCAL, OCCUPANCY };
+enum { NAME, DEVICE, CALLS, TOTAL_MS, SHARE, MEAN_US, RATE, GROUP, REGISTERS, SPILL, LOCAL, OCCUPANCY, MAPPING };
 
 static const char *cell(const char *table, const char *name, int column)
 {
@@ -80,6 +80,24 @@ TEST_ON_DEVICES(profile, counts_launches_replays_and_transfers)
     } else {
         CHECK_STR_EQ(cell(table, "axpy", REGISTERS), "-");
         CHECK_STR_EQ(cell(table, "axpy", OCCUPANCY), "-");
+    }
+}
+
+TEST_ON("check,amd,nvidia", profile, shows_a_tile_only_for_a_large_range_of_cells_that_move_little)
+{
+    static const char *const wanted[][2] = {
+        {"few_bytes", "columns"},      {"many_bytes", "cells"},    {"many_fields", "cells"},
+        {"in_place", "cells"},         {"inner_loop", "cells"},    {"straight_floats", "vectors"},
+        {"divided_floats", "columns"}, {"light_row", "stretches"}, {"strided_row", "cells"}};
+    const char *program = test_format("%s/bin/interop-mappings", test_prefix());
+    const char *large = CHECK_RUN(NULL, "env", "HIPAR_PROFILE=1", program, "large");
+    const char *small = CHECK_RUN(NULL, "env", "HIPAR_PROFILE=1", program, "small");
+    if (!strstr(large, "linted"))
+        SKIP("the lint did not see the kernels");
+    for (size_t i = 0; i < sizeof wanted / sizeof wanted[0]; i++) {
+        test_context("%s", wanted[i][0]);
+        CHECK_STR_EQ(cell(large, wanted[i][0], MAPPING), wanted[i][1]);
+        CHECK_STR_EQ(cell(small, wanted[i][0], MAPPING), "cells");
     }
 }
 

@@ -92,6 +92,7 @@ static value walk_past(walk *w, node *call, const value *arguments, int count)
     }
     if (is_one_of(name, "hpi_holds hpi_flags"))
         require_inlining(w);
+    w->found->facts.findings |= same(name, "hpi_covered") ? HPI_FOUND_EXTENT : 0;
     weigh_library_call(w, call);
     check_maths_call(call);
     check_known_arguments(w, call, arguments);

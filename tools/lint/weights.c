@@ -26,6 +26,8 @@ void add_weight(walk *w, int operations)
 void weigh_operation(walk *w, node *operation, value right)
 {
     const bool divides = is_one_of(operator_of(operation), "/ % /= %=");
+    if (divides && !is_constant_term(right.term) && !is_whole_constant(child(operation, 1)))
+        w->found->facts.findings |= HPI_FOUND_SLOW_PATHS;
     add_weight(w, !divides                       ? 1
                   : is_real(type_of(operation))  ? REAL_DIVISION
                   : is_constant_term(right.term) ? CALL
@@ -40,6 +42,7 @@ void weigh_library_call(walk *w, node *call)
     int operations = strstr(name, "sqrt") || strstr(name, "cabs") || strstr(name, "cdiv") ? ROOT : 1;
     for (size_t i = 0; i < sizeof costly / sizeof *costly && !starts_with(name, "__builtin_expect"); i++)
         operations = strstr(name, costly[i]) ? MATHS_FUNCTION : operations;
+    w->found->facts.findings |= operations > 1 ? HPI_FOUND_SLOW_PATHS : 0;
     add_weight(w, operations);
 }
 

@@ -12,6 +12,7 @@ enum { HPI_ROWS_FIT = -1 };
 
 struct hpi_mapped_shape : hp_shape {
     int cells = 0;
+    int narrow_row_bytes = 0;
     int rows[HP_MAX_RANK - 2] = {}; /* in one step along each axis from z on */
     int tile[3] = {};               /* the first cell of the thread's tile */
     int64_t ahead = 0;              /* as in hpi_long_shape */
@@ -21,13 +22,15 @@ struct hpi_mapped_shape : hp_shape {
     }
 
     HPI_METHOD hpi_mapped_shape(const hpi_long_shape &s, int64_t unit)
-        : hp_shape(hpi_shape_in_long(s, unit)), rows{s.rows[0], s.rows[1], s.rows[2], s.rows[3]}, ahead(s.ahead)
+        : hp_shape(hpi_shape_in_long(s, unit)),
+          narrow_row_bytes(s.row_bytes), rows{s.rows[0], s.rows[1], s.rows[2], s.rows[3]}, ahead(s.ahead)
     {
     }
 
     /* A count of rows that wraps is of an axis whose only index is zero. */
     HPI_METHOD hpi_mapped_shape(const hpi_short_shape &s, int64_t unit) : hp_shape(hpi_shape_in_short(s, unit))
     {
+        narrow_row_bytes = (int)(s.row_units * (unsigned)unit);
         rows[0] = s.slice_rows;
         rows[1] = (int)((unsigned)rows[0] * (unsigned)hpi_or(s.block_slices, s.count[2]));
         rows[2] = (int)((unsigned)rows[1] * s.outer_count[0]);
@@ -75,7 +78,7 @@ HPI_INLINE void *hpi_element_by_rows(const void *base, const hpi_mapped_shape &s
 {
     const int *const rows = shape.rows;
     const int row = (int)c * rows[3] + (int)b * rows[2] + (int)a * rows[1] + (int)z * rows[0] + (int)y;
-    return (char *)base + (int64_t)row * (int)shape.row_bytes + x * element_bytes;
+    return (char *)base + (int64_t)row * shape.narrow_row_bytes + x * element_bytes;
 }
 
 /* For AMD, the second part is the same for a whole wave. Elsewhere, the products and the mask let the compiler see the
@@ -91,7 +94,7 @@ HPI_INLINE void *hpi_element_in_tile(const void *base, const hpi_mapped_shape &s
                (x - first[0]) * element_bytes;
     }
     const int unit = (int)(element_bytes & -element_bytes), units = (int)element_bytes / unit;
-    const int pitch = (int)((unsigned)shape.row_bytes / (unsigned)(unit * (cells > 1 ? cells : 1))) * cells;
+    const int pitch = (int)((unsigned)shape.narrow_row_bytes / (unsigned)(unit * (cells > 1 ? cells : 1))) * cells;
     const int offset = (int)c * (rows[3] * pitch) + (int)b * (rows[2] * pitch) + (int)a * (rows[1] * pitch) +
                        (int)z * (rows[0] * pitch) + (int)y * pitch + (first[0] & -cells) * units +
                        (int)(x - first[0]) * units;

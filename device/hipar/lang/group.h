@@ -16,6 +16,7 @@ typedef struct hp_point {
 
 typedef struct hpi_place {
     hp_point id, count, first, extent, cover, size;
+    bool is_whole; /* a constant, where the driver has seen that the range does not cut the group */
 } hpi_place;
 
 HPI_INLINE hp_point hpi_point(int64_t x, int64_t y, int64_t z)
@@ -58,7 +59,7 @@ HPI_INLINE int64_t hpi_share(int64_t total, int64_t parts, int64_t index)
 HPI_INLINE hpi_place hpi_place_of(const hpi_launch *launch, hp_point first, hp_point id, hp_point size, hp_point cover)
 {
     const hpi_place place = {
-        id, hpi_point_of(launch->groups), first, hpi_point_of(launch->extent), cover.x ? cover : size, size};
+        id, hpi_point_of(launch->groups), first, hpi_point_of(launch->extent), cover.x ? cover : size, size, false};
     return place;
 }
 
@@ -75,7 +76,8 @@ HPI_INLINE int64_t hpi_first(hpi_place place, int axis)
 
 HPI_INLINE int hpi_covered(hpi_place place, int axis)
 {
-    return (int)hp_min(hpi_along(place.cover, axis), hpi_along(place.extent, axis) - hpi_skipped(place, axis));
+    const int64_t cover = hpi_along(place.cover, axis);
+    return (int)(place.is_whole ? cover : hp_min(cover, hpi_along(place.extent, axis) - hpi_skipped(place, axis)));
 }
 
 HPI_INLINE bool hpi_holds(bool condition, const char *text)

@@ -26,7 +26,8 @@
 HPI_INLINE hpi_place hpi_team_place(int width, int index, int count)
 {
     const hp_point size = {width, 1, 1};
-    const hpi_place place = {{index, 0, 0}, {count, 1, 1}, {0, 0, 0}, {(int64_t)count * width, 1, 1}, size, size};
+    const hpi_place place = {{index, 0, 0}, {count, 1, 1}, {0, 0, 0}, {(int64_t)count * width, 1, 1},
+                             size,          size,          false};
     return place;
 }
 

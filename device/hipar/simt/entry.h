@@ -5,6 +5,7 @@
 #define HIPAR_SIMT_ENTRY_H
 
 #include <hipar/detail/signature.h>
+#include <hipar/simt/drive/cells.h>
 #include <hipar/simt/drive/groups.h>
 #include <hipar/simt/drive/nest.h>
 #include <hipar/simt/drive/range.h>
@@ -45,10 +46,10 @@
 #define HPI_MORE_MAPPINGS_SEGMENTS(...) HPI_NOTHING
 #define HPI_MORE_MAPPINGS_RANGE(dimensions, ...) HPI_2ND(HPI_MAPPINGS_OF_##dimensions, HPI_MAPPINGS_OF_MANY)
 #define HPI_MAPPINGS_OF_1 ~, HPI_MAPPINGS_OF_ONE
-#define HPI_MAPPINGS_OF_ONE(define, k, ...) define(HPI_BY_VECTOR, hpi_entry3_##k, k, __VA_ARGS__)
+#define HPI_MAPPINGS_OF_ONE(define, k, ...) \
+    define(HPI_BY_CELL, hpi_entry1_##k, k, __VA_ARGS__) define(HPI_BY_VECTOR, hpi_entry3_##k, k, __VA_ARGS__)
 #define HPI_MAPPINGS_OF_MANY(define, k, ...) \
-    define(HPI_BY_CELL, hpi_entry1_##k, k, __VA_ARGS__) define(HPI_BY_COLUMN, hpi_entry2_##k, k, __VA_ARGS__) \
-    HPI_MAPPINGS_OF_ONE(define, k, __VA_ARGS__)
+    HPI_MAPPINGS_OF_ONE(define, k, __VA_ARGS__) define(HPI_BY_COLUMN, hpi_entry2_##k, k, __VA_ARGS__)
 #define HPI_LINKS_PART(k, op, T, name, identity) HPI_GIVE(HPI_LINK(name, hpi_parts.name))
 #define HPI_LINKS_KEPT(k, T, name) HPI_GIVE(HPI_LINK(name, hpi_parts.name))
 #define HPI_KEEP(output) (*((void)output, HPI_PART(hpi_keeps) = true, &HPI_PART(hpi_kept)))
@@ -80,7 +81,9 @@ HPI_INLINE void hpi_drive(const Head &head, const Body &mapped, [[maybe_unused]]
                                            HPI_ALWAYS { mapped(hpi_known<>{}, parts, leading...); };
     if constexpr (Mapping != HPI_BY_STRETCH) {
         /* A compiler optimises the tile again at each call that it is inlined through, so this one is direct. */
-        if constexpr (HPI_BUILDS(Kernel::traits, Mapping) && Kernel::folds) {
+        if constexpr (Mapping == HPI_BY_CELL && (Kernel::traits & HPI_HAS_CELL_GRID)) {
+            hpi_drive_cells<Kernel>(head.launch, nest, mapped);
+        } else if constexpr (HPI_BUILDS(Kernel::traits, Mapping) && Kernel::folds) {
             hpi_reduce_nest<Kernel, Mapping>(head.launch, nest, mapped, fetch, rest...);
         } else if constexpr (HPI_BUILDS(Kernel::traits, Mapping)) {
             typename Kernel::partial none;
@@ -177,6 +180,11 @@ using namespace hpi_kernels;
         static constexpr bool folds = hpi_scratch_##k != 0, has_tiles = (traits & HPI_HAS_TILES) != 0; \
         static constexpr bool unrolls = \
             !has_tiles && hpi_tallies_##k <= 1 && hpi_is_light(HPI_FOUND(k, HPI_HEAD_OF_FACTS)); \
+        static constexpr bool splits_whole = \
+            (x || cover_x) && hpi_gains_from_whole_groups(HPI_FOUND(k, HPI_HEAD_OF_FACTS)); \
+        static constexpr bool has_small_cells = has_tiles && \
+                                                (0 HPI_EACH(HPI_ABOUT, HPI_ARRAY_COUNT, __VA_ARGS__)) != 0 && \
+                                                hpi_is_short(HPI_FOUND(k, HPI_HEAD_OF_FACTS)); \
         static constexpr const char *site = HPI_SITE; \
         static HPI_METHOD partial identity() \
         { \

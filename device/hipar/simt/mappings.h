@@ -14,7 +14,7 @@ constexpr bool hpi_builds_all_mappings = false;
 struct hpi_nest_head {
     bool is_nest; /* an HP_RANGE with no scan or selection, and with room for its bounds */
     int dimensions, packing;
-    bool reduces, writes_plain_pointers;
+    bool reduces, writes_plain_pointers, updates;
 };
 
 constexpr HPI_DEVICE bool hpi_can_take_vectors(hpi_nest_head head)
@@ -26,30 +26,50 @@ constexpr HPI_DEVICE bool hpi_can_take_vectors(hpi_nest_head head)
  * light. */
 constexpr HPI_DEVICE bool hpi_is_light(hpi_facts found)
 {
-    return found.size <= HPI_LIGHT_SIZE && found.work <= HPI_LIGHT_WORK && found.loads <= HPI_LIGHT_LOADS;
+    return found.size <= HPI_LIGHT_SIZE && found.work <= HPI_LIGHT_WORK && found.loads <= HPI_LIGHT_LOADS &&
+           !(found.findings & HPI_FOUND_INNER_LOOP);
 }
 
-/* A compiler widens only the accesses that no branch skips. Among three axes, columns of four-byte cells already fill
- * the bus, and vectors win only where they keep many loads for their neighbours. */
+/* These two hold wherever mapping.c could choose that mapping, and it gives the reasons. */
+constexpr HPI_DEVICE bool hpi_gains_from_columns(hpi_nest_head head, hpi_facts found)
+{
+    return hpi_is_light(found) && !head.updates;
+}
+
 constexpr HPI_DEVICE bool hpi_gains_from_vectors(hpi_nest_head head, hpi_facts found)
 {
-    return hpi_is_light(found) && (found.findings & HPI_FOUND_WHOLE_ROWS) &&
-           (head.dimensions < 3 || head.packing > 4 || found.loads >= HPI_MANY_LOADS);
+    return hpi_is_light(found) && found.loads <= HPI_VECTOR_LOADS && (found.findings & HPI_FOUND_WHOLE_ROWS) &&
+           (head.dimensions == 1 || !(found.findings & HPI_FOUND_JUMPS)) &&
+           (head.dimensions < 3 || head.packing > 4 || (found.loads >= HPI_MANY_LOADS && !head.updates));
+}
+
+/* Whether a second copy of the body is quick to compile. In a larger one, counts and addresses matter little. */
+constexpr HPI_DEVICE bool hpi_is_short(hpi_facts found)
+{
+    return found.size <= HPI_TWICE_COMPILED_SIZE;
+}
+
+constexpr HPI_DEVICE bool hpi_gains_from_whole_groups(hpi_facts found)
+{
+    return (found.findings & HPI_FOUND_EXTENT) && hpi_is_short(found);
 }
 
 /* As hpi_trait. */
 constexpr HPI_DEVICE int hpi_mapping_traits(hpi_nest_head head, hpi_facts found)
 {
     const bool spares = !hpi_builds_all_mappings && (found.findings & HPI_FOUND_SEEN);
-    int traits = 0;
+    int traits = head.is_nest && !head.reduces ? HPI_HAS_CELL_GRID : 0;
     if (head.is_nest && head.dimensions > 1)
-        traits |= HPI_HAS_TILES | (spares && !hpi_is_light(found) ? HPI_SPARES_COLUMNS : 0);
+        traits |= HPI_HAS_TILES | (spares && !hpi_gains_from_columns(head, found) ? HPI_SPARES_COLUMNS : 0);
     if (head.is_nest && hpi_can_take_vectors(head))
         traits |= HPI_HAS_VECTORS | head.packing << HPI_VECTOR_CELLS_SHIFT |
                   (spares && !hpi_gains_from_vectors(head, found) ? HPI_SPARES_VECTORS : 0);
     return traits;
 }
 
+/* clang-format off */
+#define HPI_UPDATES(kind, flags, number, T) +(kind == HPI_POINTER && ((flags) & HPI_READS) && ((flags) & HPI_WRITES))
+/* clang-format on */
 #define HPI_HEAD_OF_FACTS(findings, size, work, loads, ...) \
     hpi_facts \
     { \
@@ -58,7 +78,8 @@ constexpr HPI_DEVICE int hpi_mapping_traits(hpi_nest_head head, hpi_facts found)
 #define HPI_DEFINE_MAPPINGS(k, ...) \
     constexpr int hpi_traits_##k = hpi_mapping_traits({hpi_form_##k == (int)HPI_FORM_RANGE && hpi_has_nest_##k != 0, \
                                                        hpi_dimensions_##k, hpi_packing_##k, hpi_reductions_##k != 0, \
-                                                       (0 HPI_EACH(HPI_ABOUT, HPI_PLAIN_WRITES, __VA_ARGS__)) != 0}, \
+                                                       (0 HPI_EACH(HPI_ABOUT, HPI_PLAIN_WRITES, __VA_ARGS__)) != 0, \
+                                                       (0 HPI_EACH(HPI_ABOUT, HPI_UPDATES, __VA_ARGS__)) != 0}, \
                                                       HPI_FOUND(k, HPI_HEAD_OF_FACTS));
 #define HPI_MAPPING_TRAITS(k) hpi_traits_##k
 

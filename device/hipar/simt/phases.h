@@ -88,13 +88,14 @@ struct hpi_cursor {
 /* How far a thread has got in a phase.
  *
  * A private variable stays in registers only if each index into its slots is a constant. So while one is in scope, a
- * phase is unrolled into `steps` steps, and `step` stands in for the slot. A test of the variable's room in every step
- * would be slow, so such a phase only notes the least room that its items use, and tests that once at its end. */
+ * phase is unrolled into `steps` steps, and `step` stands in for the slot. A test of the variable's room for every item
+ * would be slow, so a loop over a box only notes the least room that its items use, and tests that afterwards. */
 template <class Group>
 struct hpi_progress {
     int slot, flat;   /* the item's place among the thread's own, and among all of the phase's */
     int count, limit; /* the phase's items, and a constant that is no less */
     int step = 0, steps = 1;
+    bool tests_later = false;
     mutable int least_room = INT_MAX;
     mutable const char *no_room = ""; /* the fault for that variable */
 };
@@ -119,57 +120,92 @@ struct hpi_phase_end {
     }
 };
 
+/* A phase's statement is compiled once for each of these, and a constant count removes those that it does not need. A
+ * phase in steps, or of an open shape, has only the last. */
+enum hpi_copy_of_phase {
+    HPI_ONE_ROUND,    /* for a count that gives no thread a second item */
+    HPI_WHOLE_ROUNDS, /* a loop with no test, which the compiler unrolls so that the items' loads overlap */
+    HPI_THE_REST      /* runs of steps, until no item is left */
+};
+
 template <class Group, bool Wait, int Dimensions>
 struct hpi_box_phase : hpi_progress<Group>, hpi_phase_end<Group, Wait> {
     hpi_cursor<unsigned, Dimensions> at;
-    int trips, rounds; /* how many items this thread has, and the most that any has */
+    int whole_rounds; /* in which every thread has an item */
+    bool has_rest;    /* this thread has one after those */
+    bool goes_on = false;
 
     HPI_METHOD hpi_box_phase(const Group &group, hpi_box box, int most, const char *where)
         : hpi_progress<Group>{0, group.hpi_self.index, box.count, most}, hpi_phase_end<Group, Wait>(group, box.count,
                                                                                                     where),
-          at(group.hpi_self.index, group.hpi_threads, hp_max(box.nx, 1), hp_max(box.ny, 1))
+          at(group.hpi_self.index, group.hpi_threads, hp_max(box.nx, 1), hp_max(box.ny, 1)),
+          whole_rounds((int)((unsigned)box.count / group.hpi_threads)),
+          has_rest((unsigned)group.hpi_self.index < (unsigned)box.count % group.hpi_threads)
     {
-        const unsigned cells = box.count, threads = group.hpi_threads;
-        trips = (int)(cells / threads + ((unsigned)group.hpi_self.index < cells % threads));
-        rounds = (int)(cells / threads + (cells % threads != 0));
     }
 
     HPI_METHOD ~hpi_box_phase()
     {
-        if (this->steps > 1)
-            hpi_holds(this->count <= this->least_room, this->no_room);
+        test_room();
     }
 
-    /* The statement is compiled twice. Copy 0 has no loop, and serves a phase with at most one item for each thread.
-     * Copy 1 loops. A constant count removes one of them. A phase in steps, or of an open shape, has only copy 1. */
+    /* Counting the rounds takes a division, which is quick only for a fixed shape. */
+    HPI_METHOD bool goes_by_rounds() const
+    {
+        return Group::hpi_items && this->steps == 1;
+    }
+
     HPI_METHOD int first_copy()
     {
         this->steps = this->g.hpi_slots;
-        return this->steps > 1 || !Group::hpi_items;
+        this->tests_later = !HPI_CHECKS;
+        return goes_by_rounds() ? HPI_ONE_ROUND : HPI_THE_REST;
     }
 
-    /* Whether this copy runs its steps, or runs them again. Where one run of them fills a private variable that the
-     * items have used, a second could only be a fault. Saying so lets the compiler drop the loop. */
-    HPI_METHOD bool more(int copy) const
+    HPI_METHOD void begin(int copy)
     {
-        if (this->steps > 1)
-            return inside() && (this->slot == 0 || this->least_room > this->steps * this->g.hpi_threads);
-        const bool is_short = Group::hpi_items && this->count <= this->g.hpi_threads;
-        return copy == 0 ? this->slot == 0 && inside() && is_short : !is_short && more();
+        const bool is_short = this->count <= this->g.hpi_threads;
+        if (!goes_by_rounds()) {
+            goes_on = inside();
+        } else if (copy == HPI_ONE_ROUND) {
+            goes_on = is_short && inside();
+        } else {
+            this->slot = copy == HPI_WHOLE_ROUNDS ? 0 : whole_rounds;
+            goes_on = !is_short && (copy == HPI_WHOLE_ROUNDS || has_rest);
+        }
     }
 
-    /* Whether this thread has an item in this step. The first step always has one. */
+    /* Where one run of the steps covers the count, or fills a private variable that the items have used, there is no
+     * second. The compiler can then drop the loop. */
+    HPI_METHOD void end_run(int copy)
+    {
+        const int run = this->steps * this->g.hpi_threads;
+        this->step = 0;
+        goes_on = goes_by_rounds() ? copy == HPI_WHOLE_ROUNDS && this->slot < whole_rounds
+                                   : this->count > run && (this->steps == 1 || this->least_room > run) && inside();
+        if (this->steps > 1)
+            test_room();
+    }
+
+    HPI_METHOD void test_room()
+    {
+        hpi_holds(this->count <= this->least_room, this->no_room);
+        this->least_room = INT_MAX;
+    }
+
+    /* Whether this thread has an item in this step. The first step always has one. In this form, a step takes one
+     * comparison with a constant, and none if the count is a constant too. */
     HPI_METHOD bool has_step() const
     {
-        const int taken = this->step * this->g.hpi_threads;
-        return this->step == 0 || this->count - (int)((unsigned)this->flat - taken) > taken;
+        const int threads = this->g.hpi_threads, left = this->count - (this->slot - this->step) * threads;
+        return this->step == 0 || this->g.hpi_self.index - left < -this->step * threads;
     }
 
-    /* A loop that counts its trips can be unrolled. The count takes a division, which is quick only for a fixed shape.
-     */
+    /* For a loop that the library unrolls, whose count is a constant. */
     HPI_METHOD bool more() const
     {
-        return Group::hpi_items ? this->slot < rounds && this->slot < trips : inside();
+        const int rounds = whole_rounds + ((unsigned)this->count % this->g.hpi_threads != 0);
+        return Group::hpi_items ? this->slot < rounds && this->slot < whole_rounds + has_rest : inside();
     }
 
     template <int Limit>
@@ -256,8 +292,8 @@ struct hpi_long_phase : hpi_phase_end<Group, Wait> {
 #define HPI_BOX_LOOP(g, wait, dimensions, box) HPI_LOOP_AT(g, wait, dimensions, box, HPI_SITE)
 #define HPI_LOOP_AT(g, wait, dimensions, box, site) \
     HPI_WITH(hpi_box_phase<HPI_TYPE_OF(g), wait, dimensions> hpi_phase(g, box, INT_MAX, site)) \
-    HPI_UNROLL for (int hpi_copy = hpi_phase.first_copy(); hpi_copy < 2; ++hpi_copy) \
-    for (; hpi_phase.more(hpi_copy); hpi_phase.step = 0) \
+    HPI_UNROLL for (int hpi_copy = hpi_phase.first_copy(); hpi_copy <= HPI_THE_REST; ++hpi_copy) \
+    for (hpi_phase.begin(hpi_copy); hpi_phase.goes_on; hpi_phase.end_run(hpi_copy)) \
     HPI_UNROLL for (; hpi_phase.step != hpi_phase.steps; ++hpi_phase.step, hpi_phase.next()) \
     if (!hpi_phase.has_step()) {} else
 /* clang-format on */
@@ -338,7 +374,7 @@ struct hpi_private {
     HPI_METHOD Type &at(const Phase &phase, const char *no_room)
     {
         const hpi_progress<Group> &progress = phase;
-        if (HPI_CHECKS || progress.steps == 1)
+        if (!progress.tests_later)
             hpi_holds(progress.limit <= room(phase.g) || progress.count <= room(phase.g), no_room);
         else if (room_in(phase.g) < progress.least_room)
             progress.least_room = room_in(phase.g), progress.no_room = no_room;

@@ -42,19 +42,27 @@ enum {
      : (cells) > 8                                     ? 2 \
                                                        : 4)
 
-/* A group's threads, and how many of them lie along x in a range of three axes or more. A row of a rectangle is at
- * least one of AMD's waves. */
+/* A group's threads, and how many of them lie along x where it is a rectangle. That is one of AMD's waves. With 128 or
+ * 256, the corpus's cells take from 0.85 to 1.8 of the time on an H200. */
 #define HPI_TILE_ITEMS(mapping, dimensions) ((mapping) == HPI_BY_VECTOR && (dimensions) >= 3 ? 128 : 256)
-#define HPI_TILE_WIDTH(mapping) ((mapping) == HPI_BY_CELL ? 256 : 64)
+enum { HPI_TILE_WIDTH = 64 };
 
 enum {
-    /* Columns and vectors are built for a body of up to this size, work and loads, as facts.h counts them. A box of 27
-     * points is within them, and a lattice Boltzmann step is not. Three axes of floats take vectors from so many loads
-     * on: a star of 25 points gains from them, and one of 7 does not. */
+    /* Tiles are built for a body of up to this size, work and loads, as facts.h counts them. A box of 27 points is
+     * within them, and a lattice Boltzmann step is not. A star of 49 points takes 0.7 of its cells' time in columns,
+     * and 1.8 in vectors. Three axes of floats take vectors from so many loads on: a star of 25 points gains from them,
+     * and one of 7 does not. */
     HPI_LIGHT_SIZE = 400,
     HPI_LIGHT_WORK = 1000,
-    HPI_LIGHT_LOADS = 40,
+    HPI_LIGHT_LOADS = 64,
+    HPI_VECTOR_LOADS = 40,
     HPI_MANY_LOADS = 12,
+    /* On an H200, columns take 0.45 to 0.95 of the cells' time up to two doubles a cell, and 0.9 to 1.5 past that. A
+     * cell that loads this many times what it moves waits for the first cache, whatever it moves. */
+    HPI_LITTLE_TRAFFIC = 18,
+    HPI_MUCH_SHARING = 8,
+    /* A grid with more groups along y or z is launched in pieces. */
+    HPI_MOST_GROUPS_DOWN = 65535,
     /* Vectors are compiled so that this many threads fit a compute unit. With fewer, a wide star takes half as long
        again. */
     HPI_VECTOR_RESIDENT_THREADS = 384,
@@ -68,6 +76,9 @@ enum {
     HPI_ALIGNED_CELLS = 32,
     HPI_WASTE_SHARE = 8
 };
+
+/* The largest body, as facts.h counts it, that is compiled once more for whole groups, or for offsets of 32 bits. */
+enum { HPI_TWICE_COMPILED_SIZE = 1000 };
 
 /* A private variable that takes more of a thread than this would not stay in registers, so no phase unrolls for it. */
 enum { HPI_MOST_UNROLLED_SLOTS = 64, HPI_MOST_PRIVATE_BYTES = 512 };

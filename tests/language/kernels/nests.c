@@ -39,6 +39,11 @@ HP_KERNEL(visit_4_64, HP_RANGE(x, y, z, a), HP_INOUT_ARRAY(uint64_t, out), HP_IN
     hp_at(out, x, y, z, a) += (uint64_t)(hp_at(in, x - 1, y, z, a) + CELL_CODE(x, y, z, a, 0, 0));
 }
 
+HP_KERNEL(visit_bulky, HP_RANGE(x, y, z, a), HP_INOUT_ARRAY(uint64_t, out), HP_IN_ARRAY(bulky, in))
+{
+    hp_at(out, x, y, z, a) += hp_at(in, x).code + CELL_CODE(x, y, z, a, 0, 0);
+}
+
 HP_KERNEL(visit_5_32, HP_RANGE(x, y, z, a, b), HP_INOUT_ARRAY(uint32_t, out), HP_IN_ARRAY(uint32_t, in))
 {
     hp_at(out, x, y, z, a, b) += (uint32_t)(hp_at(in, x - 1, y, z, a, b) + CELL_CODE(x, y, z, a, b, 0));

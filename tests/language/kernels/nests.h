@@ -14,4 +14,9 @@ typedef struct triple {
     uint32_t words[3];
 } triple;
 
+/* So large that a small plane of them is walked in several slabs. */
+typedef struct bulky {
+    uint64_t code, unused[511];
+} bulky;
+
 #endif

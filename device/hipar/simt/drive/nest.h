@@ -17,6 +17,25 @@ HPI_INLINE int hpi_take_digit(unsigned &rest, const hpi_digit &digit)
     return (int)lowest;
 }
 
+/* A cell's place in the range, for the check device. */
+template <int Dimensions>
+HPI_INLINE int64_t hpi_element_number(const hpi_nest &nest, const int64_t *at)
+{
+    int64_t number = 0;
+    for (int d = Dimensions; d--;)
+        number = number * nest.count[d] + (at[d] - nest.first[d]);
+    return number;
+}
+
+/* What hp_at is told of a tile that starts at this cell. */
+template <int Cells, int Aligned = 1>
+HPI_INLINE hpi_known<Cells, Aligned> hpi_known_at(int x, int y, int z)
+{
+    if (HPI_TUNED_FOR_AMD)
+        return {x, y, z};
+    return {Cells > 1 ? x : 0, 0, 0};
+}
+
 /* A tile first asks the cache for cells of each array that the launch has marked.
  * - Of one that it reads, the planes that no earlier tile has. A body that branches, as a division does, keeps later
  *   cells' loads from starting early. Vectors start all their loads at once, and so ask for the next tile's.
@@ -91,27 +110,17 @@ struct hpi_tile_walk {
                        (d + 4 < dimensions ? hpi_take_digit(rest, digits[HPI_OUTER_DIGITS + d % 2]) : (int)rest);
     }
 
-    HPI_METHOD int64_t element(const int64_t *at) const
-    {
-        int64_t number = 0;
-        for (int d = dimensions; d--;)
-            number = number * nest.count[d] + (at[d] - nest.first[d]);
-        return number;
-    }
-
     template <int Cells, int Aligned>
     static HPI_METHOD hpi_known<Cells, Aligned> known_at(int i, int j, int k)
     {
-        if (HPI_TUNED_FOR_AMD)
-            return {i, dimensions == 2 ? k : j, dimensions == 2 ? 0 : k};
-        return {Cells > 1 ? i : 0, 0, 0};
+        return hpi_known_at<Cells, Aligned>(i, dimensions == 2 ? k : j, dimensions == 2 ? 0 : k);
     }
 
     template <class Known>
     HPI_METHOD void visit(Known known, int64_t i, int64_t j, int64_t k) const
     {
         const int64_t at[] = {i, dimensions == 2 ? k : j, dimensions == 2 ? 0 : k, outer[0], outer[1], outer[2]};
-        HPI_NOTE(range_item, element(at));
+        HPI_NOTE(range_item, hpi_element_number<dimensions>(nest, at));
         body(known, parts, 0, at[0], at[1], at[2], at[3], at[4], at[5]);
     }
 
