@@ -5,8 +5,10 @@
  *
  *     #define HPI_FOUND_IN_name ~, (the fields of an hpi_facts, then those of each hpi_access)
  *
- * all as plain integers. Facts may refuse a launch, or choose between codes that mean the same. A kernel without them
- * is still right. */
+ * all as plain integers. Where the launch's values count a nest's loops, HPI_COUNTS_IN_name is a condition on the
+ * body's parameters, under which those loops are likely to run. HPI_HAS_LONG_LOOPS says that some nest has a fixed loop
+ * which compilers would not unroll by themselves. Facts may refuse a launch, or choose between codes that mean the
+ * same. A kernel without them is still right. */
 #ifndef HIPAR_FACTS_H
 #define HIPAR_FACTS_H
 
@@ -16,14 +18,19 @@ enum hpi_finding {
     HPI_FOUND_SEEN = 1,        /* the lint saw the kernel. Without this, only HPI_FOUND_PRINTS means anything */
     HPI_FOUND_PRINTS = 2,      /* it may call hp_printf */
     HPI_FOUND_STORES = 4,      /* it may store through a pointer that is no argument */
-    HPI_FOUND_WIDE = 8,        /* it converts no 64-bit integer to a narrower one */
+    HPI_FOUND_WIDE = 8,        /* it converts no 64-bit integer to a narrower one, or to a real */
     HPI_FOUND_WHOLE_ROWS = 16, /* each cell always touches every array by its own x; with one index, every pointer */
     HPI_FOUND_INNER_LOOP = 32, /* it has a loop whose count is not a constant */
     HPI_FOUND_BRANCHES = 64,   /* it has a condition that may depend on a nest's first index */
     HPI_FOUND_EXTENT = 128,    /* it calls hp_group_extent */
     HPI_FOUND_SLOW_PATHS =
         256, /* it divides by a variable, or calls a maths function: a GPU's code for that branches */
-    HPI_FOUND_JUMPS = HPI_FOUND_INNER_LOOP | HPI_FOUND_BRANCHES | HPI_FOUND_SLOW_PATHS
+    HPI_FOUND_JUMPS = HPI_FOUND_INNER_LOOP | HPI_FOUND_BRANCHES | HPI_FOUND_SLOW_PATHS,
+
+    HPI_FOUND_ONE_PATH = 1024, /* none of a nest's conditions depends on the cell */
+    HPI_FOUND_APART = 2048,    /* a nest keeps no variable in memory, and writes only numbers along x, with no atomic */
+    HPI_FOUND_MOVABLE = 4096,  /* a nest cannot tell where its arrays lie, from a pitch or from addresses */
+    HPI_FOUND_EDGES = 8192     /* a condition depends on a nest's first index itself, and not through memory */
 };
 
 typedef struct hpi_facts {

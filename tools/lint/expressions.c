@@ -10,9 +10,12 @@ static value unary_value(walk *w, node *unary)
     if (same(symbol, "&")) {
         if (unwrapped(operand)->kind == CXCursor_CompoundLiteralExpr)
             check_literal(unwrapped(operand), true);
+        check_address_taken(operand);
         const value place = place_of(w, operand);
-        for (const target *t = place.targets; t; t = t->next)
+        for (const target *t = place.targets; t; t = t->next) {
             t->object->addressed = true;
+            w->found->has_memory |= t->object->kind == VARIABLE;
+        }
         return place;
     }
     const value inner = value_of(w, operand);
@@ -139,7 +142,7 @@ static void note_narrowing(walk *w, node *conversion)
 {
     int64_t constant;
     const CXType to = type_of(conversion), from = type_of(last_child(conversion));
-    w->found->narrows |= is_integer(to) && is_integer(from) && clang_Type_getSizeOf(to) == 4 &&
+    w->found->narrows |= (is_real(to) || (is_integer(to) && clang_Type_getSizeOf(to) == 4)) && is_integer(from) &&
                          clang_Type_getSizeOf(from) == 8 && !constant_of(last_child(conversion), &constant);
 }
 
@@ -245,6 +248,7 @@ value value_of(walk *w, node *expression)
     if (w->visits > VISIT_LIMIT)
         return unknown_value(w);
     expression = unwrapped(expression);
+    note_expression(w, expression);
     const unsigned outer = w->depends;
     w->depends = 0;
     value result = value_by_kind(w, expression);

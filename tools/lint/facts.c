@@ -88,6 +88,7 @@ void finish_findings(walk *w)
     }
     found->facts.findings |=
         HPI_FOUND_SEEN | (whole_rows ? HPI_FOUND_WHOLE_ROWS : 0) | (found->narrows ? 0 : HPI_FOUND_WIDE);
+    found->facts.findings |= path_findings(w);
 }
 
 static table table_of(findings *found)
@@ -130,4 +131,5 @@ void write_facts_of(FILE *file, function *kernel)
     for (size_t i = 0; i < t.count; i++)
         fputs(text_of_row(&t.rows[i]), file);
     fputs(")\n", file);
+    write_loops_of(file, kernel, name_of(kernel->definition) + strlen("hpi_body_"));
 }

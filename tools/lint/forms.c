@@ -239,15 +239,26 @@ static void walk_mine(walk *w, node *marker)
     const value place = value_of(w, child(marker, OPERAND));
     const scope *owner = place.targets ? place.targets->object->scope : NULL;
     if (is_collective(w->scope))
-        refuse(marker, name, "hp_mine(%s) stands at %s, which is no item; use it in a phase, or use hp_broadcast", name,
-               scope_name(w->scope));
+        refuse(marker, name, "%s(%s) stands at %s, which is no item; use it in a phase, or use hp_broadcast",
+               form_name(marker), name, scope_name(w->scope));
     else if (w->scope->kind == SPANS_PHASE)
-        refuse(marker, name, "hp_mine(%s) stands in %s, whose items own nothing; declare '%s' hp_local", name,
-               w->scope->form, name);
+        refuse(marker, name, "%s(%s) stands in %s, whose items own nothing; declare '%s' hp_local", form_name(marker),
+               name, w->scope->form, name);
     else if (owner && is_collective(owner) && owner != w->scope->outer)
         refuse(marker, name,
                "'%s' is private to the group's items, and this is a team's; declare it with hp_private(team, ...)",
                name);
+}
+
+void check_address_taken(node *operand)
+{
+    node *element = unwrapped(operand);
+    node *own = element->kind == CXCursor_ArraySubscriptExpr ? as_written(child(element, 0)) : element;
+    node *marker = own != element && own->kind == CXCursor_ArraySubscriptExpr ? as_written(child(own, 1)) : NULL;
+    if (marker && is_marker(marker, "mine") && same(form_name(marker), "hp_mine_at"))
+        refuse(operand, "address",
+               "this takes the address of an hp_mine_at, whose neighbours differ between devices; copy the element, or "
+               "declare the array with hp_private");
 }
 
 value walk_marker(walk *w, node *marker)

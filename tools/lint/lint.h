@@ -73,6 +73,9 @@ typedef struct site {
 /** What a value may have been computed from. */
 enum { ON_CELL = 1, ON_FIRST_INDEX = 2, ON_SHAPE = 4 };
 
+/** From this bit on, it has one for each integer that the launch gives. */
+enum { ON_GIVEN_NUMBER = 256, MOST_GIVEN_NUMBERS = 24 };
+
 /** What is known of an expression's value. The place that an lvalue designates is the value of its address. */
 typedef struct value {
     const target *targets; /* what it may point into */
@@ -183,6 +186,10 @@ typedef struct findings {
     hpi_facts facts;
     int dimensions; /* of a nest; else zero */
     bool narrows;
+    bool forks, has_memory; /* a condition depends on the cell; a variable may not fit registers */
+    bool has_long_loop, sees_places;
+    const char *numbers[MOST_GIVEN_NUMBERS];
+    unsigned counts; /* what the tests of its loops depend on */
     double work;
     access_entry *accesses, **buckets;
 } findings;
@@ -379,6 +386,9 @@ void walk_form(walk *w, node *statement);
 value walk_marker(walk *w, node *marker);
 value walk_uniform(walk *w, node *marker, node *expression);
 
+/** Checks the operand of an &. */
+void check_address_taken(node *operand);
+
 /** Declares a variable or a kernel's parameter that has a role. */
 void declare_with_role(walk *w, node *declaration);
 
@@ -502,6 +512,16 @@ void note_declaration(function *functions, node *declaration);
 /** Chooses the functions that stay calls, and gives their definitions of HPI_CALLED_AT_. Sizes depend on it. */
 const char *lines_of_calls(function *functions);
 double size_of_kernel(function *kernel);
+
+/* ---- paths.c ---- */
+
+void note_expression(walk *w, node *expression);
+void note_load(walk *w, node *lvalue, value place);
+void note_loop_test(walk *w, value condition);
+void note_fixed_loop(walk *w, int64_t trips, double work_of_one);
+void note_variable(walk *w, const object *variable, CXType type);
+int path_findings(const walk *w);
+void write_loops_of(FILE *file, const function *kernel, const char *name);
 
 /* ---- facts.c ---- */
 

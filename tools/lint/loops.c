@@ -113,8 +113,10 @@ static void walk_test(walk *w, node *test, block *loop, bool holds)
 {
     const value condition = folded_value_of(w, test);
     const truth known = truth_of(condition);
-    if (!holds)
+    if (!holds) {
         note_branch(w, condition);
+        note_loop_test(w, condition);
+    }
     if (known != SURELY && !holds)
         state_add(w, &loop->exits);
     /* A body that never runs is still held to the rules. */
@@ -179,7 +181,9 @@ static size_t effort(const walk *w)
 static void walk_counted(walk *w, const parts *p, block *loop, const counter *c)
 {
     const size_t before = effort(w);
+    const double work = w->found->work;
     walk_trip(w, p, loop, true);
+    note_fixed_loop(w, c->trips, w->found->work - work);
     const bool cheap = c->trips <= MOST_TRIPS && (effort(w) - before) * (size_t)c->trips <= LOOP_BUDGET;
     int64_t done = 1;
     w->repeating++;

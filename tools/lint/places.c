@@ -48,6 +48,7 @@ static value element_place(walk *w, node *subscript)
 static value literal_place(walk *w, node *literal)
 {
     object *temporary = new_object(w, VARIABLE, "a compound literal");
+    note_variable(w, temporary, type_of(literal));
     temporary->content = value_of(w, last_child(literal));
     check_literal(literal, false);
     return address_of(temporary);
@@ -92,6 +93,7 @@ value load(walk *w, node *lvalue)
     check_read(w, lvalue, place);
     note_touch(w, place, READ);
     note_access(w, place, type_of(lvalue), HPI_READS);
+    note_load(w, lvalue, place);
     value content = content_at(w, place, type_of(lvalue));
     if (lvalue->kind != CXCursor_DeclRefExpr) {
         content = unplaced(content);

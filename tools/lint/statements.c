@@ -28,6 +28,7 @@ void note_branch(walk *w, value condition)
 {
     if ((condition.depends & ON_FIRST_INDEX) && !is_dead(w))
         w->found->facts.findings |= HPI_FOUND_BRANCHES;
+    w->found->forks |= (condition.depends & ON_CELL) && !is_dead(w);
 }
 
 value walk_choice(walk *w, node *choice)

@@ -121,6 +121,22 @@ static const char *fault_of_argument(const char *form, char kind, run argument, 
     return kind == 'o' ? fault_of_operator(argument, has_optional) : NULL;
 }
 
+/* Whether a kernel's head orders an axis that its HP_RANGE lacks, which is then told. */
+static bool explain_order(run head)
+{
+    run indices = {NULL, NULL};
+    for (const token *t = head.first; t < head.end; t++) {
+        if (is_call(t) && same(t->text, "HP_RANGE"))
+            indices = (run){t + 2, find_outside(t + 2, ")")};
+        if (indices.first && is_call(t) && is_one_of(t->text, "HP_UPWARDS HP_DOWNWARDS") && t[2].is_name &&
+            macro_kind_of(t[2].text) == NO_MACRO && !has_token(indices, t[2].text)) {
+            refuse_at(unit, t[2].location, "%s takes an index of the HP_RANGE, and '%s' is none", t->text, t[2].text);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Whether the form that starts at `name` breaks its usage, which is then told. */
 static bool explain_form(const token *name)
 {
@@ -163,7 +179,7 @@ static bool explain_form(const token *name)
             return true;
         }
     }
-    return false;
+    return same(name->text, "HP_KERNEL") && explain_order((run){name + 2, close});
 }
 
 /* Holds the outermost form around `offset`, and all inside it, to their usages. Else gives the innermost, or NULL. */
@@ -253,6 +269,10 @@ static const char *plain_message(const char *message)
         return "this kernel's arguments differ from those in its HP_DECLARE_KERNEL";
     if (starts_with(message, "redefinition of 'hpi_") || starts_with(message, "redeclaration of 'hpi_"))
         return "this name is taken already, by another kernel, argument or array; choose another";
+    if (starts_with(message, "no member named 'hpi_slot'") ||
+        starts_with(message, "no member named 'hpi_for_hp_mine_at'"))
+        return "this form does not fit the variable; an hp_private takes hp_mine(name), and an hp_private_array takes "
+               "only hp_mine_at(name, k)";
     if (starts_with(message, "called object type") && strstr(message, "*'"))
         return "this calls an array or a pointer as a function; write hp_at(array, x, y), or pointer[i]";
     if (starts_with(message, "subscripted value is not"))

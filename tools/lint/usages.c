@@ -24,6 +24,7 @@ static const usage usages[] = {
     {"hp_for_order", "nnnn", "g, name, i, place"},
     {"hp_atomic_await", "ee|e", "pointer to an integer, least[, order | scope]"},
     {"HP_COVERS hp_origin", "e|ee", "x[, y[, z]]"},
+    {"HP_UPWARDS HP_DOWNWARDS", "n", "an index of the HP_RANGE"},
     {"HP_RESIDENT_GROUPS", "e", "count"},
     {"hp_each_entry", "n", "k"},
     {"hp_each_segment", "", ""},
@@ -43,6 +44,8 @@ static const usage usages[] = {
     {"hp_uniform", "ne", "g, value"},
     {"hp_private", "ntn|e", "g, type, name[, capacity]"},
     {"hp_mine", "n", "name"},
+    {"hp_private_array", "ntne|e", "g, type, name, length[, capacity]"},
+    {"hp_mine_at", "ne", "name, k"},
     {"hp_reduce", "nov|e", "g, op, variable[, identity]"},
     {"hp_part", "v", "variable"},
     {"hp_scan_inclusive hp_scan_exclusive", "noee|e", "g, op, values, n[, identity]"},
@@ -109,8 +112,10 @@ bool is_kernel_form(const char *name)
 
 bool is_kernel_item(const char *name)
 {
-    return is_one_of(name, ITEMS_WITH_HINTS
-                     " " RESULTS " HP_REDUCE_ARRAY HP_SELECT HP_VALUE HP_LOCAL HP_COVERS HP_RESIDENT_GROUPS");
+    return is_one_of(
+        name, ITEMS_WITH_HINTS
+        " " RESULTS
+        " HP_REDUCE_ARRAY HP_SELECT HP_VALUE HP_LOCAL HP_COVERS HP_RESIDENT_GROUPS HP_UPWARDS HP_DOWNWARDS");
 }
 
 bool is_result(const char *name)

@@ -99,6 +99,7 @@ object *declare(walk *w, object_kind kind, node *declaration, value content)
     made->declaration = declaration;
     made->hash = clang_hashCursor(declaration->cursor);
     made->aggregate = type.kind == CXType_Record || type.kind == CXType_Vector || (is_array(type) && !parameter);
+    note_variable(w, made, type);
     made->beside_phases = w->frame->function->has_group;
     made->content = content;
     /* A loop's first trip says little about a variable that may change. */
@@ -201,8 +202,8 @@ void state_free(state *s)
 
 static bool has_grown(value before, value after, const object *holder)
 {
-    return after.targets != before.targets || after.depends != before.depends || after.site != before.site ||
-           after.term.known != before.term.known || after.term.low != before.term.low ||
+    return after.targets != before.targets || (after.depends ^ before.depends) % ON_GIVEN_NUMBER ||
+           after.site != before.site || after.term.known != before.term.known || after.term.low != before.term.low ||
            after.term.high != before.term.high ||
            (before.whole && !after.whole && is_real(type_of(holder->declaration)));
 }

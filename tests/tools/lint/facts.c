@@ -194,14 +194,43 @@ TEST(facts, weigh_the_body_and_tell_its_kind)
         HP_KERNEL(open, HP_RANGE(i), HP_IN(float *, u)) { for (int k = (int)i; k > 0; k /= 2) hp_printf("%g", ++*u[0]); }));
     const hpi_access *rows;
     const hpi_facts plain = facts_in(header, "plain", &rows), fixed = facts_in(header, "fixed", &rows);
-    CHECK_EQ(plain.findings, HPI_FOUND_SEEN | HPI_FOUND_WIDE | HPI_FOUND_WHOLE_ROWS);
-    CHECK_EQ(fixed.findings, plain.findings);
+    CHECK_EQ(plain.findings, HPI_FOUND_SEEN | HPI_FOUND_WIDE | HPI_FOUND_WHOLE_ROWS | HPI_FOUND_APART | HPI_FOUND_MOVABLE);
+    CHECK_EQ(fixed.findings, plain.findings | HPI_FOUND_ONE_PATH);
     CHECK_EQ(facts_in(header, "open", &rows).findings,
-             HPI_FOUND_SEEN | HPI_FOUND_PRINTS | HPI_FOUND_STORES | HPI_FOUND_INNER_LOOP | 64);
+             HPI_FOUND_SEEN | HPI_FOUND_PRINTS | HPI_FOUND_STORES | HPI_FOUND_INNER_LOOP | HPI_FOUND_BRANCHES | HPI_FOUND_MOVABLE);
     CHECK_EQ(plain.loads, 1);
     CHECK_NEAR(fixed.loads, 500, 2);
     CHECK(fixed.size > plain.size && fixed.size < 100);
     CHECK_NEAR(fixed.work, 500 * fixed.size, 1000);
+}
+
+TEST(facts, say_how_a_nest_may_be_rearranged)
+{
+    enum { ONE = HPI_FOUND_ONE_PATH, APART = HPI_FOUND_APART, MOVABLE = HPI_FOUND_MOVABLE };
+    static const struct { const char *body; int findings; } nests[] = {
+        {TEXT(for (int k = 0; k < n; k++) hp_at(o, x, k) += hp_at(u, x, y);), ONE | APART | MOVABLE},
+        {TEXT(if (hp_at(u, x, y)) hp_at(o, x, y) = 1;), APART | MOVABLE},
+        {TEXT(int t[2] = {0, 0}; t[x & 1] = 1; hp_at(o, x, y) = t[0];), ONE | MOVABLE},
+        {TEXT(pair p = {0}; p.b[x & 1] = 1; hp_at(o, x, y) = p.b[0];), ONE | MOVABLE},
+        {TEXT(int64_t i = x; bump(&i); hp_at(o, x, y) = (int)i;), ONE | MOVABLE},
+        {TEXT(hp_at(o, 2 * x, y) = 1;), ONE | MOVABLE},
+        {TEXT(hp_atomic_add(&hp_at(o, x, y), 1);), ONE | MOVABLE},
+        {TEXT(hp_at(o, x, y) = (int)hp_array_shape(u).slice_bytes;), ONE | APART},
+        {TEXT(hp_at(o, x, y) = &hp_at(u, x, y) == u;), ONE | APART},
+        {TEXT(hp_at(o, x, y) = (int)(uintptr_t)u;), ONE | APART},
+        {TEXT(hp_at(o, x, y) = hp_at(hp_slice(u, y), x, 0);), ONE | APART}};
+    const char *source = helpers;
+    for (size_t i = 0; i < sizeof nests / sizeof *nests; i++)
+        source = test_format("%sHP_KERNEL(k%zu, HP_RANGE(x, y), HP_IN_ARRAY(int, u), HP_INOUT_ARRAY(int, o), HP_VALUE(int, n)) { %s }\n",
+                             source, i, nests[i].body);
+    const char *header = facts_header(source);
+    for (size_t i = 0; i < sizeof nests / sizeof *nests; i++) {
+        const hpi_access *rows;
+        test_context("%s", nests[i].body);
+        CHECK_EQ(facts_in(header, test_format("k%zu", i), &rows).findings & (ONE | APART | MOVABLE), nests[i].findings);
+    }
+    CHECK_CONTAINS(header, "#define HPI_COUNTS_IN_k0 ~, (1 && HPI_COUNTS_TRIPS(int32_t, n, 0))\n");
+    CHECK(!strstr(header, "HPI_COUNTS_IN_k1") && !strstr(header, "HPI_HAS_LONG_LOOPS"));
 }
 /* clang-format on */
 
