@@ -41,7 +41,7 @@ typedef struct hpi_walk {
          hpi_length = hpi_spread && ((n) % HPI_STRIP == 0 || HPI_STRIP < (n)-hpi_base) ? HPI_STRIP : (n)-hpi_base, \
          true); \
          ++hpi_strip) \
-        for (I hpi_strand = 0; hpi_strand < hpi_length; ++hpi_strand)
+    HPI_ROLLED for (I hpi_strand = 0; hpi_strand < hpi_length; ++hpi_strand)
 #define HPI_WALK(g, range) \
     for (hpi_walk hpi_phase = {range, 0, 0}; hpi_phase.box.count > 0 && hpi_phase.z < hpi_phase.box.nz; ++hpi_phase.z) \
         for (hpi_phase.y = 0; hpi_phase.y < hpi_phase.box.ny; ++hpi_phase.y) \
@@ -83,5 +83,17 @@ HPI_INLINE hpi_box hpi_items_of(hp_group g)
 #define HPI_ROOM(name) HPI_JOIN(hpi_room_of_, name)
 #define HPI_MINE(name, no_room) \
     (name).hpi_slot[hpi_holds(hpi_phase.box.count <= HPI_ROOM(name), no_room) ? HPI_FLAT : 0]
+
+/* The items' elements of one index lie side by side. The member has its own name, so that no other form takes it. */
+#define HPI_PRIVATE_ARRAY(g, T, name, length, capacity) \
+    struct { \
+        static_assert((capacity) >= 0, HPI_BAD_CAPACITY); \
+        static_assert((length) > 0, "a private array's length is a constant from 1"); \
+        __typeof__(T) hpi_for_hp_mine_at[(length) * ((capacity) > 0 ? (capacity) : HPI_MAX_GROUP)] HPI_LOCAL_VARIABLE; \
+    } name; \
+    const int HPI_ROOM(name) HPI_UNUSED = (capacity) > 0 ? (capacity) : hp_group_items(g)
+#define HPI_MINE_AT(name, k, no_room) \
+    (name).hpi_for_hp_mine_at[(k)*HPI_ROOM(name) + \
+                              (hpi_holds(hpi_phase.box.count <= HPI_ROOM(name), no_room) ? HPI_FLAT : 0)]
 
 #endif

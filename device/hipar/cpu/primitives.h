@@ -22,6 +22,14 @@
 #define HPI_PREFETCH_BYTES HPI_CPU_LINE_BYTES
 #define HPI_LEAST_STRETCH HPI_CPU_LEAST_STRETCH
 
+/* gcc would unroll a short loop over items or cells before it could make vector code of it. Before release 12, it
+ * misplaces a pragma that stands in a macro's argument. */
+#if defined(__clang__) || __GNUC__ < 12
+#define HPI_ROLLED
+#else
+#define HPI_ROLLED _Pragma("GCC unroll 1")
+#endif
+
 #include <hipar/detail/faults.h>
 
 /* Of the launch that this thread is running. */

@@ -46,6 +46,14 @@
 /** In a phase, this item's own part of a private variable. A phase of more items than the capacity is a fault. */
 #define hp_mine(name) HPI_MINE(name, HPI_SITE ": the phase has more items than '" #name "' has room for")
 
+/** hp_private_array(g, T, name, length[, capacity]); is like hp_private, with a constant `length` of T for each item.
+ *  The library chooses the layout, so that a CPU can run neighbouring items as vectors. */
+#define hp_private_array(g, T, name, ...) \
+    HPI_PRIVATE_ARRAY(g, T, name, (HPI_1ST(__VA_ARGS__)), (HPI_OPTIONAL(0, __VA_ARGS__)))
+
+/** In a phase, element `k` of this item's own part of a private array. Its address must not be taken. */
+#define hp_mine_at(name, k) HPI_MINE_AT(name, k, HPI_SITE ": the phase has more items than '" #name "' has room for")
+
 /* A phase's range, with each side at least zero. */
 typedef struct hpi_box {
     int nx, ny, nz, count;

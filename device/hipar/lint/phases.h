@@ -28,6 +28,11 @@ typedef hp_group hp_team;
     static_assert((capacity) >= 0, HPI_BAD_CAPACITY); \
     HPI_ROLE(private) __typeof__(T) name[1]
 #define HPI_MINE(name, no_room) ((name)[hpi_lint_mine("hp_mine", name)])
+#define HPI_PRIVATE_ARRAY(g, T, name, length, capacity) \
+    hpi_lint_collective("hp_private_array", g, 0, 0, 0); \
+    static_assert((capacity) >= 0, HPI_BAD_CAPACITY); \
+    HPI_ROLE(private) __typeof__(T) name[1][length]
+#define HPI_MINE_AT(name, k, no_room) ((name)[hpi_lint_mine("hp_mine_at", name)][k])
 
 /* clang-format on */
 

@@ -7,6 +7,7 @@
 #include <hipar/simt/primitives.h>
 #include <hipar/lang/language.h>
 #include <hipar/simt/phases.h>
+#include <hipar/simt/private_arrays.h>
 #include <hipar/simt/folds.h>
 #include <hipar/simt/parts.h>
 #include <hipar/simt/collectives.h>

@@ -1,5 +1,5 @@
-set(cases algorithms arguments collectives commas correct cuts dialects folds group_scope keeps levels openmp pragmas reach
-    structure variables)
+set(cases algorithms arguments collectives commas correct cuts dialects folds group_scope keeps levels openmp pragmas
+    private_arrays reach structure variables)
 hipar_add_test(lint SOURCES cases.c facts.c truth.c typos.c usage.c)
 
 foreach(case IN LISTS cases)

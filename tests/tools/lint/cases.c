@@ -92,6 +92,7 @@ TEST_CASES(cuts)
 TEST_CASES(commas)
 TEST_CASES(keeps)
 TEST_CASES(pragmas)
+TEST_CASES(private_arrays)
 
 TEST(correct, tricky_kernels_pass)
 {
