@@ -159,8 +159,15 @@ enum hpi_form {
     HPI_FORM_RANGE = 2, /* HP_RANGE */
     HPI_FORM_SCAN = 3,  /* HP_RANGE with a scan */
     HPI_FORM_SEGMENTS = 4,
-    HPI_FORM_SELECT = 5 /* HP_RANGE with HP_SELECT */
+    HPI_FORM_SELECT = 5, /* HP_RANGE with HP_SELECT */
+    HPI_FORM_SWEEP = 6   /* HP_RANGE with an ordered axis */
 };
+
+/* A sweep has no vectors, and its order lies among its traits in the place of their cells. */
+#define HPI_ORDER(axis, downwards) (2 * (axis) + (downwards))
+#define HPI_ORDER_IN(traits) ((int)(traits) >> HPI_VECTOR_CELLS_SHIFT)
+#define HPI_ORDERED_AXIS(order) ((order) / 2)
+#define HPI_RUNS_DOWNWARDS(order) ((order) % 2 != 0)
 
 enum hpi_trait {
     HPI_HAS_NEST = 1,  /* an hpi_nest follows the hpi_launch. Without one, a range has three axes that start at zero */
@@ -244,7 +251,8 @@ typedef struct hpi_fault_gate {
  *
  * HPI_FORM_GROUP has `groups` groups over `extent` elements. The range forms flatten: groups[0] is the product of
  * `extent` over `cover`, rounded up, and groups[1] and [2] are 1. A scan's `cover` is its signature's; a range's may be
- * any multiple of its shape up to the signature's, which spreads small ranges over more groups. */
+ * any multiple of its shape up to the signature's, which spreads small ranges over more groups. A sweep's groups
+ * share out its lines. On a CPU, a nest's `cover` is the length of a piece, and its groups share out the pieces. */
 typedef struct hpi_launch {
     hpi_fault_gate *fault;
     void *scratch; /* aligned to 16 */
@@ -332,13 +340,15 @@ typedef struct hpi_copies {
 
 enum { HPI_PENDING = 127, HPI_PENDING_BYTES = 2048 };
 
-/* What one CPU thread runs: groups first to last - 1 of `grid`, counted with x fastest. */
+/* What one CPU thread runs: groups first to last - 1 of `grid`, counted with x fastest. They lie in one thread's
+ * share, which may be run in several parts. A driver may reorder a share, if it does so alike for each part. */
 typedef struct hpi_cpu_work {
     const void *block;
     void *local; /* this thread's run-time-sized local memory, aligned to 64 */
     hpi_i64 grid[3];
     hpi_i64 first, last;
     int shape[3];
+    hpi_i64 before, after; /* the share's other groups */
 } hpi_cpu_work;
 
 typedef void (*hpi_cpu_entry)(const hpi_cpu_work *work);

@@ -104,6 +104,7 @@ typedef struct hpi_dispatch {
     size_t local_bytes; /* run-time-sized */
     size_t static_local_bytes;
     size_t stack_bytes; /* of a CPU entry; zero if unknown */
+    bool is_uneven;     /* on a CPU: groups may differ in their work, and any thread may run any */
     hpi_binding *bindings;
     size_t binding_count;
     size_t shaped_count;

@@ -53,6 +53,9 @@ typedef enum hpi_family { HPI_GCC, HPI_CLANG, HPI_INTEL } hpi_family;
 /** Of the C or C++ compiler. Intel's is a clang with libraries of its own. */
 hpi_family hpi_build_family(hpi_build *build, hpi_tool tool);
 
+/** Has the C compiler write what hpi_build_tell_vectors() reads. */
+void hpi_command_add_vector_notes(hpi_build *build, hpi_command *command);
+
 /** Those of the configured AMD processors whose compilers are still here. */
 hpi_list hpi_amd_defaults(hpi_build *build);
 /** `chosen`, or else `defaults`, with each once. */

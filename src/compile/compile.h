@@ -61,6 +61,7 @@ typedef struct hpi_build_options {
     bool lint;
     bool lint_if_it_starts; /* go on, with a note in the log, if it cannot start on this machine */
     bool assembly;          /* make listings too */
+    bool notes_vectors;     /* have the C compiler say which loops are vector code, for hpi_build_tell_vectors() */
     bool verbose;           /* log each command */
     int jobs;               /* compilers at a time; 0: one for each processor */
     /* If given, compilers run in process groups of their own, and are ended soon after it becomes non-zero. */
@@ -124,6 +125,8 @@ bool hpi_build_images(hpi_build *build);
 bool hpi_build_embed_source(hpi_build *build);
 /** Makes `host_file`: the CPU code as an object, with every image of `products` embedded. */
 bool hpi_build_object(hpi_build *build);
+/** After the object: logs a note for each kernel, on whether it is vector code. */
+bool hpi_build_tell_vectors(hpi_build *build);
 /** In place of the images and the object: makes `host_file` as a shared object. */
 bool hpi_build_shared_object(hpi_build *build);
 

@@ -50,6 +50,19 @@ static const char *write_header(hpi_build *build, const hpi_product *products)
     return hpi_build_write(build, products ? "module.h" : "bare-module.h", hpi_list_join(build, &text, ""));
 }
 
+/* A loop that is left in a nest's body keeps it from being vector code. No compiler takes these for one function. A
+ * reduction's strands are more than the 27 trips, and so stay a loop. */
+static void add_unrolling(hpi_build *build, hpi_command *command, hpi_family family)
+{
+    if (strstr(build->facts, "HPI_FOUND_IN_") && !strstr(build->facts, "HPI_HAS_LONG_LOOPS"))
+        return;
+    if (family == HPI_GCC)
+        HPI_COMMAND_ADD(build, command, "--param=max-completely-peeled-insns=2500",
+                        "--param=max-completely-peel-times=27", "--param=max-peel-branches=100");
+    else
+        HPI_COMMAND_ADD(build, command, "-mllvm", "-unroll-threshold=2500", "-mllvm", "-unroll-full-max-count=27");
+}
+
 static hpi_command *add_host_command(hpi_build *build, const hpi_product *products)
 {
     const hpi_build_options *options = &build->options;
@@ -72,6 +85,14 @@ static hpi_command *add_host_command(hpi_build *build, const hpi_product *produc
     else /* for far sines and cosines alone, of which gcc learns from cpu/maths.h */
         HPI_COMMAND_ADD(build, command, "-fveclib=libmvec");
 #endif
+    /* A body that writes many fields of one array needs many tests for overlap. gcc would copy and clear short rows
+     * with string instructions, which are slow to start. */
+    if (family == HPI_GCC)
+        HPI_COMMAND_ADD(build, command, "--param=vect-max-version-for-alias-checks=400",
+                        "-fno-tree-loop-distribute-patterns");
+    else
+        HPI_COMMAND_ADD(build, command, "-mllvm", "-runtime-memory-check-threshold=400");
+    add_unrolling(build, command, family);
     if (family == HPI_INTEL) /* so that the object links with plain cc */
         HPI_COMMAND_ADD(build, command, "-no-intel-lib");
     if (options->debug)
@@ -111,6 +132,8 @@ bool hpi_add_host_file(hpi_build *build, bool shared)
     const char *object = build->host_file = hpi_build_format(build, "%s/host.o", build->folder);
     HPI_COMMAND_ADD(build, command, "-fstack-usage", "-c", "-o", object, shared ? "-DHPI_FOUND_BY_NAME" : NULL);
     hpi_command_add_dependency_file(build, command);
+    if (build->options.notes_vectors)
+        hpi_command_add_vector_notes(build, command);
     if (!shared)
         return true;
     hpi_command *link = hpi_command_create_for_tool(build, "link", HPI_TOOL_CC);

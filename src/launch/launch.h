@@ -95,6 +95,25 @@ static inline bool hpi_is_array(const hpi_loaded *kernel, const hpi_parameter *p
     return p + 1 < kernel->parameters + kernel->signature->parameter_count && p[1].kind == HPI_SHAPE;
 }
 
+/* ---- pieces.c ---- */
+
+/* Whether a CPU's threads may gain from taking each other's groups, and no result would change. */
+bool hpi_may_balance(const hpi_loaded *kernel);
+
+/* The cells in a piece of a nest on a CPU. `most` suits a light body. */
+int64_t hpi_piece_cells(const hpi_loaded *kernel, int64_t cells, int64_t most);
+
+/* ---- sweeps.c ---- */
+
+/* -1 if the kernel has none. */
+static inline int hpi_ordered_axis(const hpi_signature *signature)
+{
+    return signature->form == HPI_FORM_SWEEP ? HPI_ORDERED_AXIS(HPI_ORDER_IN(signature->traits)) : -1;
+}
+
+/* Once the extents are known: shares the lines out between groups. */
+hp_status hpi_plan_sweep(hpi_dispatch *dispatch);
+
 /* ---- copies.c ---- */
 
 /* Once the workers are known, whose number it may lower. */

@@ -195,11 +195,17 @@ static void plan_stretches(hpi_dispatch *dispatch, int64_t cover)
     dispatch->block->extent[0] = count[0];
     dispatch->block->extent[1] = count[1];
     dispatch->block->extent[2] = total ? count[2] * count[3] * count[4] * count[5] : 0;
+    const bool is_nest = kernel->signature->form == HPI_FORM_RANGE;
     const int64_t spread = on_host(kernel) ? HPI_CPU_SPREAD : groups_at_once(kernel, HPI_BY_STRETCH);
-    if (kernel->signature->form == HPI_FORM_RANGE && total < spread * cover)
+    if (is_nest && total < spread * cover)
         cover = hpi_min(hpi_max(hpi_divide_up(total, spread * items), 1) * items, cover);
+    if (is_nest && on_host(kernel))
+        cover = hpi_piece_cells(kernel, total, cover);
     dispatch->block->cover = (hpi_u32)cover;
     dispatch->block->groups[0] = hpi_divide_up(total, cover);
+    /* There a group is only a share of the pieces. */
+    if (is_nest && on_host(kernel))
+        dispatch->block->groups[0] = hpi_min(dispatch->block->groups[0], INT32_MAX);
 }
 
 static hp_status check_range_kind(const hpi_loaded *kernel, int64_t kind)
@@ -233,11 +239,12 @@ hp_status hpi_plan_range(hpi_dispatch *dispatch, const hpi_launch_request *reque
     dispatch->pass_count = 0;
     dispatch->scratch_bytes = 0;
     dispatch->zero_scratch = dispatch->partitions = false;
+    dispatch->is_uneven = on_host(kernel) && hpi_may_balance(kernel);
     if (range->hpi_kind == HPI_RANGE_SEGMENTS)
         return plan_segments(dispatch, range->hpi_segments, request->unkept);
     HPI_TRY(check_bounds(dispatch));
     if (kernel->signature->form == HPI_FORM_GROUP)
         return plan_groups(dispatch, range->hpi_kind == HPI_RANGE_GROUPS, cover);
     plan_stretches(dispatch, cover[0]);
-    return HP_OK;
+    return kernel->signature->form == HPI_FORM_SWEEP ? hpi_plan_sweep(dispatch) : HP_OK;
 }

@@ -47,16 +47,17 @@ static bool tie(ties *t, int a, int b, int64_t distance)
     return t->low[kept] <= t->high[kept];
 }
 
-/* Tries every set at its lowest value, and then one set at a time at the next. */
-static bool find_two_cells(const ties *t, int64_t cells[UNKNOWNS])
+/* Tries every set at its lowest value, and then one set at a time at the next. Two cells of one line take turns. */
+static bool find_two_cells(const ties *t, int ordered_axis, int64_t cells[UNKNOWNS])
 {
     for (int moved = -1; moved < UNKNOWNS; moved++) {
         for (int u = 0; u < UNKNOWNS; u++) {
             const int set = t->set[u];
             cells[u] = t->low[set] + (set == moved && t->low[set] < t->high[set]) + t->offset[u];
         }
-        if (memcmp(cells, cells + OTHER, HP_MAX_RANK * sizeof *cells) != 0)
-            return true;
+        for (int d = 0; d < HP_MAX_RANK; d++)
+            if (d != ordered_axis && cells[d] != cells[OTHER + d])
+                return true;
     }
     return false;
 }
@@ -124,7 +125,7 @@ static bool race(const hpi_dispatch *dispatch, const hpi_access *write, const hp
         if (!tie(&t, a->index < 0 ? ZERO : a->index, b->index < 0 ? ZERO : OTHER + b->index, shift + b->low - a->low))
             return false;
     }
-    return find_two_cells(&t, cells);
+    return find_two_cells(&t, hpi_ordered_axis(dispatch->signature), cells);
 }
 
 static hp_status refuse(const hpi_dispatch *dispatch, const hpi_access *write, const hpi_access *other,
@@ -132,15 +133,19 @@ static hp_status refuse(const hpi_dispatch *dispatch, const hpi_access *write, c
 {
     const hpi_loaded *kernel = dispatch->kernel;
     const int axes = kernel->signature->dimensions;
+    const bool is_sweep = kernel->signature->form == HPI_FORM_SWEEP;
     return hpi_fail(
         HP_ERROR_INVALID,
-        "%s: argument %d (%s): cell (%s) writes an element that cell (%s) also %s, and cells run in no order; %s",
+        "%s: argument %d (%s): cell (%s) writes an element that cell (%s) also %s, and %s run in no order; %s",
         kernel->name, write->argument + 1, kernel->labels[kernel->takers[write->argument]].name,
         hpi_say_list(cells, axes, ", ").text, hpi_say_list(cells + OTHER, axes, ", ").text,
-        other->flags & HPI_WRITES ? "writes" : "reads",
+        other->flags & HPI_WRITES ? "writes" : "reads", is_sweep ? "the lines along the ordered axis" : "cells",
         is_same_box(write, other)
             ? "fold with HP_REDUCE or HP_REDUCE_ARRAY, or use an atomic, or give each cell its own element"
-            : "write to a second buffer and swap the two, or use a scan for a running total");
+        : is_sweep
+            ? "order the axis along which they differ, or write to a second buffer and swap the two"
+            : "write to a second buffer and swap the two, or use a scan for a running total, or order an axis with "
+              "HP_UPWARDS or HP_DOWNWARDS");
 }
 
 hp_status hpi_check_races(const hpi_dispatch *dispatch)

@@ -4,10 +4,11 @@ hipar_add_test(language
             quotients.c
     KERNELS kernels/collectives.c kernels/everyday.c kernels/instances.c kernels/matrices.c kernels/nests.c kernels/numbers.c
             kernels/particles.c kernels/phases.c kernels/printing.c kernels/ranges.c kernels/reach.c
-            kernels/results.c kernels/segments.c kernels/shapes.c kernels/tiles.c kernels/quotients.c)
+            kernels/results.c kernels/segments.c kernels/shapes.c kernels/tiles.c kernels/quotients.c
+    LIBRARIES ${CMAKE_DL_LIBS})
 
 # -O only changes the host's code, so no other device runs these again.
-hipar_add_test(language-O0 SOURCES support.c collectives.c local.c phases.c)
+hipar_add_test(language-O0 SOURCES support.c collectives.c local.c phases.c LIBRARIES ${CMAKE_DL_LIBS})
 hipar_add_kernels(test-language-O0 kernels/collectives.c kernels/phases.c TARGETS host OPTIONS -O0 --no-lint)
 target_compile_definitions(test-language-O0 PRIVATE HOST_ONLY)
 
@@ -15,3 +16,11 @@ target_compile_definitions(test-language-O0 PRIVATE HOST_ONLY)
 target_sources(test-language PRIVATE cuts.c)
 hipar_add_kernels(test-language kernels/cuts.c TARGETS host)
 hipar_add_kernels(test-language kernels/unfused.c TARGETS host OPTIONS -ffp-contract=off)
+
+# Who runs which cell, and when.
+hipar_add_test(schedules SOURCES support.c private_arrays.c shares.c sweeps.c
+               KERNELS kernels/private_arrays.c kernels/sweeps.c LIBRARIES ${CMAKE_DL_LIBS})
+hipar_add_kernels(test-schedules kernels/shares.c TARGETS host)
+set(without_gpus ${HIPAR_TARGETS})
+list(FILTER without_gpus EXCLUDE REGEX "amd|nvidia")
+hipar_add_kernels(test-schedules kernels/sweeps.c TARGETS ${without_gpus} DEFINES HPI_CHECK_STAGING OPTIONS -O0)

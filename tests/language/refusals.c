@@ -35,6 +35,13 @@ TEST(refusals, of_results)
                   "own");
 }
 
+TEST(refusals, of_ordered_axes)
+{
+    check_refused("host", "HP_KERNEL(k, HP_RANGE(x, y), HP_UPWARDS(x), HP_DOWNWARDS(y)) {}", "orders one axis");
+    check_refused("host", "HP_KERNEL(k, HP_RANGE(x), HP_UPWARDS(x), HP_REDUCE(hp_sum, int, a)) {}",
+                  "beside a reduction");
+}
+
 TEST(refusals, of_arguments)
 {
     check_refused("host", "typedef struct { char c[5000]; } big; HP_KERNEL(k, HP_RANGE(i), HP_VALUE(big, b)) {}",

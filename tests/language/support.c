@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -130,4 +131,30 @@ double *mixed_magnitudes(int64_t count)
         values[i] = ldexp(fraction, (int)test_random_in(-33, 33));
     }
     return values;
+}
+
+/* OpenMP's runtime is the library's, so these are looked up. */
+static void *openmp_function(const char *name)
+{
+    void *program = dlopen(NULL, RTLD_NOW), *function = dlsym(program, name);
+    dlclose(program);
+    return function;
+}
+
+static void set_threads(void *count)
+{
+    void (*set)(int);
+    *(void **)&set = openmp_function("omp_set_num_threads");
+    set(*(int *)count);
+}
+
+void use_threads(int count)
+{
+    int (*get)(void), *before = test_alloc(sizeof *before);
+    *(void **)&get = openmp_function("omp_get_max_threads");
+    if (!get)
+        SKIP("hipar was built without OpenMP");
+    *before = get();
+    test_defer(set_threads, before);
+    set_threads(&count);
 }

@@ -25,6 +25,9 @@ void need_facts(hp_queue *queue, const hp_kernel *kernel);
 int64_t size_for(hp_queue *queue, int64_t check, int64_t host, int64_t gpu);
 void skip_if_small(hp_queue *queue);
 
+/** Has the host use this many threads until the test ends. Skips the test if hipar was built without OpenMP. */
+void use_threads(int count);
+
 typedef struct group_shape {
     int x, y, z, items;
 } group_shape;

@@ -63,7 +63,7 @@ static bool compile(const hpi_build_options *options, const cc_command *command,
     build->options.source = source;
     const bool ok = cc_check_outputs(build, command) && hpi_build_start(build) && hpi_build_images(build) &&
                     (!command->embed_source || hpi_build_embed_source(build)) && hpi_build_object(build) &&
-                    cc_write_outputs(build, command);
+                    (!options->notes_vectors || hpi_build_tell_vectors(build)) && cc_write_outputs(build, command);
     fputs(build->log, stderr);
     hpi_build_destroy(build);
     return ok;

@@ -34,6 +34,7 @@ const char cc_usage[] =
     "  -Xhost=OPTION, -Xcheck=OPTION, -Xamd=OPTION, -Xnvidia=OPTION\n"
     "                         pass one option to one target's compiler\n"
     "  --no-lint              do not check the rules of the kernel language\n"
+    "  --report-vectors       say of each kernel whether the CPU runs it as vector code\n"
     "  --save-temps           keep the images and the assembly, beside the object\n"
     "  --jobs=N               compilers at a time (default: one for each processor)\n"
     "  -v                     show the commands\n"
@@ -150,6 +151,7 @@ static bool parse_switch(parser *p)
         {"--embed-source", &p->command->embed_source, true},
         {"--lint", &options->lint, true},
         {"--no-lint", &options->lint, false},
+        {"--report-vectors", &options->notes_vectors, true},
         {"--save-temps", &options->assembly, true},
         {"-save-temps", &options->assembly, true},
     };

@@ -1,4 +1,5 @@
-/* Atomics on a CPU. One thread runs a whole group, so those of group scope are plain operations. */
+/* Atomics on a CPU. One thread runs a whole group, so those of group scope, and updates of its local memory,
+ * are plain operations. */
 #ifndef HIPAR_CPU_ATOMICS_H
 #define HIPAR_CPU_ATOMICS_H
 
@@ -14,12 +15,25 @@ HPI_INLINE int hpi_order(int how, int possible)
                                  : __ATOMIC_RELAXED;
 }
 
+/* Local memory lies in the frame of the kernel's function, where no other thread can reach it. The runtime leaves more
+ * than this much of the thread's own stack below that frame's top. */
+enum { HPI_OWN_STACK_BYTES = 64 << 10 };
+
+HPI_INLINE bool hpi_is_alone_with(const void *pointer, int how)
+{
+    return (how & HP_SCOPE_GROUP) ||
+           (!(how & HP_SEQ_CST) &&
+            __builtin_expect((uintptr_t)pointer - ((uintptr_t)__builtin_dwarf_cfa() - HPI_OWN_STACK_BYTES) <
+                                 HPI_OWN_STACK_BYTES,
+                             1));
+}
+
 /* An update that stores `next`, an expression in `old` and `value`; `shared` does that atomically. */
 #define HPI_DEFINE_UPDATE(name, T, s, next, shared) \
     HPI_INLINE T hpi_atomic_##name##_##s(T *pointer, T value, int how) \
     { \
         T old; \
-        if (how & HP_SCOPE_GROUP) { \
+        if (hpi_is_alone_with(pointer, how)) { \
             old = *pointer; \
             *pointer = next; \
         } else { \
@@ -55,7 +69,7 @@ HPI_INLINE int hpi_order(int how, int possible)
     } \
     HPI_INLINE T hpi_atomic_compare_exchange_##s(T *pointer, T expected, T desired, int how) \
     { \
-        if (how & HP_SCOPE_GROUP) { \
+        if (hpi_is_alone_with(pointer, how)) { \
             const T old = *pointer; \
             if (__builtin_memcmp(&old, &expected, sizeof old) == 0) \
                 *pointer = desired; \

@@ -9,6 +9,7 @@
 #include <hipar/cpu/drive/scan.h>
 #include <hipar/cpu/drive/segments.h>
 #include <hipar/cpu/drive/select.h>
+#include <hipar/cpu/drive/sweep.h>
 
 #ifndef HPI_MODULE
 #define HPI_MODULE NULL
@@ -85,8 +86,24 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
 #define HPI_DRIVE_GROUP(...) hpi_drive_groups(hpi_table, hpi_run)
 #define HPI_DRIVE_RANGE(...) \
     hpi_table->form == HPI_FORM_SCAN ? hpi_drive_scan(hpi_table, hpi_run) \
+    : hpi_table->form == HPI_FORM_SWEEP ? hpi_drive_sweep(hpi_table, hpi_run) \
     : hpi_table->form == HPI_FORM_SELECT ? hpi_drive_select(hpi_table, hpi_run) : hpi_drive_nest(hpi_table, hpi_run)
 #define HPI_DRIVE_SEGMENTS(...) hpi_drive_segments(hpi_table, hpi_run, hpi_ragged)
+
+/* gcc makes vector code across cells that run one inner loop, but only where it knows that they enter it. */
+#ifdef __clang__
+#define HPI_IF_COUNTED(k, yes, no) no
+#else
+#define HPI_IF_COUNTED(k, yes, no) HPI_3RD(HPI_COUNTS_IN_##k, yes, no)
+#endif
+#define HPI_COUNTS_TRIPS(T, name, offset) (((const struct __attribute__((packed)) { T hpi_count; } *)((const char *)&name + offset))->hpi_count > 2)
+#define HPI_DEFINE_ENTERS(k, ...) \
+    HPI_INLINE bool hpi_trips_##k(HPI_UNUSED int hpi_none HPI_EACH(HPI_BODY, k, __VA_ARGS__)) { return HPI_2ND(HPI_COUNTS_IN_##k); } \
+    HPI_TABLED bool hpi_enters_##k(HPI_UNUSED const hpi_cpu_work *hpi_work, const void *hpi_given) \
+    { \
+        const struct hpi_block_##k *const hpi_block = hpi_given; \
+        return hpi_trips_##k(0 HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__)); \
+    }
 
 /* The functions that hpi_cpu_kernel describes, and the table of them. */
 #define HPI_DEFINE_TABLE(k, ...) \
@@ -103,6 +120,7 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
         hpi_body_##k(HPI_BY_FORM(HPI_LEADING, __VA_ARGS__) HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__) \
                      HPI_EACH(HPI_PASSED_CELLS, k, __VA_ARGS__)); \
     } \
+    HPI_IF_COUNTED(k, HPI_DEFINE_ENTERS, HPI_NOTHING)(k, __VA_ARGS__) \
     HPI_TABLED void hpi_store_##k(const void *hpi_given, HPI_UNUSED int64_t hpi_index, const void *hpi_a, const void *hpi_b) \
     { \
         HPI_UNUSED const struct hpi_block_##k *const hpi_block = hpi_given; \
@@ -134,10 +152,11 @@ HPI_INLINE hpi_nest hpi_own_nest(const hpi_launch *launch)
         HPI_EACH(HPI_GATHERED, k, __VA_ARGS__) \
     } \
     static const hpi_cpu_kernel hpi_table_##k = { \
-        hpi_form_##k, hpi_dimensions_##k, hpi_scratch_##k != 0, HPI_BY_FORM(HPI_WIDE, __VA_ARGS__), \
+        hpi_form_##k, hpi_dimensions_##k, hpi_ordering_##k, hpi_scratch_##k != 0, HPI_BY_FORM(HPI_WIDE, __VA_ARGS__), \
         hpi_scratch_##k != 0 && (hpi_tallies_##k == 0 || hpi_reductions_##k > hpi_tallies_##k), \
         {hpi_x_##k, hpi_y_##k, hpi_z_##k}, sizeof(hpi_partial_##k), \
-        0 HPI_EACH(HPI_ABOUT, HPI_READ_BYTES, __VA_ARGS__), hpi_kept_bytes_##k, hpi_call_##k, hpi_store_##k, hpi_offset_##k, \
+        0 HPI_EACH(HPI_ABOUT, HPI_READ_BYTES, __VA_ARGS__), hpi_kept_bytes_##k, hpi_call_##k, \
+        HPI_IF_COUNTED(k, hpi_enters_##k, NULL), hpi_store_##k, hpi_offset_##k, \
         hpi_reset_##k, hpi_assign_##k, hpi_combine_##k, hpi_clear_##k, hpi_gather_##k};
 /* clang-format on */
 

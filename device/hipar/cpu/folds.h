@@ -19,11 +19,11 @@ enum { HPI_REAL_CLASS = 8, HPI_STRUCT_CLASS = 12 };
     for (int hpi_i = 0; hpi_i < HPI_STRANDS_IN_USE(cells, strands); ++hpi_i) \
         (cells)[hpi_i] = identity;
 /* The levels are spelt out, so that each is a loop of constant length. */
+/* clang-format off */
 #define HPI_FOLD_LEVEL(half, cells, strands, op) \
     if ((half) < HPI_STRANDS_IN_USE(cells, strands)) \
-        for (int hpi_i = 0; hpi_i < (half); ++hpi_i) \
+        HPI_ROLLED for (int hpi_i = 0; hpi_i < (half); ++hpi_i) \
             (cells)[hpi_i] = op((cells)[hpi_i], (cells)[hpi_i + (half)]);
-/* clang-format off */
 #define HPI_FOLD_CELLS(cells, strands, op, total) \
     HPI_FOLD_LEVEL(128, cells, strands, op) HPI_FOLD_LEVEL(64, cells, strands, op) \
     HPI_FOLD_LEVEL(32, cells, strands, op) HPI_FOLD_LEVEL(16, cells, strands, op) \

@@ -6,6 +6,7 @@
 #include <hipar/detail/preprocessor.h>
 #include <hipar/facts.h>
 #include <hipar/tuning/gpu.h>
+#include <hipar/tuning/sweeps.h>
 
 /* Gives `pick` the numbers of the kernel's facts. hipar-cc defines HPI_UNSEEN where the lint did not run. */
 #define HPI_FOUND(k, pick) HPI_FOUND_(pick, HPI_2ND(HPI_FOUND_IN_##k, (HPI_UNSEEN, 0, 0, 0, 0)))
@@ -26,6 +27,16 @@
 #define HPI_FORM_OF_RANGE(dimensions, ...) HPI_FORM_RANGE, dimensions, HPI_FORM_ITEMS, 1, 1
 #define HPI_FORM_OF_SEGMENTS(...) HPI_FORM_SEGMENTS, 0, HPI_FORM_ITEMS, 1, 1
 
+/* A struct in which the place of each index's name is its axis. A compiler's message for another name shows it. */
+#define HPI_INDICES_GROUP(...) char hpi_none;
+#define HPI_INDICES_RANGE(dimensions, ...) char __VA_ARGS__;
+#define HPI_INDICES_SEGMENTS(...) char hpi_none;
+#define HPI_DEFINE_INDICES(k, ...) struct hpi_the_HP_RANGE_of_##k { HPI_BY_FORM(HPI_INDICES, __VA_ARGS__) };
+
+/* Gives `macro` if an axis is ordered, and else one that is nothing. */
+#define HPI_IF_ORDERED(macro, ...) HPI_2ND(~ HPI_EACH(HPI_CHOSEN, macro, __VA_ARGS__), HPI_NOTHING)
+#define HPI_CHOSEN_ORDERED(macro, ...) HPI_GIVE(, macro)
+
 /* Rules for HPI_EACH, which add up over the items of one kind. */
 #define HPI_KEPT_BYTES_SELECT(k, T, ...) HPI_GIVE(+(int)sizeof(T))
 #define HPI_TALLIES_TALLY(k, ...) HPI_GIVE(+1)
@@ -34,6 +45,8 @@
 #define HPI_SCANS_SCAN(k, ...) HPI_GIVE(+1)
 #define HPI_FOLDS_SEGMENT_REDUCE(k, ...) HPI_GIVE(+1)
 #define HPI_COVER_COVERS(pick, x, y, z) HPI_GIVE(+(pick(x, y, z)))
+#define HPI_ORDERS_ORDERED(k, ...) HPI_GIVE(+1)
+#define HPI_ORDERING_ORDERED(k, index, downwards) HPI_GIVE(+HPI_ORDER((int)offsetof(struct hpi_the_HP_RANGE_of_##k, index), downwards))
 #define HPI_BOUND_RESIDENT(k, count) HPI_GIVE(+(count))
 
 /* The same over the parameters. A set of elements' sizes has a bit for each of 1, 2 and 4, and 8 for any other. */
@@ -49,9 +62,10 @@
 /* The cells of a vector of 16 bytes, where the largest element decides. */
 #define HPI_VECTOR_CELLS(sizes) ((sizes) >= 8 || (sizes) == 0 ? 1 : (sizes) >= 4 ? 4 : (sizes) >= 2 ? 8 : 16)
 
-/* A scan or a selection is a form of its own. */
+/* A scan, a selection or a sweep is a form of its own. */
 #define HPI_RUNS_AS(k) \
-    (hpi_scans_##k != 0 ? (int)HPI_FORM_SCAN : hpi_kept_bytes_##k != 0 ? (int)HPI_FORM_SELECT : (int)hpi_given_form_##k)
+    (hpi_scans_##k != 0 ? (int)HPI_FORM_SCAN : hpi_kept_bytes_##k != 0 ? (int)HPI_FORM_SELECT \
+     : hpi_orders_##k != 0 ? (int)HPI_FORM_SWEEP : (int)hpi_given_form_##k)
 
 /* The elements of a range that one item takes. */
 #define HPI_ROUNDS(k) \
@@ -71,7 +85,10 @@
 #define HPI_DEFINE_COUNTS_(k, ...) HPI_COUNT_ITEMS(k, __VA_ARGS__) HPI_DERIVE_COUNTS(k, __VA_ARGS__)
 
 #define HPI_COUNT_ITEMS(k, form, dimensions, x, y, z, ...) \
+    HPI_IF_ORDERED(HPI_DEFINE_INDICES, __VA_ARGS__)(k, __VA_ARGS__) \
     enum { \
+        hpi_orders_##k = 0 HPI_EACH(HPI_ORDERS, k, __VA_ARGS__), \
+        hpi_ordering_##k = 0 HPI_EACH(HPI_ORDERING, k, __VA_ARGS__), \
         hpi_given_form_##k = (form), \
         hpi_dimensions_##k = (dimensions), \
         hpi_parameters_##k = 0 HPI_EACH(HPI_COUNTED, k, __VA_ARGS__), \
@@ -90,7 +107,7 @@
 #define HPI_DERIVE_COUNTS(k, form, dimensions, x, y, z, ...) \
     enum { \
         hpi_form_##k = HPI_RUNS_AS(k), \
-        hpi_x_##k = hpi_scans_##k != 0 ? (int)HPI_SCAN_ITEMS : (int)((x) | 0), \
+        hpi_x_##k = hpi_scans_##k != 0 ? (int)HPI_SCAN_ITEMS : hpi_orders_##k != 0 ? (int)HPI_SWEEP_ITEMS : (int)((x) | 0), \
         hpi_y_##k = (y), \
         hpi_z_##k = (z), \
         hpi_packing_##k = HPI_VECTOR_CELLS(hpi_row_sizes_##k), \

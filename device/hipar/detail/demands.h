@@ -48,6 +48,8 @@
                   "a group has 1 to 1024 items, at most 64 along z; hp_for_each takes larger logical ranges");
 
 #define HPI_DEMAND_RESULTS(k, form, dimensions, x, y, z, ...) \
+    static_assert(hpi_orders_##k == 0 || ((form) == HPI_FORM_RANGE && hpi_orders_##k == 1 && hpi_scratch_##k == 0), \
+                  "HP_UPWARDS or HP_DOWNWARDS orders one axis of an HP_RANGE, and cannot stand beside a reduction, a scan or a selection"); \
     static_assert(hpi_scans_##k == 0 || \
                       ((form) == HPI_FORM_RANGE && hpi_reductions_##k == 0 && sizeof(hpi_partial_##k) <= 64), \
                   "a scan needs HP_RANGE, has at most 64 bytes an element, and cannot stand beside HP_REDUCE"); \
@@ -58,8 +60,8 @@
                   "HP_SEGMENTS reduces with HP_SEGMENT_REDUCE, at most 64 bytes; other forms with HP_REDUCE");
 
 #define HPI_DEMAND_ROOM(k) \
-    static_assert(hpi_dimensions_##k <= 3 || hpi_has_nest_##k != 0, \
-                  "a range of more than three axes needs 200 bytes beside the arguments"); \
+    static_assert((hpi_dimensions_##k <= 3 && hpi_orders_##k == 0) || hpi_has_nest_##k != 0, \
+                  "a range with an ordered axis or of more than three axes needs 200 bytes beside the arguments"); \
     static_assert(sizeof(struct hpi_block_##k) <= HPI_MAX_BLOCK_BYTES && HPI_ALIGN_OF(struct hpi_block_##k) <= HPI_MAX_ALIGNMENT, \
                   "a kernel's arguments take at most 3992 bytes, aligned to at most 16; pass more in a buffer");
 /* clang-format on */

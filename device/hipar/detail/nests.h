@@ -44,6 +44,43 @@ HPI_INLINE hpi_location hpi_cell_at(const hpi_nest *nest, int dimensions, hp_poi
     return cell;
 }
 
+/* ---- Lines, along an ordered axis ---- */
+
+HPI_INLINE int64_t hpi_count_lines(const hpi_nest *nest, int dimensions, int axis)
+{
+    int64_t lines = 1;
+    HPI_UNROLL
+    for (int d = 0; d < HP_MAX_RANK; ++d)
+        lines *= d == axis || d >= dimensions ? 1 : nest->count[d];
+    return lines;
+}
+
+/* The lowest cell of a line. Lines are numbered by their other indices, of which the first varies fastest. */
+HPI_INLINE hpi_location hpi_lowest_on_line(const hpi_nest *nest, int dimensions, int axis, int64_t line)
+{
+    int64_t at[HP_MAX_RANK];
+    HPI_UNROLL
+    for (int d = 0; d < HP_MAX_RANK; ++d) {
+        const bool is_last = d + 1 + (axis == d + 1) >= dimensions;
+        const int64_t rest = d == axis ? line : is_last ? 0 : (int64_t)((uint64_t)line / (uint64_t)nest->count[d]);
+        at[d] = d >= dimensions ? 0 : nest->first[d] + (d == axis ? 0 : line - rest * nest->count[d]);
+        line = rest;
+    }
+    const hpi_location cell = {{at[0], at[1], at[2]}, {at[3], at[4], at[5]}};
+    return cell;
+}
+
+/* The cell that runs after `step` others, on the line whose lowest cell is `start`. */
+HPI_INLINE hpi_location hpi_cell_on_line(const hpi_nest *nest, int order, hpi_location start, int64_t step)
+{
+    const int axis = HPI_ORDERED_AXIS(order);
+    const int64_t up = HPI_RUNS_DOWNWARDS(order) ? nest->count[axis] - 1 - step : step;
+    const hpi_location cell = {
+        {start.inner.x + (axis == 0) * up, start.inner.y + (axis == 1) * up, start.inner.z + (axis == 2) * up},
+        {start.outer.x + (axis == 3) * up, start.outer.y + (axis == 4) * up, start.outer.z + (axis == 5) * up}};
+    return cell;
+}
+
 /* Where a scan stores the result of its `element`th cell. */
 HPI_INLINE int64_t hpi_result_at(const hpi_launch *launch, const hpi_nest *nest, int dimensions, int64_t element)
 {

@@ -153,8 +153,14 @@ HPI_INLINE hp_shape hpi_shape_in_short(HPI_SEEN(hpi_short_shape) s, int64_t unit
 HPI_INLINE void *hpi_element(const void *base, HPI_SEEN(hp_shape) shape, int64_t x, int64_t y, int64_t z, int64_t a,
                              int64_t b, int64_t c, int64_t element_bytes)
 {
-    return (char *)base + (c * shape.outer_bytes[2] + b * shape.outer_bytes[1] + a * shape.outer_bytes[0] +
-                           z * shape.slice_bytes + y * shape.row_bytes + x * element_bytes);
+    const int64_t row = c * shape.outer_bytes[2] + b * shape.outer_bytes[1] + a * shape.outer_bytes[0] +
+                        z * shape.slice_bytes + y * shape.row_bytes;
+#if defined(__clang__) && !HPI_HAS_MAPPINGS
+    /* Otherwise clang adds up the whole offset again for each vector of a row. */
+    return (char *)base + row + x * element_bytes;
+#else
+    return (char *)base + (row + x * element_bytes);
+#endif
 }
 
 /* HPI_NAMED_SHAPE is the type of the variable that holds a named array's shape, and HPI_ARGUMENT_SHAPE that of a

@@ -92,7 +92,9 @@ HPI_EACH_STRUCT(HPI_DECLARE_KIND)
     { \
         {sizeof(hpi_u32) * (HPI_SIGNATURE_WORDS(k) + HPI_FACT_WORDS(k)) + sizeof(HPI_SIGNATURE_TEXT(k, __VA_ARGS__)), \
          hpi_form_##k, \
-         hpi_dimensions_##k + ((hpi_has_nest_##k * HPI_HAS_NEST + HPI_HAS_FACTS + HPI_MAPPING_TRAITS(k)) << 16), \
+         hpi_dimensions_##k + ((hpi_has_nest_##k * HPI_HAS_NEST + HPI_HAS_FACTS + HPI_MAPPING_TRAITS(k) + \
+                                (hpi_ordering_##k << HPI_VECTOR_CELLS_SHIFT)) \
+                               << 16), \
          hpi_x_##k, \
          hpi_y_##k, \
          hpi_z_##k, \

@@ -130,6 +130,12 @@
 /** HP_COVERS(x[, y[, z]]): the elements of hp_elements() that a group covers. By default, one an item. */
 #define HP_COVERS(...) (_COVERS, HPI_THREE(1, __VA_ARGS__))
 
+/** Orders one axis of an HP_RANGE, given by the name of its index. The cells of each line along it run in turn, from
+ *  its lowest index or from its highest, and each sees what those before it wrote. Lines run in no order. Not beside a
+ *  reduction, a scan or a selection. */
+#define HP_UPWARDS(index) (_ORDERED, index, 0)
+#define HP_DOWNWARDS(index) (_ORDERED, index, 1)
+
 /** Has a GPU's compiler limit registers so that this many groups, of a fixed shape, fit on a compute unit.
  *  Segments and scans that fold at most 8 bytes have a limit by default; give 1 if a large body spills. */
 #define HP_RESIDENT_GROUPS(count) (_RESIDENT, count)

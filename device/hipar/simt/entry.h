@@ -12,6 +12,7 @@
 #include <hipar/simt/drive/scan.h>
 #include <hipar/simt/drive/segments.h>
 #include <hipar/simt/drive/select.h>
+#include <hipar/simt/drive/sweep.h>
 #include <hipar/simt/mappings.h>
 
 #define HPI_GIVEN(name) name
@@ -98,7 +99,7 @@ HPI_INLINE void hpi_drive(const Head &head, const Body &mapped, [[maybe_unused]]
         hpi_drive_scan<Kernel>(head.launch, nest, body, rest...);
     } else if constexpr (Kernel::form == HPI_FORM_SELECT) {
         hpi_drive_select<Kernel>(head.launch, nest, body, rest...);
-    } else {
+    } else if constexpr (Kernel::form == HPI_FORM_SEGMENTS) {
         hpi_drive_segments<Kernel>(head.launch, nest, body, rest...);
     }
 }
@@ -196,7 +197,8 @@ using namespace hpi_kernels;
         } \
     }; \
     HPI_BODY_START HPI_BODY_HEAD(k, __VA_ARGS__); \
-    template <int Mapping, bool HasCopies> \
+    HPI_IF_ORDERED(HPI_DEFINE_SWEEP, __VA_ARGS__) \
+    (k, __VA_ARGS__) template <int Mapping, bool HasCopies> \
     HPI_INLINE void hpi_work_of_##k( \
         const hpi_lead_##k &hpi_head HPI_EACH(HPI_REFERRED, HPI_CHOICES(hpi_mapped_shape, __VA_ARGS__), __VA_ARGS__)) \
     { \
@@ -213,7 +215,7 @@ using namespace hpi_kernels;
             [&](HPI_UNUSED int64_t hpi_index, HPI_UNUSED const hpi_partial_##k &hpi_before, \
                 HPI_UNUSED const hpi_partial_##k &hpi_after) \
                 HPI_ALWAYS { HPI_EACH(HPI_STORE, k, __VA_ARGS__) } HPI_BY_FORM(HPI_EXTRA, __VA_ARGS__)); \
-        HPI_EACH(HPI_REPORTED, k, __VA_ARGS__) \
+        HPI_IF_ORDERED(HPI_RUN_SWEEP, __VA_ARGS__)(k, __VA_ARGS__) HPI_EACH(HPI_REPORTED, k, __VA_ARGS__) \
     } \
     HPI_DEFINE_ENTRY(HPI_BY_STRETCH, hpi_entry_##k, k, __VA_ARGS__) \
     HPI_CALL_MAPPINGS(HPI_BY_FORM(HPI_MORE_MAPPINGS, __VA_ARGS__), HPI_DEFINE_ENTRY, k, __VA_ARGS__) \

@@ -11,6 +11,29 @@ enum {
     HPI_CPU_SEGMENT_WORKERS = 2048,
     /* A small range still gets this many groups, so that it reaches the threads of a socket. */
     HPI_CPU_SPREAD = 64,
+    /* A nest is cut into about this many pieces if its cells do equal work, and into this many if they may not. Pieces
+     * are shorter than a vector only while there would be fewer than the second of each pair. */
+    HPI_CPU_EVEN_PIECES = 256,
+    HPI_CPU_FEW_EVEN_PIECES = 64,
+    HPI_CPU_UNEVEN_PIECES = 16384,
+    HPI_CPU_FEW_UNEVEN_PIECES = 1024,
+    HPI_CPU_VECTOR_CELLS = 16,
+    HPI_CPU_LONGEST_PIECE = 1024,
+    /* The operations that hide the start of a piece, and of a reduction's worker. */
+    HPI_CPU_PIECE_WORK = 8192,
+    HPI_CPU_WORKER_WORK = 65536,
+    /* Up to this many operations, a cell takes about as long whichever way it branches. */
+    HPI_CPU_LIGHT_WORK = 100,
+
+    /* Of uneven work, a thread first takes this part of its share, and then portions that last about this long. */
+    HPI_CPU_FIRST_PORTIONS = 32,
+    HPI_CPU_PORTION_NANOSECONDS = 20000,
+    /* Before it takes another's work, a thread waits this long, and this part of the time that its own took. */
+    HPI_CPU_PATIENT_NANOSECONDS = 10000,
+    HPI_CPU_PATIENT_SHARE = 8,
+    /* The most threads whose slots a caller's stack is asked to hold. */
+    HPI_CPU_MOST_BALANCED = 1024,
+
     /* The shortest stretch of segments. Threads own runs of workers, so few entries must still reach them all. */
     HPI_CPU_LEAST_STRETCH = 64,
 
@@ -29,6 +52,8 @@ enum {
      * a wide star takes half as long again in whole planes. */
     HPI_CPU_SLAB_BYTES = 128 << 10,
     HPI_CPU_LEAST_SLAB_ROWS = 16,
+    /* Along an ordered x, this many lines go in step, which hides a division's latency. */
+    HPI_CPU_LINES_IN_STEP = 4,
     /* The widest border, given as a constant, whose test costs nothing. An aligned row is aligned there too. */
     HPI_INNER_X = 8,
 

@@ -136,7 +136,8 @@ const char *hpi_say_who(char phrase[HPI_PHRASE], hpi_touch touch)
     if (touch.team)
         snprintf(team, sizeof team, " of team %u", touch.team - 1);
     if (touch.role == HPI_AS_ELEMENT)
-        snprintf(phrase, HPI_PHRASE, "item %s", say_indices(cell, (int64_t)touch.team << 32 | touch.item, launch));
+        snprintf(phrase, HPI_PHRASE, "%sitem %s", hpi_now.pass->signature.form == HPI_FORM_SWEEP ? "the line of " : "",
+                 say_indices(cell, (int64_t)touch.team << 32 | touch.item, launch));
     else if (touch.role == HPI_AS_ENTRY && touch.item == UINT32_MAX)
         snprintf(phrase, HPI_PHRASE, "the last step of segment %u", touch.team);
     else if (touch.role == HPI_AS_ENTRY)

@@ -1,17 +1,12 @@
 /* The host backend: work runs inside the call that submits it, on the caller's OpenMP team. */
 #define _GNU_SOURCE
 #include "backends/backend.h"
-#include "stack.h"
+#include "shares.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 enum { LOCAL_BYTES = 256 * 1024, CACHE_LINE = 64, PARALLEL_BYTES = 1 << 20, FILL_BLOCK = 16 * 1024 };
 enum { UNKNOWN_STACK_BYTES = 1 << 20 };
@@ -33,57 +28,6 @@ static enum hpi_cpu_level cpu_level(void)
 #endif
 }
 
-/* OpenMP's threads do not survive a fork, and the child would wait for them. So it runs on one. */
-static atomic_bool forking_with_threads;
-static bool lost_threads;
-
-static void before_fork(void)
-{
-    struct stat tasks;
-    forking_with_threads = stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink > 3;
-}
-
-static void in_child(void)
-{
-    lost_threads |= forking_with_threads;
-}
-
-__attribute__((constructor)) static void watch_forks(void)
-{
-    pthread_atfork(before_fork, NULL, in_child);
-}
-
-static int thread_count(void)
-{
-#ifdef _OPENMP
-    return lost_threads ? 1 : omp_get_max_threads();
-#else
-    return 1;
-#endif
-}
-
-typedef void share_function(const void *context, size_t first, size_t last);
-
-/* Gives each thread one contiguous share of `count`, as schedule(static) would, so pages stay with their threads. */
-static void share_out(size_t count, bool worthwhile, share_function *run, const void *context)
-{
-#ifdef _OPENMP
-    if (worthwhile && count > 1 && thread_count() > 1) {
-#pragma omp parallel
-        {
-            const size_t threads = (size_t)omp_get_num_threads(), thread = (size_t)omp_get_thread_num();
-            const size_t each = count / threads, extra = count % threads;
-            const size_t first = thread * each + (thread < extra ? thread : extra);
-            if (each || thread < extra)
-                run(context, first, first + each + (thread < extra));
-        }
-        return;
-    }
-#endif
-    (void)worthwhile;
-    run(context, 0, count);
-}
-
 static hp_status open_host(const hpi_services *services, hp_device_info *devices, int *count)
 {
     static const char *const targets[HPI_CPU_LEVELS] = {"baseline", "avx2", "avx512"};
@@ -92,7 +36,7 @@ static hp_status open_host(const hpi_services *services, hp_device_info *devices
                                   .model = "this machine's processors",
                                   .target = targets[cpu_level()],
                                   .kind = HP_DEVICE_HOST,
-                                  .compute_units = thread_count(),
+                                  .compute_units = hpi_host_threads(),
                                   .max_group = HPI_MAX_GROUP,
                                   .wave_width = 1,
                                   .local_bytes = LOCAL_BYTES,
@@ -163,16 +107,16 @@ static hp_status event_elapsed(int device, void *start, void *end, double *secon
     return HP_OK;
 }
 
-static void copy_bytes(const void *context, size_t first, size_t last)
+static void copy_bytes(const void *context, hpi_portion own)
 {
     const hpi_copy *copy = context;
-    memcpy((char *)copy->to + first, (const char *)copy->from + first, last - first);
+    memcpy((char *)copy->to + own.first, (const char *)copy->from + own.first, own.last - own.first);
 }
 
-static void copy_rows(const void *context, size_t first, size_t last)
+static void copy_rows(const void *context, hpi_portion own)
 {
     const hpi_copy *copy = context;
-    for (size_t row = first; row < last; row++) {
+    for (size_t row = own.first; row < own.last; row++) {
         const size_t y = row % copy->rows, z = row / copy->rows;
         memcpy((char *)copy->to + z * copy->to_pitch.slice_bytes + y * copy->to_pitch.row_bytes,
                (const char *)copy->from + z * copy->from_pitch.slice_bytes + y * copy->from_pitch.row_bytes,
@@ -183,8 +127,8 @@ static void copy_rows(const void *context, size_t first, size_t last)
 static hp_status copy_box(int device, void *stream, const hpi_copy *copy)
 {
     const size_t rows = copy->rows * copy->slices;
-    share_out(rows > 1 ? rows : copy->width, rows * copy->width >= PARALLEL_BYTES, rows > 1 ? copy_rows : copy_bytes,
-              copy);
+    hpi_share_out(rows > 1 ? rows : copy->width, rows * copy->width >= PARALLEL_BYTES,
+                  rows > 1 ? copy_rows : copy_bytes, copy);
     return HP_OK;
 }
 
@@ -195,11 +139,11 @@ typedef struct filling {
 } filling;
 
 /* Doubles what is written up to a block that stays in cache, and then repeats that block. */
-static void fill_patterns(const void *context, size_t first, size_t last)
+static void fill_patterns(const void *context, hpi_portion own)
 {
     const filling *job = context;
-    char *to = job->to + first * job->pattern_bytes;
-    const size_t bytes = (last - first) * job->pattern_bytes;
+    char *to = job->to + own.first * job->pattern_bytes;
+    const size_t bytes = (own.last - own.first) * job->pattern_bytes;
     memcpy(to, job->pattern, job->pattern_bytes);
     for (size_t done = job->pattern_bytes, block = done; done < bytes; done += block) {
         if (done <= FILL_BLOCK)
@@ -212,91 +156,44 @@ static hp_status fill(int device, void *stream, void *to, size_t bytes, const vo
 {
     char own[HP_MAX_PATTERN_BYTES]; /* the pattern may lie in the range that it fills */
     const filling job = {to, memcpy(own, pattern, pattern_bytes), pattern_bytes};
-    share_out(bytes / pattern_bytes, bytes >= PARALLEL_BYTES, fill_patterns, &job);
+    hpi_share_out(bytes / pattern_bytes, bytes >= PARALLEL_BYTES, fill_patterns, &job);
     return HP_OK;
 }
 
 typedef struct running {
     const hpi_dispatch *dispatch;
     const int64_t *grid;
-    atomic_bool *lacks_stack;
 } running;
 
-typedef struct share {
-    const running *pass;
-    size_t first, last;
-} share;
-
-static void run_share(const void *context)
+static void run_groups(const void *context, hpi_portion own)
 {
-    const share *own = context;
-    const hpi_dispatch *dispatch = own->pass->dispatch;
-    const int64_t *grid = own->pass->grid;
+    const running *pass = context;
+    const hpi_dispatch *dispatch = pass->dispatch;
+    const int64_t *grid = pass->grid;
     /* On the thread's stack, like the kernel's static local arrays: a launch must not allocate. */
     void *local = __builtin_alloca_with_align(dispatch->local_bytes + 1, (size_t)8 * CACHE_LINE);
     const hpi_cpu_work work = {dispatch->block,
                                local,
                                {grid[0], grid[1], grid[2]},
-                               (hpi_i64)own->first,
-                               (hpi_i64)own->last,
-                               {dispatch->shape[0], dispatch->shape[1], dispatch->shape[2]}};
+                               (hpi_i64)own.first,
+                               (hpi_i64)own.last,
+                               {dispatch->shape[0], dispatch->shape[1], dispatch->shape[2]},
+                               (hpi_i64)(own.first - own.share_first),
+                               (hpi_i64)(own.share_last - own.last)};
     const unsigned modes = hpi_arithmetic_begin();
     (*(const hpi_cpu_entry *)dispatch->function)(&work);
     hpi_arithmetic_end(modes);
 }
 
-static size_t stack_needed(const hpi_dispatch *dispatch)
-{
-    return (dispatch->stack_bytes ? dispatch->stack_bytes : UNKNOWN_STACK_BYTES) + dispatch->local_bytes;
-}
-
-static void run_groups(const void *context, size_t first, size_t last)
-{
-    const running *pass = context;
-    if (!hpi_run_with_stack(stack_needed(pass->dispatch), run_share, &(share){pass, first, last}))
-        *pass->lacks_stack = true;
-}
-
-#ifdef _OPENMP
-/* Equal numbers of entries take unequal times, since short segments cost more. So a thread keeps the first half of its
- * share, and the other halves go in pieces to whichever threads are free. */
-static void share_out_segments(const running *pass)
-{
-    enum { PIECES = 16, KEPT = PIECES / 2 };
-#pragma omp parallel
-    {
-        const size_t count = (size_t)pass->grid[0], threads = (size_t)omp_get_num_threads(), all = threads * PIECES;
-        const size_t own = (size_t)omp_get_thread_num() * PIECES;
-        run_groups(pass, count * own / all, count * (own + KEPT) / all);
-#pragma omp for schedule(dynamic) nowait
-        for (size_t i = 0; i < threads * (PIECES - KEPT); i++) {
-            const size_t piece = i % threads * PIECES + KEPT + i / threads;
-            run_groups(pass, count * piece / all, count * (piece + 1) / all);
-        }
-    }
-}
-#endif
-
-static void run_pass(const running *pass)
-{
-#ifdef _OPENMP
-    const hpi_dispatch *dispatch = pass->dispatch;
-    if (dispatch->signature->form == HPI_FORM_SEGMENTS && dispatch->block->pass == HPI_PASS_RUN && pass->grid[0] > 1 &&
-        thread_count() > 1) {
-        share_out_segments(pass);
-        return;
-    }
-#endif
-    share_out((size_t)(pass->grid[0] * pass->grid[1] * pass->grid[2]), true, run_groups, pass);
-}
-
 static hp_status launch(int device, void *stream, hpi_dispatch *dispatch, const hpi_pass *pass)
 {
-    atomic_bool lacks_stack = false;
-    run_pass(&(running){dispatch, pass->grid, &lacks_stack});
-    if (lacks_stack)
+    const size_t stack_bytes =
+        (dispatch->stack_bytes ? dispatch->stack_bytes : UNKNOWN_STACK_BYTES) + dispatch->local_bytes;
+    if (!hpi_share_out_groups((size_t)(pass->grid[0] * pass->grid[1] * pass->grid[2]),
+                              dispatch->is_uneven && pass->kind == HPI_PASS_RUN, stack_bytes, run_groups,
+                              &(running){dispatch, pass->grid}))
         return core->fail(HP_ERROR_OUT_OF_MEMORY, "%s: a host thread cannot have the %zu bytes of stack that it needs",
-                          dispatch->name, stack_needed(dispatch));
+                          dispatch->name, stack_bytes);
     return HP_OK;
 }
 

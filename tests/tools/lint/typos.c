@@ -61,12 +61,21 @@ TEST(typos, in_a_reduction_into_an_array_or_a_selection)
     check("HP_KERNEL(k, HP_RANGE(i), HP_SELECT(int, kept, n)) { kept[i] = 1; }", "write hp_keep(kept) = value");
 }
 
+TEST(typos, in_the_use_of_a_private_array)
+{
+    check(BODY(hp_private_array(g, int, a, 4); hp_for_items(g, it) hp_mine(a)[0] = 1;), "takes only hp_mine_at(name, k)");
+    check(BODY(hp_private(g, int[4], a); hp_for_items(g, it) hp_mine_at(a, 0) = 1;), "an hp_private takes hp_mine(name)");
+}
+
 TEST(typos, in_a_form_or_a_setting)
 {
     check(HEAD(HP_IN(float, x)), "the kernel's form must come after its name; write HP_RANGE(i)");
     check(HEAD(HP_RANGE(i), HP_GROUP(g)), "a kernel has one form");
     check(HEAD(HP_RANGE(int i)), "write HP_RANGE(x[, y[, z ...]])");
     check(HEAD(HP_RANGE(i, j, l, m, n, o, p)), "too many arguments");
+    check(HEAD(HP_RANGE(x, y), HP_UPWARDS(z)), "HP_UPWARDS takes an index of the HP_RANGE, and 'z' is none");
+    check(HEAD(HP_RANGE(x, y), HP_DOWNWARDS(1)), "'1' stands where HP_DOWNWARDS takes a name");
+    check(HEAD(HP_RANGE(x, y), HP_UPWARD(x)), "did you mean HP_UPWARDS?");
     check(HEAD(HP_GROUP(256)), "write HP_GROUP(g[, x[, y[, z]]])");
     check(HEAD(HP_GROUP(g, 2, 2, 2, 2)), "too many arguments");
     check(HEAD(HP_GROUP(g, n), HP_VALUE(int, n)), "write HP_GROUP(");

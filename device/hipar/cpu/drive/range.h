@@ -13,13 +13,33 @@ HPI_INLINE bool hpi_is_narrow(int64_t x)
     return x >= -HPI_NARROW_X && x <= HPI_NARROW_X;
 }
 
+/* A loop over cells. Where the lint has found them apart, gcc need not prove that. */
+#ifdef __clang__
+#define HPI_OVER_CELLS(run, ...) __VA_ARGS__
+#else
+#define HPI_OVER_CELLS(run, ...) \
+    if ((run).findings & HPI_FOUND_APART) { \
+        _Pragma("GCC ivdep") __VA_ARGS__; \
+    } else { \
+        __VA_ARGS__; \
+    }
+#endif
+
 /* Item i goes to strand i, if there are strands. */
+HPI_INLINE void hpi_visit_cell(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int i, bool narrow)
+{
+    kernel->body(run.work, run.block, run.strands, true, kernel->has_strands ? i : 0,
+                 narrow ? (int64_t)((int)cell.inner.x + i) : cell.inner.x + i, cell.inner.y, cell.inner.z, cell.outer);
+}
+
 HPI_INLINE void hpi_visit_run(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length, bool narrow)
 {
-    for (int i = 0; i < length; ++i)
-        kernel->body(run.work, run.block, run.strands, true, kernel->has_strands ? i : 0,
-                     narrow ? (int64_t)((int)cell.inner.x + i) : cell.inner.x + i, cell.inner.y, cell.inner.z,
-                     cell.outer);
+    HPI_OVER_CELLS(run, HPI_ROLLED for (int i = 0; i < length; ++i) hpi_visit_cell(kernel, run, cell, i, narrow));
+}
+
+HPI_INLINE void hpi_visit_strip(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, bool narrow)
+{
+    HPI_OVER_CELLS(run, for (int i = 0; i < HPI_STRANDS; ++i) hpi_visit_cell(kernel, run, cell, i, narrow));
 }
 
 /* A reduction takes whole strips of strands, so that its parts stay in vector registers. */
@@ -27,9 +47,9 @@ HPI_INLINE void hpi_visit_strips(const hpi_cpu_kernel *kernel, hpi_cpu_run run, 
 {
     for (; length >= HPI_STRANDS; length -= HPI_STRANDS, cell.inner.x += HPI_STRANDS) {
         if (!(run.findings & HPI_FOUND_WIDE) && hpi_is_narrow(cell.inner.x))
-            hpi_visit_run(kernel, run, cell, HPI_STRANDS, true);
+            hpi_visit_strip(kernel, run, cell, true);
         else
-            hpi_visit_run(kernel, run, cell, HPI_STRANDS, false);
+            hpi_visit_strip(kernel, run, cell, false);
     }
     hpi_visit_run(kernel, run, cell, length % HPI_STRANDS, false);
 }
@@ -42,8 +62,8 @@ HPI_INLINE void hpi_visit_inner(const hpi_cpu_kernel *kernel, hpi_cpu_run run, h
 }
 
 /* Past the first few cells a test such as x > 0 folds away. That leaves one test of x, at which gcc splits the loop, so
- * the interior has no masks. A body with no such test, and no copy of x to an int, needs only one loop. */
-HPI_INLINE void hpi_visit_piece(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length)
+ * the interior has no masks. A body with no such test needs no split. */
+HPI_INLINE void hpi_visit_row(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length)
 {
     if (kernel->has_strands)
         return hpi_visit_strips(kernel, run, cell, length);
@@ -51,6 +71,9 @@ HPI_INLINE void hpi_visit_piece(const hpi_cpu_kernel *kernel, hpi_cpu_run run, h
     if (stays_wide && !(run.findings & HPI_FOUND_BRANCHES))
         return hpi_visit_run(kernel, run, cell, length, false);
     const int64_t first = cell.inner.x;
+    if ((run.findings & (HPI_FOUND_SEEN | HPI_FOUND_BRANCHES)) == HPI_FOUND_SEEN)
+        return hpi_is_narrow(first) ? hpi_visit_run(kernel, run, cell, length, true)
+                                    : hpi_visit_run(kernel, run, cell, length, false);
     const bool fits = stays_wide ? first >= -HPI_NARROW_X : hpi_is_narrow(first);
     const int head = fits ? (int)hp_clamp(HPI_INNER_X - first, 0, length) : length;
     hpi_visit_run(kernel, run, cell, head, false);
@@ -58,12 +81,23 @@ HPI_INLINE void hpi_visit_piece(const hpi_cpu_kernel *kernel, hpi_cpu_run run, h
     if (head == length)
         return;
     /* The split needs a counter of the type that the body compares, and a copy to an int needs an int. */
-    if (stays_wide)
-        for (int64_t x = start; x < end; ++x)
-            hpi_visit_inner(kernel, run, cell, x);
-    else
-        for (int x = hp_max((int)first, HPI_INNER_X); x < (int)end; ++x)
-            hpi_visit_inner(kernel, run, cell, x);
+    if (stays_wide) {
+        HPI_OVER_CELLS(run, HPI_ROLLED for (int64_t x = start; x < end; ++x) hpi_visit_inner(kernel, run, cell, x));
+    } else {
+        const int from = hp_max((int)first, HPI_INNER_X);
+        HPI_OVER_CELLS(run, HPI_ROLLED for (int x = from; x < (int)end; ++x) hpi_visit_inner(kernel, run, cell, x));
+    }
+}
+
+/* Past this test, the compiler knows that the body's loops are entered. */
+HPI_INLINE void hpi_visit_piece(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi_location cell, int length)
+{
+    if (!kernel->enters_loops || kernel->enters_loops(run.work, run.block))
+        return hpi_visit_row(kernel, run, cell, length);
+    HPI_ROLLED
+    for (int i = 0; i < length; ++i)
+        kernel->body(run.work, run.block, run.strands, true, kernel->has_strands ? i % HPI_STRANDS : 0,
+                     cell.inner.x + i, cell.inner.y, cell.inner.z, cell.outer);
 }
 
 #endif

@@ -7,7 +7,7 @@
 #pragma GCC system_header
 
 typedef struct hpi_cpu_kernel {
-    int form, dimensions;
+    int form, dimensions, order;
     bool folds, wide;                 /* it has parts; its segments' indices have 64 bits */
     bool has_strands;                 /* its body folds into those parts, as one with only tallies does not */
     hp_point shape;                   /* zeros: the launch's */
@@ -18,6 +18,8 @@ typedef struct hpi_cpu_kernel {
      * segments it is the entry, the segment, and whether that closes. */
     void (*body)(const hpi_cpu_work *work, const void *block, void *parts, bool spread, int strand, int64_t x,
                  int64_t y, int64_t z, hp_point outer);
+    /* Whether the loops in a nest's body are known to be entered. NULL where the lint could not tell how to ask. */
+    bool (*enters_loops)(const hpi_cpu_work *work, const void *block);
     /* Stores the results of element `index`, or of the launch. */
     void (*store)(const void *block, int64_t index, const void *before, const void *after);
     /* Folds `before` into a scan's stored results. */
@@ -82,6 +84,12 @@ HPI_INLINE int64_t hpi_row_left(const hpi_runs *runs, int dimensions)
     return dimensions > 1 ? hp_min(left, runs->box.x - runs->at.x) : left;
 }
 
+/* Like hpi_share(), but any run of parts has its due of the remainder. There are fewer than 2^31 parts. */
+HPI_INLINE int64_t hpi_fair_share(int64_t total, int64_t parts, int64_t index)
+{
+    return total == parts ? index : total / parts * index + total % parts * index / parts;
+}
+
 /* A kernel with no parts has no workers, so all of a thread's groups count as one worker's. */
 HPI_INLINE int64_t hpi_workers_end(const hpi_cpu_kernel *kernel, hpi_cpu_run run)
 {
@@ -93,7 +101,7 @@ HPI_INLINE int64_t hpi_group_bound(const hpi_cpu_kernel *kernel, hpi_cpu_run run
 {
     if (!kernel->folds)
         return end ? run.work->last : run.work->first;
-    return hpi_share(hpi_volume(hpi_point_of(run.launch->groups)), run.launch->workers, worker + end);
+    return hpi_fair_share(hpi_volume(hpi_point_of(run.launch->groups)), run.launch->workers, worker + end);
 }
 
 /* Whether this is a reduction's last pass, which is then done. */
