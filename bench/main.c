@@ -46,8 +46,8 @@ typedef struct command {
 
 static void collect_rows(command *to)
 {
-    const bench_row *const lists[] = {dense_rows,   nest_rows,    collective_rows, algorithm_rows, team_rows,
-                                      segment_rows, runtime_rows, hint_rows,       jit_rows,       corpus_rows};
+    const bench_row *const lists[] = {dense_rows,   nest_rows, collective_rows, algorithm_rows, team_rows, segment_rows,
+                                      runtime_rows, hint_rows, jit_rows,        corpus_rows,    cell_rows, sweep_rows};
     for (int on_host = 0; on_host < 2; on_host++)
         for (int list = 0; list < COUNT_OF(lists); list++)
             for (const bench_row *row = lists[list]; row->name; row++)

@@ -48,6 +48,19 @@ enum { SORTED, KEYS, SORTED_VALUES, GIVEN_VALUES };
 /* The arrays of the solves. The last has the address of each matrix, then of each side, then room for a status each. */
 enum { SOLVED, FACTORED, GIVEN_SIDES, GIVEN_MATRICES, PIVOTS, ADDRESSES };
 
+/* The arrays of a tridiagonal solve. */
+enum { UNKNOWNS, RATIOS, LOWER, DIAGONAL, UPPER, RIGHT_SIDE };
+
+/* A cell of the uneven rows takes one step if it is not among the first `heavy`. Each step is x = DECAY * x + 1. */
+#define DECAY 0.9999999
+#define STEPS_OF_CELL(i, heavy, steps) ((i) < (heavy) ? (steps) + (int)((i) % 2) : 1)
+
+/* An atom, and its energy with a probe at a distance. */
+typedef struct atom {
+    float x, y, z, charge;
+} atom;
+#define PAIR_ENERGY(charge, distance) ((distance) < 0.5F ? (charge) * (3 - 2 * (distance)) : (charge) / (distance))
+
 /* The arrays of the segments rows. */
 enum { Y, OFFSETS, COLUMNS, VALUES, X };
 

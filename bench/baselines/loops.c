@@ -190,3 +190,107 @@ BASELINE(element)
     }
     return NULL;
 }
+
+/* The first `entries` cells are heavy, and take `columns` steps. */
+BASELINE(uneven)
+{
+    double *restrict out = call->arrays[0];
+    const int64_t n = call->n, heavy = call->entries, chunk = (n - 1) / 1024 + 1;
+    const int steps = (int)call->columns;
+#pragma omp parallel for schedule(dynamic, chunk)
+    for (int64_t i = 0; i < n; i++) {
+        double x = (double)i;
+        for (int step = 0; step < STEPS_OF_CELL(i, heavy, steps); step++)
+            x = DECAY * x + 1;
+        out[i] = x;
+    }
+    return NULL;
+}
+
+/* A block of probes meets each of the `entries` atoms in turn. The probes are whole blocks. */
+BASELINE(probes)
+{
+    enum { BLOCK = 64 };
+    float *restrict out = call->arrays[0];
+    const float *restrict x = call->arrays[1], *restrict y = call->arrays[2], *restrict z = call->arrays[3];
+    const atom *restrict atoms = call->arrays[4];
+    const int64_t n = call->n, count = call->entries;
+#pragma omp parallel for
+    for (int64_t first = 0; first < n; first += BLOCK) {
+        float energy[BLOCK] = {0};
+        for (int64_t k = 0; k < count; k++) {
+            const atom other = atoms[k];
+#pragma omp simd
+            for (int i = 0; i < BLOCK; i++) {
+                const float dx = x[first + i] - other.x, dy = y[first + i] - other.y, dz = z[first + i] - other.z;
+                const float distance = __builtin_sqrtf(dx * dx + dy * dy + dz * dz);
+                energy[i] += PAIR_ENERGY(other.charge, distance);
+            }
+        }
+        for (int i = 0; i < BLOCK; i++)
+            out[first + i] = energy[i];
+    }
+    return NULL;
+}
+
+/* Thomas's algorithm, as a sweep of the cube in each direction. */
+#define TAKE_SYSTEM \
+    const int64_t n = call->n; \
+    double *restrict u = call->arrays[UNKNOWNS], *restrict ratio = call->arrays[RATIOS]; \
+    const double *restrict lower = call->arrays[LOWER], *restrict diagonal = call->arrays[DIAGONAL]; \
+    const double *restrict upper = call->arrays[UPPER], *restrict side = call->arrays[RIGHT_SIDE]
+
+BASELINE(sweep_x)
+{
+    TAKE_SYSTEM;
+#pragma omp parallel for
+    for (int64_t first = 0; first < n * n * n; first += n) {
+        double last_ratio = 0, last = 0;
+        for (int64_t i = first; i < first + n; i++) {
+            const double scale = 1 / (diagonal[i] - lower[i] * last_ratio);
+            ratio[i] = last_ratio = upper[i] * scale;
+            u[i] = last = (side[i] - lower[i] * last) * scale;
+        }
+    }
+#pragma omp parallel for
+    for (int64_t first = 0; first < n * n * n; first += n) {
+        double next = u[first + n - 1];
+        for (int64_t i = first + n - 2; i >= first; i--)
+            u[i] = next = u[i] - ratio[i] * next;
+    }
+    return NULL;
+}
+
+/* A static schedule gives a thread the same rows of each plane, so it need not wait for the others. */
+BASELINE(sweep_z)
+{
+    TAKE_SYSTEM;
+    const int64_t plane = n * n;
+#pragma omp parallel
+    {
+#pragma omp for simd
+        for (int64_t i = 0; i < plane; i++) {
+            const double scale = 1 / diagonal[i];
+            ratio[i] = upper[i] * scale;
+            u[i] = side[i] * scale;
+        }
+        for (int64_t z = 1; z < n; z++) {
+#pragma omp for schedule(static) nowait
+            for (int64_t y = 0; y < n; y++)
+#pragma omp simd
+                for (int64_t i = z * plane + y * n; i < z * plane + (y + 1) * n; i++) {
+                    const double scale = 1 / (diagonal[i] - lower[i] * ratio[i - plane]);
+                    ratio[i] = upper[i] * scale;
+                    u[i] = (side[i] - lower[i] * u[i - plane]) * scale;
+                }
+        }
+        for (int64_t z = n - 2; z >= 0; z--) {
+#pragma omp for schedule(static) nowait
+            for (int64_t y = 0; y < n; y++)
+#pragma omp simd
+                for (int64_t i = z * plane + y * n; i < z * plane + (y + 1) * n; i++)
+                    u[i] -= ratio[i] * u[i + plane];
+        }
+    }
+    return NULL;
+}
