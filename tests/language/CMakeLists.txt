@@ -20,7 +20,11 @@ hipar_add_kernels(test-language kernels/unfused.c TARGETS host OPTIONS -ffp-cont
 # Who runs which cell, and when.
 hipar_add_test(schedules SOURCES support.c private_arrays.c shares.c sweeps.c
                KERNELS kernels/private_arrays.c kernels/sweeps.c LIBRARIES ${CMAKE_DL_LIBS})
-hipar_add_kernels(test-schedules kernels/shares.c TARGETS host)
 set(without_gpus ${HIPAR_TARGETS})
 list(FILTER without_gpus EXCLUDE REGEX "amd|nvidia")
-hipar_add_kernels(test-schedules kernels/sweeps.c TARGETS ${without_gpus} DEFINES HPI_CHECK_STAGING OPTIONS -O0)
+foreach(program test-schedules test-schedules-cuda-route)
+    if(TARGET ${program})
+        hipar_add_kernels(${program} kernels/shares.c TARGETS host)
+        hipar_add_kernels(${program} kernels/sweeps.c TARGETS ${without_gpus} DEFINES HPI_CHECK_STAGING OPTIONS -O0)
+    endif()
+endforeach()
