@@ -70,7 +70,7 @@ static void declare_parameter(walk *w, node *parameter, bool has_aliased_output)
         declare_with_role(w, parameter);
         if (w->is_nest && same(role, "index") && !starts_with(name, "hpi_")) {
             value *index = &w->visible[w->visible_count - 1]->content;
-            index->depends = ON_CELL | (w->found->dimensions ? 0 : ON_FIRST_INDEX);
+            index->depends = ON_CELL | (w->found->dimensions ? 0 : ON_FIRST_INDEX | ON_FIRST_INDEX_ITSELF);
             index->term = term_between(w->found->dimensions++, 0, 0);
         }
     } else {

@@ -70,8 +70,8 @@ typedef struct site {
     node *entry;
 } site;
 
-/** What a value may have been computed from. */
-enum { ON_CELL = 1, ON_FIRST_INDEX = 2, ON_SHAPE = 4 };
+/** What a value may have been computed from. The last does not pass through a load from an argument. */
+enum { ON_CELL = 1, ON_FIRST_INDEX = 2, ON_SHAPE = 4, ON_FIRST_INDEX_ITSELF = 8 };
 
 /** From this bit on, it has one for each integer that the launch gives. */
 enum { ON_GIVEN_NUMBER = 256, MOST_GIVEN_NUMBERS = 24 };

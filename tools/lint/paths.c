@@ -32,7 +32,7 @@ void note_load(walk *w, node *lvalue, value place)
     findings *found = w->found;
     const object_kind kind = place.targets ? place.targets->object->kind : UNKNOWN;
     if (kind == INPUT || kind == ALIASED_INPUT || kind == OUTPUT)
-        w->depends &= ~(unsigned)ON_FIRST_INDEX;
+        w->depends &= ~(unsigned)ON_FIRST_INDEX_ITSELF;
     const CXType type = type_of(lvalue);
     const bool may_count =
         w->is_nest && is_integer(type) && (clang_Type_getSizeOf(type) == 4 || clang_Type_getSizeOf(type) == 8);

@@ -28,6 +28,8 @@ void note_branch(walk *w, value condition)
 {
     if ((condition.depends & ON_FIRST_INDEX) && !is_dead(w))
         w->found->facts.findings |= HPI_FOUND_BRANCHES;
+    if ((condition.depends & ON_FIRST_INDEX_ITSELF) && !is_dead(w))
+        w->found->facts.findings |= HPI_FOUND_EDGES;
     w->found->forks |= (condition.depends & ON_CELL) && !is_dead(w);
 }
 

@@ -197,7 +197,7 @@ TEST(facts, weigh_the_body_and_tell_its_kind)
     CHECK_EQ(plain.findings, HPI_FOUND_SEEN | HPI_FOUND_WIDE | HPI_FOUND_WHOLE_ROWS | HPI_FOUND_APART | HPI_FOUND_MOVABLE);
     CHECK_EQ(fixed.findings, plain.findings | HPI_FOUND_ONE_PATH);
     CHECK_EQ(facts_in(header, "open", &rows).findings,
-             HPI_FOUND_SEEN | HPI_FOUND_PRINTS | HPI_FOUND_STORES | HPI_FOUND_INNER_LOOP | HPI_FOUND_BRANCHES | HPI_FOUND_MOVABLE);
+             HPI_FOUND_SEEN | HPI_FOUND_PRINTS | HPI_FOUND_STORES | HPI_FOUND_INNER_LOOP | HPI_FOUND_BRANCHES | HPI_FOUND_EDGES | HPI_FOUND_MOVABLE);
     CHECK_EQ(plain.loads, 1);
     CHECK_NEAR(fixed.loads, 500, 2);
     CHECK(fixed.size > plain.size && fixed.size < 100);
@@ -206,10 +206,11 @@ TEST(facts, weigh_the_body_and_tell_its_kind)
 
 TEST(facts, say_how_a_nest_may_be_rearranged)
 {
-    enum { ONE = HPI_FOUND_ONE_PATH, APART = HPI_FOUND_APART, MOVABLE = HPI_FOUND_MOVABLE };
+    enum { ONE = HPI_FOUND_ONE_PATH, APART = HPI_FOUND_APART, MOVABLE = HPI_FOUND_MOVABLE, EDGES = HPI_FOUND_EDGES };
     static const struct { const char *body; int findings; } nests[] = {
         {TEXT(for (int k = 0; k < n; k++) hp_at(o, x, k) += hp_at(u, x, y);), ONE | APART | MOVABLE},
         {TEXT(if (hp_at(u, x, y)) hp_at(o, x, y) = 1;), APART | MOVABLE},
+        {TEXT(if (x > 0) hp_at(o, x, y) = 1;), APART | MOVABLE | EDGES},
         {TEXT(int t[2] = {0, 0}; t[x & 1] = 1; hp_at(o, x, y) = t[0];), ONE | MOVABLE},
         {TEXT(pair p = {0}; p.b[x & 1] = 1; hp_at(o, x, y) = p.b[0];), ONE | MOVABLE},
         {TEXT(int64_t i = x; bump(&i); hp_at(o, x, y) = (int)i;), ONE | MOVABLE},
@@ -227,7 +228,7 @@ TEST(facts, say_how_a_nest_may_be_rearranged)
     for (size_t i = 0; i < sizeof nests / sizeof *nests; i++) {
         const hpi_access *rows;
         test_context("%s", nests[i].body);
-        CHECK_EQ(facts_in(header, test_format("k%zu", i), &rows).findings & (ONE | APART | MOVABLE), nests[i].findings);
+        CHECK_EQ(facts_in(header, test_format("k%zu", i), &rows).findings & (ONE | APART | MOVABLE | EDGES), nests[i].findings);
     }
     CHECK_CONTAINS(header, "#define HPI_COUNTS_IN_k0 ~, (1 && HPI_COUNTS_TRIPS(int32_t, n, 0))\n");
     CHECK(!strstr(header, "HPI_COUNTS_IN_k1") && !strstr(header, "HPI_HAS_LONG_LOOPS"));

@@ -68,10 +68,10 @@ HPI_INLINE void hpi_visit_row(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi
     if (kernel->has_strands)
         return hpi_visit_strips(kernel, run, cell, length);
     const bool stays_wide = run.findings & HPI_FOUND_WIDE;
-    if (stays_wide && !(run.findings & HPI_FOUND_BRANCHES))
+    if (stays_wide && !(run.findings & HPI_FOUND_EDGES))
         return hpi_visit_run(kernel, run, cell, length, false);
     const int64_t first = cell.inner.x;
-    if ((run.findings & (HPI_FOUND_SEEN | HPI_FOUND_BRANCHES)) == HPI_FOUND_SEEN)
+    if ((run.findings & (HPI_FOUND_SEEN | HPI_FOUND_EDGES)) == HPI_FOUND_SEEN)
         return hpi_is_narrow(first) ? hpi_visit_run(kernel, run, cell, length, true)
                                     : hpi_visit_run(kernel, run, cell, length, false);
     const bool fits = stays_wide ? first >= -HPI_NARROW_X : hpi_is_narrow(first);
