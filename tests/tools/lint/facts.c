@@ -195,7 +195,7 @@ TEST(facts, weigh_the_body_and_tell_its_kind)
     const hpi_access *rows;
     const hpi_facts plain = facts_in(header, "plain", &rows), fixed = facts_in(header, "fixed", &rows);
     CHECK_EQ(plain.findings, HPI_FOUND_SEEN | HPI_FOUND_WIDE | HPI_FOUND_WHOLE_ROWS | HPI_FOUND_APART | HPI_FOUND_MOVABLE);
-    CHECK_EQ(fixed.findings, plain.findings | HPI_FOUND_ONE_PATH);
+    CHECK_EQ(fixed.findings, plain.findings | HPI_FOUND_SLOW_PATHS | HPI_FOUND_ONE_PATH);
     CHECK_EQ(facts_in(header, "open", &rows).findings,
              HPI_FOUND_SEEN | HPI_FOUND_PRINTS | HPI_FOUND_STORES | HPI_FOUND_INNER_LOOP | HPI_FOUND_BRANCHES | HPI_FOUND_EDGES | HPI_FOUND_MOVABLE);
     CHECK_EQ(plain.loads, 1);
