@@ -116,7 +116,8 @@ static hp_status check_request(const hpi_dispatch *dispatch, const hpi_launch_re
     if ((unsigned)request->mapping > HP_MAPPING_VECTORS)
         return hpi_fail(HP_ERROR_INVALID, "%s: %d is not an hp_mapping", dispatch->name, (int)request->mapping);
     if (request->mapping && dispatch->signature->form != HPI_FORM_RANGE)
-        return hpi_fail(HP_ERROR_INVALID, "%s: only an HP_RANGE kernel with no scan has a mapping", dispatch->name);
+        return hpi_fail(HP_ERROR_INVALID, "%s: only an HP_RANGE kernel with no scan or ordered axis has a mapping",
+                        dispatch->name);
     if (request->mapping > HP_MAPPING_STRETCHES &&
         (group[0] < 0 || group[1] < 0 || (group[1] && !group[0]) || (unsigned)group[2] > 1 ||
          group[0] * hpi_max(group[1], 1) > HPI_FORM_ITEMS))

@@ -7,8 +7,8 @@
 /* Nearly every group is whole. A body that asks for its extent is compiled once more for those, with the extent a
  * constant. Its phases then unroll, divide by no variable and test no item. */
 template <class Kernel, class Body>
-HPI_INLINE void hpi_run_group(const hpi_launch &launch, const hpi_nest &nest, const Body &body,
-                              typename Kernel::partial &parts, hp_point id)
+HPI_INLINE void hpi_visit_group(const hpi_launch &launch, const hpi_nest &nest, const Body &body,
+                                typename Kernel::partial &parts, hp_point id)
 {
     auto g = hpi_this_group<Kernel>(launch, hpi_point_of(nest.first), id);
     if constexpr (Kernel::splits_whole) {
@@ -33,14 +33,14 @@ HPI_INLINE void hpi_drive_groups(const hpi_launch &launch, const hpi_nest &nest,
             const bool flat = launch.groups[1] == 1 && launch.groups[2] == 1;
             const hp_point id = flat ? hpi_point(group, 0, 0) : hpi_unflatten(group, hpi_point_of(launch.groups), 3);
             HPI_NOTE(group, id.x, id.y, id.z);
-            hpi_run_group<Kernel>(launch, nest, body, parts, id);
+            hpi_visit_group<Kernel>(launch, nest, body, parts, id);
             hpi_barrier(Kernel::site); /* the next group reuses the local memory */
         };
         hpi_drive_reduction<Kernel>(launch, run, store);
     } else {
         typename Kernel::partial none;
         const hp_point id = {hpi_grid_index(launch, 0), hpi_grid_index(launch, 1), hpi_grid_index(launch, 2)};
-        hpi_run_group<Kernel>(launch, nest, body, none, id);
+        hpi_visit_group<Kernel>(launch, nest, body, none, id);
     }
 }
 
