@@ -10,17 +10,23 @@ if(NOT HIPAR_COMGR_INCLUDE_DIR OR NOT HIPAR_COMGR_LIBRARY)
 endif()
 list(GET amd_for_tests 0 processor)
 
-file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
-add_library(fake-hip SHARED ${sources})
-hipar_strict(fake-hip)
-set_target_properties(fake-hip PROPERTIES C_VISIBILITY_PRESET default)
-# Its functions have HIP's parameters, whether or not they need them.
-target_compile_options(fake-hip PRIVATE -Wno-unused-parameter)
-target_compile_definitions(fake-hip PUBLIC __HIP_PLATFORM_AMD__ TESTED_PROCESSOR="${processor}")
-target_include_directories(fake-hip PUBLIC runtime PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(fake-hip SYSTEM PUBLIC ${HIPAR_HIP_INCLUDE_DIR} PRIVATE ${HIPAR_COMGR_INCLUDE_DIR})
-target_link_libraries(fake-hip PRIVATE ${HIPAR_COMGR_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+# add_fake_runtime(<target> <source>...): the sources are what runs its launches.
+function(add_fake_runtime target)
+    file(GLOB sources CONFIGURE_DEPENDS runtime/*.c ${ARGN})
+    add_library(${target} SHARED ${sources})
+    hipar_strict(${target})
+    # Its functions have HIP's parameters, whether or not they need them.
+    target_compile_options(${target} PRIVATE -Wno-unused-parameter)
+    target_compile_definitions(${target} PUBLIC __HIP_PLATFORM_AMD__ TESTED_PROCESSOR="${processor}")
+    target_include_directories(${target} PUBLIC runtime PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_include_directories(${target} SYSTEM PUBLIC ${HIPAR_HIP_INCLUDE_DIR} PRIVATE ${HIPAR_COMGR_INCLUDE_DIR})
+    target_link_libraries(${target} PRIVATE ${HIPAR_COMGR_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+    # It is preloaded, so any other name that it exported could take the place of one of the program's.
+    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET default)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)
+endfunction()
 
+add_fake_runtime(fake-hip stand_in.c)
 hipar_add_test(fake-hip SOURCES support.c heap.c rules.c devices.c launches.c failures.c memory.c LIBRARIES fake-hip
                ${CMAKE_DL_LIBS})
 hipar_add_kernels(test-fake-hip kernels.c TARGETS host amd OPTIONS -Wno-unused-parameter)
@@ -38,3 +44,19 @@ endfunction()
 add_fake_run(runtime 60300000 -*grids_past*:*never_stale*:unwritten.*)
 add_fake_run(runtime 71400000 recordings.*:programs.*)
 add_fake_run(tracing 60300000 *)
+
+# An older disassembler misreads the 16-bit registers in a recent clang's code for gfx1100.
+find_path(HIPAR_LLVM_INCLUDE_DIR llvm-c/Disassembler.h PATHS /usr/lib/llvm-22/include NO_DEFAULT_PATH)
+find_library(HIPAR_LLVM_LIBRARY LLVM PATHS ${HIPAR_LLVM_INCLUDE_DIR}/../lib NO_DEFAULT_PATH)
+if(NOT HIPAR_LLVM_INCLUDE_DIR OR NOT HIPAR_LLVM_LIBRARY)
+    message(STATUS "hipar: the interpreter of AMD's code is off: LLVM 22 (llvm-22-dev) not found")
+    return()
+endif()
+add_fake_runtime(interpreted-hip interpreter/*.c)
+target_include_directories(interpreted-hip SYSTEM PRIVATE ${HIPAR_LLVM_INCLUDE_DIR})
+target_link_libraries(interpreted-hip PRIVATE ${HIPAR_LLVM_LIBRARY} m)
+target_compile_options(interpreted-hip PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
+                       -fno-semantic-interposition)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT CMAKE_CROSSCOMPILING)
+    target_compile_options(interpreted-hip PRIVATE -march=native)
+endif()

@@ -150,13 +150,19 @@ void *fake_hip_offload_memory(int device, size_t bytes)
 }
 
 /* No device has peer access to another. */
-bool fake_kernel_reaches(int device, const void *address)
+fake_extent fake_kernel_extent(int device, const void *address)
 {
     const void *host = fake_host_address(address);
     const block *b = find(host, 1);
-    if (in_arena(address))
-        return b && b->device == device;
-    return (b && address_for_kernels(b, host) == address) || (fake_xnack && host == address);
+    if (b && (in_arena(address) ? b->device == device : address_for_kernels(b, host) == address))
+        return (fake_extent){(uintptr_t)address_for_kernels(b, b->start), b->bytes, !in_arena(address)};
+    const bool is_ordinary = fake_xnack && host == address && !in_arena(address);
+    return (fake_extent){(uintptr_t)address & -(uintptr_t)ALIGNMENT, is_ordinary ? ALIGNMENT : 0, true};
+}
+
+bool fake_kernel_reaches(int device, const void *address)
+{
+    return fake_kernel_extent(device, address).bytes;
 }
 
 hipError_t hipMalloc(void **out, size_t bytes)

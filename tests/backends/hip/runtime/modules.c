@@ -2,37 +2,22 @@
 #define _GNU_SOURCE
 #include "state.h"
 
+#include <dlfcn.h>
 #include <hipar/abi.h>
-#include <hipar/facts.h>
-#include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_GRID_YZ = 65536, MAX_GLOBALS = 256, FIRST_WITHOUT_ABORT = 50300000 };
+enum { MAX_GRID_YZ = 65536, FIRST_WITHOUT_ABORT = 50300000 };
 
 struct ihipModule_t {
     int device;
     const void *image; /* the caller's, which must stay equal to `copy` */
     void *copy;
+    fake_program program;
     hipFunction_t functions;
-    void *globals[MAX_GLOBALS];
-    int global_count;
     long users;
 };
-
-struct ihipModuleSymbol_t {
-    hipFunction_t next;
-    hipModule_t module;
-    const hpi_kernel_body *body; /* the program's, whose CPU code stands in */
-    fake_kernel kernel;
-};
-
-typedef struct launch {
-    fake_task task;
-    hipFunction_t function;
-    unsigned grid[3], shape[3];
-    _Alignas(HPI_MAX_ALIGNMENT) char block[];
-} launch;
 
 static void (*launch_watcher)(const unsigned grid[3], const void *first_argument);
 
@@ -52,10 +37,17 @@ hipError_t hipModuleLoadData(hipModule_t *out, const void *image)
     if (!fits && fake_version < FIRST_WITHOUT_ABORT)
         fake_abort("no code object fits %s", fake_devices[fake_current].processor);
     REQUIRE(fits, hipErrorNoBinaryForGpu);
+    const size_t loaded_bytes = fake_image_loaded_bytes(image);
+    char *loaded = fake_allocate_global(fake_current, loaded_bytes);
+    REQUIRE(loaded, hipErrorOutOfMemory);
+    fake_memory_open();
+    fake_image_load(image, loaded);
+    fake_memory_close();
     hipModule_t module = *out = fake_handle_create(sizeof *module);
     module->device = fake_current;
     module->image = image;
     module->copy = memcpy(fake_calloc(bytes), image, bytes);
+    module->program = (fake_program){module->copy, loaded, loaded_bytes, NULL};
     fake_devices[fake_current].census.modules++;
     return hipSuccess;
 }
@@ -79,8 +71,8 @@ hipError_t hipModuleUnload(hipModule_t module)
         next = module->functions->next;
         fake_handle_destroy(module->functions);
     }
-    while (module->global_count)
-        fake_release_global(module->globals[--module->global_count]);
+    fake_forget_program(&module->program);
+    fake_release_global(module->program.loaded);
     fake_devices[module->device].census.modules--;
     free(module->copy);
     fake_handle_destroy(module);
@@ -91,48 +83,9 @@ hipError_t hipModuleGetGlobal(hipDeviceptr_t *address, size_t *bytes, hipModule_
 {
     ENTER();
     check_module(module);
-    const void *data = fake_image_data(module->copy, name, bytes);
-    REQUIRE(data, hipErrorNotFound);
-    REQUIRE(module->global_count < MAX_GLOBALS && (*address = fake_allocate_global(module->device, *bytes)),
-            hipErrorOutOfMemory);
-    fake_memory_open();
-    module->globals[module->global_count++] = memcpy(*address, data, *bytes);
-    fake_memory_close();
+    *address = fake_program_symbol(&module->program, name, bytes);
+    REQUIRE(*address, hipErrorNotFound);
     return hipSuccess;
-}
-
-typedef struct search {
-    const char *name;
-    const hpi_kernel_body *found;
-} search;
-
-/* A kernel's symbol may be hidden, as the library's own are. So this looks through the data that the loader relocated.
- */
-static int search_object(struct dl_phdr_info *object, size_t size, void *context)
-{
-    search *s = context;
-    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
-        const uintptr_t begin = object->dlpi_addr + part->p_vaddr, end = begin + part->p_memsz;
-        for (uintptr_t at = (begin + 7) & -8UL; part->p_type == PT_GNU_RELRO && at + sizeof(hp_kernel) <= end;
-             at += 8) {
-            const hp_kernel *kernel = (const hp_kernel *)at;
-            if (kernel->hpi_magic != HPI_OBJECT_MAGIC || (uintptr_t)kernel->hpi_body - begin >= end - begin)
-                continue;
-            const hpi_signature *signature = ((const hpi_kernel_body *)kernel->hpi_body)->signature;
-            const hpi_facts *facts =
-                (const hpi_facts *)((const hpi_parameter *)(signature + 1) + signature->parameter_count);
-            if (strcmp((const char *)((const hpi_access *)(facts + 1) + facts->access_count), s->name) == 0)
-                s->found = kernel->hpi_body;
-        }
-    }
-    return s->found != NULL;
-}
-
-static const hpi_kernel_body *find_body(const char *entry)
-{
-    search s = {strchr(entry + strlen("hpi_entry"), '_') + 1, NULL};
-    dl_iterate_phdr(search_object, &s);
-    return s.found;
 }
 
 hipError_t hipModuleGetFunction(hipFunction_t *out, hipModule_t module, const char *name)
@@ -142,7 +95,8 @@ hipError_t hipModuleGetFunction(hipFunction_t *out, hipModule_t module, const ch
     fake_kernel kernel;
     REQUIRE(fake_image_kernel(module->copy, name, &kernel), hipErrorNotFound);
     *out = fake_handle_create(sizeof **out);
-    **out = (struct ihipModuleSymbol_t){module->functions, module, find_body(name), kernel};
+    **out = (struct ihipModuleSymbol_t){module->functions, module, &module->program, fake_find_entry(&module->program, name), kernel, ""};
+    snprintf((*out)->name, sizeof(*out)->name, "%s", name);
     module->functions = *out;
     return hipSuccess;
 }
@@ -172,6 +126,12 @@ hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attribute, hipF
     return hipSuccess;
 }
 
+int fake_residency(int items, size_t local_bytes)
+{
+    const size_t by_items = FAKE_HIP_UNIT_ITEMS / (((size_t)items + 63) / 64 * 64);
+    return (int)(by_items * local_bytes > FAKE_HIP_LOCAL_BYTES ? FAKE_HIP_LOCAL_BYTES / local_bytes : by_items);
+}
+
 hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *groups, hipFunction_t function, int items,
                                                               size_t local_bytes)
 {
@@ -179,77 +139,15 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *groups, hipFu
     fake_handle_check(function, "function");
     check_module(function->module);
     REQUIRE(items > 0, hipErrorInvalidValue);
-    local_bytes += function->kernel.local_bytes;
-    const size_t by_items = FAKE_HIP_UNIT_ITEMS / (((size_t)items + 63) / 64 * 64);
-    *groups = (int)(by_items * local_bytes > FAKE_HIP_LOCAL_BYTES ? FAKE_HIP_LOCAL_BYTES / local_bytes : by_items);
+    *groups = fake_residency(items, local_bytes + function->kernel.local_bytes);
     return hipSuccess;
 }
 
-static void follow_pointer(void *pointer, int device)
-{
-    void **place = pointer;
-    if (*place && !fake_kernel_reaches(device, *place))
-        fake_fault(device, "a kernel was given memory that it cannot reach");
-    *place = fake_host_address(*place);
-}
-
-/* An array's address is that of index zero, which may lie outside it. */
-static uintptr_t origin_bytes(const hpi_long_shape *s, hpi_i64 element_bytes)
-{
-    hpi_i64 bytes = 0;
-    for (int d = 0; d < HP_MAX_RANK; d++)
-        bytes += s->origin[d] * (d ? s->pitch[d - 1] : element_bytes);
-    return (uintptr_t)bytes;
-}
-
-/* Checks them, and turns them into the addresses that CPU code needs. */
-static void follow_pointers(launch *l, int device)
-{
-    const hpi_signature *signature = l->function->body->signature;
-    const hpi_parameter *parameters = (const hpi_parameter *)(signature + 1);
-    const hpi_launch *head = (const hpi_launch *)l->block;
-    if (!fake_kernel_reaches(device, head->fault) || (head->scratch && !fake_kernel_reaches(device, head->scratch)))
-        fake_fault(device, "a kernel outlived its queue's memory");
-    for (const hpi_parameter *p = parameters; p < parameters + signature->parameter_count; p++) {
-        hpi_segments *segments = (hpi_segments *)(l->block + p->offset);
-        if (p->kind == HPI_POINTER) {
-            uintptr_t *address = (uintptr_t *)(l->block + p->offset);
-            const bool has_origin = p + 1 < parameters + signature->parameter_count && p[1].kind == HPI_SHAPE &&
-                                    p[1].size == sizeof(hpi_long_shape);
-            const uintptr_t origin =
-                has_origin ? origin_bytes((const hpi_long_shape *)(l->block + p[1].offset), p->size) : 0;
-            *address += origin;
-            follow_pointer(address, device);
-            *address -= origin;
-        }
-        if (p->kind == HPI_SEGMENTS) {
-            follow_pointer(&segments->starts, device);
-            segments->ends = fake_host_address(segments->ends);
-            follow_pointer(&segments->active, device);
-            follow_pointer(&segments->active_count, device);
-        }
-    }
-}
-
-/* CPU code counts groups through the whole range, so each row of this piece of the grid is one run of them. */
 static void run_launch(const fake_task *task, int device)
 {
-    static _Alignas(64) char local[FAKE_HIP_LOCAL_BYTES];
-    launch *l = (launch *)task;
-    const hpi_launch *head = (const hpi_launch *)l->block;
+    fake_launch *l = (fake_launch *)task;
     fake_handle_check(l->function, "function");
-    follow_pointers(l, device);
-    hpi_cpu_work work = {l->block,
-                         local,
-                         {l->grid[0], l->grid[1], l->grid[2]},
-                         .shape = {(int)l->shape[0], (int)l->shape[1], (int)l->shape[2]}};
-    for (hpi_i64 z = head->base[2]; z < head->base[2] + l->grid[2] && !fake_devices[device].lost; z++) {
-        for (hpi_i64 y = head->base[1]; y < head->base[1] + l->grid[1]; y++) {
-            work.first = head->base[0] + head->groups[0] * (y + head->groups[1] * z);
-            work.last = work.first + l->grid[0];
-            l->function->body->cpu[HPI_CPU_BASE](&work);
-        }
-    }
+    fake_run(l, device);
 }
 
 static hipError_t check_sizes(const fake_kernel *kernel, const unsigned grid[3], const unsigned shape[3],
@@ -285,11 +183,10 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
         launch_watcher(grid, arguments[0]);
         return hipSuccess;
     }
-    if (!function->body || function->body->signature->form == HPI_FORM_SCAN)
-        fake_abort("cannot run a scan, or a kernel that the program does not export");
-    launch *l = NEW_TASK(launch, run_launch, kernel->block_bytes);
+    fake_launch *l = NEW_TASK(fake_launch, run_launch, kernel->block_bytes);
     l->task.users[0] = &function->module->users;
     l->function = function;
+    l->local_bytes = local_bytes;
     memcpy(l->grid, grid, sizeof grid);
     memcpy(l->shape, shape, sizeof shape);
     for (size_t i = 0; i < kernel->argument_count; i++)

@@ -4,6 +4,7 @@
 
 #include "fake_hip.h"
 
+#include <hipar/abi.h>
 #include <stddef.h>
 
 enum { MAX_DEVICES = 4, MAX_GROUP = 1024, DEVICE_BYTES = 1 << 30, HIP_6 = 60000000, HIP_7 = 70000000 };
@@ -71,10 +72,19 @@ void fake_finish_device(int device);
 
 /* ---- memory.c ---- */
 
-/* A module's data, which the census leaves out. NULL if the device is full. */
+/* A module's code and data, which the census leaves out. NULL if the device is full. */
 void *fake_allocate_global(int device, size_t bytes);
 void fake_release_global(void *address);
 bool fake_kernel_reaches(int device, const void *address);
+
+/* An allocation, in the addresses that kernels use. */
+typedef struct fake_extent {
+    uintptr_t start, bytes;
+    bool on_host;
+} fake_extent;
+
+/* The one that holds `address`. It has no bytes if the device's kernels cannot reach that. */
+fake_extent fake_kernel_extent(int device, const void *address);
 /* Kernels find registered memory at another address than the host. This gives the host's. */
 void *fake_host_address(const void *address);
 
@@ -88,6 +98,7 @@ enum { MAX_ARGUMENTS = 130 };
 
 typedef struct fake_kernel {
     size_t max_group, registers, local_bytes, spill_bytes, block_bytes, argument_count;
+    size_t counts_offset; /* of the hidden arguments that describe the grid; zero if there are none */
     struct {
         size_t offset, bytes;
     } arguments[MAX_ARGUMENTS];
@@ -97,7 +108,45 @@ typedef struct fake_kernel {
 size_t fake_image_bytes(const void *image);
 bool fake_image_fits(const void *image, const char *processor);
 bool fake_image_kernel(const void *image, const char *name, fake_kernel *out);
-/* The symbol's bytes within the image, or NULL. */
-const void *fake_image_data(const void *image, const char *name, size_t *bytes);
+size_t fake_image_loaded_bytes(const void *image);
+/* Copies the image's segments to `loaded`, and relocates them. */
+void fake_image_load(const void *image, char *loaded);
+
+typedef struct fake_program {
+    const void *image;
+    char *loaded; /* in device memory */
+    size_t loaded_bytes;
+    void *decoded; /* the interpreter's */
+} fake_program;
+
+/* The symbol's address on the device, or NULL. */
+void *fake_program_symbol(const fake_program *program, const char *name, size_t *bytes);
+
+/* ---- modules.c ---- */
+
+struct ihipModuleSymbol_t {
+    hipFunction_t next;
+    hipModule_t module;
+    fake_program *program;
+    const void *entry; /* from fake_find_entry() */
+    fake_kernel kernel;
+    char name[128]; /* for messages */
+};
+
+typedef struct fake_launch {
+    fake_task task;
+    hipFunction_t function;
+    unsigned grid[3], shape[3], local_bytes;
+    _Alignas(HPI_MAX_ALIGNMENT) char block[];
+} fake_launch;
+
+/* How many such groups a compute unit holds at once. */
+int fake_residency(int items, size_t local_bytes);
+
+/* ---- What runs a launch: a library has either ../stand_in.c or ../interpreter ---- */
+
+const void *fake_find_entry(fake_program *program, const char *name);
+void fake_run(fake_launch *launch, int device);
+void fake_forget_program(fake_program *program);
 
 #endif
