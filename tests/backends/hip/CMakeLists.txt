@@ -60,3 +60,5 @@ target_compile_options(interpreted-hip PRIVATE -ffp-contract=off -fno-math-errno
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT CMAKE_CROSSCOMPILING)
     target_compile_options(interpreted-hip PRIVATE -march=native)
 endif()
+
+hipar_add_test(interpreter SOURCES support.c interpreted.c harshness.c planted.c LIBRARIES interpreted-hip ${CMAKE_DL_LIBS})

@@ -3,6 +3,8 @@
 #include "access.h"
 #include "reals.h"
 
+#define INLINE static inline __attribute__((always_inline))
+
 enum { MOST_WORDS = 4, REMEMBERED_EXTENTS = 8 };
 
 static bool holds(const fake_extent *extent, u64 address, u64 bytes)
@@ -64,7 +66,7 @@ static unsigned char *within(unsigned char *memory, u32 size, u32 offset, int by
 }
 
 /* NULL for an address in global memory. */
-static inline unsigned char *on_chip(wave *w, const struct access *a, u64 address, int lane)
+INLINE unsigned char *on_chip(wave *w, const struct access *a, u64 address, int lane)
 {
     if (a->space == LOCAL || (a->space == FLAT && address >> 32 == SHARED_APERTURE))
         return within(w->group->local, machine.local_bytes, (u32)address, a->bytes, "local memory");
@@ -130,13 +132,14 @@ static void run_atomic(wave *w, const instruction *in, int lane, u64 address, vo
     u64 old = 0;
     memcpy(&old, place, a->bytes);
     const u64 given = of_lane(w, &in->operands[DATA], lane), more = of_lane(w, &in->operands[MORE_DATA], lane);
-    const u64 next = is_real ? combine_reals(a, old, given, is_global && machine.chip == GFX90A) : combine(a, old, given, more);
+    const u64 next =
+        is_real ? combine_reals(a, old, given, is_global && machine.chip == GFX90A) : combine(a, old, given, more);
     memcpy(place, &next, a->bytes);
     memcpy(old_words, &old, sizeof old);
 }
 
 /* With error correction, which the gfx9 cards here have, a load of one half clears the other. */
-static inline void deliver(wave *w, const struct access *a, int first, int lane, u32 *words)
+INLINE void deliver(wave *w, const struct access *a, int first, int lane, u32 *words)
 {
     if (a->bytes < 4) {
         const u32 value = a->type == SIGNED ? (u32)signed_field(words[0], 0, 8 * a->bytes) : words[0];
@@ -150,9 +153,8 @@ static inline void deliver(wave *w, const struct access *a, int first, int lane,
 }
 
 /* Returns whether the address was in local memory. */
-static inline bool access_one(wave *w, const instruction *in, int lane, int which, u64 address)
+INLINE bool access_one(wave *w, const instruction *in, const struct access *a, int lane, int which, u64 address)
 {
-    const struct access *a = &in->access;
     unsigned char *place = on_chip(w, a, address, lane);
     u32 words[MOST_WORDS] = {0};
     if (!place)
@@ -177,21 +179,43 @@ static inline bool access_one(wave *w, const instruction *in, int lane, int whic
 }
 
 /* The lanes go in either order, since none is promised among those that meet at one address. */
+INLINE bool access_each(wave *w, const instruction *in, unsigned char action, unsigned char bytes)
+{
+    struct access a = in->access;
+    a.action = action, a.bytes = bytes;
+    const operand own_part = in->operands[ADDRESS];
+    const u64 shared = shared_part(w, in), exec = exec_of(w);
+    const int flip = action != LOAD && random_below(2) ? LANES - 1 : 0;
+    bool any_local = a.space == LOCAL;
+    for (u64 left = flip ? reversed(exec) : exec; left; left &= left - 1) {
+        const int lane = trailing_zeros(left) ^ flip;
+        const u64 address = shared + of_lane(w, &own_part, lane);
+        any_local |= access_one(w, in, &a, lane, 0, address + (u64)(i64)a.offsets[0]);
+        if (a.addresses > 1)
+            access_one(w, in, &a, lane, 1, address + (u64)(i64)a.offsets[1]);
+    }
+    return any_local;
+}
+
+/* The common cases are compiled apart, for speed. */
+static bool access_lanes(wave *w, const instruction *in)
+{
+    const unsigned char action = in->access.action, bytes = in->access.bytes;
+    if (action == LOAD && (bytes == 4 || bytes == 8))
+        return bytes == 4 ? access_each(w, in, LOAD, 4) : access_each(w, in, LOAD, 8);
+    if (action == STORE && (bytes == 4 || bytes == 8))
+        return bytes == 4 ? access_each(w, in, STORE, 4) : access_each(w, in, STORE, 8);
+    return access_each(w, in, action, bytes);
+}
+
+/* A flat access counts as both kinds. */
 void run_access(wave *w, const instruction *in)
 {
     const struct access *a = &in->access;
     const operand *result = a->returns ? &in->operands[RESULT] : NULL;
-    const u64 shared = shared_part(w, in), exec = exec_of(w);
-    const int flip = a->action != LOAD && random_below(2) ? LANES - 1 : 0;
-    bool any_local = a->space == LOCAL;
     if (a->space != LOCAL)
         issue(w, machine.chip == GFX1100 && !result ? STORES : LOADS, result);
-    for (u64 left = flip ? reversed(exec) : exec; left; left &= left - 1) {
-        const int lane = trailing_zeros(left) ^ flip;
-        const u64 address = shared + of_lane(w, &in->operands[ADDRESS], lane);
-        for (int i = 0; i < a->addresses; i++)
-            any_local |= access_one(w, in, lane, i, address + (u64)(i64)a->offsets[i]);
-    }
+    const bool any_local = access_lanes(w, in);
     if (a->space == LOCAL || a->space == FLAT)
         issue(w, LOCAL_ACCESSES, any_local ? result : NULL);
     w->turn--;

@@ -9,7 +9,22 @@ enum { RESULT, ADDRESS, DATA, MORE_DATA, BASE, SCALAR_OFFSET };
 enum space { GLOBAL, FLAT, SCRATCH, BUFFER, LOCAL, CONSTANT };
 
 /* An exchange with a comparison has its new value first, but for gfx9's in local memory. */
-enum action { LOAD = 1, STORE, SWAP, SWAP_IF, IF_SWAP, ADD, SUBTRACT, MINIMUM, MAXIMUM, AND, OR, XOR, INCREASE, DECREASE };
+enum action {
+    LOAD = 1,
+    STORE,
+    SWAP,
+    SWAP_IF,
+    IF_SWAP,
+    ADD,
+    SUBTRACT,
+    MINIMUM,
+    MAXIMUM,
+    AND,
+    OR,
+    XOR,
+    INCREASE,
+    DECREASE
+};
 enum number { UNSIGNED, SIGNED, REAL };
 enum half { WHOLE, LOW_HALF, HIGH_HALF };
 

@@ -117,7 +117,8 @@ bool decode_access(syntax *s, instruction *in)
         sum.type,
         sum.bytes,
         sum.half,
-        .returns = sum.action == LOAD || (sum.action != STORE && (has(s, GLC) || has(s, SC0) || strstr(s->name, "rtn"))),
+        .returns =
+            sum.action == LOAD || (sum.action != STORE && (has(s, GLC) || has(s, SC0) || strstr(s->name, "rtn"))),
         .is_coherent = has(s, GLC) || has(s, SC1),
         .addresses = sum.addresses,
         .offsets = {is_pair ? s->modifiers[OFFSET0] * step : s->modifiers[OFFSET], s->modifiers[OFFSET1] * step}};

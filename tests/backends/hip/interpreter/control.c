@@ -86,8 +86,8 @@ static void write_back(wave *w, const instruction *in)
         cache_write_back(w);
 }
 
-/* An invalidation's detail is its cache's level. gfx90a's second level is one for the whole device, so here it is memory
- * itself, and there is nothing to clear or to write back. */
+/* An invalidation's detail is its cache's level. gfx90a's second level is one for the whole device, so here it is
+ * memory itself, and there is nothing to clear or to write back. */
 static const struct control_opcode {
     const char *name;
     void (*run)(wave *w, const instruction *in);

@@ -111,12 +111,17 @@ static void parse_modifier(const char *text, syntax *s)
     static const struct {
         const char *name;
         modifier is;
-    } names[] = {{"offset", OFFSET},   {"offset0", OFFSET0},       {"offset1", OFFSET1},   {"offen", OFFEN},
-                 {"glc", GLC},         {"sc0", SC0},               {"sc1", SC1},           {"slc", CACHE_HINT},
-                 {"dlc", CACHE_HINT},  {"nt", CACHE_HINT},         {"clamp", CLAMP},       {"op_sel", OP_SEL},
-                 {"neg_lo", NEG_LO},   {"op_sel_hi", OP_SEL_HI},   {"neg_hi", NEG_HI},     {"dst_sel", DST_SEL},
-                 {"vmcnt", VMCNT},     {"dst_unused", DST_UNUSED}, {"src0_sel", SRC0_SEL}, {"src1_sel", SRC1_SEL},
-                 {"lgkmcnt", LGKMCNT}, {"expcnt", EXPCNT}};
+    } names[] = {{"offset", OFFSET},     {"offset0", OFFSET0},
+                 {"offset1", OFFSET1},   {"offen", OFFEN},
+                 {"glc", GLC},           {"sc0", SC0},
+                 {"sc1", SC1},           {"slc", CACHE_HINT},
+                 {"dlc", CACHE_HINT},    {"nt", CACHE_HINT},
+                 {"clamp", CLAMP},       {"op_sel", OP_SEL},
+                 {"neg_lo", NEG_LO},     {"op_sel_hi", OP_SEL_HI},
+                 {"neg_hi", NEG_HI},     {"dst_sel", DST_SEL},
+                 {"vmcnt", VMCNT},       {"dst_unused", DST_UNUSED},
+                 {"src0_sel", SRC0_SEL}, {"src1_sel", SRC1_SEL},
+                 {"lgkmcnt", LGKMCNT},   {"expcnt", EXPCNT}};
     const size_t length = strcspn(text, ":(");
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (strlen(names[i].name) == length && memcmp(text, names[i].name, length) == 0) {
@@ -174,8 +179,8 @@ static void normalise(char *name)
 /* These only tell the hardware how to schedule or what to free, and have operands of their own kinds. */
 static bool is_advice(const char *name, const char *rest)
 {
-    static const char *const names[] = {"s_nop",     "s_delay_alu", "s_clause", "s_waitcnt_depctr", "s_wait_alu",
-                                        "s_setprio", "v_nop",       "s_set_inst_prefetch_distance"};
+    static const char *const names[] = {"s_nop",      "s_delay_alu", "s_clause", "s_waitcnt_depctr",
+                                        "s_wait_alu", "s_setprio",   "v_nop",    "s_set_inst_prefetch_distance"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;

@@ -232,8 +232,11 @@ static void write_constants(const fake_launch *l)
     static _Alignas(64) char arguments[HPI_MAX_BLOCK_BYTES + 2 * HIDDEN_BYTES];
     static _Alignas(64) packet p;
     const fake_kernel *k = &l->function->kernel;
-    p = (packet){.setup = 3, .scratch_bytes = machine.scratch_bytes, .local_bytes = machine.local_bytes,
-                 .kernel = (uintptr_t)kernel, .arguments = (uintptr_t)arguments};
+    p = (packet){.setup = 3,
+                 .scratch_bytes = machine.scratch_bytes,
+                 .local_bytes = machine.local_bytes,
+                 .kernel = (uintptr_t)kernel,
+                 .arguments = (uintptr_t)arguments};
     for (int axis = 0; axis < 3; axis++)
         p.shape[axis] = (u16)l->shape[axis], p.items[axis] = l->grid[axis] * l->shape[axis];
     memcpy(arguments, l->block, k->block_bytes);

@@ -86,7 +86,8 @@ static void multiply_matrices(wave *w, const instruction *in)
             const int item = i % run + run * (i / (run * depth)), lane = j + side * (i / run % depth);
             double sum = element(w, &o[3], words, item, lane);
             for (int k = 0; k < depth; k++) {
-                const double a = element(w, &o[1], words, 0, i + side * k), b = element(w, &o[2], words, 0, j + side * k);
+                const double a = element(w, &o[1], words, 0, i + side * k),
+                             b = element(w, &o[2], words, 0, j + side * k);
                 sum = words == 2 ? fma(a, b, sum) : fmaf((float)a, (float)b, (float)sum);
             }
             const u64 bits = words == 2 ? double_bits(sum) : float_bits((float)sum);

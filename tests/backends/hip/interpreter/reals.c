@@ -66,7 +66,8 @@ double scale_for_division(double x, double denominator, double numerator, const 
     return above <= format->fraction_bits + 1 ? up : x;
 }
 
-/* `c` is the scaled quotient, whose size tells which way it was scaled. The caller's rounding is the one that counts. */
+/* `c` is the scaled quotient, whose size tells which way it was scaled. The caller's rounding is the one that counts.
+ */
 long double unscale_quotient(double a, double b, double c, const real_format *format)
 {
     return ldexpl(fmal(a, b, c), fabs(c) >= 1 ? format->rescue : -format->rescue);

@@ -73,7 +73,8 @@ static void compute(const wave *w, const instruction *in, lane_values *values)
 static void clamp(u32 *result, value_type type)
 {
     for (int lane = 0; lane < machine.width; lane++) {
-        const double x = type == IS_f32 ? as_float(result[lane]) : as_double(result[lane] | (u64)result[LANES + lane] << 32);
+        const double x =
+            type == IS_f32 ? as_float(result[lane]) : as_double(result[lane] | (u64)result[LANES + lane] << 32);
         const double held = x > 0 ? LEAST(x, 1) : 0;
         result[lane] = type == IS_f32 ? float_bits((float)held) : (u32)double_bits(held);
         result[LANES + lane] = (u32)(double_bits(held) >> 32);

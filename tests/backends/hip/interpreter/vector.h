@@ -4,18 +4,7 @@
 
 #include "machine.h"
 
-typedef enum value_type {
-    IS_none,
-    IS_bit,
-    IS_u16,
-    IS_i16,
-    IS_u32,
-    IS_i32,
-    IS_f32,
-    IS_u64,
-    IS_i64,
-    IS_f64
-} value_type;
+typedef enum value_type { IS_none, IS_bit, IS_u16, IS_i16, IS_u32, IS_i32, IS_f32, IS_u64, IS_i64, IS_f64 } value_type;
 
 /* Values lie as in registers: every lane's low word, and then every lane's high word. */
 typedef struct lane_values {

@@ -13,22 +13,23 @@ static u32 permuted(u64 bytes, u32 selectors)
     u32 result = 0;
     for (int i = 0; i < 32; i += 8) {
         const u32 pick = selectors >> i & 255;
-        const u64 byte = pick < 8 ? bytes >> 8 * pick : pick < 12 ? -(bytes >> (16 * (pick - 8) + 15) & 1) : -(u64)(pick > 12);
+        const u64 byte = pick < 8    ? bytes >> 8 * pick
+                         : pick < 12 ? -(bytes >> (16 * (pick - 8) + 15) & 1)
+                                     : -(u64)(pick > 12);
         result |= (u32)(byte & 255) << i;
     }
     return result;
 }
 
-#define U24(x) ((u64)((x) & 0xffffff))
+#define U24(x) ((u64)((x)&0xffffff))
 #define I24(x) ((i64)((i32)((x) << 8) >> 8))
 #define UNFUSED(a, b, c) flushed(flushed(flushed(a) * flushed(b)) + flushed(c))
 
 #define WIDE(words) (words[lane] | (u64)words[LANES + lane] << 32)
-#define GET(T, words) \
-    (T)(IS_##T == IS_none ? 0 : IS_##T >= IS_u64 ? WIDE(words) : words[lane])
+#define GET(T, words) (T)(IS_##T == IS_none ? 0 : IS_##T >= IS_u64 ? WIDE(words) : words[lane])
 #define READ(T, words) \
-    _Generic((T)0, f32: as_float(words[lane]), f64: as_double(WIDE(words)), default: GET(T, words))
-#define BITS(value) _Generic(value, f32: float_bits((f32)value), f64: double_bits((f64)value), default: (u64)value)
+    _Generic((T)0, f32 : as_float(words[lane]), f64 : as_double(WIDE(words)), default : GET(T, words))
+#define BITS(value) _Generic(value, f32 : float_bits((f32)value), f64 : double_bits((f64)value), default : (u64)value)
 #define UNUSED __attribute__((unused))
 
 #define DEFINE(name, D, A, B, C, has_flags, meaning) \

@@ -3,7 +3,8 @@
  *
  * It is as harsh as any real release. Work runs as late as the calls allow. The host cannot touch device memory. What
  * aborts or corrupts a real process aborts this one, with a line that starts "fake HIP:". Code objects are really
- * parsed and loaded. In libfake-hip a launch then runs the kernel's CPU code, and in libinterpreted-hip its machine code.
+ * parsed and loaded. In libfake-hip a launch then runs the kernel's CPU code, and in libinterpreted-hip its machine
+ * code.
  *
  * Read at the first call:
  * - FAKE_HIP_PROCESSORS has each device's processor, between commas. The default is two of the tested one.

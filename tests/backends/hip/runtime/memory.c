@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { ALIGNMENT = 256, POISON = 0xa5 };
 enum kind { ON_DEVICE, GLOBAL, OFFLOADED, PINNED, REGISTERED };
@@ -94,6 +95,15 @@ static void add_block(void *start, size_t bytes, enum kind kind, int device)
     tally(added, 1);
 }
 
+/* Changing the arena's rights takes time for each page that is in use. */
+static void drop_pages(const block *b)
+{
+    const uintptr_t page = (uintptr_t)getpagesize();
+    const uintptr_t start = ((uintptr_t)b->start + page - 1) & -page, end = ((uintptr_t)b->start + b->bytes) & -page;
+    if (in_arena(b->start) && start < end)
+        madvise((void *)start, end - start, MADV_DONTNEED);
+}
+
 static void remove_block(void *start, enum kind kind)
 {
     block **link = &blocks;
@@ -104,6 +114,7 @@ static void remove_block(void *start, enum kind kind)
         fake_abort("%p was freed twice, or by the wrong call", start);
     *link = removed->next;
     tally(removed, -1);
+    drop_pages(removed);
     free(removed);
 }
 

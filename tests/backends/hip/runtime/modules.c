@@ -95,7 +95,8 @@ hipError_t hipModuleGetFunction(hipFunction_t *out, hipModule_t module, const ch
     fake_kernel kernel;
     REQUIRE(fake_image_kernel(module->copy, name, &kernel), hipErrorNotFound);
     *out = fake_handle_create(sizeof **out);
-    **out = (struct ihipModuleSymbol_t){module->functions, module, &module->program, fake_find_entry(&module->program, name), kernel, ""};
+    **out = (struct ihipModuleSymbol_t){
+        module->functions, module, &module->program, fake_find_entry(&module->program, name), kernel, ""};
     snprintf((*out)->name, sizeof(*out)->name, "%s", name);
     module->functions = *out;
     return hipSuccess;
