@@ -31,6 +31,11 @@ constexpr HPI_DEVICE int hpi_waves_for(int items, int resident)
     return waves < 1 ? 1 : waves > 8 ? 8 : waves;
 }
 
+/* hipRTC 5.2 leaves this setting of the device library off, and then the root of a subnormal float is zero. */
+#if defined(__HIPCC_RTC__) && __clang_major__ < 17
+extern "C" __constant__ const bool __oclc_correctly_rounded_sqrt32 = true;
+#endif
+
 HPI_INLINE int hpi_wave_width()
 {
     return HPI_MIN_WAVE;
