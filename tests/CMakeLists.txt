@@ -7,8 +7,8 @@ foreach(vendor amd nvidia)
         list(APPEND HIPAR_CC_FLAGS --${vendor}-arch=${architectures})
     endif()
 endforeach()
-# For work on hipar, code that this machine cannot run only has to compile. The library's, the examples' and the benchmarks'
-# kernels are still optimised for every target.
+# For work on hipar, code for a card that is not here is built quickly. The library's, the examples' and the benchmarks'
+# kernels are still optimised for every target, and so are the tests' in the tree of CI's stage `interpreted`.
 if(amd_is_only_built)
     list(APPEND HIPAR_CC_FLAGS -Xamd=-O1)
 endif()

@@ -61,4 +61,5 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT CMAKE_CROSSCOMPILING)
     target_compile_options(interpreted-hip PRIVATE -march=native)
 endif()
 
-hipar_add_test(interpreter SOURCES support.c interpreted.c harshness.c planted.c LIBRARIES interpreted-hip ${CMAKE_DL_LIBS})
+hipar_add_test(interpreter SOURCES support.c interpreted.c harshness.c meanings.c planted.c
+               LIBRARIES interpreted-hip ${CMAKE_DL_LIBS})

@@ -45,8 +45,12 @@ static void give_way(wave *w, const instruction *in)
     w->turn = 0;
 }
 
+/* LLVM's model for gfx90a lets one wave's release cover what the others stored before a barrier, with no wait of
+ * theirs. */
 static void barrier(wave *w, const instruction *in)
 {
+    if (machine.chip == GFX90A)
+        cache_complete_stores(w, w->issued[LOADS]);
     arrive_at_barrier(w);
 }
 

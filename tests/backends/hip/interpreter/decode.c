@@ -101,9 +101,17 @@ static int modifier_value(const char *text)
         return atoi(text) * 8 * 256 + 8;
     if (skip(&text, "WORD_"))
         return atoi(text) * 16 * 256 + 16;
-    if (strcmp(text, "UNUSED_SEXT") == 0)
-        stop("%s is not interpreted", text);
-    return strcmp(text, "UNUSED_PRESERVE") == 0 ? 1 : (int)strtol(text, NULL, 0);
+    static const struct {
+        const char *word;
+        int value;
+    } words[] = {
+        {"DWORD", 0}, {"UNUSED_PAD", 0}, {"UNUSED_PRESERVE", 1}, {"SRC0)", INDEXED_SOURCE}, {"DST)", INDEXED_RESULT}};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcmp(text, words[i].word) == 0)
+            return words[i].value;
+    if (!isdigit((unsigned char)text[*text == '-']))
+        stop("the modifier's value %s is not interpreted", text);
+    return (int)strtol(text, NULL, 0);
 }
 
 static void parse_modifier(const char *text, syntax *s)
@@ -121,7 +129,8 @@ static void parse_modifier(const char *text, syntax *s)
                  {"neg_hi", NEG_HI},     {"dst_sel", DST_SEL},
                  {"vmcnt", VMCNT},       {"dst_unused", DST_UNUSED},
                  {"src0_sel", SRC0_SEL}, {"src1_sel", SRC1_SEL},
-                 {"lgkmcnt", LGKMCNT},   {"expcnt", EXPCNT}};
+                 {"lgkmcnt", LGKMCNT},   {"expcnt", EXPCNT},
+                 {"gpr_idx", GPR_IDX}};
     const size_t length = strcspn(text, ":(");
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (strlen(names[i].name) == length && memcmp(text, names[i].name, length) == 0) {

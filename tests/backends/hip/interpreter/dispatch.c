@@ -133,7 +133,7 @@ static void start_group(group *g)
         wave *w = schedule.ready[schedule.ready_count++] = &g->waves[i];
         w->group = g, w->state = RUNNING, w->serial = ++waves_started;
         w->pc = (uintptr_t)kernel + (u64)kernel->entry_offset;
-        w->last_store = 0;
+        w->last_store = 0, w->indexed = 0;
         memcpy(w->done, w->issued, sizeof w->done);
         caches_attach(w, g->unit, spans_a_pair ? (int)random_below(2) : 0);
         set_scalars(w);

@@ -36,17 +36,36 @@ static void swap(wave *w, const instruction *in)
     }
 }
 
-/* `detail` is the operand whose register's number m0 adds to. */
-static void move_relative(wave *w, const instruction *in)
+void move_relative(wave *w, const operand *to, const operand *from, int indexed)
 {
-    const operand *from = &in->operands[1];
-    const u64 target = (u64)in->operands[0].first + (in->detail == 0 ? w->s[M0] : 0);
-    const u64 source = (u64)from->first + (in->detail == 1 ? w->s[M0] : 0);
+    const u64 target = (u64)to->first + (indexed == INDEXED_RESULT ? w->s[M0] : 0);
+    const u64 source = (u64)from->first + (indexed == INDEXED_SOURCE ? w->s[M0] : 0);
     if (MOST(target, source) >= FIRST_ACCUMULATOR)
         stop("the index %u is outside the registers", w->s[M0]);
     for (int lane = 0; lane < machine.width; lane++)
         if (is_active(w, lane))
             w->v[target][lane] = from->kind == VECTOR ? w->v[source][lane] : (u32)read_scalar(w, from);
+}
+
+static void move_vector_relative(wave *w, const instruction *in)
+{
+    move_relative(w, &in->operands[0], &in->operands[1], in->detail);
+}
+
+static void move_scalar_relative(wave *w, const instruction *in)
+{
+    operand o[] = {in->operands[0], in->operands[1]}, *indexed = &o[in->detail == INDEXED_SOURCE];
+    if ((u64)indexed->first + w->s[M0] >= VCC)
+        stop("the index %u is outside the registers", w->s[M0]);
+    indexed->first += (int)w->s[M0];
+    write_scalar(w, &o[0], read_scalar(w, &o[1]));
+}
+
+static void set_indexing(wave *w, const instruction *in)
+{
+    w->indexed = in->detail;
+    if (w->indexed)
+        w->s[M0] = read_scalar(w, &in->operands[0]) & 255;
 }
 
 /* A lane that is not active gives zero. */
@@ -107,8 +126,14 @@ static const struct lane_opcode {
     {"v_readfirstlane_b32", read_first_lane, 0, 32},
     {"v_writelane_b32", write_lane, 0, 32},
     {"v_swap_b32", swap, 0, 32},
-    {"v_movreld_b32", move_relative, 0, 32},
-    {"v_movrels_b32", move_relative, 1, 32},
+    {"v_movreld_b32", move_vector_relative, INDEXED_RESULT, 32},
+    {"v_movrels_b32", move_vector_relative, INDEXED_SOURCE, 32},
+    {"s_movreld_b32", move_scalar_relative, INDEXED_RESULT, 32},
+    {"s_movreld_b64", move_scalar_relative, INDEXED_RESULT, 64},
+    {"s_movrels_b32", move_scalar_relative, INDEXED_SOURCE, 32},
+    {"s_movrels_b64", move_scalar_relative, INDEXED_SOURCE, 64},
+    {"s_set_gpr_idx_on", set_indexing, 0, 32},
+    {"s_set_gpr_idx_off", set_indexing, 0, 32},
     {"ds_bpermute_b32", permute_backwards, 0, 32},
     {"v_mfma_f32_16x16x4f32", multiply_matrices, 16, 32},
     {"v_mfma_f32_16x16x4_f32", multiply_matrices, 16, 32},
@@ -124,10 +149,10 @@ bool decode_across_lanes(syntax *s, instruction *in)
         if (strcmp(op->name, s->name) != 0)
             continue;
         in->run = op->run;
-        in->detail = op->detail + s->modifiers[OFFSET];
+        in->detail = op->detail + s->modifiers[OFFSET] + s->modifiers[GPR_IDX];
         in->first_read = op->run == permute_backwards;
         for (int i = 0; i < s->operand_count; i++)
-            fit_constant(&in->operands[i], op->bits, true, false);
+            fit_constant(&in->operands[i], op->bits, op->run == multiply_matrices, false);
         return true;
     }
     return false;

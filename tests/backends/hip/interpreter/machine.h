@@ -32,6 +32,8 @@ enum { FIRST_ACCUMULATOR = 256, VECTORS = 512 };
 /* The high words of flat addresses in local memory and in scratch. */
 enum { SHARED_APERTURE = 0x10000, PRIVATE_APERTURE = 0x20000 };
 
+enum { INDEXED_SOURCE = 1, INDEXED_RESULT = 2 };
+
 typedef enum chip { GFX90A, GFX942, GFX1100, CHIPS } chip;
 
 /* ---- Instructions ---- */
@@ -67,6 +69,7 @@ typedef enum modifier {
     VMCNT,
     LGKMCNT,
     EXPCNT,
+    GPR_IDX,
     MODIFIERS
 } modifier;
 
@@ -122,7 +125,8 @@ struct wave {
     const instruction *current;
     group *group;
     enum { RUNNING, AT_BARRIER, ENDED } state;
-    int turn; /* the memory instructions that it may run before another wave is chosen */
+    int turn;    /* the memory instructions that it may run before another wave is chosen */
+    int indexed; /* from s_set_gpr_idx_on: whether m0 adds to the first source's register, or to the result's */
     cache *vector_cache, *scalar_cache;
     unsigned char *scratch;
     u64 issued[COUNTERS], done[COUNTERS], last_store;
@@ -209,6 +213,11 @@ bool decode_scalar(syntax *s, instruction *in);
 bool decode_vector(syntax *s, instruction *in);
 bool decode_across_lanes(syntax *s, instruction *in);
 bool decode_access(syntax *s, instruction *in);
+
+/* ---- lanes.c ---- */
+
+/* A move in which m0 adds to the number of the register that `indexed` names. */
+void move_relative(wave *w, const operand *to, const operand *from, int indexed);
 
 /* ---- waits.c ---- */
 

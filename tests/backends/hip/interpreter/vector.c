@@ -121,6 +121,12 @@ static void commit(wave *w, const instruction *in, lane_values *values)
 static void run_vector(wave *w, const instruction *in)
 {
     static lane_values values[2];
+    if (w->indexed) {
+        if (strcmp(((const vector_opcode *)in->meaning)->name, "v_mov_b32") != 0)
+            stop("only a move is interpreted with indexed registers");
+        move_relative(w, &in->operands[TARGET], &in->operands[SOURCES], w->indexed);
+        return;
+    }
     compute(w, in, &values[0]);
     if (in->twin)
         compute(w, in->twin, &values[1]);
