@@ -160,8 +160,8 @@ static inline u64 read_scalar(const wave *w, const operand *o)
 
 static inline void write_scalar(wave *w, const operand *o, u64 value)
 {
-    for (int i = 0; o->kind == SCALAR && i < o->count; i++)
-        w->s[o->first + i] = (u32)(value >> 32 * i);
+    for (int i = 0; o->kind == SCALAR && i < o->count; i++, value >>= 32)
+        w->s[o->first + i] = (u32)value;
 }
 
 /* Most accesses are of these sizes, which the compiler then moves without a call. */
