@@ -74,6 +74,17 @@ static int unseen_values(const int *out)
     return mistakes;
 }
 
+/* Of two groups whose tickets follow each other, the first hands the second a value. */
+static const char hand_over[] =
+    KERNEL(64) "{ hp_once(g) {\n"
+               "    const int ticket = hp_atomic_add(shared + 4095, 1), pair = ticket / 2;\n"
+               "    int *value = shared + 32 * pair, *flag = value + 16;\n"
+               "    if (ticket % 2 == 0)\n"
+               "        *value = out[ticket] = 1, hp_atomic_store(flag, 1, HP_RELEASE);\n"
+               "    else\n"
+               "        hp_atomic_await(flag, 1, HP_ACQUIRE), out[ticket] = *value;\n"
+               "} }";
+
 /* The fences still clear the caches, but no longer wait for stores or write them back. */
 TEST(planted, a_missing_release_shows)
 {
@@ -81,7 +92,7 @@ TEST(planted, a_missing_release_shows)
                         "#elif defined(__gfx942__)\n#define CLEAR \"buffer_inv sc1\"\n"
                         "#else\n#define CLEAR \"buffer_gl1_inv\\nbuffer_gl0_inv\"\n#endif\n"
                         "#define __builtin_amdgcn_fence(order, scope) asm volatile(CLEAR ::: \"memory\")",
-                        seams, GROUPS, unseen_values});
+                        hand_over, GROUPS, unseen_values});
 }
 
 TEST(planted, a_fence_that_leaves_the_vector_cache_stale_shows)

@@ -214,9 +214,12 @@ void run_access(wave *w, const instruction *in)
     const struct access *a = &in->access;
     const operand *result = a->returns ? &in->operands[RESULT] : NULL;
     if (a->space != LOCAL)
-        issue(w, machine.chip == GFX1100 && !result ? STORES : LOADS, result);
+        issue(w, result ? LOADS : store_counter(), result);
     const bool any_local = access_lanes(w, in);
     if (a->space == LOCAL || a->space == FLAT)
         issue(w, LOCAL_ACCESSES, any_local ? result : NULL);
     w->turn--;
+    /* Other waves then have time to act on an atomic, before a later fence makes up for one that it lacked. */
+    if (a->action > STORE && !any_local)
+        may_nap(w);
 }

@@ -15,6 +15,7 @@ typedef struct line {
     u64 address, age; /* it is stale unless its age is its cache's */
     u64 valid, held;  /* a bit for each byte */
     u64 owner, store; /* the wave, or zero, whose wait for that operation completes the held bytes */
+    u64 writers;      /* the first wave of the group whose bytes it holds; zero if they are of several groups */
     int place;        /* among the held lines */
     unsigned char data[LINE_BYTES];
 } line;
@@ -123,7 +124,7 @@ void cache_read(cache *c, u64 address, void *to, int bytes, bool is_coherent)
 static void entrust(wave *w, line *l)
 {
     if (!l->owner)
-        l->owner = w->serial, l->store = w->issued[machine.chip == GFX1100 ? STORES : LOADS];
+        l->owner = w->serial, l->store = w->issued[store_counter()];
     w->last_store = MOST(w->last_store, l->store);
 }
 
@@ -134,6 +135,7 @@ void cache_write(wave *w, u64 address, const void *from, int bytes, bool awaited
     line *l = line_for(c, address - (u64)offset);
     if (l->owner && l->owner != w->serial)
         complete(c, l);
+    l->writers = !l->held || l->writers == w->group->waves->serial ? w->group->waves->serial : 0;
     if (!l->held)
         c->held[l->place = c->held_count++] = l;
     copy_bytes(l->data + offset, from, here);
@@ -155,10 +157,13 @@ void *cache_surrender(cache *c, u64 address)
     return memory_at(address);
 }
 
+/* Another group's stores are left, since that group could as well have run on another unit. */
 void cache_write_back(wave *w)
 {
     cache *c = w->vector_cache;
     for (int i = c->held_count; i--;) {
+        if (c->held[i]->writers && c->held[i]->writers != w->group->waves->serial)
+            continue;
         if (c->held[i]->owner && c->held[i]->owner != w->serial)
             complete(c, c->held[i]);
         else

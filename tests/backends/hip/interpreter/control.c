@@ -54,10 +54,21 @@ static void barrier(wave *w, const instruction *in)
     arrive_at_barrier(w);
 }
 
+/* A wait for stores takes time, in which others may see some of them and not the rest. The wave then comes back to it.
+ */
+static bool dawdles(wave *w, const instruction *in)
+{
+    w->has_dawdled = !w->has_dawdled && w->last_store > w->done[store_counter()] && may_nap(w);
+    w->pc -= w->has_dawdled ? (u64)in->bytes : 0;
+    return w->has_dawdled;
+}
+
 /* Scalar loads return in any order, so only a wait for all of them promises any. */
 static void wait_for_counts(wave *w, const instruction *in)
 {
     const i64 vector = (i64)in->operands[0].value, others = (i64)in->operands[1].value;
+    if (vector != NO_WAIT && store_counter() == LOADS && dawdles(w, in))
+        return;
     if (vector != NO_WAIT)
         await(w, LOADS, (u64)vector);
     if (others != NO_WAIT)
@@ -68,7 +79,8 @@ static void wait_for_counts(wave *w, const instruction *in)
 
 static void wait_for_stores(wave *w, const instruction *in)
 {
-    await(w, STORES, read_scalar(w, &in->operands[0]) + in->operands[1].value);
+    if (!dawdles(w, in))
+        await(w, STORES, read_scalar(w, &in->operands[0]) + in->operands[1].value);
 }
 
 static void invalidate(wave *w, const instruction *in)

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum { MAX_GROUPS = FAKE_HIP_UNITS * FAKE_HIP_UNIT_ITEMS / 64, MAX_WAVES = 2 * MAX_GROUPS };
-enum { HIDDEN_BYTES = 256, STACK_BYTES = 1024, LONGEST_TURN_BITS = 7 };
+enum { HIDDEN_BYTES = 256, STACK_BYTES = 1024, LONGEST_TURN_BITS = 7, LONGEST_NAP = 32 };
 
 /* These two are laid out as LLVM's guide to AMDGPU and the HSA standard say. */
 typedef struct descriptor {
@@ -133,7 +133,7 @@ static void start_group(group *g)
         wave *w = schedule.ready[schedule.ready_count++] = &g->waves[i];
         w->group = g, w->state = RUNNING, w->serial = ++waves_started;
         w->pc = (uintptr_t)kernel + (u64)kernel->entry_offset;
-        w->last_store = 0, w->indexed = 0;
+        w->last_store = w->nap = 0, w->indexed = 0;
         memcpy(w->done, w->issued, sizeof w->done);
         caches_attach(w, g->unit, spans_a_pair ? (int)random_below(2) : 0);
         set_scalars(w);
@@ -143,6 +143,14 @@ static void start_group(group *g)
 }
 
 /* ---- Running ---- */
+
+bool may_nap(wave *w)
+{
+    if (random_below(2))
+        return false;
+    w->turn = 0, w->nap = random_below(LONGEST_NAP);
+    return true;
+}
 
 void arrive_at_barrier(wave *w)
 {
@@ -195,7 +203,10 @@ static void run_waves(void)
     for (u32 turns = 0; schedule.ready_count;) {
         const u32 place = random_below(schedule.ready_count);
         wave *w = schedule.ready[place];
-        take_turn(w);
+        if (w->nap)
+            w->nap--;
+        else
+            take_turn(w);
         if (w->state != RUNNING) {
             schedule.ready[place] = schedule.ready[--schedule.ready_count];
             advance_group(w->group);

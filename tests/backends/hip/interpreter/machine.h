@@ -125,8 +125,10 @@ struct wave {
     const instruction *current;
     group *group;
     enum { RUNNING, AT_BARRIER, ENDED } state;
-    int turn;    /* the memory instructions that it may run before another wave is chosen */
-    int indexed; /* from s_set_gpr_idx_on: whether m0 adds to the first source's register, or to the result's */
+    int turn;         /* the memory instructions that it may run before another wave is chosen */
+    bool has_dawdled; /* before the wait that it is at */
+    u32 nap;          /* the turns that it lets pass */
+    int indexed;      /* from s_set_gpr_idx_on: whether m0 adds to the first source's register, or to the result's */
     cache *vector_cache, *scalar_cache;
     unsigned char *scratch;
     u64 issued[COUNTERS], done[COUNTERS], last_store;
@@ -142,6 +144,12 @@ extern struct machine {
     u32 local_bytes, scratch_bytes;
     fake_extent constants[2]; /* the arguments and the dispatch packet */
 } machine;
+
+/* Before gfx10, stores count with the loads. */
+static inline counter store_counter(void)
+{
+    return machine.chip == GFX1100 ? STORES : LOADS;
+}
 
 static inline u64 all_lanes(void)
 {
@@ -192,6 +200,8 @@ DEFINE_CAST(double_bits, u64, double)
 /* Ends the process with a message that names the kernel, and the instruction that the running wave has reached. */
 __attribute__((noreturn, format(printf, 1, 2))) void stop(const char *format, ...);
 u32 random_below(u32 bound);
+/* Now and then, has the wave sit out some turns. Returns whether it will. */
+bool may_nap(wave *w);
 void arrive_at_barrier(wave *w);
 void end_wave(wave *w);
 
@@ -236,7 +246,7 @@ void cache_read(cache *c, u64 address, void *to, int bytes, bool is_coherent);
 void cache_write(wave *w, u64 address, const void *from, int bytes, bool awaited);
 /* The memory itself, for an atomic. */
 void *cache_surrender(cache *c, u64 address);
-/* Has the wait for the wave's latest operation complete every store that its cache now holds. */
+/* Has the wait for the wave's latest operation complete the stores of its group that its cache now holds. */
 void cache_write_back(wave *w);
 void cache_complete_stores(wave *w, u64 last);
 void cache_invalidate(cache *c, int level);

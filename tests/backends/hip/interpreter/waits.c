@@ -18,12 +18,11 @@ void issue(wave *w, counter c, const operand *target)
         await(w, c, MOST_OUTSTANDING);
 }
 
-/* Before gfx10, stores count with the loads. */
 void await(wave *w, counter c, u64 left)
 {
     if (w->issued[c] - w->done[c] <= left)
         return;
-    if (c == (machine.chip == GFX1100 ? STORES : LOADS) && w->last_store > w->done[c])
+    if (c == store_counter() && w->last_store > w->done[c])
         cache_complete_stores(w, w->issued[c] - left);
     w->done[c] = w->issued[c] - left;
 }
