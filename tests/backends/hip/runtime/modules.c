@@ -194,23 +194,3 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
         memcpy(l->block + kernel->arguments[i].offset, arguments[i], kernel->arguments[i].bytes);
     return fake_submit(stream, &l->task);
 }
-
-/* No program registers kernels of its own here, so no host stub is known. */
-
-hipError_t hipFuncGetAttributes(struct hipFuncAttributes *attributes, const void *stub)
-{
-    ENTER();
-    return fake_error(hipErrorInvalidDeviceFunction);
-}
-
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *groups, const void *stub, int items, size_t local_bytes)
-{
-    ENTER();
-    return fake_error(hipErrorInvalidDeviceFunction);
-}
-
-hipError_t hipLaunchKernel(const void *stub, dim3 grid, dim3 shape, void **arguments, size_t bytes, hipStream_t stream)
-{
-    ENTER();
-    return fake_error(hipErrorInvalidDeviceFunction);
-}
