@@ -10,7 +10,7 @@ interpret() {
     say "interpreting $2"
     export FAKE_HIP_PROCESSORS=$2 HIPAR_TEST_SEED=${2//[a-z]/} HIPAR_TEST_SMALL=1 HIPAR_TEST_KERNELS=5
     GTEST_FILTER='-processes.*:lifetimes.*:*grids_past*:*never_stale*' \
-        scripts/run-built -j "$jobs" -w "$under" "$1" amd test-{language,runtime,generated} 'example-*'
+        scripts/run-built -j "$jobs" -w "$under" "$1" amd test-{language,runtime,generated,native-amd} 'example-*'
 }
 
 # gfx90a has the first stage's code, from hipcc and its hipRTC. The others have clang 22's, and hipRTC 6.3's for what is

@@ -40,6 +40,14 @@ static void trap(wave *w, const instruction *in)
     stop("the kernel trapped");
 }
 
+/* Time leaps, so that a kernel which waits for it soon goes on. */
+static void read_clock(wave *w, const instruction *in)
+{
+    static u64 now;
+    write_scalar(w, &in->operands[0], now += 1 << 20);
+    issue(w, SCALAR_LOADS, &in->operands[0]);
+}
+
 static void give_way(wave *w, const instruction *in)
 {
     w->turn = 0;
@@ -121,6 +129,7 @@ static const struct control_opcode {
     {"s_swappc_b64", swap_pc, 0},
     {"s_endpgm", end_program, 0},
     {"s_trap", trap, 0},
+    {"s_memtime", read_clock, 0},
     {"s_sleep", give_way, 0},
     {"s_barrier", barrier, 0},
     {"s_waitcnt", wait_for_counts, 0},
