@@ -6,7 +6,7 @@
 
 #define KERNEL(items) "HP_KERNEL(k, HP_GROUP(g, " #items "), HP_INOUT(int, shared), HP_INOUT(int, out))\n"
 
-enum { GROUPS = 200 };
+enum { GROUPS = 200, CONTENDERS = 5000 }; /* few contenders find a lock free */
 
 typedef struct fault {
     const char *planted, *kernel;
@@ -36,7 +36,7 @@ static void need_waves_of_64(void)
 
 static int lost_counts(const int *out)
 {
-    return out[0] + out[1] != GROUPS;
+    return out[0] + out[1] != CONTENDERS;
 }
 
 /* Groups that find the lock free count under it. That count is then read through the scalar cache, which no fence
@@ -51,7 +51,7 @@ TEST(planted, an_acquire_that_does_not_end_with_a_load_shows)
                                    "    else\n"
                                    "        hp_atomic_add(out + 1, 1);\n"
                                    "} }",
-                        GROUPS, lost_counts});
+                        CONTENDERS, lost_counts});
 }
 
 /* Each group brings its neighbours' lines into its cache, and publishes a value in its own. Of two neighbours, the
