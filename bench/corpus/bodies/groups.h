@@ -69,9 +69,9 @@ GROUP(private_poses, 1, ROUND | COSTLY, 64, 256, 1, OUT(float, FLAT(nx), energy)
         MINE(sum, i) = 0;
     }
     for (int k = 0; k < count; k++) {
-        const float atom = atoms[k];
+        const float other = atoms[k];
         ALL(g, i, 256)
-            MINE(sum, i) += hp_sqrt(MINE(place, i) + atom);
+            MINE(sum, i) += hp_sqrt(MINE(place, i) + other);
     }
     ALL(g, i, 256)
         energy[first + i] = MINE(sum, i);
