@@ -70,12 +70,12 @@ static bool suits_columns(const hpi_loaded *kernel, double traffic)
 static bool suits_vectors(const hpi_loaded *kernel, double traffic)
 {
     const int dimensions = kernel->signature->dimensions, column = kernel->entries[HPI_BY_COLUMN].limits.registers;
-    if (!has_unspilled(kernel, HPI_BY_VECTOR) || !pointers_of(kernel).whole_rows ||
-        hpi_was_found(kernel, dimensions > 1 ? HPI_FOUND_JUMPS : HPI_FOUND_INNER_LOOP))
+    if (!has_unspilled(kernel, HPI_BY_VECTOR) || !pointers_of(kernel).whole_rows)
         return false;
-    return dimensions < 3 || hpi_vector_cells(kernel) > 4 ||
-           (kernel->facts.loads >= HPI_MANY_LOADS && moves_little(kernel, traffic) && column &&
-            kernel->entries[HPI_BY_VECTOR].limits.registers > 2 * column);
+    if (dimensions < 3 || hpi_vector_cells(kernel) > 4)
+        return !hpi_was_found(kernel, dimensions > 1 ? HPI_FOUND_JUMPS : HPI_FOUND_INNER_LOOP);
+    return kernel->facts.loads >= HPI_MANY_LOADS && moves_little(kernel, traffic) && column &&
+           kernel->entries[HPI_BY_VECTOR].limits.registers > 2 * column;
 }
 
 /* With no dispatch, it is for a large range and aligned rows. Along one axis, a stretch is the tile. */

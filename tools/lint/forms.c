@@ -265,6 +265,7 @@ value walk_marker(walk *w, node *marker)
 {
     if (is_marker(marker, "collective")) {
         walk_collective(w, marker);
+        weigh_collective(w, form_name(marker));
     } else if (is_marker(marker, "mine")) {
         walk_mine(w, marker);
         return (value){0};

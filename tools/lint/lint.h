@@ -506,6 +506,7 @@ void mark_always(const trail *t);
 void add_weight(walk *w, int operations);
 void weigh_operation(walk *w, node *operation, value right);
 void weigh_library_call(walk *w, node *call);
+void weigh_collective(walk *w, const char *form);
 void note_call(walk *w, function *callee);
 void note_declaration(function *functions, node *declaration);
 

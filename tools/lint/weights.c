@@ -46,6 +46,13 @@ void weigh_library_call(walk *w, node *call)
     add_weight(w, operations);
 }
 
+/* A product is long code, and has its own paths for whole tiles. */
+void weigh_collective(walk *w, const char *form)
+{
+    if (same(form, "hp_matrix_multiply"))
+        add_weight(w, LARGE_FUNCTION);
+}
+
 void note_call(walk *w, function *callee)
 {
     if (!w->repeating && callee->last_caller == w->kernel)

@@ -7,8 +7,10 @@
  * - Zero: nothing.
  * - HPI_ROWS_FIT: row numbers and pitches fit 32 bits.
  * - One or more: whole offsets fit 32 bits, counted in the largest power of two that divides an element; and the
- * array's address, its pitch and `tile[0]` are multiples of that many cells. */
-enum { HPI_ROWS_FIT = -1 };
+ * array's address, its pitch and `tile[0]` are multiples of that many cells.
+ * - HPI_ONE_CELL: as one, for a thread that has no tile. It reads the pitch that lies beside the pointer, with which
+ * nvcc spills in some tiles. */
+enum { HPI_ROWS_FIT = -1, HPI_ONE_CELL = -2 };
 
 struct hpi_mapped_shape : hp_shape {
     int cells = 0;
@@ -61,7 +63,7 @@ struct hpi_known_shape {
     HPI_METHOD operator hpi_mapped_shape() const
     {
         hpi_mapped_shape shape = whole;
-        shape.cells = Cells;
+        shape.cells = Cells == HPI_ONE_CELL ? 1 : Cells;
         shape.tile[0] = tile[0], shape.tile[1] = tile[1], shape.tile[2] = tile[2];
         return shape;
     }
@@ -94,7 +96,7 @@ HPI_INLINE void *hpi_element_in_tile(const void *base, const hpi_mapped_shape &s
                (x - first[0]) * element_bytes;
     }
     const int unit = (int)(element_bytes & -element_bytes), units = (int)element_bytes / unit;
-    const int pitch = (int)((unsigned)shape.narrow_row_bytes / (unsigned)(unit * (cells > 1 ? cells : 1))) * cells;
+    const int pitch = (int)((unsigned)shape.row_bytes / (unsigned)(unit * (cells > 1 ? cells : 1))) * cells;
     const int offset = (int)c * (rows[3] * pitch) + (int)b * (rows[2] * pitch) + (int)a * (rows[1] * pitch) +
                        (int)z * (rows[0] * pitch) + (int)y * pitch + (first[0] & -cells) * units +
                        (int)(x - first[0]) * units;
@@ -129,12 +131,17 @@ HPI_INLINE void *hpi_element_by(const void *base, const hpi_known_shape<Cells> &
                                 int64_t a, int64_t b, int64_t c)
 {
     HPI_NOTE(element, base, shape.whole, x, y, z, a, b, c, Bytes, Given);
-    if constexpr (Cells > 0)
+    if constexpr (Cells == HPI_ONE_CELL) {
+        hpi_mapped_shape narrowed = shape.whole;
+        narrowed.row_bytes = narrowed.narrow_row_bytes;
+        return hpi_element_in_tile(base, narrowed, 1, shape.tile, HPI_GIVEN_INDICES, Bytes);
+    } else if constexpr (Cells > 0) {
         return hpi_element_in_tile(base, shape.whole, Cells, shape.tile, HPI_GIVEN_INDICES, Bytes);
-    else if constexpr (Cells == HPI_ROWS_FIT)
+    } else if constexpr (Cells == HPI_ROWS_FIT) {
         return hpi_element_by_rows(base, shape.whole, HPI_GIVEN_INDICES, Bytes);
-    else
+    } else {
         return hpi_element(base, shape.whole, HPI_GIVEN_INDICES, Bytes);
+    }
 }
 
 #define HPI_NAMED_SHAPE hpi_mapped_shape

@@ -39,8 +39,8 @@ constexpr HPI_DEVICE bool hpi_gains_from_columns(hpi_nest_head head, hpi_facts f
 constexpr HPI_DEVICE bool hpi_gains_from_vectors(hpi_nest_head head, hpi_facts found)
 {
     return hpi_is_light(found) && found.loads <= HPI_VECTOR_LOADS && (found.findings & HPI_FOUND_WHOLE_ROWS) &&
-           (head.dimensions == 1 || !(found.findings & HPI_FOUND_JUMPS)) &&
-           (head.dimensions < 3 || head.packing > 4 || (found.loads >= HPI_MANY_LOADS && !head.updates));
+           (head.dimensions < 3 || head.packing > 4 ? head.dimensions == 1 || !(found.findings & HPI_FOUND_JUMPS)
+                                                    : found.loads >= HPI_MANY_LOADS && !head.updates);
 }
 
 /* Whether a second copy of the body is quick to compile. In a larger one, counts and addresses matter little. */

@@ -78,10 +78,9 @@ HPI_INLINE bool hpi_wave_is_whole()
  * is spared that, which saves a small factorisation a sixth of its time. */
 HPI_INLINE void hpi_wave_barrier(uint64_t mask, const char *)
 {
-    if ((unsigned)mask != ~0u && !hpi_wave_is_whole())
-        __syncwarp((unsigned)mask);
-    else
-        __syncwarp();
+    if (hpi_wave_is_whole())
+        return __syncwarp();
+    __syncwarp((unsigned)mask);
 }
 
 HPI_INLINE unsigned hpi_wave_shuffle(uint64_t mask, unsigned value, int lane, const char *)

@@ -40,7 +40,7 @@ HPI_INLINE void hpi_drive_cells(const hpi_launch &launch, const hpi_nest &nest, 
      */
     if constexpr (Kernel::has_small_cells) {
         if (grid.is_small)
-            visit(hpi_known_at<1>(x, y, (int)at[2]));
+            visit(hpi_known_at<HPI_ONE_CELL>(x, y, (int)at[2]));
     }
     if (!Kernel::has_small_cells || !grid.is_small)
         visit(hpi_known_at<(dimensions > 1 ? HPI_ROWS_FIT : 0)>(x, y, (int)at[2]));
