@@ -44,3 +44,6 @@ file(CONFIGURE OUTPUT stored.json CONTENT [[{"cpu_kinds_worst": 1e-9, "gone": 1,
 add_test(NAME bench.against COMMAND hipar-bench --quick --against stored.json cpu_kinds_worst cpu_phases_worst)
 set_tests_properties(bench.against PROPERTIES TIMEOUT 300 PASS_REGULAR_EXPRESSION
                      "cpu_kinds_worst +was [^\n]*\nRows in both runs: 2. Slower: 1.")
+
+add_test(NAME bench.tables WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+         COMMAND sh -c "bench/tables bench/runs/h200.txt docs/performance.md | diff docs/performance.md -")

@@ -243,7 +243,7 @@ const bench_row team_rows[] = {
      &systems,
      WITH(solve),
      {.label = "cuBLAS", .module = LIBRARIES, .symbol = "baseline_solve", .is_right = solves_by_columns}},
-    {"cpu_element", 1.05, &elements, WITH(element), LOOP(element)},
+    {"cpu_element", 1.15, &elements, WITH(element), LOOP(element)},
     {"cpu_dense_batch32", 1.00, &by_32, WITH(batch32), LOOP(batch32)},
     {0},
 };
