@@ -1,6 +1,7 @@
 hipar_add_program(interop-workload SOURCES workload.c KERNELS kernels.c LIBRARIES Threads::Threads)
 hipar_add_program(interop-mappings SOURCES mappings.c)
-hipar_add_kernels(interop-mappings kinds.c OPTIONS -O0)
+# A mapping rests on its registers and spills, so AMD's code is optimised as a user's is.
+hipar_add_kernels(interop-mappings kinds.c OPTIONS -O0 -Xamd=-O3)
 
 add_library(test-profiler MODULE profiler.c)
 hipar_strict(test-profiler)

@@ -96,17 +96,23 @@ void fake_run(fake_launch *l, int device)
 {
     static _Alignas(64) char local[FAKE_HIP_LOCAL_BYTES];
     const hpi_kernel_body *body = l->function->entry;
-    const hpi_launch *head = (const hpi_launch *)l->block;
+    hpi_launch *head = (hpi_launch *)l->block;
+    const hpi_i64 across = head->groups[0], down = head->groups[1];
     if (!body || body->signature->form == HPI_FORM_SCAN)
         fake_abort("cannot run a scan, or a kernel that the program does not export");
     follow_pointers(l, body->signature, device);
+    /* A CPU shares a nest among one row of groups. */
+    if (body->signature->form == HPI_FORM_RANGE) {
+        head->groups[0] *= head->groups[1] * head->groups[2];
+        head->groups[1] = head->groups[2] = 1;
+    }
     hpi_cpu_work work = {l->block,
                          local,
                          {l->grid[0], l->grid[1], l->grid[2]},
                          .shape = {(int)l->shape[0], (int)l->shape[1], (int)l->shape[2]}};
     for (hpi_i64 z = head->base[2]; z < head->base[2] + l->grid[2] && !fake_devices[device].lost; z++) {
         for (hpi_i64 y = head->base[1]; y < head->base[1] + l->grid[1]; y++) {
-            work.first = head->base[0] + head->groups[0] * (y + head->groups[1] * z);
+            work.first = head->base[0] + across * (y + down * z);
             work.last = work.first + l->grid[0];
             body->cpu[HPI_CPU_BASE](&work);
         }
