@@ -195,9 +195,9 @@ BASELINE(element)
 BASELINE(uneven)
 {
     double *restrict out = call->arrays[0];
-    const int64_t n = call->n, heavy = call->entries, chunk = (n - 1) / 1024 + 1;
+    const int64_t n = call->n, heavy = call->entries;
     const int steps = (int)call->columns;
-#pragma omp parallel for schedule(dynamic, chunk)
+#pragma omp parallel for schedule(dynamic, (n - 1) / 1024 + 1)
     for (int64_t i = 0; i < n; i++) {
         double x = (double)i;
         for (int step = 0; step < STEPS_OF_CELL(i, heavy, steps); step++)

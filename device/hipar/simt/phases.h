@@ -146,7 +146,8 @@ struct hpi_box_phase : hpi_progress<Group>, hpi_phase_end<Group, Wait> {
 
     HPI_METHOD ~hpi_box_phase()
     {
-        test_room();
+        if (!HPI_TUNED_FOR_AMD || this->steps > 1)
+            test_room();
     }
 
     /* Counting the rounds takes a division, which is quick only for a fixed shape. */
@@ -158,13 +159,27 @@ struct hpi_box_phase : hpi_progress<Group>, hpi_phase_end<Group, Wait> {
     HPI_METHOD int first_copy()
     {
         this->steps = this->g.hpi_slots;
-        this->tests_later = !HPI_CHECKS;
-        return goes_by_rounds() ? HPI_ONE_ROUND : HPI_THE_REST;
+        this->tests_later = !HPI_CHECKS && (!HPI_TUNED_FOR_AMD || this->steps > 1);
+        return !goes_by_rounds() ? HPI_THE_REST : HPI_TUNED_FOR_AMD ? HPI_WHOLE_ROUNDS : HPI_ONE_ROUND;
+    }
+
+    /* clang for AMD keeps private values in registers only if a loop's test is computed in place. There the last copy
+     * but one runs a single round, and the last runs all the other counts. */
+    HPI_METHOD bool more(int copy) const
+    {
+        if (!HPI_TUNED_FOR_AMD)
+            return goes_on;
+        if (this->steps > 1)
+            return inside() && (this->slot == 0 || this->least_room > this->steps * this->g.hpi_threads);
+        const bool is_short = Group::hpi_items && this->count <= this->g.hpi_threads;
+        return copy != HPI_THE_REST ? this->slot == 0 && inside() && is_short : !is_short && more();
     }
 
     HPI_METHOD void begin(int copy)
     {
         const bool is_short = this->count <= this->g.hpi_threads;
+        if (HPI_TUNED_FOR_AMD)
+            return;
         if (!goes_by_rounds()) {
             goes_on = inside();
         } else if (copy == HPI_ONE_ROUND) {
@@ -181,6 +196,8 @@ struct hpi_box_phase : hpi_progress<Group>, hpi_phase_end<Group, Wait> {
     {
         const int run = this->steps * this->g.hpi_threads;
         this->step = 0;
+        if (HPI_TUNED_FOR_AMD)
+            return;
         goes_on = goes_by_rounds() ? copy == HPI_WHOLE_ROUNDS && this->slot < whole_rounds
                                    : this->count > run && (this->steps == 1 || this->least_room > run) && inside();
         if (this->steps > 1)
@@ -198,6 +215,10 @@ struct hpi_box_phase : hpi_progress<Group>, hpi_phase_end<Group, Wait> {
     HPI_METHOD bool has_step() const
     {
         const int threads = this->g.hpi_threads, left = this->count - (this->slot - this->step) * threads;
+        if (HPI_TUNED_FOR_AMD) {
+            const int taken = this->step * threads;
+            return this->step == 0 || this->count - (int)((unsigned)this->flat - taken) > taken;
+        }
         return this->step == 0 || this->g.hpi_self.index - left < -this->step * threads;
     }
 
@@ -293,7 +314,7 @@ struct hpi_long_phase : hpi_phase_end<Group, Wait> {
 #define HPI_LOOP_AT(g, wait, dimensions, box, site) \
     HPI_WITH(hpi_box_phase<HPI_TYPE_OF(g), wait, dimensions> hpi_phase(g, box, INT_MAX, site)) \
     HPI_UNROLL for (int hpi_copy = hpi_phase.first_copy(); hpi_copy <= HPI_THE_REST; ++hpi_copy) \
-    for (hpi_phase.begin(hpi_copy); hpi_phase.goes_on; hpi_phase.end_run(hpi_copy)) \
+    for (hpi_phase.begin(hpi_copy); hpi_phase.more(hpi_copy); hpi_phase.end_run(hpi_copy)) \
     HPI_UNROLL for (; hpi_phase.step != hpi_phase.steps; ++hpi_phase.step, hpi_phase.next()) \
     if (!hpi_phase.has_step()) {} else
 /* clang-format on */
