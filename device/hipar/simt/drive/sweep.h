@@ -174,12 +174,13 @@ HPI_INLINE void hpi_sweep_by_tiles(const hpi_nest &nest, bool has_line, const hp
         each_array([&](auto tile, auto *, const hp_shape &shape)
                        HPI_ALWAYS { tile.find(thread, has_line, start, shape); });
     const int64_t tiles = (nest.count[0] - 1) / steps + 1;
+    /* No barrier starts the loop, since clang 22 for gfx1100 leaves out the wait for the last trip's stores there. */
+    hpi_barrier(Kernel::site);
     HPI_NO_UNROLL
     for (int64_t done = 0; done < tiles; ++done) {
         const int64_t before = (HPI_RUNS_DOWNWARDS(Sweep::order) ? tiles - 1 - done : done) * steps;
         const int64_t x = nest.first[0] + before;
         const int count = (int)hp_min(nest.count[0] - before, steps);
-        hpi_barrier(Kernel::site);
         each_array([&](auto tile, auto *array, const hp_shape &shape)
                        HPI_ALWAYS { tile.load(array, shape, x, count); });
         hpi_copy_commit();
@@ -198,6 +199,7 @@ HPI_INLINE void hpi_sweep_by_tiles(const hpi_nest &nest, bool has_line, const hp
         hpi_barrier(Kernel::site);
         each_array([&](auto tile, auto *array, const hp_shape &shape)
                        HPI_ALWAYS { tile.store(array, shape, x, count); });
+        hpi_barrier(Kernel::site);
     }
 }
 
