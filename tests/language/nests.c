@@ -1,5 +1,6 @@
 /* Loop nests: bounds of any sign, ranks to six, origins, and every mapping of cells to threads. */
 #include "kernels/nests.h"
+#include "indices.h"
 #include "support.h"
 
 #include <math.h>
@@ -34,14 +35,6 @@ typedef struct visitor {
 static const visitor visitors[] = {{&visit_1_8, 1, 1},  {&visit_1_64, 1, 8}, {&visit_2_16, 2, 2}, {&visit_2_32, 2, 4},
                                    {&visit_3_8, 3, 1},  {&visit_3_32, 3, 4}, {&visit_4_64, 4, 8}, {&visit_5_32, 5, 4},
                                    {&visit_6_16, 6, 2}, {&visit_3_96, 3, 12}};
-
-typedef struct indices {
-    int64_t first[HP_MAX_RANK], end[HP_MAX_RANK];
-} indices;
-
-#define PAIRS(b) \
-    (b).first[0], (b).end[0], (b).first[1], (b).end[1], (b).first[2], (b).end[2], (b).first[3], (b).end[3], \
-        (b).first[4], (b).end[4], (b).first[5], (b).end[5]
 
 typedef struct array {
     indices held;

@@ -1,17 +1,10 @@
 /* An ordered axis runs in order, for any rank, bounds, direction and number of threads. */
 #include "kernels/sweeps.h"
+#include "indices.h"
 #include "support.h"
 
 #include <math.h>
 #include <string.h>
-
-typedef struct indices {
-    int64_t first[HP_MAX_RANK], end[HP_MAX_RANK];
-} indices;
-
-#define PAIRS(b) \
-    (b).first[0], (b).end[0], (b).first[1], (b).end[1], (b).first[2], (b).end[2], (b).first[3], (b).end[3], \
-        (b).first[4], (b).end[4], (b).first[5], (b).end[5]
 
 typedef struct field {
     indices held;
