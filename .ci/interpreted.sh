@@ -13,7 +13,7 @@ interpret() {
         scripts/run-built -j "$jobs" -w "$under" "$1" amd test-{language,runtime,generated,native-amd} 'example-*'
 }
 
-# gfx90a has the first stage's code, from hipcc and its hipRTC. The others have clang 22's, and hipRTC 6.3's for what is
+# gfx90a has the first stage's code, and what is compiled at run time, from hipcc. The others have clang 22's, and hipRTC 6.3's for what is
 # compiled at run time. That hipRTC needs its own comgr, in place of the one that the fake runtime links.
 stage_interpreted() (
     local tree=$ends/interpreted comgr=$ends/hiprtc/lib/libamd_comgr.so examples processor

@@ -177,6 +177,7 @@ enum hpi_trait {
     HPI_SPARES_COLUMNS = 16, /* its images leave that entry point empty, since the body would not gain from it */
     HPI_SPARES_VECTORS = 32,
     HPI_HAS_CELL_GRID = 64,    /* it can be mapped by cells, and takes an hpi_cell_grid for that */
+    HPI_HAS_WHOLE_PASS = 128,  /* a reduction that can run as HPI_PASS_WHOLE */
     HPI_VECTOR_CELLS_SHIFT = 8 /* the cells of one vector lie from this bit on */
 };
 
@@ -239,6 +240,7 @@ typedef struct hpi_printed {
 /* A queue's own, in device memory. The first item to set `claimed` fills the record; the runtime clears both. */
 typedef struct hpi_fault_gate {
     hpi_u32 claimed;
+    hpi_u32 arrived; /* the workers of a whole pass that have left their partials; zero between launches */
     hpi_fault *record;
     /* Where kernels run on the host's processors. */
     void (*print)(struct hpi_fault_gate *gate, const char *format, const hpi_printed *values);

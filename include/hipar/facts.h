@@ -3,12 +3,12 @@
  *
  * The lint runs before the compilers, and writes a header that each of them reads first. For each kernel that has
  *
- *     #define HPI_FOUND_IN_name ~, (the fields of an hpi_facts, then those of each hpi_access)
+ *     #define HPI_FOUND_IN_name ~, (the fields of an hpi_facts, then those of each hpi_access and hpi_product_bound)
  *
  * all as plain integers. Where the launch's values count a nest's loops, HPI_COUNTS_IN_name is a condition on the
  * body's parameters, under which those loops are likely to run. HPI_HAS_LONG_LOOPS says that some nest has a fixed loop
- * which compilers would not unroll by themselves. Facts may refuse a launch, or choose between codes that mean the
- * same. A kernel without them is still right. */
+ * which compilers would not unroll by themselves, and HPI_APART_AT_line that the phases there may be vector code. Facts
+ * may refuse a launch, or choose between codes that mean the same. A kernel without them is still right. */
 #ifndef HIPAR_FACTS_H
 #define HIPAR_FACTS_H
 
@@ -39,7 +39,7 @@ typedef struct hpi_facts {
     int size;  /* operations in its text; a division, a root or another maths function counts as its instructions do */
     int work;  /* the same for one cell, with each fixed loop's count as a factor */
     int loads; /* different elements of its arguments that a cell may read */
-    int access_count;
+    int access_count, product_count;
 } hpi_facts;
 
 /* The values of `index` that are none of a nest's six. */
@@ -79,5 +79,13 @@ typedef struct hpi_access {
 } hpi_access;
 
 enum { HPI_MAX_EXACT_ACCESSES = 32 };
+
+/* A nest that has any of these means the same with indices of type int, as long as their sum fits one. Each is `times`
+ * the magnitudes of its factors: an index at its farthest, by its axis; or from HP_MAX_RANK on, one of the launch's
+ * arguments, which is an int. Those that are negative are none. */
+typedef struct hpi_product_bound {
+    int times;
+    int factors[HP_MAX_RANK];
+} hpi_product_bound;
 
 #endif

@@ -12,7 +12,14 @@
 
 #include <hipar/abi.h>
 
-enum hpi_pass_kind { HPI_PASS_RUN = 0, HPI_PASS_FINISH = 1, HPI_PASS_LINK = 2, HPI_PASS_MEASURE = 3, HPI_PASS_CUT = 4 };
+enum hpi_pass_kind {
+    HPI_PASS_RUN = 0,
+    HPI_PASS_FINISH = 1,
+    HPI_PASS_LINK = 2,
+    HPI_PASS_MEASURE = 3,
+    HPI_PASS_CUT = 4,
+    HPI_PASS_WHOLE = 5
+};
 enum { HPI_MAX_PASSES = 5 };
 
 /* Each protocol lists pass(kind, groups) in order. The groups are those of the range, one for each of the WORKERS or
@@ -24,6 +31,9 @@ enum { HPI_MAX_PASSES = 5 };
 
 /* Each worker leaves its partial, and one group folds them. An empty range has no workers, and still finishes. */
 #define HPI_REDUCTION_PASSES(pass) pass(RUN, WORKERS) pass(FINISH, ONE)
+
+/* Where a GPU has few workers, the last to leave its partial folds them all, in the same order. */
+#define HPI_SMALL_REDUCTION_PASSES(pass) pass(WHOLE, WORKERS)
 
 /* On a CPU, a launch that reduces into arrays also has each worker fold its slice of all the copies. */
 #define HPI_CPU_TALLY_PASSES(pass) pass(RUN, WORKERS) pass(LINK, WORKERS) pass(FINISH, ONE)

@@ -99,6 +99,9 @@ static bool add_image(hpi_build *build, const char *processor)
     if (!hpi_architecture_number(processor, "gfx"))
         return hpi_build_fail(build, "'%s' is not an AMD processor; give a bare name, as in gfx90a", processor);
     const compiler by = compiler_for(build, processor);
+    if (build->options.rtc && by != BY_NEWER_HIPRTC && hpi_build_find_tool(build, HPI_TOOL_HIPCC) &&
+        hpi_hiprtc_is_too_old(build, processor))
+        return add_command(build, processor, BY_HIPCC, false);
     if (build->options.rtc || by == BY_NEWER_HIPRTC)
         return hpi_add_hiprtc_image(build, processor,
                                     by == BY_NEWER_HIPRTC && is_here(build, by) ? HPI_CONFIGURED_NEWER_HIPRTC : NULL);

@@ -125,6 +125,8 @@ const char *hpi_define_local_bytes(hpi_build *build, const char *object_path);
 bool hpi_add_amd_images(hpi_build *build);
 bool hpi_add_nvidia_image(hpi_build *build);
 bool hpi_add_check_image(hpi_build *build);
+/** Whether the usual hipRTC knows the processor, but must give way to hipcc. */
+bool hpi_hiprtc_is_too_old(hpi_build *build, const char *processor);
 /** `library` may be NULL. */
 bool hpi_add_hiprtc_image(hpi_build *build, const char *processor, const char *library);
 bool hpi_add_nvrtc_image(hpi_build *build, const char *architecture);

@@ -169,7 +169,7 @@ static listing look_up(void *manager, const char *processor)
 
 /* hipRTC 5.2 and 6.3 end the process on a processor that they do not know. A hipRTC that is not linked with its code
  * object manager loads it with the first program. */
-static bool knows_processor(hpi_build *build, const rtc_job *job, const char *processor)
+static bool knows(hpi_build *build, const rtc_job *job, const char *processor)
 {
     static const char *const managers[] = {"libamd_comgr.so.2", "libamd_comgr.so.3", "libamd_comgr.so"};
     listing found = look_up(job->library, processor);
@@ -183,18 +183,43 @@ static bool knows_processor(hpi_build *build, const rtc_job *job, const char *pr
             dlclose(manager);
         }
     }
-    if (found != NOT_LISTED)
+    return found != NOT_LISTED;
+}
+
+/* hipRTC 5.2 keeps options from its code generator, which then divides wrongly. It has no version to tell it by. */
+static bool is_too_old(hpi_build *build, const rtc_job *job)
+{
+    return !knows(build, job, "gfx942");
+}
+
+bool hpi_hiprtc_is_too_old(hpi_build *build, const char *processor)
+{
+    rtc_job job = {.target = HPI_FOR_AMD, .library = dlopen(wanted_library(HPI_FOR_AMD, NULL), RTLD_LAZY)};
+    return job.library && symbol(build, &job, "CompileProgram", "") && is_too_old(build, &job) &&
+           knows(build, &job, processor);
+}
+
+static bool can_compile_for(hpi_build *build, const rtc_job *job, const char *processor)
+{
+    const char *const library = wanted_library(job->target, job->file), *const variable =
+                                                                            libraries[job->target].variable;
+    const bool is_known = knows(build, job, processor);
+    if (is_known && !is_too_old(build, job))
         return true;
     build->lacks_tool = true;
-    return hpi_build_fail(build, "%s needs the hipRTC of %s, and %s does not know it; name a newer library in %s",
-                          processor, rocm_needed(processor), wanted_library(job->target, job->file),
-                          libraries[job->target].variable);
+    return is_known
+               ? hpi_build_fail(build,
+                                "%s divides some integers wrongly; install hipcc, or name the hipRTC of ROCm 6.0 "
+                                "or later in %s",
+                                library, variable)
+               : hpi_build_fail(build, "%s needs the hipRTC of %s, and %s does not know it; name a newer library in %s",
+                                processor, rocm_needed(processor), library, variable);
 }
 
 bool hpi_add_hiprtc_image(hpi_build *build, const char *processor, const char *library)
 {
     rtc_job *job = create_job(build, HPI_FOR_AMD, library);
-    if (job && !knows_processor(build, job, processor))
+    if (job && !can_compile_for(build, job, processor))
         return false;
     hpi_command *command = job ? add_command(build, job, HPI_IMAGE_AMD, processor, "hsaco") : NULL;
     if (!command)

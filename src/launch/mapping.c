@@ -66,7 +66,8 @@ static bool suits_columns(const hpi_loaded *kernel, double traffic)
 }
 
 /* A compiler widens only the accesses that no branch parts. Among three axes, columns of four-byte cells already fill
- * the bus, and vectors win only where they keep many loads for their neighbours, which shows in their registers. */
+ * the bus, and vectors win only where they keep many loads for their neighbours, which shows in their registers. A
+ * neighbour that is found by a remainder or a clamp is not kept. */
 static bool suits_vectors(const hpi_loaded *kernel, double traffic)
 {
     const int dimensions = kernel->signature->dimensions, column = kernel->entries[HPI_BY_COLUMN].limits.registers;
@@ -74,8 +75,8 @@ static bool suits_vectors(const hpi_loaded *kernel, double traffic)
         return false;
     if (dimensions < 3 || hpi_vector_cells(kernel) > 4)
         return !hpi_was_found(kernel, dimensions > 1 ? HPI_FOUND_JUMPS : HPI_FOUND_INNER_LOOP);
-    return kernel->facts.loads >= HPI_MANY_LOADS && moves_little(kernel, traffic) && column &&
-           kernel->entries[HPI_BY_VECTOR].limits.registers > 2 * column;
+    return kernel->facts.loads >= HPI_MANY_LOADS && !kernel->facts.product_count && moves_little(kernel, traffic) &&
+           column && kernel->entries[HPI_BY_VECTOR].limits.registers > 2 * column;
 }
 
 /* With no dispatch, it is for a large range and aligned rows. Along one axis, a stretch is the tile. */
@@ -87,6 +88,10 @@ static enum hpi_mapping choose(const hpi_loaded *kernel, const hpi_dispatch *dis
         return HPI_BY_VECTOR;
     if (found->small && suits_columns(kernel, traffic) && (!dispatch || hpi_tiles_fill(dispatch, HPI_BY_COLUMN)))
         return HPI_BY_COLUMN;
+    /* Rows of cells would each write parts of sectors. A stretch writes whole ones, but finds its indices slowly. */
+    if (found->is_one_run && hpi_was_found(kernel, HPI_FOUND_SEEN) && kernel->facts.loads <= HPI_FEW_LOADS &&
+        !hpi_was_found(kernel, HPI_FOUND_INNER_LOOP) && hpi_fills_device(dispatch, HPI_LEAST_STRETCH_CELLS))
+        return HPI_BY_STRETCH;
     if (kernel->signature->dimensions == 1 && moves_little(kernel, traffic) &&
         (!dispatch || hpi_fills_device(dispatch, HPI_MAP_ROUNDS)))
         return HPI_BY_STRETCH;

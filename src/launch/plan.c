@@ -117,6 +117,9 @@ hp_status hpi_plan_passes(hpi_dispatch *dispatch)
         HPI_TRY(hpi_plan_copies(dispatch));
     if (kernel->tally_count && on_host(kernel)) {
         HPI_CPU_TALLY_PASSES(ADD_PASS)
+    } else if ((kernel->traits & HPI_HAS_WHOLE_PASS) && workers &&
+               workers <= groups_at_once(kernel, dispatch->mapping)) {
+        HPI_SMALL_REDUCTION_PASSES(ADD_PASS)
     } else if (!scans) {
         HPI_REDUCTION_PASSES(ADD_PASS)
     } else if (on_host(kernel) && !selects) {

@@ -112,11 +112,22 @@ static bool conflict(const hpi_access *write, const hpi_access *other)
            !((write->flags & HPI_ACCESS_SAME) && is_same_box(write, other));
 }
 
+/* The usual case, and far quicker to tell than by ties. */
+static bool has_every_index(const hpi_dispatch *dispatch, const hpi_access *access)
+{
+    unsigned named = 0;
+    for (int d = 0; d < axes_of(access); d++)
+        named |= access->along[d].index < 0 ? 0 : 1u << access->along[d].index;
+    return named == (1u << dispatch->signature->dimensions) - 1;
+}
+
 static bool race(const hpi_dispatch *dispatch, const hpi_access *write, const hpi_access *other,
                  int64_t cells[UNKNOWNS])
 {
     int64_t shift;
     ties t;
+    if (is_same_box(write, other) && axes_of(write) == axes_of(other) && has_every_index(dispatch, write))
+        return false;
     if (!conflict(write, other) || !share_elements(dispatch, write, other, &shift) ||
         !is_one_element(dispatch, other) || !start_ties(dispatch->bounds, &t))
         return false;

@@ -68,8 +68,12 @@ static inline bool binds_again(plan_slot *slot, const hpi_loaded *kernel, const 
             continue;
         }
         const hpi_parameter *parameter = hpi_parameter_of(kernel, i);
-        if (parameter->kind == HPI_VALUE ? !hpi_value_convert(now, parameter, slot->block.bytes + parameter->offset)
-                                         : now->hpi_value.natural != before->hpi_value.natural)
+        char *const place = slot->block.bytes + parameter->offset;
+        int factor;
+        if (parameter->kind != HPI_VALUE ? now->hpi_value.natural != before->hpi_value.natural
+            : kernel->is_factor[i]
+                ? !hpi_value_convert(now, parameter, &factor) || memcmp(&factor, place, sizeof factor) != 0
+                : !hpi_value_convert(now, parameter, place))
             return false;
     }
     return true;

@@ -2,6 +2,7 @@
 #include "mapping.h"
 #include "memory/buffer.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Indices and row numbers below the first, and offsets below the second, leave room for a tile and a stencil's reach.
@@ -21,6 +22,49 @@ static void survey_shape(const hpi_long_shape *shape, int64_t size, hpi_survey *
     found->narrow &= rows < NARROW_LIMIT && (shape->pitch[0] <= INT32_MAX || rows == 0);
     found->small &= shape->pitch[0] % unit == 0 &&
                     (rows * (double)shape->pitch[0] + most[0] * (double)size) / (double)unit < SMALL_LIMIT;
+}
+
+static bool sums_fit_ints(const hpi_dispatch *dispatch)
+{
+    const hpi_loaded *kernel = dispatch->kernel;
+    const hpi_bounds *range = dispatch->bounds;
+    double sum = 0;
+    for (int i = 0; i < kernel->facts.product_count; i++) {
+        const hpi_product_bound *bound = &kernel->products[i];
+        double product = bound->times;
+        for (const int *f = bound->factors; f < bound->factors + HP_MAX_RANK && *f >= 0; f++) {
+            int given = 0;
+            if (*f >= HP_MAX_RANK)
+                memcpy(&given,
+                       (const char *)dispatch->block + hpi_parameter_of(kernel, (size_t)*f - HP_MAX_RANK)->offset,
+                       sizeof given);
+            product *= *f >= HP_MAX_RANK ? fabs((double)given)
+                                         : (double)hpi_max(llabs(range->first[*f] / 2),
+                                                           llabs((range->first[*f] + range->count[*f]) / 2)) *
+                                                   2 +
+                                               1;
+        }
+        sum += product;
+    }
+    return sum < INT32_MAX;
+}
+
+/* Whether the arrays that are written are the range's own cells, in rows that do not start on sectors. */
+static bool writes_odd_rows_end_to_end(const hpi_dispatch *dispatch)
+{
+    const hpi_loaded *kernel = dispatch->kernel;
+    bool found = false;
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        const hpi_parameter *p = hpi_parameter_of(kernel, i);
+        const hp_arg *arg = &dispatch->args[i];
+        if (p->kind != HPI_POINTER || !(p->flags & HPI_WRITES))
+            continue;
+        if (arg->hpi_kind != HPI_ARG_BUFFER || dispatch->bounds->count[0] * p->size % HPI_GPU_SECTOR_BYTES == 0 ||
+            hpi_buffer_bytes(arg->hpi_value.buffer) != (size_t)dispatch->results * p->size)
+            return false;
+        found = true;
+    }
+    return found;
 }
 
 hpi_survey hpi_survey_of(const hpi_dispatch *dispatch)
@@ -56,6 +100,10 @@ hpi_survey hpi_survey_of(const hpi_dispatch *dispatch)
     /* With one axis, only cells have a narrow index. */
     found.small = one_row ? llabs(dispatch->bounds->first[0] / 2) < INT64_MAX / 8 && dispatch->results < INT64_MAX / 4
                           : found.small && found.narrow;
+    if (!sums_fit_ints(dispatch))
+        found.narrow = found.small = false;
+    found.is_one_run = !one_row && !kernel->signature->partial_bytes &&
+                       dispatch->bounds->count[0] > HPI_FORM_ITEMS / 2 && writes_odd_rows_end_to_end(dispatch);
     return found;
 }
 

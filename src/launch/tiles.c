@@ -75,9 +75,10 @@ static void extents_of(const hpi_dispatch *dispatch, int64_t extent[3])
     extent[2] = count[two_axes ? 1 : 2];
 }
 
-static bool cuts_vectors_of_four(const hpi_bounds *range, int64_t cells)
+/* A vector that the range cuts is walked cell by cell, and holds up its whole group. */
+static bool cuts_vectors(const hpi_bounds *range, int64_t cells)
 {
-    return cells == 4 && (range->first[0] % 4 || range->count[0] % 4);
+    return range->first[0] % cells || range->count[0] % cells;
 }
 
 bool hpi_tiles_fill(const hpi_dispatch *dispatch, enum hpi_mapping mapping)
@@ -85,7 +86,9 @@ bool hpi_tiles_fill(const hpi_dispatch *dispatch, enum hpi_mapping mapping)
     int64_t cells[3], extent[3];
     tile_of(dispatch->kernel, mapping, cells);
     extents_of(dispatch, extent);
-    if (cuts_vectors_of_four(dispatch->bounds, cells[0]) && extent[0] < HPI_MANY_VECTORS * cells[0])
+    /* Short vectors gain too little over columns to make up for that, unless a row has many. */
+    if (cuts_vectors(dispatch->bounds, cells[0]) && cells[0] <= HPI_SHORT_VECTOR &&
+        extent[0] < HPI_MANY_VECTORS * cells[0])
         return false;
     return extent[0] >= HPI_LEAST_ROW * cells[0] && extent[1] >= cells[1] && extent[2] >= cells[2] &&
            hpi_fills_device(dispatch, cells[0] * cells[1] * cells[2]);
@@ -105,9 +108,8 @@ bool hpi_lay_out_tiles(hpi_dispatch *dispatch, enum hpi_mapping mapping, const h
     tile_of(dispatch->kernel, mapping, cells);
     extents_of(dispatch, extent);
 
-    /* A cut vector holds up its group. Over two axes a group of one wave is then fastest, and gains nothing from
-     * fetching what it reads ahead. */
-    const bool by_waves = dimensions == 2 && cuts_vectors_of_four(bounds, cells[0]);
+    /* Over two axes, cut vectors are fastest in groups of one wave, which gain nothing from fetching ahead. */
+    const bool by_waves = dimensions == 2 && cuts_vectors(bounds, cells[0]);
     const int64_t usual = by_waves ? dispatch->kernel->device->info.wave_width : HPI_TILE_ITEMS(mapping, dimensions);
 
     /* A group is a rectangle whose rows start on cache lines. Where that would idle many threads, it is a run of whole

@@ -36,8 +36,10 @@ typedef struct hpi_loaded {
     unsigned traits; /* the image's, where there is one */
     hpi_facts facts;
     const hpi_access *accesses;
+    const hpi_product_bound *products;
     hpi_access *converted;                    /* NULL, or the same, if they came from a stored module's text */
     unsigned char takers[HPI_MAX_PARAMETERS]; /* for each argument, the index of its parameter */
+    bool is_factor[HPI_MAX_PARAMETERS];       /* for each argument, whether a product has it */
     hpi_label labels[];                       /* one for each parameter */
 } hpi_loaded;
 

@@ -34,8 +34,14 @@ hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded)
     loaded->accesses = (const hpi_access *)(facts + 1);
     if (signature->traits & HPI_HAS_FACTS) {
         loaded->facts = *facts;
-        text = (const char *)(loaded->accesses + facts->access_count);
+        loaded->products = (const hpi_product_bound *)(loaded->accesses + facts->access_count);
+        text = (const char *)(loaded->products + facts->product_count);
     }
+    for (int i = 0; i < loaded->facts.product_count; i++)
+        for (const int *factor = loaded->products[i].factors; factor < loaded->products[i].factors + HP_MAX_RANK;
+             factor++)
+            if (*factor >= HP_MAX_RANK)
+                loaded->is_factor[*factor - HP_MAX_RANK] = true;
     loaded->name = next_text(&text);
     loaded->block_bytes = sizeof(hpi_launch) + (signature->traits & HPI_HAS_NEST ? sizeof(hpi_nest) : 0);
     for (hpi_u32 i = 0; i < signature->parameter_count; i++) {

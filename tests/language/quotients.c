@@ -3,6 +3,7 @@
 #include "support.h"
 
 HP_DECLARE_KERNEL(divide_integers);
+HP_DECLARE_KERNEL(multiply_indices);
 
 /* Of any length, and either sign. */
 static int random_integer(void)
@@ -29,5 +30,19 @@ KERNEL_TEST(quotients, of_integers_are_exact_however_narrow_their_operands_are_k
         divide_each_way(wanted, a[i], b[i]);
         test_context("%d and %d", a[i], b[i]);
         CHECK_ARRAY_EQ(got + QUOTIENTS * i, wanted, QUOTIENTS);
+    }
+}
+
+KERNEL_TEST(indices, have_64_bits_as_soon_as_a_sum_needs_them)
+{
+    enum { NX = 40, NY = 5 };
+    static const int factors[] = {3, INT32_MAX, 3, -INT32_MAX, INT32_MAX / 7, INT32_MAX / 4 + 1};
+    const guarded out = guard(queue, sizeof(int64_t) * NX * NY, NULL);
+    hp_buffer *const plane = shaped_view(out, sizeof(int64_t), hp_shape_of(NX, NY));
+    for (int i = 0; i < COUNT_OF(factors); i++) {
+        CHECK_OK(hp_launch(queue, &multiply_indices, hp_elements(NX, NY), plane, factors[i]));
+        const int64_t *got = unguard(queue, out);
+        for (int64_t cell = 0; cell < (int64_t)NX * NY; cell++)
+            CHECK_EQ(got[cell], cell / NX * factors[i] + (cell % NX + factors[i]) % 7);
     }
 }

@@ -153,7 +153,7 @@ void lose_track(walk *w)
     const bool reached = w->reached, impossible = w->impossible;
     w->reached = true;
     w->impossible = false;
-    w->found->forks = w->found->has_memory = w->found->sees_places = true;
+    w->found->forks = w->found->has_memory = w->found->sees_places = w->found->is_lost = true;
     for (size_t i = 0; i < w->parameter_count; i++)
         if (w->visible[i]->argument)
             note_escape(w, address_of(w->visible[i]->argument));

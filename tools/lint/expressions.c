@@ -259,6 +259,8 @@ value value_of(walk *w, node *expression)
     if (!result.term.known && (child_count(expression) == 0 || expression->kind == CXCursor_UnaryExpr) &&
         constant_of(expression, &constant))
         result.term = constant_term(constant);
+    if (expression->kind == CXCursor_DeclRefExpr)
+        note_reach(expression, result.term);
     result.whole |=
         expression->kind == CXCursor_FloatingLiteral ? is_whole_constant(expression) : is_integer(type_of(expression));
     return result;

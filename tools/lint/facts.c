@@ -126,10 +126,13 @@ void write_facts_of(FILE *file, function *kernel)
 {
     const table t = table_of(kernel->found);
     const hpi_facts *facts = &kernel->found->facts;
-    fprintf(file, "#define HPI_FOUND_IN_%s ~, (%d, %d, %d, %d, %zu", name_of(kernel->definition) + strlen("hpi_body_"),
-            facts->findings, capped(size_of_kernel(kernel)), capped(kernel->found->work), facts->loads, t.count);
+    int product_count;
+    const char *products = bounds_for_ints(kernel, &product_count);
+    fprintf(file, "#define HPI_FOUND_IN_%s ~, (%d, %d, %d, %d, %zu, %d",
+            name_of(kernel->definition) + strlen("hpi_body_"), facts->findings, capped(size_of_kernel(kernel)),
+            capped(kernel->found->work), facts->loads, t.count, product_count);
     for (size_t i = 0; i < t.count; i++)
         fputs(text_of_row(&t.rows[i]), file);
-    fputs(")\n", file);
+    fprintf(file, "%s)\n", products);
     write_loops_of(file, kernel, name_of(kernel->definition) + strlen("hpi_body_"));
 }

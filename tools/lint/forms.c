@@ -155,7 +155,9 @@ void walk_form(walk *w, node *statement)
                                                    : PHASE)
             ->form = form_name(marker);
     }
+    open_flow(w);
     walk_form_body(w, statement, last_child(statement));
+    close_flow(w, marker, w->scope->kind == PHASE && starts_with(form_name(marker), "hp_for_"));
     if (is_marker(marker, "reduce") && indices != indices_of(w, as_written(child(marker, REDUCED))))
         refuse(marker, "index", "the index of '%s' changes inside its hp_reduce; put the hp_reduce inside the loop",
                string_of(child(marker, REDUCED_TEXT)));
@@ -176,6 +178,8 @@ value walk_uniform(walk *w, node *marker, node *expression)
 static void walk_collective(walk *w, node *marker)
 {
     const bool fits = check_scope(w, marker, between_phases);
+    open_flow(w);
+    close_flow(w, marker, false);
     value written = value_of(w, child(marker, DESTINATION)), read = value_of(w, child(marker, SOURCE));
     check_range(w, marker, RANGE, RANGE + 1);
     const bool fills = is_one_of(form_name(marker), "hp_tile_fill hp_tile_load");
@@ -218,6 +222,7 @@ static void walk_atomic(walk *w, node *marker)
                 HPI_ACCESS_ATOMIC | (loads ? 0 : HPI_WRITES) |
                     (same(form_name(marker), "hp_atomic_store") ? 0 : HPI_READS));
     w->depends |= ON_CELL;
+    tangle_flow(w);
     if (loads)
         note_touch(w, place, READ);
     else

@@ -32,7 +32,7 @@ static value outside_memory(walk *w, object_kind kind, const char *name)
 }
 
 /* A result of the launch has no parameter in the body, so an argument is known by its name. */
-static int position_of(const function *kernel, const char *name)
+int position_of(const function *kernel, const char *name)
 {
     name = starts_with(name, "hpi_") ? strchr(name + strlen("hpi_"), '_') + 1 : name;
     for (int i = 0; kernel->launch && i < clang_Cursor_getNumArguments(kernel->launch->cursor); i++)

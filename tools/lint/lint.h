@@ -187,7 +187,7 @@ typedef struct findings {
     int dimensions; /* of a nest; else zero */
     bool narrows;
     bool forks, has_memory; /* a condition depends on the cell; a variable may not fit registers */
-    bool has_long_loop, sees_places;
+    bool has_long_loop, sees_places, is_lost;
     const char *numbers[MOST_GIVEN_NUMBERS];
     unsigned counts; /* what the tests of its loops depend on */
     double work;
@@ -213,6 +213,7 @@ typedef struct block {
 } block;
 
 typedef struct call_site call_site;
+typedef struct phase_flow phase_flow;
 
 typedef struct line_range {
     const struct line_range *next;
@@ -283,6 +284,7 @@ typedef struct walk {
     findings *found;
     size_t parameter_count; /* the first visible objects */
     const trail *trail;
+    phase_flow *flow;
     bool is_nest;
     bool asked;       /* under a test of a shape, which may mean that an axis has one cell */
     unsigned depends; /* of what the present expression has read so far */
@@ -457,6 +459,9 @@ typedef struct unit_settings {
     second_reading *again;
 } unit_settings;
 
+/** The place among the launch's arguments of the kernel's parameter. */
+int position_of(const function *kernel, const char *name);
+
 /** Gives the file's functions. */
 function *lint_unit(CXTranslationUnit unit, const unit_settings *settings);
 
@@ -523,6 +528,24 @@ void note_fixed_loop(walk *w, int64_t trips, double work_of_one);
 void note_variable(walk *w, const object *variable, CXType type);
 int path_findings(const walk *w);
 void write_loops_of(FILE *file, const function *kernel, const char *name);
+
+/* ---- phases.c ---- */
+
+/** Around the walk of any form's body. A plain one is a phase that the user wrote. */
+void open_flow(walk *w);
+void close_flow(walk *w, node *marker, bool is_plain);
+void note_flow(walk *w, value place, touch_kind kind);
+
+/** The order of the present phase's touches cannot be told, or must be kept. */
+void tangle_flow(walk *w);
+void write_phases(FILE *file);
+
+/* ---- narrowing.c ---- */
+
+void note_reach(node *reference, term held);
+
+/** After a nest's walk: the fields of each hpi_product_bound, with a comma before each. */
+const char *bounds_for_ints(const function *kernel, int *count);
 
 /* ---- facts.c ---- */
 

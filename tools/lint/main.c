@@ -84,8 +84,10 @@ static CXTranslationUnit parse_directives(const void *r)
 static bool write_facts(const char *path, function *functions)
 {
     FILE *file = fopen(path, "w");
-    if (file)
+    if (file) {
         fputs(lines_of_calls(functions), file);
+        write_phases(file);
+    }
     for (function *f = functions; file && f; f = f->next)
         if (f->is_kernel)
             write_facts_of(file, f);

@@ -3,6 +3,7 @@
 
 void note_touch(walk *w, value place, touch_kind kind)
 {
+    note_flow(w, place, kind);
     if (!place.targets || place.targets->next || is_dead(w))
         return;
     w->touches = with_room(w->touches, w->touch_count, &w->touch_capacity, sizeof *w->touches);

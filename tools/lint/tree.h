@@ -22,6 +22,9 @@ typedef struct node {
     struct node *children, *initialiser;
     const char *name, *symbol, *role;
     int64_t constant;
+    /* Of a reference to an integer: the largest magnitude that the walk has seen it hold, unless it could not tell. */
+    int64_t reach;
+    bool has_reach, is_unbounded;
 } node;
 
 /** Takes over a string of libclang's. */

@@ -24,4 +24,11 @@
 #include <hipar/cpu/entry.h>
 /* clang-format on */
 
+/* The lint names, by their lines, the phases whose items gcc may take to be apart. */
+#if !defined(__clang__) && __GNUC__ >= 12
+#undef HPI_IF_APART
+#define HPI_IF_APART HPI_3RD(HPI_JOIN(HPI_APART_AT_, __LINE__), HPI_ARE_APART, HPI_NOTHING)()
+#define HPI_ARE_APART() _Pragma("GCC ivdep")
+#endif
+
 #endif

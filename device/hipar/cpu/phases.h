@@ -30,6 +30,9 @@ typedef struct hpi_walk {
     int y, z;
 } hpi_walk;
 
+/* Before a phase's loop. language.h gives it a meaning for the user's lines. */
+#define HPI_IF_APART
+
 #define HPI_WITH(T, name, ...) for (T const name HPI_UNUSED = __VA_ARGS__, *hpi_due = &name; hpi_due; hpi_due = NULL)
 #define HPI_STRIP (!hpi_spread ? 1 : hpi_spread < HPI_STRANDS ? hpi_spread : HPI_STRANDS)
 #define HPI_STRIPS(I, n, row) \
@@ -41,7 +44,7 @@ typedef struct hpi_walk {
          hpi_length = hpi_spread && ((n) % HPI_STRIP == 0 || HPI_STRIP < (n)-hpi_base) ? HPI_STRIP : (n)-hpi_base, \
          true); \
          ++hpi_strip) \
-    HPI_ROLLED for (I hpi_strand = 0; hpi_strand < hpi_length; ++hpi_strand)
+    HPI_ROLLED HPI_IF_APART for (I hpi_strand = 0; hpi_strand < hpi_length; ++hpi_strand)
 #define HPI_WALK(g, range) \
     for (hpi_walk hpi_phase = {range, 0, 0}; hpi_phase.box.count > 0 && hpi_phase.z < hpi_phase.box.nz; ++hpi_phase.z) \
         for (hpi_phase.y = 0; hpi_phase.y < hpi_phase.box.ny; ++hpi_phase.y) \

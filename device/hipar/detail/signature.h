@@ -87,7 +87,10 @@ HPI_EACH_STRUCT(HPI_DECLARE_KIND)
 
 #define HPI_SIGNATURE_TEXT(k, ...) #k HPI_EACH(HPI_NAMES, k, __VA_ARGS__)
 #define HPI_SIGNATURE_WORDS(k) ((sizeof(hpi_signature) + hpi_parameters_##k * sizeof(hpi_parameter)) / sizeof(hpi_u32))
-#define HPI_FACT_WORDS(k) ((sizeof(hpi_facts) + HPI_FOUND(k, HPI_5TH) * sizeof(hpi_access)) / sizeof(int))
+#define HPI_FACT_WORDS(k) \
+    ((sizeof(hpi_facts) + HPI_FOUND(k, HPI_5TH) * sizeof(hpi_access) + \
+      HPI_FOUND(k, HPI_6TH) * sizeof(hpi_product_bound)) / \
+     sizeof(int))
 #define HPI_SIGNATURE(k, ...) \
     { \
         {sizeof(hpi_u32) * (HPI_SIGNATURE_WORDS(k) + HPI_FACT_WORDS(k)) + sizeof(HPI_SIGNATURE_TEXT(k, __VA_ARGS__)), \
@@ -153,11 +156,15 @@ HPI_EACH_STRUCT(HPI_DECLARE_KIND)
     { \
     }
 
+/* Where an item is a thread, a body's own template parameter hides this. */
+typedef int64_t hpi_own_index;
+
 /* The body's first parameters, by form. Its last ones, for the parts, are the target's. */
 #define HPI_INDEX(T, name) HPI_ROLE(index) HPI_FIXED T name
 #define HPI_HEAD_RANGE(dimensions, x, y, z, a, b, c) \
-    HPI_UNUSED const int hpi_strand, HPI_INDEX(int64_t, x), HPI_INDEX(int64_t, y), HPI_INDEX(int64_t, z), \
-        HPI_INDEX(int64_t, a), HPI_INDEX(int64_t, b), HPI_INDEX(int64_t, c)
+    HPI_UNUSED const int hpi_strand, HPI_INDEX(hpi_own_index, x), HPI_INDEX(hpi_own_index, y), \
+        HPI_INDEX(hpi_own_index, z), HPI_INDEX(hpi_own_index, a), HPI_INDEX(hpi_own_index, b), \
+        HPI_INDEX(hpi_own_index, c)
 #define HPI_HEAD_SEGMENTS(segment, I) \
     HPI_UNUSED const int hpi_strand, HPI_UNUSED const bool hpi_closing, HPI_INDEX(I, segment), \
         HPI_ROLE(segments) const I hpi_entry

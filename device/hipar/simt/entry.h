@@ -23,7 +23,7 @@
     hpi_fetch_tile<(flags) == HPI_READS, sizeof(T)>(hpi_tile, HPI_GIVEN_SHAPE(its_shape, T));
 #define HPI_DYNAMIC_LOCAL(offset) (hpi_dynamic_local() + (offset))
 #define HPI_BODY_START \
-    template <int hpi_cells, int... hpi_group_shape> \
+    template <int hpi_cells, class hpi_own_index, int... hpi_group_shape> \
     HPI_INLINE HPI_FOR_USERS
 #define HPI_HEAD_GROUP(g, ...) HPI_UNUSED const hp_group g
 #define HPI_PARTS(k, ...) , HPI_UNUSED const decltype(hpi_links_##k(*(hpi_partial_##k *)16)) hpi_links
@@ -207,7 +207,8 @@ using namespace hpi_kernels;
             hpi_head, \
             [&](HPI_UNUSED const auto &hpi_known_here, HPI_UNUSED hpi_partial_##k &hpi_parts, \
                 const auto &...hpi_leading) HPI_ALWAYS { \
-                hpi_body_##k<hpi_plain_t<decltype(hpi_known_here)>::cells>( \
+                hpi_body_##k<hpi_plain_t<decltype(hpi_known_here)>::cells, \
+                             hpi_index_for<Mapping, HPI_FOUND(k, HPI_6TH) != 0>>( \
                     hpi_leading... HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__), hpi_links_##k(hpi_parts)); \
             }, \
             [&](HPI_UNUSED const auto &hpi_known_here, HPI_UNUSED const auto &hpi_tile) \

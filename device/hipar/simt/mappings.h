@@ -54,6 +54,11 @@ constexpr HPI_DEVICE bool hpi_gains_from_whole_groups(hpi_facts found)
     return (found.findings & HPI_FOUND_EXTENT) && hpi_is_short(found);
 }
 
+/* A GPU takes several times as long to divide, multiply or compare in 64 bits. Where the facts bound a body's sums, all
+ * its mappings but stretches have ints for indices, and are chosen only if that bound fits one. */
+template <int Mapping, bool IsBounded>
+using hpi_index_for = typename hpi_choice<IsBounded && Mapping != HPI_BY_STRETCH, int, int64_t>::type;
+
 /* As hpi_trait. */
 constexpr HPI_DEVICE int hpi_mapping_traits(hpi_nest_head head, hpi_facts found)
 {
@@ -73,14 +78,15 @@ constexpr HPI_DEVICE int hpi_mapping_traits(hpi_nest_head head, hpi_facts found)
 #define HPI_HEAD_OF_FACTS(findings, size, work, loads, ...) \
     hpi_facts \
     { \
-        findings, size, work, loads, 0 \
+        findings, size, work, loads, 0, 0 \
     }
 #define HPI_DEFINE_MAPPINGS(k, ...) \
     constexpr int hpi_traits_##k = hpi_mapping_traits({hpi_form_##k == (int)HPI_FORM_RANGE && hpi_has_nest_##k != 0, \
                                                        hpi_dimensions_##k, hpi_packing_##k, hpi_reductions_##k != 0, \
                                                        (0 HPI_EACH(HPI_ABOUT, HPI_PLAIN_WRITES, __VA_ARGS__)) != 0, \
                                                        (0 HPI_EACH(HPI_ABOUT, HPI_UPDATES, __VA_ARGS__)) != 0}, \
-                                                      HPI_FOUND(k, HPI_HEAD_OF_FACTS));
+                                                      HPI_FOUND(k, HPI_HEAD_OF_FACTS)) | \
+                                   (hpi_reductions_##k != 0 && hpi_tallies_##k == 0 ? HPI_HAS_WHOLE_PASS : 0);
 #define HPI_MAPPING_TRAITS(k) hpi_traits_##k
 
 #endif

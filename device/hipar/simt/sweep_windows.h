@@ -32,7 +32,7 @@ constexpr HPI_DEVICE hpi_window hpi_window_of(const int *words, int argument, in
     constexpr int head = sizeof(hpi_facts) / sizeof(int), row = sizeof(hpi_access) / sizeof(int);
     hpi_window window = {false, false, false, bytes, 0, 0, 0, 0, 0};
     bool needs_old = false;
-    for (int i = 0; i < words[head - 1]; ++i) {
+    for (int i = 0; i < words[offsetof(hpi_facts, access_count) / sizeof(int)]; ++i) {
         const int *const access = words + head + i * row, *const along = access + 3;
         const int flags = access[1], low = along[1], high = along[2];
         if (access[0] != argument)

@@ -59,11 +59,11 @@ HPI_INLINE void hpi_tally_at(hpi_tally tally, Type *first, hpi_spot spot, hpi_pl
 }
 
 /* How far past an array's origin a thread's indices have gone, along each axis that it gives. An array with copies is
- * small, and keeps the narrow maxima, which need no branch. Any other keeps the indices of its last stray term. */
+ * small, and keeps the narrow maxima, which need no branch. Any other keeps the index of its last stray term. */
 struct hpi_farthest {
     unsigned narrow[HP_MAX_RANK];
-    int64_t wide[HP_MAX_RANK];
-    bool has_wide;
+    int64_t wide;
+    int wide_axis = -1;
 };
 
 /* A term's way into a copy. `strayed` tells of what `farthest` does not. */
@@ -97,10 +97,8 @@ HPI_INLINE hpi_spot hpi_spot_in(hpi_tally tally, const hp_shape &s, int bytes, i
     if (!tally.has_copy) {
         const hpi_spot spot = hpi_spot_of(s, bytes, at[0], at[1], at[2], at[3], at[4], at[5]);
         if (__builtin_expect(!spot.inside, 0)) {
-            HPI_UNROLL
-            for (int d = 0; d < HP_MAX_RANK; ++d)
-                tally.farthest->wide[d] = at[d];
-            tally.farthest->has_wide = true;
+            const hpi_stray found = hpi_stray_in(s, at[0], at[1], at[2], at[3], at[4], at[5]);
+            tally.farthest->wide = found.index, tally.farthest->wide_axis = found.axis;
         }
         return spot;
     }
@@ -110,6 +108,14 @@ HPI_INLINE hpi_spot hpi_spot_in(hpi_tally tally, const hp_shape &s, int bytes, i
     walk.template step<3>(at[3], s.origin[3], s.outer[0], s.outer_bytes[0] / bytes);
     walk.template step<2>(at[2], s.origin[2], s.nz, s.slice_bytes / bytes);
     walk.template step<1>(at[1], s.origin[1], s.ny, s.row_bytes / bytes);
+    if constexpr (Given == 1 && !HPI_CHECKS) {
+        /* One row fills its copy, so the cell past its end is the strays' own. */
+        const bool is_row = walk.inside && s.nx == tally.span, fits = at[0] == (int)at[0];
+        const unsigned skipped = fits ? (unsigned)at[0] - (unsigned)s.origin[0] : 0, room = is_row ? tally.span : 0;
+        tally.farthest->narrow[0] = hp_max(tally.farthest->narrow[0], skipped);
+        strayed |= !is_row | !fits;
+        return {tally.span - room + hp_min(fits ? skipped : room, room), true};
+    }
     HPI_OPAQUE(walk.offset); /* or else nvcc sums the other axes again for each term */
     walk.template step<0>(at[0], s.origin[0], s.nx, 1);
     strayed |= walk.strayed;
@@ -125,8 +131,8 @@ HPI_INLINE void hpi_report_farthest(const hpi_farthest &farthest, const hp_shape
     for (int d = HP_MAX_RANK - 1; d >= 0; --d) {
         if (farthest.narrow[d])
             found = hpi_stray_along(found, (int)(farthest.narrow[d] + (unsigned)s.origin[d]), s.origin[d], count[d], d);
-        if (farthest.has_wide)
-            found = hpi_stray_along(found, farthest.wide[d], s.origin[d], count[d], d);
+        if (farthest.wide_axis == d)
+            found = hpi_stray_along(found, farthest.wide, s.origin[d], count[d], d);
     }
     if (found.axis >= 0)
         hpi_raise_at(outside, found);

@@ -31,20 +31,30 @@ constexpr HPI_DEVICE int hpi_waves_for(int items, int resident)
     return waves < 1 ? 1 : waves > 8 ? 8 : waves;
 }
 
-/* hipRTC 5.2 leaves this setting of the device library off, and then the root of a subnormal float is zero. */
-#if defined(__HIPCC_RTC__) && __clang_major__ < 17
-extern "C" __constant__ const bool __oclc_correctly_rounded_sqrt32 = true;
-#endif
-
 HPI_INLINE int hpi_wave_width()
 {
     return HPI_MIN_WAVE;
+}
+
+/* From release 18, clang takes a fence's waits for hints. At the start of a loop it may drop them before it has seen
+ * the stores at the loop's end. These it keeps. A group of gfx9 shares one vector cache, which serves it in order. */
+HPI_INLINE void hpi_finish_accesses([[maybe_unused]] bool for_group)
+{
+#if __clang_major__ >= 18 && defined(__GFX12__)
+    asm volatile("s_wait_storecnt 0x0\n\ts_wait_loadcnt_dscnt 0x0");
+#elif __clang_major__ >= 18 && (defined(__GFX10__) || defined(__GFX11__))
+    asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)\n\ts_waitcnt_vscnt null, 0x0");
+#elif __clang_major__ >= 18 && defined(__GFX9__)
+    constexpr int all_but_vector_memory = 0xc07f, all_memory = 0x70;
+    for_group ? __builtin_amdgcn_s_waitcnt(all_but_vector_memory) : __builtin_amdgcn_s_waitcnt(all_memory);
+#endif
 }
 
 /* HIP's own spellings of this and of the ballot call into a device library, which must be as old as the headers. */
 HPI_INLINE void hpi_barrier(const char *)
 {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    hpi_finish_accesses(true);
     __builtin_amdgcn_s_barrier();
 #if __has_builtin(__builtin_amdgcn_sched_barrier)
     __builtin_amdgcn_sched_barrier(0); /* or else clang puts off each phase's arithmetic, and runs out of registers */
@@ -83,6 +93,7 @@ HPI_INLINE bool hpi_wave_is_whole()
 
 HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
 {
+    hpi_finish_accesses(scope == HPI_AT_GROUP);
     if (scope == HPI_AT_GROUP)
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
     else if (scope == HPI_AT_DEVICE)
@@ -137,6 +148,17 @@ HPI_INLINE void hpi_matrix_step([[maybe_unused]] Type *c, [[maybe_unused]] const
         sums = __builtin_amdgcn_mfma_f32_16x16x4f32(*a, *b, sums, 0, 0, 0);
     c[0] = sums[0], c[1] = sums[1], c[2] = sums[2], c[3] = sums[3];
 #endif
+}
+
+HPI_INLINE bool hpi_arrive(unsigned *arrived, unsigned count)
+{
+    hpi_fence(HPI_AT_DEVICE);
+    if (__hip_atomic_fetch_add(arrived, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT) != count - 1)
+        return false;
+    __hip_atomic_store(arrived, 0, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+    hpi_fence(HPI_AT_DEVICE);
+    hpi_read_afresh(arrived);
+    return true;
 }
 
 HPI_INLINE void hpi_await_pass()

@@ -134,6 +134,12 @@ HPI_PRIMITIVE void hpi_fence(hpi_atomic_scope scope)
     hpi_check->fence(scope != HPI_AT_GROUP);
 }
 
+HPI_PRIMITIVE bool hpi_arrive(unsigned *arrived, unsigned count)
+{
+    hpi_check->fence(true);
+    return (*arrived = (*arrived + 1) % count) == 0;
+}
+
 /* One fiber runs at a time, and none gives way here. */
 template <hpi_operation Op, class Type>
 HPI_PRIMITIVE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_atomic_scope scope)

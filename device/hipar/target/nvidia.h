@@ -206,6 +206,13 @@ HPI_INLINE void hpi_matrix_step([[maybe_unused]] Type *c, [[maybe_unused]] const
 #endif
 }
 
+HPI_INLINE bool hpi_arrive(unsigned *arrived, unsigned count)
+{
+    unsigned before;
+    asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;" : "=r"(before) : "l"(arrived), "r"(count - 1) : "memory");
+    return before == count - 1;
+}
+
 HPI_INLINE void hpi_await_pass()
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900

@@ -56,6 +56,8 @@ enum {
     HPI_CPU_LINES_IN_STEP = 4,
     /* The widest border, given as a constant, whose test costs nothing. An aligned row is aligned there too. */
     HPI_INNER_X = 8,
+    /* A shorter row is quicker as one loop with masks than as a border, an interior and their remainders. */
+    HPI_CPU_SPLIT_ROW = 160,
 
     /* The most that a thread's copies of the arrays of a reduction take, and that all threads' do. */
     HPI_CPU_COPY_BYTES = 32 << 20,

@@ -61,6 +61,9 @@ enum {
      * cell that loads this many times what it moves waits for the first cache, whatever it moves. */
     HPI_LITTLE_TRAFFIC = 18,
     HPI_MUCH_SHARING = 8,
+    /* Up to this many loads, odd rows that lie end to end take 0.6 to 0.85 of their cells' time as stretches. */
+    HPI_FEW_LOADS = 8,
+    HPI_LEAST_STRETCH_CELLS = 32, /* for each of the threads that fill the device */
     /* A grid with more groups along y or z is launched in pieces. */
     HPI_MOST_GROUPS_DOWN = 65535,
     /* Vectors are compiled so that this many threads fit a compute unit. With fewer, a wide star takes half as long
@@ -71,6 +74,7 @@ enum {
     HPI_LEAST_ROW = 16,
     /* A cut vector holds up its wave, which matters little in a row of this many. */
     HPI_MANY_VECTORS = 512,
+    HPI_SHORT_VECTOR = 4,
     /* A wave's row starts on a multiple of this many tiles, unless that or a rectangle idles more than one thread in so
        many. */
     HPI_ALIGNED_CELLS = 32,

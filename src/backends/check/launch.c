@@ -156,6 +156,7 @@ void hpi_pass_run(const hpi_kept_pass *pass, hpi_verdict *verdict)
     hpi_now = (hpi_run){.pass = pass, .threads = shape[0] * shape[1] * shape[2]};
     memcpy(hpi_link.shape, shape, sizeof hpi_link.shape);
     hpi_link.wave_width = pass->wave_width;
+    pass->dispatch.block->fault->arrived = 0; /* which a pass that was stopped may have left */
     hpi_meetings_reset();
     hpi_touches_reset();
     hpi_places_reset();

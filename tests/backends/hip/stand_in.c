@@ -28,7 +28,9 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *context
             const hpi_signature *signature = ((const hpi_kernel_body *)kernel->hpi_body)->signature;
             const hpi_facts *facts =
                 (const hpi_facts *)((const hpi_parameter *)(signature + 1) + signature->parameter_count);
-            if (strcmp((const char *)((const hpi_access *)(facts + 1) + facts->access_count), s->name) == 0)
+            if (strcmp((const char *)((const hpi_access *)(facts + 1) + facts->access_count) +
+                           facts->product_count * sizeof(hpi_product_bound),
+                       s->name) == 0)
                 s->found = kernel->hpi_body;
         }
     }
@@ -106,6 +108,9 @@ void fake_run(fake_launch *l, int device)
         head->groups[0] *= head->groups[1] * head->groups[2];
         head->groups[1] = head->groups[2] = 1;
     }
+    /* CPU code has no whole pass, so its two parts run in turn. */
+    const bool is_whole = head->pass == HPI_PASS_WHOLE;
+    head->pass = is_whole ? HPI_PASS_RUN : head->pass;
     hpi_cpu_work work = {l->block,
                          local,
                          {l->grid[0], l->grid[1], l->grid[2]},
@@ -116,5 +121,10 @@ void fake_run(fake_launch *l, int device)
             work.last = work.first + l->grid[0];
             body->cpu[HPI_CPU_BASE](&work);
         }
+    }
+    if (is_whole && !fake_devices[device].lost) {
+        head->pass = HPI_PASS_FINISH;
+        work.first = 0, work.last = work.grid[0] = 1;
+        body->cpu[HPI_CPU_BASE](&work);
     }
 }

@@ -9,3 +9,8 @@ HP_KERNEL(divide_integers, HP_GROUP(g, 64), HP_OUT(int64_t, out), HP_IN(int, a),
         divide_each_way(out + QUOTIENTS * n, a[n], b[n]);
     }
 }
+
+HP_KERNEL(multiply_indices, HP_RANGE(x, y), HP_OUT_ARRAY(int64_t, out), HP_VALUE(int, n))
+{
+    hp_at(out, x, y) = y * n + (x + n) % 7;
+}

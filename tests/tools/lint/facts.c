@@ -32,7 +32,8 @@ hpi_facts facts_in(const char *header, const char *kernel, const hpi_access **ac
     CHECK(text);
     text = strchr(text, '(');
     hpi_facts facts;
-    int *const fields[] = {&facts.findings, &facts.size, &facts.work, &facts.loads, &facts.access_count};
+    int *const fields[] = {&facts.findings, &facts.size,         &facts.work,
+                           &facts.loads,    &facts.access_count, &facts.product_count};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         *fields[i] = next_number(&text);
     hpi_access *rows = test_alloc((size_t)(facts.access_count + 1) * sizeof *rows);
@@ -46,6 +47,8 @@ hpi_facts facts_in(const char *header, const char *kernel, const hpi_access **ac
             along->high = next_number(&text);
         }
     }
+    for (size_t i = 0; i < (size_t)facts.product_count * sizeof(hpi_product_bound) / sizeof(int); i++)
+        next_number(&text);
     CHECK_EQ(*text, ')');
     *accesses = rows;
     return facts;
@@ -265,4 +268,54 @@ TEST(facts, let_a_large_function_of_several_callers_stay_a_call)
     CHECK(!strstr(header, "AT_12") && !strstr(header, "AT_13") && !strstr(header, "AT_14"));
     const hpi_access *rows;
     CHECK_NEAR(facts_in(header, "k", &rows).size, 4 * 50 * 25, 100);
+}
+
+static int products_of(const char *statement)
+{
+    const hpi_access *rows;
+    test_context("%s", statement);
+    return facts_in(
+               facts_header(test_format("#include <hipar/kernel.h>\nHP_KERNEL(k, HP_RANGE(x, y), HP_OUT_ARRAY(double, "
+                                        "o), HP_IN(int, u), HP_VALUE(int, n), HP_VALUE(unsigned, m))\n"
+                                        "{ hp_at(o, x, y) = u[(x + 1) %% n]; %s; }\n",
+                                        statement)),
+               "k", &rows)
+        .product_count;
+}
+
+TEST(facts, bound_the_sums_of_a_body_that_cannot_tell_an_index_from_an_int)
+{
+    static const char *const bounded[] = {"", "hp_at(o, x, y) += u[y * n + hp_clamp(x - 2, 0, n - 1)]",
+                                          "for (int k = -2; k < 3; k++) hp_at(o, x, y) += u[x + k]",
+                                          "const int64_t wide = x; hp_at(o, x, y) += wide * wide * m",
+                                          "hp_at(o, x, y) += hp_sqrt(x) + (y ? y - 1 : n)"};
+    static const char *const unbounded[] = {"hp_at(o, x, y) += x * u[0]",
+                                            "hp_at(o, x, y) += x - m",
+                                            "hp_at(o, x, y) += hp_min(x, m)",
+                                            "hp_at(o, x, y) += x < m",
+                                            "hp_at(o, x, y) += x << 40",
+                                            "hp_at(o, x, y) += sizeof x",
+                                            "hp_at(o, x, y) += hp_abs(x - 9) * n",
+                                            "__typeof__(x) big = INT64_MAX; hp_at(o, x, y) += big",
+                                            "int sum = n; sum += x; hp_at(o, x, y) += sum",
+                                            "for (int k = 0; k < u[0]; k++) hp_at(o, x, y) += x + k",
+                                            "hp_printf(\"%ld\", x)"};
+    for (size_t i = 0; i < sizeof bounded / sizeof *bounded; i++)
+        CHECK(products_of(bounded[i]) > 0);
+    for (size_t i = 0; i < sizeof unbounded / sizeof *unbounded; i++)
+        CHECK_EQ(products_of(unbounded[i]), 0);
+}
+
+TEST(facts, name_the_phases_whose_items_are_apart)
+{
+    const char *header = facts_header(
+        "#include <hipar/kernel.h>\nHP_KERNEL(k, HP_GROUP(g), HP_INOUT(int, u), HP_VALUE(int, n)) {\n#line 10\n"
+        "hp_for_each(g, i, n) { int sum = 0; for (int k = 0; k < 3; k++) sum += u[n + i + k]; u[i] = sum; }\n"
+        "hp_for_each(g, i, n) { int own[4] = {0}; own[u[i] & 3] = 1; u[i] = own[n & 3]; }\n"
+        "hp_for_each(g, i, n) hp_atomic_add(&u[i & 1], 1, HP_SCOPE_GROUP);\n"
+        "hp_for_each(g, i, n) { u[2 * i] = 1; u[2 * i + 1] = u[2 * i + (n & 1)]; }\n"
+        "hp_for_each(g, i, n) for (int k = 0; k < n; k++) u[i * n + k] += k;\n"
+        "hp_for_each(g, i, n) u[i] = 1; hp_for_each(g, i, n) hp_atomic_add(u, 1);\n}\n");
+    CHECK_CONTAINS(header, "#define HPI_APART_AT_10 ~, 1\n");
+    CHECK(!strstr(strstr(header, "HPI_APART_AT_") + 1, "HPI_APART_AT_"));
 }

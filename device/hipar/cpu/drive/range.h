@@ -74,7 +74,7 @@ HPI_INLINE void hpi_visit_row(const hpi_cpu_kernel *kernel, hpi_cpu_run run, hpi
     if ((run.findings & (HPI_FOUND_SEEN | HPI_FOUND_EDGES)) == HPI_FOUND_SEEN)
         return hpi_is_narrow(first) ? hpi_visit_run(kernel, run, cell, length, true)
                                     : hpi_visit_run(kernel, run, cell, length, false);
-    const bool fits = stays_wide ? first >= -HPI_NARROW_X : hpi_is_narrow(first);
+    const bool fits = length >= HPI_CPU_SPLIT_ROW && (stays_wide ? first >= -HPI_NARROW_X : hpi_is_narrow(first));
     const int head = fits ? (int)hp_clamp(HPI_INNER_X - first, 0, length) : length;
     hpi_visit_run(kernel, run, cell, head, false);
     const int64_t start = hp_max(first, HPI_INNER_X), end = first + length;

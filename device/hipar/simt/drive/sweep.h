@@ -38,12 +38,11 @@ HPI_INLINE const auto &hpi_given_at([[maybe_unused]] const First &first, [[maybe
 }
 
 /* The check device knows a line by the number of its lowest cell in the range. */
-HPI_INLINE int64_t hpi_number_of_cell(const hpi_nest &nest, int dimensions, const hpi_location &cell)
+template <int Dimensions>
+HPI_INLINE int64_t hpi_number_of_line(const hpi_nest &nest, const hpi_location &cell)
 {
-    int64_t number = 0;
-    for (int d = dimensions; d--;)
-        number = number * nest.count[d] + (hpi_along(d < 3 ? cell.inner : cell.outer, d % 3) - nest.first[d]);
-    return number;
+    const int64_t at[] = {cell.inner.x, cell.inner.y, cell.inner.z, cell.outer.x, cell.outer.y, cell.outer.z};
+    return hpi_element_number<Dimensions>(nest, at);
 }
 
 /* The tile of one array, which is the kernel's parameter at `Place`. */
@@ -187,7 +186,7 @@ HPI_INLINE void hpi_sweep_by_tiles(const hpi_nest &nest, bool has_line, const hp
         hpi_copy_wait<0>();
         hpi_barrier(Kernel::site);
         if (has_line) {
-            HPI_NOTE(range_item, hpi_number_of_cell(nest, Kernel::dimensions, start));
+            HPI_NOTE(range_item, hpi_number_of_line<Kernel::dimensions>(nest, start));
             HPI_NO_UNROLL
             for (int step = 0; step < count; ++step) {
                 hpi_location cell = start;
@@ -216,7 +215,7 @@ HPI_INLINE void hpi_drive_sweep(const hpi_launch &launch, const hpi_nest &nest, 
                                           given...);
     } else if (has_line) {
         [[maybe_unused]] constexpr int unrolled = Kernel::unrolls ? HPI_SWEEP_UNROLLED_STEPS : 1;
-        HPI_NOTE(range_item, hpi_number_of_cell(nest, Kernel::dimensions, start));
+        HPI_NOTE(range_item, hpi_number_of_line<Kernel::dimensions>(nest, start));
         HPI_UNROLL_BY(unrolled)
         for (int64_t step = 0; step < nest.count[axis]; ++step)
             Sweep::visit(hpi_cell_on_line(&nest, Sweep::order, start, step), given...);
@@ -241,7 +240,7 @@ HPI_INLINE void hpi_drive_sweep(const hpi_launch &launch, const hpi_nest &nest, 
         { \
             HPI_UNUSED const hpi_known<> hpi_known_here = {}; \
             hpi_partial_##k hpi_parts; \
-            hpi_body_##k<0>(0, hpi_cell.inner.x, hpi_cell.inner.y, hpi_cell.inner.z, hpi_cell.outer.x, hpi_cell.outer.y, \
+            hpi_body_##k<0, int64_t>(0, hpi_cell.inner.x, hpi_cell.inner.y, hpi_cell.inner.z, hpi_cell.outer.x, hpi_cell.outer.y, \
                             hpi_cell.outer.z HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__), hpi_links_##k(hpi_parts)); \
         } \
     };

@@ -91,6 +91,27 @@ struct hpi_no_lead {
     }
 };
 
+/* After a fold of the group's threads, whose cells this borrows. Tells them all whether the group is the last worker to
+ * come here, and then it sees what the others stored before they came. */
+template <class Kernel, class Group>
+HPI_INLINE bool hpi_arrives_last(const Group &g, const hpi_launch &launch)
+{
+    const bool is_last = g.hpi_self.index == 0 && hpi_arrive(&launch.fault->arrived, launch.workers);
+    if constexpr (Group::hpi_in_one_wave) {
+        hpi_barrier(Kernel::site);
+        return hpi_from_lane(g.hpi_lanes, is_last, 0, Kernel::site);
+    } else {
+        unsigned char *const told = (unsigned char *)hpi_wave_cells<typename Kernel::partial>(g);
+        if (g.hpi_self.index == 0)
+            *told = is_last;
+        hpi_barrier(Kernel::site);
+        if (!*told)
+            return false;
+        hpi_barrier(Kernel::site);
+        return true;
+    }
+}
+
 /* Each worker calls run(parts, group) for every `workers`th group, and keeps one partial; the last pass folds those.
  * `Banded` deals the groups to one residency of workers after another instead, so that they run nearly in order and
  * find their neighbours' cells in the cache. Otherwise `lead` may run a worker's first groups, and gives the next. */
@@ -100,29 +121,33 @@ HPI_INLINE void hpi_drive_reduction(const hpi_launch &launch, const Run &run, co
     hpi_await_pass();
     const auto g = hpi_this_worker<Kernel>(launch);
     auto *const partials = (typename Kernel::partial *)launch.scratch;
-    if (launch.pass == HPI_PASS_FINISH) {
-        constexpr int batch = sizeof *partials <= 4 ? 16 : sizeof *partials <= 8 ? 8 : 1;
-        const auto total = hpi_total_of_partials<Kernel, batch>(g, partials, launch.workers);
+    if (launch.pass != HPI_PASS_FINISH) {
+        auto parts = Kernel::identity();
+        const int64_t groups = hpi_volume(hpi_point_of(launch.groups));
+        if constexpr (Banded) {
+            const unsigned workers = launch.workers, worker = (unsigned)hp_group_id(g, 0);
+            const unsigned band = workers % HPI_WORKER_ROUNDS ? workers : workers / HPI_WORKER_ROUNDS;
+            const bool has_one = workers == (unsigned)groups; /* which saves three divisions */
+            const unsigned length = has_one ? 0 : (((unsigned)groups - 1) / workers + 1) * band;
+            const unsigned first = has_one ? 0 : worker / band * length;
+            const unsigned end = has_one ? worker + 1 : hp_min(first + length, (unsigned)groups);
+            for (unsigned group = has_one ? worker : first + worker % band; group < end; group += band)
+                run(parts, group);
+        } else {
+            for (int64_t group = lead(parts, hp_group_id(g, 0)); group < groups; group += launch.workers)
+                run(parts, group);
+        }
+        parts = hpi_reduce_threads(g, parts, Kernel(), Kernel::site);
         if (g.hpi_self.index == 0)
-            store(0, total, total);
-        return;
+            partials[hp_group_id(g, 0)] = parts;
+        if (!(Kernel::traits & HPI_HAS_WHOLE_PASS) || launch.pass != HPI_PASS_WHOLE ||
+            !hpi_arrives_last<Kernel>(g, launch))
+            return;
     }
-    auto parts = Kernel::identity();
-    const int64_t groups = hpi_volume(hpi_point_of(launch.groups));
-    if constexpr (Banded) {
-        const unsigned workers = launch.workers, worker = (unsigned)hp_group_id(g, 0);
-        const unsigned band = workers % HPI_WORKER_ROUNDS ? workers : workers / HPI_WORKER_ROUNDS;
-        const unsigned length = (((unsigned)groups - 1) / workers + 1) * band, first = worker / band * length;
-        const unsigned end = hp_min(first + length, (unsigned)groups);
-        for (unsigned group = first + worker % band; group < end; group += band)
-            run(parts, group);
-    } else {
-        for (int64_t group = lead(parts, hp_group_id(g, 0)); group < groups; group += launch.workers)
-            run(parts, group);
-    }
-    parts = hpi_reduce_threads(g, parts, Kernel(), Kernel::site);
+    constexpr int batch = sizeof *partials <= 4 ? 16 : sizeof *partials <= 8 ? 8 : 1;
+    const auto total = hpi_total_of_partials<Kernel, batch>(g, partials, launch.workers);
     if (g.hpi_self.index == 0)
-        partials[hp_group_id(g, 0)] = parts;
+        store(0, total, total);
 }
 
 #endif
