@@ -120,13 +120,14 @@ function(hpi_name_archive_language target)
 endfunction()
 
 # hipar_add_kernels(<target> <source>... [TARGETS <host|check|amd|nvidia>...] [DEFINES <name[=value]>...]
-#                   [INCLUDE_DIRECTORIES <folder>...] [OPTIONS <hipar-cc option>...])
+#                   [WITH <file>...] [INCLUDE_DIRECTORIES <folder>...] [OPTIONS <hipar-cc option>...])
 #
 # Compiles each source with hipar-cc, adds the objects to <target>, and links it to hipar::hipar. Kernels see the
 # macros and headers that the target's C files do. The list HIPAR_CC_FLAGS comes before OPTIONS in every command.
+# They may call the functions of the files after WITH, which the target still compiles for itself.
 # Call it in the directory that made <target>. A source may be added more than once, with other DEFINES.
 function(hipar_add_kernels target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;TARGETS;DEFINES;INCLUDE_DIRECTORIES;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;TARGETS;DEFINES;WITH;INCLUDE_DIRECTORIES;OPTIONS")
     set(sources ${arg_UNPARSED_ARGUMENTS} ${arg_SOURCES})
     if(NOT sources)
         message(FATAL_ERROR "hipar_add_kernels(${target}): no source file was given")
@@ -138,6 +139,12 @@ function(hipar_add_kernels target)
     foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
         cmake_path(ABSOLUTE_PATH folder)
         list(APPEND own_flags "-I${folder}")
+    endforeach()
+    set(with)
+    foreach(file IN LISTS arg_WITH)
+        cmake_path(ABSOLUTE_PATH file NORMALIZE)
+        list(APPEND with "${file}")
+        list(APPEND own_flags "--with=${file}")
     endforeach()
     list(TRANSFORM arg_DEFINES PREPEND -D)
     if(arg_TARGETS)
@@ -160,7 +167,7 @@ function(hipar_add_kernels target)
         cmake_path(ABSOLUTE_PATH source NORMALIZE)
         cmake_path(GET source FILENAME name)
         string(MAKE_C_IDENTIFIER "${name}" stem)
-        string(MD5 variant "${source};${arg_DEFINES};${arg_OPTIONS}")
+        string(MD5 variant "${source};${arg_DEFINES};${arg_OPTIONS}${with}")
         string(SUBSTRING "${variant}" 0 6 variant)
         set(object "${folder}/${stem}-${variant}.o")
         # These wait for the directory's end, when its variables and the source's properties are final.
@@ -175,7 +182,7 @@ function(hipar_add_kernels target)
             COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
             COMMAND hipar::hipar-cc ${flags} "--c-options=${object}.options" ${own_flags} ${arg_DEFINES} ${arg_OPTIONS}
                     -MMD -MF "${object}.d" -c "${source}" -o "${object}"
-            DEPENDS "${source}" "${object}.options" ${tools}
+            DEPENDS "${source}" ${with} "${object}.options" ${tools}
             DEPFILE "${object}.d"
             COMMENT "Building kernels ${name} for ${target}"
             COMMAND_EXPAND_LISTS VERBATIM)

@@ -2,6 +2,7 @@
 #include "base/hooks.h"
 
 #include "jit/compiler.h"
+#include "launch/linked.h"
 #include "memory/kept.h"
 #include "memory/mirror.h"
 #include "memory/reachable.h"
@@ -24,5 +25,6 @@ const hpi_hook_table hpi_hooks = {
     .poison_reachable = hpi_reachable_poison,
     .ready_mirror = hpi_mirror_ready,
     .look_at_newest_mirror = hpi_mirror_look_at_newest,
+    .forget_links = hpi_linked_forget,
     .compile_source = hpi_compile_embedded,
 };

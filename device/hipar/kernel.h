@@ -7,7 +7,8 @@
 
 #include <hipar/shared.h>
 
-#if defined(HPI_TARGET_CHECK)
+#if defined(HPI_GATHERING)
+#elif defined(HPI_TARGET_CHECK)
 #include <hipar/target/check.h>
 
 #include <hipar/simt/language.h>

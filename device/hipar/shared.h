@@ -3,6 +3,9 @@
 #ifndef HIPAR_SHARED_H
 #define HIPAR_SHARED_H
 
+#ifdef HPI_GATHERING
+#include <hipar/detail/gathering.h>
+#else
 #include <hipar/detail/head.h>
 #include <hipar/lang/base.h>
 #include <hipar/lang/complex.h>
@@ -10,5 +13,6 @@
 #include <hipar/lang/matrix_flags.h>
 #include <hipar/lang/operators.h>
 #include <hipar/lang/random.h>
+#endif
 
 #endif

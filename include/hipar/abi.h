@@ -117,7 +117,9 @@ enum hpi_parameter_kind {
     HPI_LOCAL = 3,    /* an hpi_u32: the array's byte offset in the group's run-time-sized local memory */
     HPI_SHAPE = 4,    /* the hpi_long_shape or hpi_short_shape of the pointer before it; takes no argument */
     HPI_SEGMENTS = 5, /* an hpi_segments, from the launch's range; takes no launch argument */
-    HPI_COPIES = 6    /* the hpi_copies of the array before it; takes no launch argument */
+    HPI_COPIES = 6,   /* the hpi_copies of the array before it; takes no launch argument */
+    HPI_GLOBAL_COPY = HPI_VALUE,
+    HPI_GLOBAL_POINTER = HPI_POINTER
 };
 
 /* How a number converts at launch, or which of hipar's own structs a type is. The width is the parameter's size. */
@@ -137,10 +139,12 @@ enum hpi_number_kind {
 enum hpi_parameter_flag {
     HPI_READS = 1,
     HPI_WRITES = 2,
-    HPI_ALIASED = 4,      /* may overlap another aliased parameter */
-    HPI_ONE_RESULT = 8,   /* the library stores one element here */
-    HPI_EACH_RESULT = 16, /* the library stores an element here for each element of the range */
-    HPI_TALLIED = 32,     /* of a binding: it holds a worker's hpi_copies */
+    HPI_ALIASED = 4,              /* may overlap another aliased parameter */
+    HPI_ONE_RESULT = 8,           /* the library stores one element here */
+    HPI_EACH_RESULT = 16,         /* the library stores an element here for each element of the range */
+    HPI_TALLIED = 32,             /* of a binding: it holds a worker's hpi_copies */
+    HPI_IS_GLOBAL = 2048,         /* the launch adds this argument, from the module's hpi_global of the same type */
+    HPI_RESULT_LENGTH_SHIFT = 16, /* from this bit on lie the elements of a result that is an array */
     HPI_HINT_STREAMING = 256,
     HPI_HINT_REUSED = 512,
     HPI_HINT_LOW_LATENCY = 1024
@@ -371,13 +375,20 @@ typedef struct hpi_image {
     hpi_u64 length;
 } hpi_image;
 
+/* A variable of the program's that kernels read. A list of them ends in zeros. */
+typedef struct hpi_global {
+    const char *type; /* a name that no other has */
+    const volatile void *address;
+} hpi_global;
+
 /* The kernels of one source file share a module. hipar-cc defines HPI_MODULE as its address. */
 typedef struct hpi_module {
     const char *source_name;
     const hpi_image *images;
     hpi_u32 image_count;
-    void **state;        /* the runtime's own; starts as NULL */
-    hpi_u64 stack_bytes; /* the most that a kernel needs of a CPU thread's stack */
+    void **state;                     /* the runtime's own; starts as NULL */
+    hpi_u64 stack_bytes;              /* the most that a kernel needs of a CPU thread's stack */
+    const hpi_global *const *globals; /* NULL if there are none */
     /* The rest is the runtime's own, for modules that were loaded at run time. */
     void *owner;
     const char *stored_facts; /* of format 2: the lint's text, or NULL */

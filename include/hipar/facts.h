@@ -3,7 +3,8 @@
  *
  * The lint runs before the compilers, and writes a header that each of them reads first. For each kernel that has
  *
- *     #define HPI_FOUND_IN_name ~, (the fields of an hpi_facts, then those of each hpi_access and hpi_product_bound)
+ *     #define HPI_FOUND_IN_name ~, (the fields of an hpi_facts, then those of each hpi_access, hpi_product_bound and
+ * hpi_link_row)
  *
  * all as plain integers. Where the launch's values count a nest's loops, HPI_COUNTS_IN_name is a condition on the
  * body's parameters, under which those loops are likely to run. HPI_HAS_LONG_LOOPS says that some nest has a fixed loop
@@ -39,7 +40,7 @@ typedef struct hpi_facts {
     int size;  /* operations in its text; a division, a root or another maths function counts as its instructions do */
     int work;  /* the same for one cell, with each fixed loop's count as a factor */
     int loads; /* different elements of its arguments that a cell may read */
-    int access_count, product_count;
+    int access_count, product_count, link_count;
 } hpi_facts;
 
 /* The values of `index` that are none of a nest's six. */
@@ -87,5 +88,20 @@ typedef struct hpi_product_bound {
     int times;
     int factors[HP_MAX_RANK];
 } hpi_product_bound;
+
+enum hpi_link_flag {
+    /* HPI_READS and HPI_WRITES say what the kernel may do where the pointers lead. */
+    HPI_LINK_ALWAYS = 4, /* every cell follows the first element's */
+    HPI_LINK_STORED = 8  /* the kernel may store others in their places */
+};
+
+/* Pointers in a kernel's data, which it may read or replace. They lie in the memory `from`, and lead to the memory
+ * `to`, or with -1 are not followed. Each is the place of one of the launch's arguments, or from HPI_MAX_PARAMETERS on
+ * a number of its own. Every element has `count` of them. With none, the row only says that the kernel leaves that
+ * memory's pointers alone. The signature's text ends in each row's path, from HPI_PATHS_IN_name. */
+typedef struct hpi_link_row {
+    int from, to, flags;
+    int element_bytes, offset, count, stride;
+} hpi_link_row;
 
 #endif

@@ -12,6 +12,10 @@
 #ifndef HIPAR_HIPAR_H
 #define HIPAR_HIPAR_H
 
+/* While hipar-cc expands a file's own macros, hipar's stay as they are written. */
+#ifdef HPI_GATHERING
+#include <hipar/status.h>
+#else
 #include <hipar/algorithms.h>
 #include <hipar/borrow.h>
 #include <hipar/buffer.h>
@@ -28,5 +32,6 @@
 #include <hipar/segments.h>
 #include <hipar/status.h>
 #include <hipar/tune.h>
+#endif
 
 #endif

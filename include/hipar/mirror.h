@@ -21,4 +21,10 @@ HP_API hp_status hp_buffer_create_mirror(hp_queue *queue, hp_type type, hp_shape
  *  other thread may make such a call meanwhile. */
 HP_API hp_status hp_buffer_use_on_host(hp_queue *queue, hp_buffer *mirror, hp_access access, void **out);
 
+/** The same for each mirror that `queue` made, or was the last to use. No other thread may destroy one meanwhile. */
+HP_API hp_status hp_queue_use_on_host(hp_queue *queue, hp_access access);
+
+/** The mirror whose host side holds `address`, as hp_buffer_create_mirror() gave it; or NULL. */
+HP_API hp_buffer *hp_buffer_find_mirror(const void *address);
+
 #endif

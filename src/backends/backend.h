@@ -41,7 +41,9 @@ enum hpi_binding_kind {
     HPI_BINDING_BUFFER = 1,  /* a buffer or view: an argument, a named use, or an array of the segments */
     HPI_BINDING_POINTER = 2, /* from hp_arg_pointer(), and not NULL: only region.begin is known */
     HPI_BINDING_LOCAL = 3,   /* the region holds offsets in the group's run-time-sized local memory */
-    HPI_BINDING_SCRATCH = 4  /* the library's own, for the queue or the segments */
+    HPI_BINDING_SCRATCH = 4, /* the library's own, for the queue or the segments */
+    HPI_BINDING_LINK = 5,    /* a mirror that pointers lead to, under their path; with no access, it is only named */
+    HPI_BINDING_STRAY = 6    /* a pointer that leads to no buffer, under its path: only region.begin is known */
 };
 
 /* Memory that a piece of work may touch. An empty buffer has an empty region at address zero. */

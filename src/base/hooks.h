@@ -53,6 +53,8 @@ typedef struct hpi_hook_table {
     hp_status (*ready_mirror)(hp_queue *queue, const char *cause, const struct hpi_binding *binding);
     /* Notes it if the array of the mirror that was made last has been freed. */
     void (*look_at_newest_mirror)(void);
+    /* Frees what a queue has kept of the mirrors that its launches reached. */
+    void (*forget_links)(hp_queue *queue);
 
     /* ---- A kernel that has no image for its device ---- */
 

@@ -18,14 +18,14 @@ const char *hpi_build_stand_in_headers(hpi_build *build)
     return hpi_build_format(build, "%s/hipar/target/rtc", hpi_build_own_headers(build));
 }
 
-static const char *as_argument(hpi_build *build, const char *path)
+const char *hpi_as_argument(hpi_build *build, const char *path)
 {
     return *path == '-' || *path == '@' ? hpi_build_format(build, "./%s", path) : path;
 }
 
 const char *hpi_build_source_argument(hpi_build *build)
 {
-    return as_argument(build, build->source_file);
+    return hpi_as_argument(build, build->source_file);
 }
 
 void hpi_command_add_preprocessing(hpi_build *build, hpi_command *command)
@@ -34,7 +34,7 @@ void hpi_command_add_preprocessing(hpi_build *build, hpi_command *command)
     HPI_COMMAND_ADD(build, command, hpi_build_format(build, "-I%s", hpi_build_own_headers(build)));
     for (size_t i = 0; i < options->includes.count; i++)
         HPI_COMMAND_ADD(build, command,
-                        hpi_build_format(build, "-I%s", as_argument(build, options->includes.items[i])));
+                        hpi_build_format(build, "-I%s", hpi_as_argument(build, options->includes.items[i])));
     for (size_t i = 0; i < options->system_includes.count; i++)
         HPI_COMMAND_ADD(build, command, "-isystem", options->system_includes.items[i]);
     hpi_list_add(build, &command->arguments, options->macros.items);
@@ -95,7 +95,7 @@ static const char *plain_folder(hpi_build *build, const char *folder)
 {
     char absolute[PATH_MAX];
     if (hpi_path_is_plain(folder))
-        return hpi_build_format(build, "%s/", as_argument(build, folder));
+        return hpi_build_format(build, "%s/", hpi_as_argument(build, folder));
     const char *link = hpi_build_format(build, "%s/link%zu", build->folder, build->links.count);
     /* A folder that does not exist is no error to a compiler. */
     if (realpath(folder, absolute) && symlink(absolute, link) != 0) {

@@ -64,7 +64,7 @@ bool hpi_build_check_source(hpi_build *build)
     return true;
 }
 
-static bool run_stage(hpi_build *build, bool added)
+bool hpi_build_run_stage(hpi_build *build, bool added)
 {
     if (!added)
         return build->out_of_memory ? hpi_build_fail(build, "out of memory") : false;
@@ -74,13 +74,33 @@ static bool run_stage(hpi_build *build, bool added)
     if (!passed)
         hpi_explain_failure(build);
     hpi_commands_finish(build);
+    if (build->is_gathered)
+        build->log = hpi_without_gathered_names(build, build->log);
     return passed && !build->out_of_memory;
+}
+
+static bool lint(hpi_build *build)
+{
+    const hpi_build_options *options = &build->options;
+    const char *const log = build->log;
+    if (!options->with.count && !options->must_gather) {
+        if (hpi_build_run_stage(build, hpi_add_lint(build)))
+            return true;
+        if (!options->may_gather || !hpi_lint_wishes_to_gather(build))
+            return false;
+        build->log = log;
+        build->reported = (hpi_list){0};
+    }
+    return hpi_build_gather(build) && hpi_build_run_stage(build, hpi_add_lint(build));
 }
 
 /* The compilers' code depends on what the lint finds. Without it, a queue still needs a log only if the text prints. */
 static bool find_facts(hpi_build *build)
 {
-    if (build->options.lint && !run_stage(build, hpi_add_lint(build)))
+    if (build->options.with.count && !build->options.lint)
+        return hpi_build_fail(build, "--with needs the lint, which finds what the kernels reach in %s",
+                              build->options.with.items[0]);
+    if (build->options.lint && !lint(build))
         return false;
     if (!build->facts)
         build->facts = hpi_build_may_print(build) ? "" : "#define HPI_UNSEEN 0\n";
@@ -132,16 +152,18 @@ static bool add_inputs_to_dependencies(hpi_build *build)
 bool hpi_build_object(hpi_build *build)
 {
     build->stack_bytes = HPI_USUAL_STACK_BYTES;
-    if (!run_stage(build, hpi_add_host_file(build, false)) || !(build->stack_bytes = hpi_measure_stack(build)))
+    if (!hpi_build_run_stage(build, hpi_add_host_file(build, false)) ||
+        !(build->stack_bytes = hpi_measure_stack(build)))
         return false;
-    if (build->stack_bytes > HPI_USUAL_STACK_BYTES && !run_stage(build, hpi_add_host_file(build, false)))
+    if (build->stack_bytes > HPI_USUAL_STACK_BYTES && !hpi_build_run_stage(build, hpi_add_host_file(build, false)))
         return false;
-    return !build->options.assembly || run_stage(build, hpi_add_host_listing(build));
+    return !build->options.assembly || hpi_build_run_stage(build, hpi_add_host_listing(build));
 }
 
 bool hpi_build_shared_object(hpi_build *build)
 {
-    return run_stage(build, hpi_add_host_file(build, true)) && (build->stack_bytes = hpi_measure_stack(build)) != 0;
+    return hpi_build_run_stage(build, hpi_add_host_file(build, true)) &&
+           (build->stack_bytes = hpi_measure_stack(build)) != 0;
 }
 
 bool hpi_build_images(hpi_build *build)
@@ -151,5 +173,5 @@ bool hpi_build_images(hpi_build *build)
     const bool added = (!options->targets[HPI_FOR_NVIDIA] || hpi_add_nvidia_image(build)) &&
                        (!options->targets[HPI_FOR_AMD] || hpi_add_amd_images(build)) &&
                        (!options->targets[HPI_FOR_CHECK] || hpi_add_check_image(build));
-    return run_stage(build, added) && (!options->rtc || add_inputs_to_dependencies(build));
+    return hpi_build_run_stage(build, added) && (!options->rtc || add_inputs_to_dependencies(build));
 }

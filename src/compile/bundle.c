@@ -56,6 +56,11 @@ static void add_options(hpi_build *build, hpi_list *records)
 static bool add_files(hpi_build *build, hpi_list *records)
 {
     hpi_list paths = {0}, added = {0};
+    if (build->is_gathered) {
+        add_record(build, records, FILE_PATH, absolute(build, build->options.source));
+        add_record(build, records, FILE_TEXT, build->options.text);
+        return true;
+    }
     hpi_list_add(build, &paths, build->dependencies.items);
     for (const hpi_input *input = build->inputs; input; input = input->next)
         HPI_LIST_ADD(build, &paths, input->path);

@@ -25,6 +25,7 @@ typedef struct hpi_command {
     const struct hpi_command *after; /* if given, must pass first */
     const char *dependency_file;
     bool is_lint;          /* its messages are shown as they are */
+    bool is_gathering;     /* it leaves no facts */
     bool first_error_only; /* the rest would only repeat it */
     /* If given, is called in place of the program, and returns whether the command passed. */
     bool (*run)(hpi_build *build, struct hpi_command *command);
@@ -83,7 +84,8 @@ void hpi_command_add_image_dialect(hpi_build *build, hpi_command *command);
 /** What each vendor's two compilers share of their options. */
 void hpi_command_add_amd_dialect(hpi_build *build, hpi_command *command);
 void hpi_command_add_nvidia_dialect(hpi_build *build, hpi_command *command);
-/** The source's path, in a form that cannot be taken for an option. */
+/** A path, or the source's, in a form that cannot be taken for an option. */
+const char *hpi_as_argument(hpi_build *build, const char *path);
 const char *hpi_build_source_argument(hpi_build *build);
 
 const char *hpi_build_own_headers(hpi_build *build);
@@ -135,6 +137,14 @@ bool hpi_add_host_file(hpi_build *build, bool shared);
 /** After that command: the stack that the kernels need, or zero with the reason logged. */
 uint64_t hpi_measure_stack(hpi_build *build);
 bool hpi_add_lint(hpi_build *build);
+/** Whether the lint has refused the source for what gathering mends. */
+bool hpi_lint_wishes_to_gather(hpi_build *build);
+/** Runs the waiting commands, logs them, and returns whether all passed. `added` is what adding them returned. */
+bool hpi_build_run_stage(hpi_build *build, bool added);
+/** Replaces the source by one unit that holds what its kernels reach, in it and in the files of `with`. */
+bool hpi_build_gather(hpi_build *build);
+/** `text` without what gathering has added to the user's names. */
+const char *hpi_without_gathered_names(hpi_build *build, const char *text);
 /** After a stage: keeps what the lint has found, or passes it over if it may and could not start. */
 void hpi_collect_lint(hpi_build *build);
 /** After a stage has failed: leaves the one command that describes the mistake best. */

@@ -55,10 +55,13 @@ typedef struct hpi_build_options {
     hpi_list includes;       /* folders */
     hpi_list system_includes;
     hpi_list forced_includes;         /* files */
+    hpi_list with;                    /* the files whose functions the kernels may call */
     hpi_list macros;                  /* in order: "-DNAME", "-DNAME=value" or "-UNAME" */
     hpi_list flags[HPI_TARGET_COUNT]; /* passed on as they are, after the defaults */
     bool debug, no_contraction, no_warnings, warnings_are_errors;
     bool lint;
+    bool may_gather; /* for an object, which is linked with the program's globals */
+    bool must_gather;
     bool lint_if_it_starts; /* go on, with a note in the log, if it cannot start on this machine */
     bool assembly;          /* make listings too */
     bool notes_vectors;     /* have the C compiler say which loops are vector code, for hpi_build_tell_vectors() */
@@ -99,7 +102,8 @@ typedef struct hpi_build {
 
     uint64_t stack_bytes; /* as in hpi_module */
     const char *facts;    /* the header that facts.h describes */
-    bool linted;
+    bool linted, is_gathered;
+    bool fails_only_as_cxx; /* so gathering may mend it */
 
     const char *source_file;  /* what the compilers are given */
     hpi_preprocessing unseen; /* what a wrapper or the environment adds to the options */

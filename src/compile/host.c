@@ -42,10 +42,13 @@ static const char *write_header(hpi_build *build, const hpi_product *products)
     if (rows.count)
         HPI_LIST_ADD(build, &text, "static const hpi_image hpi_images[] = {", hpi_list_join(build, &rows, ", "),
                      "};\n");
+    if (build->is_gathered)
+        HPI_LIST_ADD(build, &text, "static const hpi_global *const hpi_globals;\n");
     HPI_LIST_ADD(build, &text, "__attribute__((__unused__)) static const hpi_module hpi_this_module = {",
                  hpi_build_quote(build, build->options.source),
-                 hpi_build_format(build, ", %s, %zu, &hpi_module_state, %" PRIu64 ", 0, 0, 0};\n",
-                                  rows.count ? "hpi_images" : "0", rows.count, build->stack_bytes),
+                 hpi_build_format(build, ", %s, %zu, &hpi_module_state, %" PRIu64 ", %s, 0, 0, 0};\n",
+                                  rows.count ? "hpi_images" : "0", rows.count, build->stack_bytes,
+                                  build->is_gathered ? "&hpi_globals" : "0"),
                  "#define HPI_MODULE (&hpi_this_module)\n");
     return hpi_build_write(build, products ? "module.h" : "bare-module.h", hpi_list_join(build, &text, ""));
 }

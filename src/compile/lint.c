@@ -43,6 +43,12 @@ bool hpi_add_lint(hpi_build *build)
     return true;
 }
 
+bool hpi_lint_wishes_to_gather(hpi_build *build)
+{
+    const char *found = hpi_build_read(build, facts_path(build), NULL);
+    return found && strstr(found, "HPI_WISHES_TO_GATHER");
+}
+
 static const char *first_line(hpi_build *build, const hpi_command *command)
 {
     const char *output = hpi_list_join(build, &command->output, "");
@@ -68,7 +74,7 @@ void hpi_build_note_no_lint(hpi_build *build, const char *why)
 void hpi_collect_lint(hpi_build *build)
 {
     hpi_command *lint = build->commands;
-    if (!lint || !lint->is_lint)
+    if (!lint || !lint->is_lint || lint->is_gathering)
         return;
     if (lint->never_started && lint->state == HPI_COMMAND_PASSED) {
         hpi_build_note_no_lint(build, first_line(build, lint));
@@ -114,6 +120,8 @@ void hpi_explain_failure(hpi_build *build)
         return;
     }
     hpi_command *mistake = failed->is_lint || failed->never_started ? NULL : find_mistake_in_c(build);
+    build->fails_only_as_cxx = !mistake && !failed->is_lint && !failed->never_started && build->linted &&
+                               !build->is_gathered && !strstr(build->facts, "HPI_SPEAKS_TO_GPUS");
     build->commands = mistake ? mistake : failed;
     build->commands->next = NULL;
     build->commands->first_error_only = true;

@@ -73,7 +73,7 @@ __attribute__((cold)) static hp_status refuse_type(const slot *s)
 static void add_binding(const slot *s, enum hpi_binding_kind kind, const hpi_region *region, hpi_history *history)
 {
     s->dispatch->bindings[s->dispatch->binding_count++] =
-        (hpi_binding){s->label->name, kind, s->parameter->flags, s->parameter->size, *region, history};
+        (hpi_binding){s->label->name, kind, hpi_binding_flags(s->parameter), s->parameter->size, *region, history};
 }
 
 static hp_status bind_local(const slot *s)
@@ -104,7 +104,9 @@ static hp_status bind_local(const slot *s)
 static int64_t results_needed(const slot *s)
 {
     const unsigned flags = s->parameter->flags;
-    return flags & HPI_ONE_RESULT ? 1 : flags & HPI_EACH_RESULT ? s->dispatch->results : 0;
+    return flags & HPI_ONE_RESULT    ? (int64_t)hpi_result_length(s->parameter)
+           : flags & HPI_EACH_RESULT ? s->dispatch->results
+                                     : 0;
 }
 
 static hp_status bind_address(const slot *s, const void *address, size_t pitches)
@@ -163,7 +165,11 @@ static hp_status bind_result(const slot *s)
         return refuse_type(s);
     if (!s->arg->hpi_value.pointer)
         return refuse(s, "receives a result, but the launch passed NULL");
-    if (!type.bytes || hpi_type_differs(type, s->parameter->size, (int)s->parameter->number))
+    const size_t length = hpi_result_length(s->parameter);
+    if (length > 1 && (type.bytes != length * s->parameter->size || hpi_is_plain_number(type)))
+        return refuse(s, "gives %zu x %s, but the variable has %zu bytes; pass the address of a whole array", length,
+                      s->label->type, s->arg->hpi_bytes);
+    if (length == 1 && (!type.bytes || hpi_type_differs(type, s->parameter->size, (int)s->parameter->number)))
         return refuse(s, "gives %s, but the variable is %s", s->label->type, hpi_name_of_type(type).text);
     if (s->parameter->alignment > HPI_MAX_ALIGNMENT)
         return refuse(s, "gives %s, which is aligned to more than %d; pass a buffer", s->label->type,
@@ -325,14 +331,19 @@ __attribute__((cold)) static hp_status refuse_local_bytes(const hpi_dispatch *di
                     fixed + dispatch->local_bytes, fixed, parts, device->name, device->local_bytes);
 }
 
+hp_status hpi_check_argument_count(const hpi_loaded *kernel, const hp_arg *args, size_t count)
+{
+    const size_t taken = kernel->argument_count - kernel->global_count;
+    if (count != taken)
+        return hpi_fail(HP_ERROR_INVALID, "%s: takes %zu argument%s, but the launch passed %zu", kernel->name, taken,
+                        taken == 1 ? "" : "s", count);
+    return count && !args ? hpi_fail_null(kernel->name, "the array of arguments") : HP_OK;
+}
+
 hp_status hpi_bind_arguments(hpi_dispatch *dispatch, const hp_arg *args, size_t count)
 {
     const hpi_loaded *kernel = dispatch->kernel;
-    if (count != kernel->argument_count)
-        return hpi_fail(HP_ERROR_INVALID, "%s: takes %zu argument%s, but the launch passed %zu", kernel->name,
-                        kernel->argument_count, kernel->argument_count == 1 ? "" : "s", count);
-    if (count && !args)
-        return hpi_fail_null(kernel->name, "the array of arguments");
+    HPI_TRY(hpi_check_argument_count(kernel, args, count - kernel->global_count));
     dispatch->args = args;
     dispatch->binding_count = dispatch->shaped_count = 0;
     dispatch->local_bytes = dispatch->result_count = dispatch->result_bytes = 0;

@@ -18,7 +18,7 @@ hp_status hp_kernel_get_info(const hp_kernel *kernel, hp_device *device, hp_kern
                             .max_group = limits->max_group,
                             .registers = limits->registers,
                             .resident_groups = loaded->entries[0].resident_groups,
-                            .argument_count = (int)loaded->argument_count,
+                            .argument_count = (int)(loaded->argument_count - loaded->global_count),
                             .reach_known = hpi_was_found(loaded, HPI_FOUND_SEEN)};
     if (loaded->signature->form == HPI_FORM_RANGE) {
         known.mapping = HP_MAPPING_STRETCHES + hpi_best_mapping(loaded);

@@ -1,6 +1,7 @@
 /* A launch, from top to bottom: checked, planned, ordered and submitted. */
 #include "launch.h"
 
+#include "linked.h"
 #include "segments/segments.h"
 #include "unwritten.h"
 
@@ -96,6 +97,37 @@ hp_status hpi_launch_run(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg *
                                   : hpi_turn_end(queue, &turn, hpi_launch_submit(queue, dispatch));
 }
 
+static hp_status launch_request(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
+                                unsigned *applied_hints)
+{
+    hp_status status;
+    if ((request->hints || request->links) &&
+        hpi_launch_again_with(queue, request, wait, event, applied_hints, &status))
+        return status;
+    hpi_dispatch_room room;
+    hpi_dispatch dispatch;
+    HPI_TRY(hpi_launch_prepare(request, queue->device, &room, &dispatch));
+    HPI_TRY(hpi_check_tallies_written(&dispatch, NULL, 0));
+    HPI_TRY(request->links ? hpi_links_run(queue, request->links, &dispatch, request->args, wait, event)
+                           : hpi_launch_run(queue, &dispatch, request->args, wait, event));
+    if (applied_hints)
+        *applied_hints = dispatch.hints.applied;
+    return HP_OK;
+}
+
+static hp_status launch_linked(hp_queue *queue, const hpi_loaded *kernel, hpi_launch_request *request,
+                               hp_wait_list wait, hp_event **event, unsigned *applied_hints)
+{
+    hpi_linked *linked;
+    HPI_TRY(hpi_check_argument_count(kernel, request->args, request->count));
+    HPI_TRY(hpi_linked_take(queue, kernel, request->args, &linked));
+    hp_status status = hpi_linked_resolve(queue, linked, kernel, request, NULL);
+    if (status == HP_OK)
+        status = launch_request(queue, request, wait, event, applied_hints);
+    hpi_linked_put_back(queue, linked);
+    return status;
+}
+
 __attribute__((noinline)) static hp_status launch_afresh(hp_queue *queue, const hp_kernel *kernel,
                                                          const hp_range *range, const hp_launch_options *options,
                                                          hp_wait_list wait, hp_event **event, const hp_arg *args,
@@ -110,29 +142,23 @@ __attribute__((noinline)) static hp_status launch_afresh(hp_queue *queue, const 
         HPI_TRY(hpi_device_check_wave(call, queue->device, chosen.wave_width));
         hints = hpi_hints_read(chosen.hints, chosen.hint_count);
     }
-    const hpi_launch_request request = {.kernel = kernel,
-                                        .range = *range,
-                                        .group = {chosen.group[0], chosen.group[1], chosen.group[2]},
-                                        .mapping = chosen.mapping,
-                                        .hints = options ? &hints : NULL,
-                                        .uses = chosen.uses,
-                                        .use_count = chosen.use_count,
-                                        .args = args,
-                                        .count = count};
+    hpi_launch_request request = {.kernel = kernel,
+                                  .range = *range,
+                                  .group = {chosen.group[0], chosen.group[1], chosen.group[2]},
+                                  .mapping = chosen.mapping,
+                                  .hints = options ? &hints : NULL,
+                                  .uses = chosen.uses,
+                                  .use_count = chosen.use_count,
+                                  .args = args,
+                                  .count = count};
     if (hpi_queue_is_recording(queue))
         return hpi_hooks.record_launch(queue, &request, wait, event);
-    hp_status status;
-    if (options && hpi_launch_again_with(queue, &request, wait, event, chosen.applied_hints, &status))
-        return status;
-
-    hpi_dispatch_room room;
-    hpi_dispatch dispatch;
-    HPI_TRY(hpi_launch_prepare(&request, queue->device, &room, &dispatch));
-    HPI_TRY(hpi_check_tallies_written(&dispatch, NULL, 0));
-    HPI_TRY(hpi_launch_run(queue, &dispatch, args, wait, event));
-    if (chosen.applied_hints)
-        *chosen.applied_hints = dispatch.hints.applied;
-    return HP_OK;
+    const hpi_loaded *loaded = hpi_kernel_find(kernel, queue->device);
+    if (!loaded)
+        HPI_TRY(hpi_kernel_load(call, kernel, queue->device, &loaded));
+    if (hpi_has_links(loaded, args, count))
+        return launch_linked(queue, loaded, &request, wait, event, chosen.applied_hints);
+    return launch_request(queue, &request, wait, event, chosen.applied_hints);
 }
 
 hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range range, const hp_launch_options *options,

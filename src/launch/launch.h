@@ -16,7 +16,8 @@ typedef struct hpi_launch_request {
     size_t use_count;
     const hp_arg *args;
     size_t count;
-    bool unkept; /* it is in a recording that writes its segments' arrays, so no partition outlasts it */
+    struct hpi_links *links; /* NULL, or what `args` lead to; then those include the globals */
+    bool unkept;             /* it is in a recording that writes its segments' arrays, so no partition outlasts it */
 } hpi_launch_request;
 
 enum { HPI_SEGMENT_BINDINGS = 6, HPI_MAX_BINDINGS = HPI_MAX_PARAMETERS + HPI_SEGMENT_BINDINGS + HP_MAX_USES + 2 };
@@ -30,6 +31,7 @@ typedef union hpi_block {
 typedef struct hpi_dispatch_room {
     hpi_binding bindings[HPI_MAX_BINDINGS];
     hpi_block block;
+    hp_arg args[HPI_MAX_PARAMETERS]; /* where globals are added to the request's */
 } hpi_dispatch_room;
 
 /* ---- launch.c ---- */
@@ -69,7 +71,7 @@ hp_status hpi_launch_run(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg *
 bool hpi_launch_again(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, hp_wait_list wait,
                       hp_event **event, const hp_arg *args, size_t count, hp_status *out);
 
-/* The same with options. `applied_hints` may be NULL. */
+/* The same with options, or links. `applied_hints` may be NULL. */
 bool hpi_launch_again_with(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
                            unsigned *applied_hints, hp_status *out);
 
@@ -183,6 +185,14 @@ hp_status hpi_launch_end_with_results(hp_queue *queue, const hpi_turn *turn, hpi
 void hpi_tag_written_memory(hpi_dispatch *dispatch, const hpi_launch_request *request);
 
 /* ---- arguments.c, segments.c and number.c ---- */
+
+/* Of those that the caller passes. */
+hp_status hpi_check_argument_count(const hpi_loaded *kernel, const hp_arg *args, size_t count);
+
+static inline unsigned hpi_binding_flags(const hpi_parameter *parameter)
+{
+    return parameter->flags & ((1u << HPI_RESULT_LENGTH_SHIFT) - 1);
+}
 
 /* Fills the rest of the block, the bindings and the local bytes of a planned dispatch. */
 hp_status hpi_bind_arguments(hpi_dispatch *dispatch, const hp_arg *args, size_t count);

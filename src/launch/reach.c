@@ -106,7 +106,8 @@ hp_status hpi_check_axes(const hpi_dispatch *dispatch)
     bool has_one = false, has_more = false, is_unknown = false;
     for (size_t i = 0; given < axes && i < kernel->argument_count; i++) {
         const hpi_parameter *p = hpi_parameter_of(kernel, i);
-        if (p->kind != HPI_POINTER || (p->flags & HPI_ONE_RESULT) || hpi_is_selected(kernel, p) || is_tally(kernel, p))
+        if (p->kind != HPI_POINTER || (p->flags & (HPI_ONE_RESULT | HPI_IS_GLOBAL)) || hpi_is_selected(kernel, p) ||
+            is_tally(kernel, p))
             continue;
         const hp_buffer *buffer = hpi_is_array(kernel, p) ? dispatch->args[i].hpi_value.buffer : NULL;
         is_unknown |= !buffer || !buffer->shaped;

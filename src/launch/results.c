@@ -13,17 +13,18 @@ static bool place_results(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg 
             continue;
         const hpi_parameter *p = hpi_parameter_of(kernel, i);
         void *const variable = (void *)args[i].hpi_value.pointer;
-        const void *place = hpi_queue_expect_result(queue, variable, p->size);
+        const size_t bytes = p->size * hpi_result_length(p);
+        const void *place = hpi_queue_expect_result(queue, variable, bytes);
         memcpy((char *)dispatch->block + p->offset, &place, sizeof place);
         dispatch->bindings[dispatch->binding_count++] = (hpi_binding){kernel->labels[kernel->takers[i]].name,
                                                                       HPI_BINDING_BUFFER,
-                                                                      p->flags,
+                                                                      hpi_binding_flags(p),
                                                                       p->size,
-                                                                      hpi_region_of_bytes(place, p->size),
+                                                                      hpi_region_of_bytes(place, bytes),
                                                                       NULL};
         waits |= args[i].hpi_kind == HPI_ARG_RESULT;
         if (args[i].hpi_kind == HPI_ARG_LATER_RESULT)
-            memset(variable, 0xff, p->size);
+            memset(variable, 0xff, bytes);
     }
     return waits;
 }

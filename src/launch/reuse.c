@@ -2,7 +2,7 @@
  * a table, and the next like it finds its checks done and its plan made, and binds only its numbers and structs.
  * Invariant: a dispatch depends on nothing else than its slot's key, and handles and loaded kernels, which never
  * change, are known there by numbers that are never used again. */
-#include "launch.h"
+#include "linked.h"
 #include "memory/buffer.h"
 #include "unwritten.h"
 
@@ -127,23 +127,25 @@ static inline bool is_alike(plan_slot *slot, const hpi_loaded *loaded, const hp_
            binds_again(slot, loaded, args, count);
 }
 
-static inline hp_status run(hp_queue *queue, plan_slot *slot, const hp_arg *args, hp_wait_list wait, hp_event **event)
+static inline hp_status run(hp_queue *queue, plan_slot *slot, hpi_links *links, const hp_arg *args, hp_wait_list wait,
+                            hp_event **event)
 {
     slot->dispatch.binding_count = slot->binding_count;
-    return hpi_launch_run(queue, &slot->dispatch, args, wait, event);
+    return links ? hpi_links_run(queue, links, &slot->dispatch, args, wait, event)
+                 : hpi_launch_run(queue, &slot->dispatch, args, wait, event);
 }
 
 bool hpi_launch_again(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, hp_wait_list wait,
                       hp_event **event, const hp_arg *args, size_t count, hp_status *out)
 {
     const hpi_loaded *loaded = hpi_kernel_find(kernel, queue->device);
-    plan_slot *slot = take_slot(loaded, range, args, count, 0);
+    plan_slot *slot = loaded && !hpi_has_links(loaded, args, count) ? take_slot(loaded, range, args, count, 0) : NULL;
     if (!slot)
         return false;
     const hp_status status = !slot->has_options && is_alike(slot, loaded, range, args, count)
                                  ? HP_OK
                                  : prepare_plain(slot, kernel, loaded, range, args, count);
-    *out = status == HP_OK ? run(queue, slot, args, wait, event) : status;
+    *out = status == HP_OK ? run(queue, slot, NULL, args, wait, event) : status;
     atomic_flag_clear_explicit(&slot->taken, memory_order_release);
     return true;
 }
@@ -177,16 +179,18 @@ bool hpi_launch_again_with(hp_queue *queue, const hpi_launch_request *request, h
                            unsigned *applied_hints, hp_status *out)
 {
     options_key key;
-    const uint64_t hash = make_key(request, &key);
+    const bool has_options = request->hints;
+    const uint64_t hash = has_options ? make_key(request, &key) : 1;
     const hpi_loaded *loaded = hash ? hpi_kernel_find(request->kernel, queue->device) : NULL;
     plan_slot *slot = take_slot(loaded, &request->range, request->args, request->count, hash);
     if (!slot)
         return false;
-    const bool found = slot->has_options && memcmp(&slot->options, &key, sizeof key) == 0 &&
+    const bool found = slot->has_options == has_options &&
+                       (!has_options || memcmp(&slot->options, &key, sizeof key) == 0) &&
                        is_alike(slot, loaded, &request->range, request->args, request->count);
-    const hp_status status = found ? HP_OK : prepare(slot, loaded, request, &key);
+    const hp_status status = found ? HP_OK : prepare(slot, loaded, request, has_options ? &key : NULL);
     slot->dispatch.hints.applied = 0;
-    *out = status == HP_OK ? run(queue, slot, request->args, wait, event) : status;
+    *out = status == HP_OK ? run(queue, slot, request->links, request->args, wait, event) : status;
     if (*out == HP_OK && applied_hints)
         *applied_hints = slot->dispatch.hints.applied;
     atomic_flag_clear_explicit(&slot->taken, memory_order_release);

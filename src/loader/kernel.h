@@ -9,7 +9,8 @@
 
 typedef struct hpi_label {
     const char *type, *name;
-    int argument; /* the place of the launch's argument that it is from */
+    int argument;                /* the place of the launch's argument that it is from */
+    const volatile void *global; /* NULL, or the program's variable that the launch passes for it */
 } hpi_label;
 
 typedef struct hpi_entry {
@@ -33,10 +34,13 @@ typedef struct hpi_loaded {
     hpi_entry entries[HPI_MAPPINGS];
     int shape[3]; /* the kernel's, or the library's choice */
     size_t argument_count, tally_count, block_bytes;
-    unsigned traits; /* the image's, where there is one */
+    size_t global_count; /* the last of the arguments, which the caller does not pass */
+    unsigned traits;     /* the image's, where there is one */
     hpi_facts facts;
     const hpi_access *accesses;
     const hpi_product_bound *products;
+    const hpi_link_row *links;
+    const char *paths;                        /* of the links, one after another */
     hpi_access *converted;                    /* NULL, or the same, if they came from a stored module's text */
     unsigned char takers[HPI_MAX_PARAMETERS]; /* for each argument, the index of its parameter */
     bool is_factor[HPI_MAX_PARAMETERS];       /* for each argument, whether a product has it */
@@ -46,6 +50,18 @@ typedef struct hpi_loaded {
 static inline const hpi_parameter *hpi_parameter_of(const hpi_loaded *kernel, size_t argument)
 {
     return &kernel->parameters[kernel->takers[argument]];
+}
+
+/* Whether a launch must find what the kernel reaches beyond the arguments that it is given. */
+static inline bool hpi_is_linked(const hpi_loaded *kernel)
+{
+    return kernel->global_count || kernel->facts.link_count;
+}
+
+/* The elements of a result of which there is one for the launch. */
+static inline size_t hpi_result_length(const hpi_parameter *parameter)
+{
+    return (size_t)hpi_max(parameter->flags >> HPI_RESULT_LENGTH_SHIFT, 1);
 }
 
 static inline bool hpi_was_found(const hpi_loaded *kernel, enum hpi_finding finding)

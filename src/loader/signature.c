@@ -24,6 +24,20 @@ static const char *next_text(const char **text)
     return word;
 }
 
+/* A buffer's label has the type of its elements. */
+static hp_status find_global(hpi_loaded *loaded, hpi_label *label)
+{
+    const hpi_global *global = loaded->module && loaded->module->globals ? *loaded->module->globals : NULL;
+    while (global && global->type && strcmp(global->type, label->type) != 0)
+        global++;
+    if (!global || !global->type)
+        return hpi_fail(HP_ERROR_IMAGE, "%s: it reads the global %s, but was not linked with the program that has it",
+                        loaded->name, label->name);
+    label->global = global->address;
+    loaded->global_count++;
+    return HP_OK;
+}
+
 hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded)
 {
     loaded->signature = signature;
@@ -35,7 +49,8 @@ hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded)
     if (signature->traits & HPI_HAS_FACTS) {
         loaded->facts = *facts;
         loaded->products = (const hpi_product_bound *)(loaded->accesses + facts->access_count);
-        text = (const char *)(loaded->products + facts->product_count);
+        loaded->links = (const hpi_link_row *)(loaded->products + facts->product_count);
+        text = (const char *)(loaded->links + facts->link_count);
     }
     for (int i = 0; i < loaded->facts.product_count; i++)
         for (const int *factor = loaded->products[i].factors; factor < loaded->products[i].factors + HP_MAX_RANK;
@@ -51,11 +66,14 @@ hp_status hpi_signature_read(const hpi_signature *signature, hpi_loaded *loaded)
         if (parameter->kind < HPI_SHAPE)
             loaded->takers[loaded->argument_count++] = (unsigned char)i;
         loaded->labels[i].argument = (int)loaded->argument_count - 1;
+        if (parameter->flags & HPI_IS_GLOBAL)
+            HPI_TRY(find_global(loaded, &loaded->labels[i]));
         loaded->tally_count += parameter->kind == HPI_COPIES;
         const size_t end = parameter->offset + bytes_in_block(parameter);
         if (end > loaded->block_bytes)
             loaded->block_bytes = end;
     }
+    loaded->paths = text;
     if (loaded->block_bytes > HPI_MAX_BLOCK_BYTES)
         return hpi_fail(HP_ERROR_LIMIT, "%s: its arguments take %zu bytes, and the limit is %zu; pass a buffer",
                         loaded->name, loaded->block_bytes - sizeof(hpi_launch),

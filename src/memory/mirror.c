@@ -12,8 +12,8 @@ static hpi_region changed_with(const hpi_mirror *mirror, hpi_side side, const hp
     return mirror->newer == side ? hpi_regions_hull(&mirror->changed, &range) : range;
 }
 
-static hp_status submit_copy(hp_queue *queue, const hpi_mirror *mirror, const char *cause, const char *name,
-                             hp_event **event)
+static hp_status submit_copy(hp_queue *queue, const hpi_mirror *mirror, const hp_buffer *host_side, const char *cause,
+                             const char *name, hp_event **event)
 {
     const bool uploads = mirror->newer == HPI_HOST_SIDE;
     const size_t offset = mirror->changed.begin - mirror->whole.region.begin;
@@ -21,7 +21,7 @@ static hp_status submit_copy(hp_queue *queue, const hpi_mirror *mirror, const ch
     if (!hpi_region_has_gaps(&mirror->whole.region))
         device.layout = hpi_layout_of_bytes(mirror->changed.end - mirror->changed.begin);
     device.address += offset;
-    const hpi_patch host = {mirror->host, mirror->host->address + offset, device.layout};
+    const hpi_patch host = {host_side, host_side->address + offset, device.layout};
     char call[256];
     snprintf(call, sizeof call, "%s:%s%s%s", uploads ? "upload" : "download", cause, name ? ":" : "", name ? name : "");
     const hpi_transfer transfer = {call, uploads ? device : host, uploads ? host : device, .is_of_a_mirror = true};
@@ -47,7 +47,9 @@ hp_status hpi_mirror_finish_upload(hpi_mirror *mirror)
 static hp_status upload(hp_queue *queue, hpi_mirror *mirror, const char *cause, const char *name)
 {
     hp_event *uploaded;
-    HPI_TRY(submit_copy(queue, mirror, cause, name, &uploaded));
+    const hp_buffer *source;
+    HPI_TRY(hpi_pointers_stage(queue, mirror, cause, &source));
+    HPI_TRY(submit_copy(queue, mirror, source, cause, name, &uploaded));
     hp_event_destroy(mirror->uploaded);
     mirror->uploaded = uploaded;
     hpi_mirror_remember(mirror, &mirror->changed);
@@ -101,6 +103,8 @@ static hp_status ready_device_side(hp_queue *queue, hpi_mirror *mirror, const ch
     if (!mirror->host)
         return HP_OK;
     HPI_TRY(hpi_mirror_check_writes(mirror, &binding->region, cause, binding->name));
+    if (mirror->pointers.count)
+        HPI_TRY(hpi_pointers_ready(queue, mirror, cause, binding->flags));
     if (mirror->newer == HPI_HOST_SIDE)
         HPI_TRY(upload(queue, mirror, cause, binding->name));
     if (!(binding->flags & HPI_WRITES))
@@ -125,12 +129,14 @@ hp_status hpi_mirror_ready(hp_queue *queue, const char *cause, const hpi_binding
 hp_status hpi_mirror_download(hp_queue *queue, hpi_mirror *mirror, const char *cause, bool reports)
 {
     uint64_t last;
-    const hp_status submitted = submit_copy(queue, mirror, cause, NULL, NULL);
+    const hp_status submitted = submit_copy(queue, mirror, mirror->host, cause, NULL, NULL);
     if (submitted != HP_OK) {
         HPI_KEEPING_MESSAGE((void)hpi_timeline_drain(queue->timeline, &last));
+        hpi_pointers_translate_back(mirror, false);
         return submitted;
     }
     const hp_status waited = reports ? hp_queue_wait(queue) : hpi_timeline_drain(queue->timeline, &last);
+    hpi_pointers_translate_back(mirror, waited == HP_OK || waited == HP_ERROR_KERNEL);
     hpi_mirror_remember(mirror, &mirror->changed);
     if (reports && (waited == HP_OK || waited == HP_ERROR_KERNEL))
         hpi_mirror_set_newer(mirror, HPI_NEITHER_SIDE, &mirror->changed);
@@ -177,6 +183,15 @@ static hp_status ready_host_side(const char *call, hp_queue *queue, const hp_buf
     return HP_OK;
 }
 
+hp_status hpi_mirror_use_on_host(const char *call, hp_queue *queue, const hp_buffer *part, hp_access access)
+{
+    hpi_mirror *mirror = part->storage->mirror;
+    pthread_mutex_lock(&mirror->lock);
+    const hp_status status = ready_host_side(call, queue, part, access);
+    pthread_mutex_unlock(&mirror->lock);
+    return status;
+}
+
 hp_status hp_buffer_use_on_host(hp_queue *queue, hp_buffer *mirror, hp_access access, void **out)
 {
     void *unwanted;
@@ -186,9 +201,7 @@ hp_status hp_buffer_use_on_host(hp_queue *queue, hp_buffer *mirror, hp_access ac
     if (!state)
         return hpi_fail(HP_ERROR_INVALID,
                         "%s: the buffer has no host side; make it with hp_buffer_create_mirror(), or map it", __func__);
-    pthread_mutex_lock(&state->lock);
-    const hp_status status = ready_host_side(__func__, queue, mirror, access);
-    pthread_mutex_unlock(&state->lock);
+    const hp_status status = hpi_mirror_use_on_host(__func__, queue, mirror, access);
     if (status == HP_OK && mirror->address)
         *out = (char *)state->host_region.begin + (mirror->address - state->whole.address);
     return status;

@@ -3,50 +3,10 @@
 
 #include <stdlib.h>
 
-HPI_PROCESS_MUTEX(arrays_lock)
-static hpi_region_node *arrays;
-
-/* A Fortran compiler frees its temporary soon after the mirror is made. The next few calls look for that before they
- * allocate, as loading a kernel does, since memory that has been given out again shows nothing. */
-enum { LOOKS_AT_NEWEST = 4 };
-static hpi_mirror *newest;
-
-void hpi_mirror_look_at_newest(void)
-{
-    pthread_mutex_lock(&arrays_lock);
-    hpi_looks_due = newest && hpi_looks_due ? hpi_looks_due - 1 : 0;
-    if (newest && pthread_mutex_trylock(&newest->lock) == 0) {
-        (void)hpi_lifetime_ending(&newest->lifetime, false);
-        pthread_mutex_unlock(&newest->lock);
-    }
-    pthread_mutex_unlock(&arrays_lock);
-}
-
-/* Two mirrors of one array would each miss the other's writes. */
-static hp_status claim_array(const char *call, hpi_mirror *mirror)
-{
-    pthread_mutex_lock(&arrays_lock);
-    mirror->has_claim = hpi_region_set_add(&arrays, &mirror->claim, &mirror->host_region);
-    if (mirror->has_claim && mirror->lifetime.place == HPI_IN_CHUNK) {
-        newest = mirror;
-        hpi_looks_due = LOOKS_AT_NEWEST;
-    }
-    pthread_mutex_unlock(&arrays_lock);
-    if (!mirror->has_claim)
-        return hpi_fail(HP_ERROR_INVALID,
-                        "%s: the array overlaps that of another mirror; take a view of that one, or destroy it if its "
-                        "own array has gone",
-                        call);
-    return HP_OK;
-}
-
 static void destroy(hpi_mirror *mirror)
 {
-    pthread_mutex_lock(&arrays_lock);
-    newest = newest == mirror ? NULL : newest;
-    if (mirror->has_claim)
-        hpi_region_set_remove(&arrays, &mirror->claim);
-    pthread_mutex_unlock(&arrays_lock);
+    hpi_mirror_unlist(mirror);
+    hpi_pointers_free(&mirror->pointers);
     hp_event_destroy(mirror->uploaded);
     hp_buffer_destroy(mirror->host);
     pthread_mutex_destroy(&mirror->lock);
@@ -72,10 +32,15 @@ static hp_status add_host_side(const char *call, hp_queue *queue, hpi_mirror *mi
         hpi_mirror_set_newer(mirror, HPI_HOST_SIDE, &all);
     else
         hpi_mirror_remember(mirror, &all);
-    if (!array || !bytes)
-        return HP_OK;
-    hpi_lifetime_begin(&mirror->lifetime, array, bytes);
-    return claim_array(call, mirror);
+    if (array && bytes)
+        hpi_lifetime_begin(&mirror->lifetime, array, bytes);
+    /* Two mirrors of one array would each miss the other's writes. */
+    if (bytes && !hpi_mirror_list(mirror) && array)
+        return hpi_fail(HP_ERROR_INVALID,
+                        "%s: the array overlaps that of another mirror; take a view of that one, or destroy it if its "
+                        "own array has gone",
+                        call);
+    return HP_OK;
 }
 
 static hp_status make_mirror(const char *call, hp_queue *queue, hp_buffer *buffer, void *array)
@@ -91,8 +56,8 @@ static hp_status make_mirror(const char *call, hp_queue *queue, hp_buffer *buffe
     mirror->is_programs = array;
     mirror->seen_at = HPI_NO_TICKET;
     buffer->storage->history.ready_at = HPI_NO_TICKET;
-    mirror->timeline = queue->timeline;
-    mirror->ticket = queue->timeline->opened_at + 1;
+    mirror->maker = mirror->timeline = queue->timeline;
+    mirror->made_at = mirror->ticket = queue->timeline->opened_at + 1;
     const hp_status status = add_host_side(call, queue, mirror, array);
     if (status != HP_OK) {
         destroy(mirror);
@@ -182,7 +147,7 @@ static hp_status hand_array_back(hpi_mirror *mirror)
 static void hand_back_and_report(hpi_mirror *mirror)
 {
     const uint64_t stamp = mirror->whole.storage->history.writes + 1;
-    if (!mirror->has_claim || mirror->handed_back == stamp)
+    if (!mirror->is_programs || !mirror->is_listed || mirror->handed_back == stamp)
         return;
     mirror->handed_back = stamp;
     char before[HPI_MESSAGE_BYTES];

@@ -31,6 +31,19 @@ void hpi_reachable_add(hpi_reachable *place, const hp_device *device, hpi_storag
     pthread_mutex_unlock(&lock);
 }
 
+bool hpi_reachable_holds(const hp_device *device, uintptr_t address)
+{
+    pthread_mutex_lock(&lock);
+    const hpi_reachable *place = all;
+    for (; place; place = place->next) {
+        const hpi_memory *memory = &place->storage->memory;
+        if (place->device == device && address - (uintptr_t)memory->address < memory->bytes)
+            break;
+    }
+    pthread_mutex_unlock(&lock);
+    return place;
+}
+
 static void poison(const hpi_reachable *place, const hpi_region *region)
 {
     const hp_device *device = place->device;

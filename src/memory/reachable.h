@@ -18,7 +18,10 @@ void hpi_reachable_add(hpi_reachable *place, const hp_device *device, struct hpi
 /* After the last handle. Borrowed memory goes back with poison where a failure that is untold may have spoilt it. */
 void hpi_reachable_remove(hpi_reachable *place);
 
-/* The hook that does the same for a queue's work, as that queue closes. */
+/* Whether an address lies in any buffer of a device. It looks at each in turn. */
+bool hpi_reachable_holds(const hp_device *device, uintptr_t address);
+
+/* The hook that poisons so for a queue's work, as that queue closes. */
 void hpi_reachable_poison(const hpi_timeline *timeline, uint64_t ticket);
 
 #endif

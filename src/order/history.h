@@ -11,6 +11,9 @@ enum { HPI_HISTORY_LENGTH = 32, HPI_CONTESTED_USES = 64 };
 /* A flag of a binding: the work only keeps a mirror's sides the same, and so makes no data. */
 enum { HPI_OF_A_MIRROR = 1 << 30 };
 
+/* Another: the work wants the pointers in a mirror to be the device's, or does not mind that they are. */
+enum { HPI_KEEPS_POINTERS = 1 << 29 };
+
 typedef struct hpi_use {
     hpi_timeline *timeline;
     uint64_t ticket;

@@ -19,11 +19,12 @@ static hpi_region_node *updated(hpi_region_node *node)
     return node;
 }
 
-static bool meets(const hpi_region_node *tree, const hpi_region *region)
+const hpi_region_node *hpi_region_set_find(const hpi_region_node *set, const hpi_region *region)
 {
-    return tree && hpi_regions_overlap(&tree->hull, region) &&
-           (hpi_regions_overlap(&tree->region, region) || meets(tree->sides[0], region) ||
-            meets(tree->sides[1], region));
+    if (!set || !hpi_regions_overlap(&set->hull, region))
+        return NULL;
+    const hpi_region_node *low = hpi_region_set_find(set->sides[0], region);
+    return low ? low : hpi_regions_overlap(&set->region, region) ? set : hpi_region_set_find(set->sides[1], region);
 }
 
 static hpi_region_node *with(hpi_region_node *tree, hpi_region_node *node)
@@ -62,7 +63,7 @@ static hpi_region_node *without(hpi_region_node *tree, const hpi_region_node *no
 
 bool hpi_region_set_add(hpi_region_node **set, hpi_region_node *node, const hpi_region *region)
 {
-    if (meets(*set, region))
+    if (hpi_region_set_find(*set, region))
         return false;
     *node = (hpi_region_node){.region = *region};
     *set = with(*set, node);

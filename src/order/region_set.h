@@ -15,4 +15,7 @@ typedef struct hpi_region_node {
 bool hpi_region_set_add(hpi_region_node **set, hpi_region_node *node, const hpi_region *region);
 void hpi_region_set_remove(hpi_region_node **set, const hpi_region_node *node);
 
+/* The member that starts first among those that overlap `region`, or NULL. */
+const hpi_region_node *hpi_region_set_find(const hpi_region_node *set, const hpi_region *region);
+
 #endif

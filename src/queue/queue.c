@@ -53,6 +53,7 @@ static hp_status create(const char *call, const hp_queue_options *options, void 
         free(queue);
         return status;
     }
+    pthread_mutex_init(&queue->linked_lock, NULL);
     device->open_queues++;
     status = hpi_queue_change_submitter(queue, call);
     if (status == HP_OK)
@@ -108,6 +109,8 @@ void hp_queue_destroy(hp_queue *queue)
         finish(queue);
     if (queue->observation)
         hpi_hooks.observe_close(queue);
+    hpi_hooks.forget_links(queue);
+    pthread_mutex_destroy(&queue->linked_lock);
     hpi_hooks.discard_recording(atomic_load(&queue->recording));
     if (--queue->device->open_queues == 0)
         hpi_hooks.release_kept(queue->device);
@@ -156,6 +159,10 @@ hp_status hp_queue_wait(hp_queue *queue)
      */
     HPI_KEEPING_MESSAGE((void)hpi_timeline_drain(queue->timeline, &last));
     hpi_timeline_drop_results(queue->timeline, 0);
+    pthread_mutex_lock(&queue->timeline->lock);
+    if (*queue->stray)
+        hpi_set_message("%s; %s, which points to no mirror", hp_last_error(), queue->stray);
+    pthread_mutex_unlock(&queue->timeline->lock);
     return status;
 }
 

@@ -33,7 +33,11 @@ struct hp_queue {
     size_t log_bytes;
     hp_recording *_Atomic recording; /* its steps are guarded by the timeline's turn */
 
+    pthread_mutex_t linked_lock;
+    struct hpi_linked *linked; /* what the latest launches that follow pointers have found */
+
     /* Guarded by the timeline's lock. */
+    char stray[256];           /* empty, or says which launch had a pointer that the device may not reach */
     void *observation;         /* NULL unless the environment asks for one */
     uint64_t latest_inherited; /* the number of the last failure of another queue's that it reported */
     uint64_t judged;           /* a fault that is raised from now on is of a later ticket */

@@ -22,7 +22,7 @@ struct hp_recording {
     bool summarised;
     hpi_binding *bindings;
     size_t binding_count, scratch_bytes, log_bytes;
-    bool has_segments, capturable;
+    bool has_segments, may_have_links, capturable;
 
     /* A graph holds the addresses of one queue's gate and scratch. */
     void *graph;

@@ -42,13 +42,32 @@ static int compare_bindings(const void *first, const void *second)
     return memcmp(&a->region, &b->region, sizeof a->region);
 }
 
+/* A mirror is readied once for all the steps, so it cannot have the device's pointers for one and the host's for
+ * another. */
+static hp_status check_pointers(const hpi_binding *a, const hpi_binding *b)
+{
+    hpi_mirror *mirror = a->history && a->history == b->history ? a->history->mirror : NULL;
+    if (!mirror || !((a->flags ^ b->flags) & HPI_KEEPS_POINTERS))
+        return HP_OK;
+    pthread_mutex_lock(&mirror->lock);
+    const bool has_pointers = mirror->pointers.count;
+    pthread_mutex_unlock(&mirror->lock);
+    if (!has_pointers)
+        return HP_OK;
+    return hpi_fail(HP_ERROR_UNSUPPORTED,
+                    "%s: one step follows the pointers in %s, and another uses that mirror's bytes; record them apart",
+                    call, a->flags & HPI_KEEPS_POINTERS ? a->name : b->name);
+}
+
 /* Steps mostly touch the same few buffers, and each binding that remains is paid for at every replay. */
-static void merge_bindings(hp_recording *recording)
+static hp_status merge_bindings(hp_recording *recording)
 {
     hpi_binding *bindings = recording->bindings;
     if (!recording->binding_count)
-        return;
+        return HP_OK;
     qsort(bindings, recording->binding_count, sizeof *bindings, compare_bindings);
+    for (size_t i = 1; i < recording->binding_count; i++)
+        HPI_TRY(check_pointers(&bindings[i - 1], &bindings[i]));
     size_t last = 0;
     for (size_t i = 1; i < recording->binding_count; i++) {
         if (compare_bindings(&bindings[last], &bindings[i]) == 0)
@@ -57,6 +76,7 @@ static void merge_bindings(hp_recording *recording)
             bindings[++last] = bindings[i];
     }
     recording->binding_count = last + 1;
+    return HP_OK;
 }
 
 static hp_status add_bindings(hp_recording *recording, const hpi_needs *needs, size_t *capacity)
@@ -76,7 +96,7 @@ static hp_status add_bindings(hp_recording *recording, const hpi_needs *needs, s
 
 static hp_status summarise_steps(hp_recording *recording)
 {
-    recording->summarised = recording->has_segments = false;
+    recording->summarised = recording->has_segments = recording->may_have_links = false;
     recording->capturable = recording->device->backend->graph_begin && recording->count;
     recording->binding_count = recording->scratch_bytes = recording->log_bytes = 0;
     recording->graph_gate = NULL;
@@ -95,11 +115,13 @@ static hp_status summarise_steps(hp_recording *recording)
             recording->scratch_bytes = needs.scratch_bytes;
         if (needs.log_bytes > recording->log_bytes)
             recording->log_bytes = needs.log_bytes;
+        recording->may_have_links |= r->step->linked != NULL;
+        for (size_t k = 0; k < needs.binding_count; k++)
+            recording->may_have_links |= needs.bindings[k].kind == HPI_BINDING_POINTER;
         recording->has_segments |= hpi_step_segments(r->step) != NULL;
         recording->capturable &= is_capturable(r->step, recording->device);
     }
-    merge_bindings(recording);
-    return HP_OK;
+    return merge_bindings(recording);
 }
 
 /* A replay is one piece of work, so a write by one of its steps is not seen between the others. Whether any changed. */
@@ -177,8 +199,21 @@ static hp_status submit(hp_queue *queue, hp_recording *recording)
     return status;
 }
 
+static hp_status resolve_steps(hp_queue *queue, hp_recording *recording)
+{
+    bool has_changed = false;
+    hp_status status = hpi_queue_is_recording(queue) ? hpi_fail_recording(call) : HP_OK;
+    if (recording->summarised && !recording->may_have_links)
+        return status;
+    for (size_t i = 0; i < recording->count && status == HP_OK; i++)
+        status = hpi_step_resolve(queue, recording->steps[i].step, &has_changed);
+    recording->summarised &= status == HP_OK && !has_changed;
+    return status;
+}
+
 static hp_status replay(hp_queue *queue, hp_recording *recording, hp_wait_list wait, hp_event **event)
 {
+    HPI_TRY(resolve_steps(queue, recording));
     if (!is_summarised(recording))
         HPI_TRY(summarise(recording));
     hpi_turn turn;

@@ -5,12 +5,45 @@
 #include <stdlib.h>
 #include <string.h>
 
+static hp_status prepare_launch(const hpi_step *step, const hp_device *device, hpi_dispatch_room *room,
+                                hpi_dispatch *dispatch)
+{
+    hpi_launch_request request = step->resolved.links ? step->resolved : step->launch;
+    const hpi_loaded *kernel;
+    request.unkept = step->launch.unkept;
+    HPI_TRY(hpi_kernel_load(hpi_step_call(step), request.kernel, device, &kernel));
+    if (kernel->global_count && !request.links) {
+        HPI_TRY(hpi_check_argument_count(kernel, request.args, request.count));
+        hpi_add_globals(kernel, request.args, room->args);
+        request.args = room->args, request.count = kernel->argument_count;
+    }
+    HPI_TRY(hpi_launch_prepare_in(&request, kernel, &room->block, room->bindings, dispatch));
+    return request.links ? hpi_links_join(request.links, dispatch) : HP_OK;
+}
+
+hp_status hpi_step_resolve(hp_queue *queue, hpi_step *step, bool *has_changed)
+{
+    const hpi_loaded *kernel = step->launches ? hpi_kernel_find(step->launch.kernel, queue->device) : NULL;
+    if (!kernel || !(step->linked || hpi_has_links(kernel, step->launch.args, step->launch.count)))
+        return HP_OK;
+    if (!step->linked)
+        HPI_TRY(hpi_linked_create(kernel, &step->linked));
+    step->resolved = step->launch;
+    HPI_TRY(hpi_linked_resolve(queue, step->linked, kernel, &step->resolved, has_changed));
+    hpi_links_note_stray(queue, step->resolved.links, kernel->name);
+    if (step->resolved.links->map)
+        return hpi_fail(HP_ERROR_UNSUPPORTED,
+                        "%s: a recording cannot hold a kernel that may store pointers in a mirror; launch it by itself",
+                        kernel->name);
+    return HP_OK;
+}
+
 hp_status hpi_step_check(const hpi_step *step, const hp_device *device, hpi_dispatch_room *room, hpi_dispatch *dispatch,
                          hpi_needs *needs)
 {
     if (!step->launches)
         return hpi_transfer_check(&step->transfer, room->bindings, needs);
-    HPI_TRY(hpi_launch_prepare(&step->launch, device, room, dispatch));
+    HPI_TRY(prepare_launch(step, device, room, dispatch));
     if (dispatch->result_count)
         return hpi_fail(HP_ERROR_INVALID,
                         "%s: a recording cannot keep hp_arg_result(); pass a buffer, and read it after the replay",
@@ -90,7 +123,9 @@ hp_status hpi_step_keep(const hpi_step *step, const hp_device *device, hpi_step 
     hpi_dispatch_room room;
     hpi_dispatch dispatch;
     hpi_needs needs;
-    HPI_TRY(hpi_step_check(step, device, &room, &dispatch, &needs));
+    hpi_step unresolved = *step;
+    unresolved.linked = NULL, unresolved.resolved.links = NULL;
+    HPI_TRY(hpi_step_check(&unresolved, device, &room, &dispatch, &needs));
     size_t views = 2, bytes = HP_MAX_PATTERN_BYTES;
     if (step->launches) {
         const hpi_launch_request *launch = &step->launch;
@@ -104,7 +139,7 @@ hp_status hpi_step_keep(const hpi_step *step, const hp_device *device, hpi_step 
     kept_step *kept = calloc(1, sizeof *kept + views * sizeof(hp_buffer) + bytes);
     if (!kept)
         return hpi_fail_memory(hpi_step_call(step));
-    kept->step = *step;
+    kept->step = unresolved;
     kept->unused = (char *)(kept->views + views);
     if (step->launches)
         keep_launch(kept, &kept->step.launch);
@@ -123,6 +158,7 @@ void hpi_step_destroy(hpi_step *step)
     kept_step *kept = (kept_step *)step;
     for (size_t i = 0; i < kept->view_count; i++)
         hpi_view_release(&kept->views[i]);
+    hpi_linked_destroy(step->linked);
     hp_segments_destroy(hpi_step_segments(step));
     hpi_owner_release(kept->module);
     free(kept);

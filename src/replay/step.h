@@ -3,7 +3,7 @@
 #ifndef HIPAR_REPLAY_STEP_H
 #define HIPAR_REPLAY_STEP_H
 
-#include "launch/launch.h"
+#include "launch/linked.h"
 #include "memory/transfer.h"
 
 typedef struct hpi_step {
@@ -12,6 +12,9 @@ typedef struct hpi_step {
         hpi_launch_request launch;
         hpi_transfer transfer;
     };
+    /* Of a launch that is kept, and reads globals or follows pointers: its request as the last replay resolved it. */
+    hpi_linked *linked;
+    hpi_launch_request resolved;
 } hpi_step;
 
 static inline const char *hpi_step_call(const hpi_step *step)
@@ -27,6 +30,10 @@ static inline hp_segments *hpi_step_segments(const hpi_step *step)
 /* Fills `*needs`, and for a launch `*dispatch`. Both point into `room`. */
 hp_status hpi_step_check(const hpi_step *step, const hp_device *device, hpi_dispatch_room *room, hpi_dispatch *dispatch,
                          hpi_needs *needs);
+
+/* Before each replay, outside its turn: copies a launch's globals and follows its pointers. It may set `*has_changed`.
+ */
+hp_status hpi_step_resolve(hp_queue *queue, hpi_step *step, bool *has_changed);
 
 /* Checks a step and submits it, in a turn that has its needs. */
 hp_status hpi_step_submit(hp_queue *queue, const hpi_step *step);

@@ -100,7 +100,8 @@ double hpi_deed_bytes(const hpi_deed *deed)
     for (const hpi_binding *b = deed->bindings; b < deed->bindings + deed->binding_count; b++) {
         if (b->flags & HPI_ONE_RESULT)
             bytes += (double)b->element_bytes;
-        else if (b->kind == HPI_BINDING_POINTER)
+        else if (b->kind == HPI_BINDING_POINTER ||
+                 (b->kind == HPI_BINDING_LINK && (b->flags & (HPI_READS | HPI_WRITES))))
             return NAN;
         else if (b->kind == HPI_BINDING_BUFFER)
             bytes += (double)region_bytes(&b->region) * (!!(b->flags & HPI_READS) + !!(b->flags & HPI_WRITES));

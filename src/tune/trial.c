@@ -51,6 +51,10 @@ static hp_status substitute(hpi_trial *trial, const hpi_loaded *kernel, size_t p
                         kernel->name, kernel->labels[written].name);
     if (written < 0 || arg->hpi_kind != HPI_ARG_BUFFER || !arg->hpi_value.buffer)
         return HP_OK;
+    for (int row = 0; row < kernel->facts.link_count && arg->hpi_value.buffer->storage->mirror; row++)
+        if (kernel->links[row].from == (int)position && kernel->links[row].to >= 0)
+            return hpi_fail(HP_ERROR_INVALID, "%s: %s writes %s and follows its pointers, which a copy would lack",
+                            call, kernel->name, kernel->labels[written].name);
     hp_buffer *original = arg->hpi_value.buffer, **copy = &trial->stand_ins[position].copy;
     HPI_TRY(hpi_buffer_check(call, original, kernel->device));
     if (!*copy)

@@ -1,4 +1,5 @@
 /* Failing each of the library's allocations in turn, and counting them. */
+#include "../existing/graph_model.h"
 #include "support.h"
 
 #include <errno.h>
@@ -192,6 +193,35 @@ TEST(allocations, each_may_fail_with_work_in_flight)
     setenv("HIPAR_DEVICE", "check", 1);
     fail_each();
 }
+
+#if TEST_HAVE_LINT
+static void use_a_graph(void)
+{
+    hp_queue *queue;
+    CHECK_OK(hp_queue_create(NULL, &queue));
+    const long n = failing;
+    failing = n < 0 ? n : allocations + n;
+    CHECK(run_graph_model(queue, 2, 25) <= 1);
+    failures = failing >= 0 && failing < allocations; /* some calls make up for it by themselves */
+    hp_queue_destroy(queue);
+}
+
+TEST(allocations, each_may_fail_in_a_graph_of_mirrors)
+{
+    setenv("HIPAR_PLUGIN_PATH", test_format("%s/lib/hipar", test_prefix()), 1);
+    setenv("HIPAR_DEVICE", TEST_HAVE_CHECK ? "check" : "host", 1);
+    use_a_graph();
+    long n = 0;
+    do {
+        const long before = live;
+        failing = n++;
+        use_a_graph();
+        failing = -1;
+        CHECK_EQ(live, before);
+    } while (failures);
+    CHECK(n > 100);
+}
+#endif
 
 TEST_ON("host", allocations, loading_a_kernel_may_fail)
 {

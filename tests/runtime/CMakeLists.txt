@@ -13,6 +13,11 @@ hipar_add_test(allocations SOURCES ../launch/allocations.c $<TARGET_OBJECTS:hipa
 set(cpu_targets ${HIPAR_TARGETS})
 list(REMOVE_ITEM cpu_targets amd nvidia)
 hipar_add_kernels(test-allocations kernels.c TARGETS ${cpu_targets} OPTIONS --no-lint -O0)
+if(HIPAR_HAVE_LINT)
+    target_sources(test-allocations PRIVATE ../existing/graph_model.c ../existing/program/graph.c)
+    hipar_add_kernels(test-allocations ../existing/graph_kernels.c WITH ../existing/program/graph.c TARGETS ${cpu_targets}
+                      OPTIONS -O0)
+endif()
 get_target_property(library_kernels hipar SOURCES)
 list(FILTER library_kernels INCLUDE REGEX "\\.o$")
 target_sources(test-allocations PRIVATE ${library_kernels})

@@ -56,16 +56,30 @@ static hpi_build *create_build(void)
     return build;
 }
 
-static bool compile(const hpi_build_options *options, const cc_command *command, const char *source)
+static hpi_build *compile_once(const hpi_build_options *options, const cc_command *command, const char *source,
+                               bool gathers, bool *ok)
 {
     hpi_build *build = create_build();
     build->options = *options;
     build->options.source = source;
-    const bool ok = cc_check_outputs(build, command) && hpi_build_start(build) && hpi_build_images(build) &&
-                    (!command->embed_source || hpi_build_embed_source(build)) && hpi_build_object(build) &&
-                    (!options->notes_vectors || hpi_build_tell_vectors(build)) && cc_write_outputs(build, command);
-    fputs(build->log, stderr);
-    hpi_build_destroy(build);
+    build->options.may_gather = true;
+    build->options.must_gather = gathers;
+    *ok = cc_check_outputs(build, command) && hpi_build_start(build) && hpi_build_images(build) &&
+          (!command->embed_source || hpi_build_embed_source(build)) && hpi_build_object(build) &&
+          (!options->notes_vectors || hpi_build_tell_vectors(build)) && cc_write_outputs(build, command);
+    return build;
+}
+
+/* C that is not C++ may lie anywhere in a file's headers. It does no harm once only what the kernels reach is left. */
+static bool compile(const hpi_build_options *options, const cc_command *command, const char *source)
+{
+    bool ok;
+    hpi_build *first = compile_once(options, command, source, false, &ok);
+    hpi_build *second =
+        !ok && first->fails_only_as_cxx && !interruption ? compile_once(options, command, source, true, &ok) : NULL;
+    fputs(second && (ok || second->linted) ? second->log : first->log, stderr);
+    hpi_build_destroy(first);
+    hpi_build_destroy(second);
     return ok;
 }
 

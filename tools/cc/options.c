@@ -11,6 +11,7 @@ const char cc_usage[] =
     "\n"
     "  -I DIR, -isystem DIR, -include FILE, -D NAME[=VALUE], -U NAME\n"
     "                         as in cc, for every compiler\n"
+    "  --with FILE.c          let the kernels call this file's functions, and read its tables and globals\n"
     "  --c-options=FILE       take just those from a file of the C compiler's options, as hipar_add_kernels writes it\n"
     "  -O0 ... -O3            for the CPU's code (default -O3); GPU code is always optimised\n"
     "  -g                     debugging information for the CPU, line tables for GPUs\n"
@@ -169,6 +170,8 @@ static bool parse_file_option(parser *p)
     hpi_build *build = p->build;
     if (takes(p, "-o"))
         p->command->output = p->value;
+    else if (takes(p, "--with"))
+        HPI_LIST_ADD(build, &build->options.with, p->value);
     else if (takes(p, "-MF"))
         p->command->dependency_file = p->value;
     else if (takes(p, "-MT"))

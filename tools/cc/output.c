@@ -113,5 +113,8 @@ bool cc_write_outputs(hpi_build *build, const cc_command *command)
     for (const hpi_product *product = build->products; product && build->options.assembly; product = product->next)
         if (!publish_copy(build, with_extension(build, object, product->name), product->path))
             return false;
+    if (build->is_gathered && build->options.assembly &&
+        !publish_copy(build, with_extension(build, object, "gathered.c"), build->source_file))
+        return false;
     return (!command->dependencies || publish_rule(build, command)) && publish_copy(build, object, build->host_file);
 }

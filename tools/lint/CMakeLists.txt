@@ -2,7 +2,7 @@ if(NOT HIPAR_HAVE_LINT)
     return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c gather/*.c)
 add_executable(hipar-lint ${sources})
 hipar_strict(hipar-lint)
 target_include_directories(hipar-lint PRIVATE ${PROJECT_SOURCE_DIR}/include)

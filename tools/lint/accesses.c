@@ -109,11 +109,17 @@ static void record(walk *w, const object *argument, const site *at, int flags, b
 
 static bool is_argument(const object *o)
 {
-    return o->kind == INPUT || o->kind == ALIASED_INPUT || o->kind == OUTPUT;
+    return (o->kind == INPUT || o->kind == ALIASED_INPUT || o->kind == OUTPUT) && !is_global(o->name);
+}
+
+void add_to_trail(walk *w, access_entry *made)
+{
+    w->trail = extended(w->trail, made);
 }
 
 void note_access(walk *w, value place, CXType type, int flags)
 {
+    note_link_access(w, place, type, flags);
     for (const target *t = place.targets; t && !is_dead(w); t = t->next) {
         const object *o = t->object;
         w->found->facts.findings |= o->kind == INDIRECT && (flags & HPI_WRITES) ? HPI_FOUND_STORES : 0;
@@ -146,6 +152,17 @@ void note_escape(walk *w, value pointer)
     for (const target *t = pointer.targets; t; t = t->next)
         if (is_argument(t->object))
             note_span(w, address_of(t->object), NULL, HPI_READS | (t->object->kind == OUTPUT ? HPI_WRITES : 0));
+        else if (t->object->kind == INDIRECT)
+            note_link_escape(t->object);
+}
+
+void note_stored(walk *w, value pointer)
+{
+    for (const target *t = pointer.targets; t; t = t->next)
+        if (t->object->link && t->object->kind == INDIRECT)
+            note_link_stored(t->object);
+        else
+            note_escape(w, address_of(t->object));
 }
 
 void lose_track(walk *w)

@@ -24,6 +24,11 @@ void note_gpu_words(CXTranslationUnit unit)
     clang_getInclusions(unit, look_for_gpu_words, unit);
 }
 
+bool has_gpu_words(void)
+{
+    return speaks_to_gpus;
+}
+
 void allow_for_gpu_words(walk *w)
 {
     if (!speaks_to_gpus)
@@ -103,7 +108,7 @@ static enum CXChildVisitResult check_cursor(CXCursor cursor, CXCursor parent, CX
                     declares && !starts_with(name_of(at), "hpi_") ? format("'%s'", name_of(at)) : "a value here",
                     foreign, same(foreign, "_Complex") ? "hp_complex_float or hp_complex_double" : "float or double");
     if ((declares ? !starts_with(name_of(at), "hpi_") : kind == CXCursor_CStyleCastExpr) &&
-        has_variable_length(type_of(at)))
+        has_variable_length(type_of(at)) && !same(role_of(at), "rows"))
         check_lengths(at);
     return CXChildVisit_Recurse;
 }
@@ -128,6 +133,8 @@ void check_global(node *at, CXCursor variable)
     const CXType type = type_of(definition);
     if (starts_with(name, "hpi_") || same(role_of(definition), "table") || same(role_of(definition), "local"))
         return;
+    if (!is_constant(type) || !initialiser_of(definition) || is_pointer(type) || type.kind == CXType_Record)
+        wish_to_gather();
     if (!is_constant(type) || !initialiser_of(definition))
         refuse_once(at, name, "a kernel reads the global '%s', which devices do not share; %s", name,
                     is_pointer(type) ? "pass it in a buffer, as HP_IN, or make it an HP_TABLE if it never changes"
@@ -138,7 +145,7 @@ void check_global(node *at, CXCursor variable)
                     name);
 }
 
-static bool is_on_every_device(node *call)
+bool is_on_every_device(node *call)
 {
     const char *name = callee_of(call);
     CXFile file;
@@ -153,6 +160,9 @@ static bool is_on_every_device(node *call)
 void check_callee(node *call, node *definition)
 {
     const char *name = callee_of(call);
+    if (*name ? definition && !same(role_of(definition), "function")
+              : as_written(child(call, 0))->kind != CXCursor_GenericSelectionExpr)
+        wish_to_gather();
     if (!*name && as_written(child(call, 0))->kind != CXCursor_GenericSelectionExpr)
         refuse(call, "pointer", "a kernel cannot call through a pointer; choose among the functions with if or switch");
     else if (speaks_to_gpus || !*name)
@@ -165,7 +175,7 @@ void check_callee(node *call, node *definition)
     else if (!definition && !is_on_every_device(call))
         refuse_once(call, name,
                     "a kernel calls '%s', which a GPU does not have; of the C library it has the maths, memcpy, memset "
-                    "and printf, and a function of your own needs its body here, after HP_FUNCTION",
+                    "and printf, and a function of your own needs its body here, or its file given with --with",
                     name);
 }
 

@@ -85,8 +85,10 @@ void check_pointer(node *expression, value pointer, const char *receiver)
 {
     node *written = as_written(expression);
     const CXType from = type_of(written), to = type_of(expression);
-    if (!is_pointer(from) || to.kind != CXType_Pointer)
+    if (!is_pointer(from) || to.kind != CXType_Pointer || (is_gathered && !is_address_of_argument(written, pointer)))
         return;
+    if (is_pointer_to_mutable(to) && !is_pointer_to_mutable(from))
+        wish_to_gather();
     const char *subject = pointer.targets ? pointer.targets->object->name : "pointer";
     const char *type = text_of(clang_getTypeSpelling(to));
     const CXType given = pointee_of(written), taken = clang_getPointeeType(to);

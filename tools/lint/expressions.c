@@ -109,6 +109,7 @@ static value binary_value(walk *w, node *binary)
         result = operated((value){joined(w, a, b).targets, .vague = true}, operator_of(binary), a, b, type_of(left));
     if (result.from.part && !*operator_of(binary)) /* perhaps a comma */
         result.from.part = b.from.part;
+    result.is_start = false;
     result.known = a.known && b.known && same(operator_of(binary), "|");
     result.identity = result.known ? a.identity | b.identity : unknown_value(w).identity;
     result.whole = a.whole && b.whole && is_one_of(operator_of(binary), "+ - *");
@@ -154,6 +155,7 @@ static value unexposed_value(walk *w, node *expression)
         const value held = value_of(w, child(expression, 0));
         note_conversion(w, expression, held);
         note_narrowing(w, expression);
+        note_link_cast(held, type_of(expression));
         return converted(held, type_of(expression));
     }
     const bool evaluates_nothing = constant_of(expression, &constant);
@@ -167,7 +169,7 @@ static value member_value(walk *w, node *member)
     const value whole = value_of(w, child(member, 0));
     const value part = {is_array(type_of(member)) ? NULL : whole.targets, .vague = true,
                         .identity = member_identity(whole.identity, member), .from = whole.from};
-    return converted(part, type_of(member));
+    return follow_link(w, member, (value){0}, converted(part, type_of(member)));
 }
 
 static value cast_value(walk *w, node *cast)
@@ -181,6 +183,7 @@ static value cast_value(walk *w, node *cast)
         !is_spelled_by_hipar(cast))
         note_escape(w, held);
     note_narrowing(w, cast);
+    note_link_cast(held, type_of(cast));
     if (would_be_cut(last_child(cast), held, type_of(cast)) && is_spelled_by_hipar(cast))
         refuse_cut(w, cast, form_around(cast));
     value result = converted(held, type_of(cast));

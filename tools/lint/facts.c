@@ -126,13 +126,17 @@ void write_facts_of(FILE *file, function *kernel)
 {
     const table t = table_of(kernel->found);
     const hpi_facts *facts = &kernel->found->facts;
-    int product_count;
+    int product_count, link_count;
+    const char *name = name_of(kernel->definition) + strlen("hpi_body_"), *paths;
+    const char *links = rows_of_links(kernel, &link_count, &paths);
     const char *products = bounds_for_ints(kernel, &product_count);
-    fprintf(file, "#define HPI_FOUND_IN_%s ~, (%d, %d, %d, %d, %zu, %d",
-            name_of(kernel->definition) + strlen("hpi_body_"), facts->findings, capped(size_of_kernel(kernel)),
-            capped(kernel->found->work), facts->loads, t.count, product_count);
+    fprintf(file, "#define HPI_FOUND_IN_%s ~, (%d, %d, %d, %d, %zu, %d, %d", name, facts->findings,
+            capped(size_of_kernel(kernel)), capped(kernel->found->work), facts->loads, t.count, product_count,
+            link_count);
     for (size_t i = 0; i < t.count; i++)
         fputs(text_of_row(&t.rows[i]), file);
-    fprintf(file, "%s)\n", products);
-    write_loops_of(file, kernel, name_of(kernel->definition) + strlen("hpi_body_"));
+    fprintf(file, "%s%s)\n", products, links);
+    if (link_count)
+        fprintf(file, "#define HPI_PATHS_IN_%s ~, %s\n", name, paths);
+    write_loops_of(file, kernel, name);
 }

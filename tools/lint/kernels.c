@@ -3,6 +3,13 @@
 
 #include <string.h>
 
+bool is_gathered;
+
+bool is_global(const char *name)
+{
+    return strstr(name, "_hpig") != NULL;
+}
+
 static bool has_parameter(node *definition, const char *roles)
 {
     for (int i = 0; i < child_count(definition); i++)
@@ -38,7 +45,11 @@ int position_of(const function *kernel, const char *name)
     for (int i = 0; kernel->launch && i < clang_Cursor_getNumArguments(kernel->launch->cursor); i++)
         if (same(text_of(clang_getCursorSpelling(clang_Cursor_getArgument(kernel->launch->cursor, (unsigned)i))), name))
             return i - 3;
-    return 0;
+    /* The globals follow the launch's own. */
+    int position = kernel->launch ? clang_Cursor_getNumArguments(kernel->launch->cursor) - 3 : 0;
+    for (int i = 0; i < child_count(kernel->definition) && !same(name_of(child(kernel->definition, i)), name); i++)
+        position += is_global(name_of(child(kernel->definition, i)));
+    return is_global(name) ? position : 0;
 }
 
 static void declare_pointer(walk *w, node *parameter, object_kind kind)
@@ -49,7 +60,10 @@ static void declare_pointer(walk *w, node *parameter, object_kind kind)
     memory->element_bytes = clang_Type_getSizeOf(pointee_of(parameter));
     /* hp_keep is no place in its buffer. */
     pointer.site = kind == LOCAL || starts_with(memory->name, "hpi_") ? NULL : site_of_argument(ELEMENT, memory);
-    declare(w, VARIABLE, parameter, pointer)->argument = kind == LOCAL ? NULL : memory;
+    pointer.is_start = true;
+    if (kind != LOCAL)
+        open_link(w, memory, memory->content.targets->object, pointee_of(parameter), memory->position);
+    declare(w, VARIABLE, parameter, pointer)->argument = kind == LOCAL || is_global(memory->name) ? NULL : memory;
 }
 
 static void declare_parameter(walk *w, node *parameter, bool has_aliased_output)
@@ -64,6 +78,7 @@ static void declare_parameter(walk *w, node *parameter, bool has_aliased_output)
     } else if (same(role, "value")) {
         object *argument = declare(w, ARGUMENT, parameter, outside_memory(w, INDIRECT, name));
         argument->content.identity = unknown_value(w).identity;
+        open_link(w, argument, argument->content.targets->object, type_of(parameter), position_of(w->kernel, name));
         if (is_integer(type_of(parameter)) && clang_Type_getSizeOf(type_of(parameter)) >= 8)
             argument->content.wide = argument;
     } else if (*role) {
@@ -212,7 +227,7 @@ function *lint_unit(CXTranslationUnit unit, const unit_settings *settings)
     check_pragmas(unit, functions, settings);
 
     /* A helper for other files. Nothing is known of its arguments. */
-    for (function *f = functions; f; f = f->next)
+    for (function *f = functions; f && !is_gathered; f = f->next)
         if (!f->walked && same(role_of(f->definition), "function"))
             walk_from(functions, f);
     return functions;

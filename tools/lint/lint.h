@@ -87,6 +87,7 @@ typedef struct value {
     term term;
     const site *site;
     unsigned depends;
+    bool is_start;  /* it points where an argument, or a pointer that the host stored, does; or to a member there */
     bool boolean;   /* it is 0 or 1 */
     bool whole;     /* it is a number with no fraction */
     bool tests_nan; /* it comes from hp_isnan() or its like */
@@ -140,6 +141,8 @@ struct object {
     int position;              /* of such memory: its place among the launch's arguments, */
     long long element_bytes;   /* the size of its elements, */
     bool has_shape;            /* and whether it is an array */
+    struct link *link;         /* of memory that an argument or a stored pointer leads to */
+    struct link *contents_of;  /* of what stands for every pointer that lies in such memory */
     value content;
     reduction *reduction; /* of a PART, and of the name by which hp_part() finds it */
 };
@@ -192,6 +195,7 @@ typedef struct findings {
     unsigned counts; /* what the tests of its loops depend on */
     double work;
     access_entry *accesses, **buckets;
+    struct link *links;
 } findings;
 
 /** The contents of the first `count` visible objects at some point, for where paths meet. */
@@ -462,6 +466,12 @@ typedef struct unit_settings {
 /** The place among the launch's arguments of the kernel's parameter. */
 int position_of(const function *kernel, const char *name);
 
+/** The file is a unit that gather/ has made. C++ does not read this half of it. */
+extern bool is_gathered;
+
+/** Whether a kernel's parameter is a global that gather/ has added. */
+bool is_global(const char *name);
+
 /** Gives the file's functions. */
 function *lint_unit(CXTranslationUnit unit, const unit_settings *settings);
 
@@ -501,8 +511,12 @@ void note_span(walk *w, value start, const site *box, int flags);
 
 /** The walk cannot follow that pointer any more; or any pointer. */
 void note_escape(walk *w, value pointer);
+
+/** The same for one that is put where other items may load it. */
+void note_stored(walk *w, value pointer);
 void lose_track(walk *w);
 
+void add_to_trail(walk *w, access_entry *made);
 const trail *common_trail(walk *w, const trail *a, const trail *b);
 void mark_always(const trail *t);
 
@@ -539,6 +553,23 @@ void note_flow(walk *w, value place, touch_kind kind);
 /** The order of the present phase's touches cannot be told, or must be kept. */
 void tangle_flow(walk *w);
 void write_phases(FILE *file);
+
+/* ---- links.c ---- */
+
+/** For a kernel's argument. `memory` holds elements of that type, and `contents` stands for the pointers in them. */
+void open_link(walk *w, object *memory, object *contents, CXType type, int position);
+
+/** Gives a pointer that was read from `lvalue`, at `place`, the memory that it leads to. */
+value follow_link(walk *w, node *lvalue, value place, value pointer);
+void note_link_cast(value pointer, CXType type);
+void note_link_access(walk *w, value place, CXType type, int flags);
+
+/** A pointer to it has been lost sight of. */
+void note_link_escape(const object *memory);
+void note_link_stored(const object *memory);
+
+/** After the walk: the fields of each hpi_link_row, with a comma before each, and the text of their paths. */
+const char *rows_of_links(const function *kernel, int *count, const char **paths);
 
 /* ---- narrowing.c ---- */
 
@@ -588,6 +619,8 @@ void note_gpu_words(CXTranslationUnit unit);
 
 /** Widens a kernel's facts to what such unseen code may do. */
 void allow_for_gpu_words(walk *w);
+bool has_gpu_words(void);
+bool is_on_every_device(node *call);
 void check_types(CXCursor definition);
 void check_global(node *at, CXCursor variable);
 

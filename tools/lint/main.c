@@ -1,9 +1,11 @@
 /* hipar-lint checks a kernel file against the rules of the language. hipar-cc runs it.
  *
  *     hipar-lint [--explain | --facts OUTPUT] FILE -- PREPROCESSOR-OPTIONS
+ *     hipar-lint --gather OUTPUT HIPAR-HEADERS PREPROCESSED... -- PREPROCESSOR-OPTIONS
  *
  * --explain reads the file as the C compiler does, and only explains its first mistake, if there is one. --facts writes
- * the header that facts.h describes. */
+ * the header that facts.h describes. --gather writes the unit that gather/gather.h describes. */
+#include "gather/gather.h"
 #include "lint.h"
 #include "typos.h"
 
@@ -16,6 +18,7 @@
 
 typedef struct request {
     const char *source, *facts;
+    const char *text; /* the source itself, if it is no file */
     bool explains, contracts;
     CXIndex index;
     char **options;
@@ -51,7 +54,8 @@ static CXTranslationUnit parse(const request *r, unsigned flags)
     char program[PATH_MAX] = "";
     const char *folder = realpath("/proc/self/exe", program) ? dirname(program) : ".";
     const char *text = defines_to_read(r);
-    struct CXUnsavedFile defines = {"/hipar-defines.h", text, strlen(text)};
+    struct CXUnsavedFile files[] = {{"/hipar-defines.h", text, strlen(text)},
+                                    {r->source, r->text, r->text ? strlen(r->text) : 0}};
     /* The C compiler's own headers come last, for such as omp.h. gcc's gives __malloc__ arguments. */
     const char *const own[] = {"-xc",
                                "-std=gnu11",
@@ -61,15 +65,16 @@ static CXTranslationUnit parse(const request *r, unsigned flags)
                                format("-resource-dir=%s/clang", folder),
                                "-D__malloc__(...)=__malloc__",
                                "-include",
-                               defines.Filename,
+                               files[0].Filename,
+                               r->text ? "-ferror-limit=0" : "-Wno-unknown-pragmas",
                                HIPAR_C_INCLUDE_OPTIONS};
     const int own_count = sizeof own / sizeof *own;
     const char **arguments = allocate((size_t)(own_count + r->option_count) * sizeof *arguments);
     memcpy(arguments, own, sizeof own);
     memcpy(arguments + own_count, r->options, (size_t)r->option_count * sizeof *r->options);
     CXTranslationUnit unit = NULL;
-    const enum CXErrorCode error = clang_parseTranslationUnit2(r->index, r->source, arguments,
-                                                               own_count + r->option_count, &defines, 1, flags, &unit);
+    const enum CXErrorCode error = clang_parseTranslationUnit2(
+        r->index, r->source, arguments, own_count + r->option_count, files, r->text ? 2 : 1, flags, &unit);
     if (error != CXError_Success)
         fprintf(stderr, "%s:1: error: libclang failed with code %d; --no-lint builds without the lint\n", r->source,
                 error);
@@ -81,9 +86,21 @@ static CXTranslationUnit parse_directives(const void *r)
     return parse(r, CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_SkipFunctionBodies);
 }
 
+static CXTranslationUnit parse_text(const void *context, const char *name, const char *text)
+{
+    request r = *(const request *)context;
+    r.source = name, r.text = text;
+    return parse(&r, CXTranslationUnit_KeepGoing);
+}
+
 static bool write_facts(const char *path, function *functions)
 {
     FILE *file = fopen(path, "w");
+    if (file && has_gpu_words())
+        fputs("#define HPI_SPEAKS_TO_GPUS\n", file);
+    else if (file && wishes_to_gather())
+        fputs("#define HPI_WISHES_TO_GATHER\n", file);
+    functions = anything_refused() ? NULL : functions;
     if (file) {
         fputs(lines_of_calls(functions), file);
         write_phases(file);
@@ -113,10 +130,39 @@ static int lint_file(const request *r)
         second_reading again = {parse_directives, r, NULL};
         function *functions = lint_unit(unit, &(unit_settings){r->contracts, &again});
         clang_disposeTranslationUnit(again.unit);
-        finished = !r->facts || anything_refused() || write_facts(r->facts, functions);
+        finished = !r->facts || write_facts(r->facts, functions);
     }
     clang_disposeTranslationUnit(unit);
     return !finished ? LINT_FAILED : anything_refused() ? LINT_REFUSED : LINT_PASSED;
+}
+
+static void read_options(request *r, char **options, char **end)
+{
+    r->options = options;
+    r->option_count = (int)(end - options);
+    r->contracts = true;
+    for (char **option = options; option < end; option++) {
+        r->contracts &= !same(*option, "-ffp-contract=off");
+        is_gathered |= same(*option, "-DHPI_IS_GATHERED");
+    }
+    r->index = clang_createIndex(0, 0);
+}
+
+static int finish(const request *r, int status)
+{
+    clang_disposeIndex(r->index);
+    support_release();
+    return status;
+}
+
+static int gather_files(char **words, char **end)
+{
+    request r = {0};
+    char **last = words + 2;
+    while (last < end - 1 && !same(*last, "--"))
+        last++;
+    read_options(&r, last + 1, end);
+    return finish(&r, gather(words[0], words + 2, (int)(last - words) - 2, words[1], parse_text, &r));
 }
 
 int main(int argc, char **argv)
@@ -126,6 +172,8 @@ int main(int argc, char **argv)
         support_release();
         return LINT_PASSED;
     }
+    if (argc > 5 && same(argv[1], "--gather"))
+        return gather_files(argv + 2, argv + argc);
     request r = {.explains = argc > 1 && same(argv[1], "--explain"),
                  .facts = argc > 2 && same(argv[1], "--facts") ? argv[2] : NULL};
     const int file = r.facts ? 3 : r.explains ? 2 : 1;
@@ -135,20 +183,12 @@ int main(int argc, char **argv)
         return LINT_FAILED;
     }
     r.source = argv[file];
-    r.options = argv + file + 2;
-    r.option_count = argc - file - 2;
-    FILE *source = fopen(r.source, "r");
-    if (!source) {
+    FILE *readable = fopen(r.source, "r");
+    if (!readable) {
         fprintf(stderr, "hipar-lint: error: cannot read %s: %s\n", r.source, strerror(errno));
         return LINT_FAILED;
     }
-    fclose(source);
-    r.contracts = true;
-    for (int i = 0; i < r.option_count; i++)
-        r.contracts &= !same(r.options[i], "-ffp-contract=off");
-    r.index = clang_createIndex(0, 0);
-    const int status = lint_file(&r);
-    clang_disposeIndex(r.index);
-    support_release();
-    return status;
+    fclose(readable);
+    read_options(&r, argv + file + 2, argv + argc);
+    return finish(&r, lint_file(&r));
 }

@@ -12,6 +12,7 @@ static value variable_place(walk *w, node *reference)
         variable->global = node_for(declaration);
     }
     value place = address_of(variable);
+    place.is_start = true;
     if (variable->aggregate)
         place.site = site_of_table(variable->declaration ? variable->declaration : variable->global);
     return place;
@@ -38,6 +39,7 @@ static value element_place(walk *w, node *subscript)
                      ? site_subscripted(place.site, type_of(array), index.term)
                      : site_moved(place.site, type_of(subscript), index.term);
     place.from = place.from.part ? place.from : index.from;
+    place.is_start &= index.known && index.identity == 0;
     /* With the size, since the first element of each row would otherwise be confused with a column. */
     const uint64_t size = (uint64_t)clang_Type_getSizeOf(type_of(subscript));
     if (index.identity != 0)
@@ -94,7 +96,7 @@ value load(walk *w, node *lvalue)
     note_touch(w, place, READ);
     note_access(w, place, type_of(lvalue), HPI_READS);
     note_load(w, lvalue, place);
-    value content = content_at(w, place, type_of(lvalue));
+    value content = follow_link(w, lvalue, place, content_at(w, place, type_of(lvalue)));
     if (lvalue->kind != CXCursor_DeclRefExpr) {
         content = unplaced(content);
         content.term = term_converted(term_in_table(place.site), type_of(lvalue));
@@ -138,7 +140,7 @@ value assign(walk *w, node *assignment, node *lvalue, node *source)
         note_touch(w, place, WRITE);
     } else {
         note_change(w, place, discarded);
-        old = content_at(w, place, type);
+        old = follow_link(w, lvalue, place, content_at(w, place, type));
         old = named ? old : unplaced(old);
         const bool whole = old.whole && (!source || (stored.whole && is_one_of(operator_of(assignment), "+= -= *=")));
         const value moved = stepped(assignment, old, stored, type);

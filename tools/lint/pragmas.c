@@ -123,6 +123,8 @@ static void refuse_pragma(const survey *s, const pragma *p)
         [OPTIMISATION] = own_arithmetic,
         [FLOAT_CONTROL] = own_arithmetic,
     };
+    if (opens(p, "omp atomic"))
+        wish_to_gather();
     refuse_at(s->unit, p->at->location, "#pragma %s %s", p->text, reasons[kind_of(p)]);
 }
 

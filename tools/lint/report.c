@@ -11,6 +11,18 @@ typedef struct said {
 static const said *latest;
 static bool refused;
 
+static bool wishes;
+
+void wish_to_gather(void)
+{
+    wishes = true;
+}
+
+bool wishes_to_gather(void)
+{
+    return wishes;
+}
+
 bool anything_refused(void)
 {
     return refused;
@@ -41,6 +53,11 @@ static const char *site_of(CXTranslationUnit unit, CXSourceLocation location)
 static const char *site_of_node(node *at)
 {
     return site_of(clang_Cursor_getTranslationUnit(at->cursor), clang_getCursorLocation(at->cursor));
+}
+
+void add_note(node *at, const char *text)
+{
+    fprintf(stderr, "%s: note: %s\n", site_of_node(at), text);
 }
 
 static bool is_news(const char *where, const char *subject)

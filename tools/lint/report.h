@@ -15,6 +15,13 @@ PRINTF_LIKE(3) void refuse_at(CXTranslationUnit unit, CXSourceLocation location,
 /** Where the user wrote a location's token, or the macro that gave it. The main file's start stands for nowhere. */
 void find_in_file(CXTranslationUnit unit, CXSourceLocation location, CXFile *file, unsigned *offset);
 
+/** A further line for the latest message. */
+void add_note(node *at, const char *text);
+
+/** The next refusal would not be needed in a unit that has been gathered. */
+void wish_to_gather(void);
+bool wishes_to_gather(void);
+
 bool anything_refused(void);
 
 #endif

@@ -148,7 +148,9 @@ static const char *store_message(const walk *w, const object *o, const char *nam
         return format("%s is an HP_VALUE, which is read-only; copy it to a variable of your own", name);
     case INPUT:
     case ALIASED_INPUT:
-        return format("the kernel stores to %s, which is read-only; declare it HP_INOUT", name);
+        return is_global(o->name)
+                   ? format("the kernel stores to the global %s, of which it has only a copy; pass a buffer", name)
+                   : format("the kernel stores to %s, which is read-only; declare it HP_INOUT", name);
     case STATIC:
         return format("the kernel stores to the static %s, which devices do not share; pass a buffer, or use hp_local",
                       name);

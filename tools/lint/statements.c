@@ -62,7 +62,7 @@ void walk_declaration(walk *w, node *variable)
 {
     if (variable->kind != CXCursor_VarDecl)
         return;
-    if (*role_of(variable)) {
+    if (*role_of(variable) && !same(role_of(variable), "rows")) {
         declare_with_role(w, variable);
         return;
     }

@@ -14,14 +14,26 @@ typedef struct chunk {
 
 static chunk *latest;
 
-void *allocate_briefly(size_t bytes)
+void *need_memory(void *memory)
 {
-    void *memory = calloc(1, bytes);
     if (!memory) {
         fputs("hipar-lint: error: out of memory\n", stderr);
         exit(LINT_FAILED);
     }
     return memory;
+}
+
+void *allocate_briefly(size_t bytes)
+{
+    return need_memory(calloc(1, bytes));
+}
+
+const char *closed_text(FILE *stream, char **text)
+{
+    need_memory(fclose(stream) == 0 ? *text : NULL);
+    const char *kept = format("%s", *text);
+    free(*text);
+    return kept;
 }
 
 void *allocate(size_t bytes)

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 /** The exit statuses. */
 enum { LINT_PASSED, LINT_REFUSED, LINT_FAILED };
@@ -20,6 +21,12 @@ void *with_room(void *items, size_t count, size_t *capacity, size_t item_bytes);
 
 __attribute__((format(printf, 1, 2))) const char *format(const char *text, ...);
 __attribute__((format(printf, 1, 0))) const char *format_list(const char *text, va_list arguments);
+
+/** Gives `memory`, unless that is NULL. */
+void *need_memory(void *memory);
+
+/** Closes a stream from open_memstream(), and takes over its text. */
+const char *closed_text(FILE *stream, char **text);
 
 bool same(const char *a, const char *b);
 bool starts_with(const char *text, const char *start);

@@ -79,7 +79,7 @@ node *initialiser_of(node *variable)
 }
 
 /* libclang does not say which association _Generic chose, but usually only one has the result's type. */
-static node *chosen_association(node *selection)
+node *chosen_association(node *selection)
 {
     node *chosen = NULL;
     for (int i = 1; i < child_count(selection); i++) {

@@ -46,6 +46,9 @@ node *initialiser_of(node *variable);
 node *unwrapped(node *expression);
 node *as_written(node *expression);
 
+/** What a _Generic chooses, or NULL if that cannot be told. */
+node *chosen_association(node *selection);
+
 /** The function that a call names, or "". */
 const char *callee_of(node *call);
 

@@ -40,6 +40,7 @@ value joined(walk *w, value a, value b)
     for (const target *t = b.targets; t && b.targets != a.targets; t = t->next)
         a.targets = with_target(a.targets, t->object);
     a.vague |= b.vague;
+    a.is_start &= b.is_start;
     a.known &= b.known && a.identity == b.identity;
     if (a.identity != b.identity)
         a.identity = unknown_value(w).identity;
@@ -129,7 +130,8 @@ static value member_content(const object *holder, value place, CXType type)
                       .from = content.from,
                       .depends = content.depends};
     for (const target *t = holder->content.targets; t; t = t->next)
-        if (!is_pointer_to_mutable(type) || (t->object->kind != INPUT && t->object->kind != ALIASED_INPUT))
+        if (!is_pointer_to_mutable(type) || is_gathered ||
+            (t->object->kind != INPUT && t->object->kind != ALIASED_INPUT))
             content.targets = with_target(content.targets, t->object);
     return content;
 }
@@ -173,7 +175,7 @@ void set_content(walk *w, value place, value content, bool whole)
         object *holder = t->object;
         /* Other items may read it, in any order. */
         if (holder->kind != VARIABLE)
-            note_escape(w, content);
+            note_stored(w, content);
         if (!place.targets->next && (whole || !holder->aggregate)) {
             holder->content = content;
         } else {

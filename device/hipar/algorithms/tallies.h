@@ -39,7 +39,9 @@ typedef struct hpi_tally {
     int op, shift;
     unsigned span;
     bool has_copy;
-    struct hpi_farthest *farthest; /* where an item is a thread */
+    /* Where an item is a thread. */
+    struct hpi_farthest *farthest;
+    int *strayed;
 } hpi_tally;
 
 /* An element's distance from the array's first. */

@@ -9,7 +9,7 @@
 #include <hipar/tuning/sweeps.h>
 
 /* Gives `pick` the numbers of the kernel's facts. hipar-cc defines HPI_UNSEEN where the lint did not run. */
-#define HPI_FOUND(k, pick) HPI_FOUND_(pick, HPI_2ND(HPI_FOUND_IN_##k, (HPI_UNSEEN, 0, 0, 0, 0, 0)))
+#define HPI_FOUND(k, pick) HPI_FOUND_(pick, HPI_2ND(HPI_FOUND_IN_##k, (HPI_UNSEEN, 0, 0, 0, 0, 0, 0)))
 #define HPI_FOUND_(pick, numbers) pick numbers
 #ifndef HPI_UNSEEN
 #define HPI_UNSEEN HPI_FOUND_PRINTS
@@ -42,6 +42,7 @@
 #define HPI_TALLIES_TALLY(k, ...) HPI_GIVE(+1)
 #define HPI_REDUCTIONS_TALLY(k, ...) HPI_GIVE(+1)
 #define HPI_REDUCTIONS_REDUCE(k, ...) HPI_GIVE(+1)
+#define HPI_REDUCTIONS_EACH(k, ...) HPI_GIVE(+1)
 #define HPI_SCANS_SCAN(k, ...) HPI_GIVE(+1)
 #define HPI_FOLDS_SEGMENT_REDUCE(k, ...) HPI_GIVE(+1)
 #define HPI_COVER_COVERS(pick, x, y, z) HPI_GIVE(+(pick(x, y, z)))

@@ -37,7 +37,12 @@ HPI_ACCEPTS(hpi_an_hp_arg_local, hpi_an_hp_arg);
 #endif
 
 /* clang-format off */
-#define HPI_TYPED_PARAMETER(k, T, qualifier, ...) HPI_GIVE(, T qualifier(hp_shape, , ))
+#define HPI_TYPED_PARAMETER(k, T, qualifier, name, about, ...) HPI_GIVE(HPI_UNLESS_GLOBAL about (, T qualifier(hp_shape, , )))
+#define HPI_UNLESS_GLOBAL(kind, ...) HPI_2ND(HPI_SKIP_##kind, HPI_OPEN)
+#define HPI_SKIP_HPI_GLOBAL_COPY ~, HPI_NOTHING
+#define HPI_SKIP_HPI_GLOBAL_POINTER ~, HPI_NOTHING
+#define HPI_TAKEN_BY_HPI_GLOBAL_COPY(name)
+#define HPI_TAKEN_BY_HPI_GLOBAL_POINTER(name)
 #define HPI_TAKEN_PARAMETER(k, T, qualifier, name, about, ...) HPI_GIVE(HPI_TAKEN_BY about (name))
 #define HPI_TAKEN_BY(kind, ...) HPI_TAKEN_BY_##kind
 #define HPI_TAKEN_BY_HPI_VALUE(name) , hpi_a_number_or_hp_arg_struct name

@@ -70,6 +70,22 @@ HPI_EACH_STRUCT(HPI_DECLARE_KIND)
 #define HPI_RESET_PART(strand, op, T, name, identity) HPI_GIVE(hpi_parts.name[strand] = identity;)
 #define HPI_FOLD_PART(k, op, T, name, identity) HPI_GIVE(hpi_a.name[0] = op(hpi_a.name[0], hpi_b.name[0]);)
 #define HPI_STORE_REDUCE(k, name) HPI_GIVE(*HPI_GIVEN(name) = hpi_after.name[0];)
+#define HPI_STORE_EACH(k, op, T, name, length, identity, row) \
+    HPI_GIVE(HPI_UNROLL for (int hpi_i = 0; hpi_i < (length); ++hpi_i) HPI_GIVEN(name)[hpi_i] = hpi_after.name[0].hpi_at[hpi_i];)
+#define HPI_PRELUDE_EACH(k, op, T, name, length, identity, row) \
+    HPI_GIVE(static_assert((length) > 0 && (length) * sizeof(T) <= 1024, "HP_REDUCE_EACH takes a constant length from 1, and at most 1024 bytes"); \
+             typedef struct { T hpi_at[length]; } row; \
+             HPI_INLINE row row##_identity(void) \
+             { \
+                 row hpi_a; \
+                 HPI_UNROLL for (int hpi_i = 0; hpi_i < (length); ++hpi_i) hpi_a.hpi_at[hpi_i] = identity; \
+                 return hpi_a; \
+             } \
+             HPI_INLINE row row##_fold(row hpi_a, row hpi_b) \
+             { \
+                 HPI_UNROLL for (int hpi_i = 0; hpi_i < (length); ++hpi_i) hpi_a.hpi_at[hpi_i] = op(hpi_a.hpi_at[hpi_i], hpi_b.hpi_at[hpi_i]); \
+                 return hpi_a; \
+             })
 #define HPI_STORE_SCAN(k, op, name, stored) HPI_GIVE(HPI_GIVEN(name)[hpi_index] = stored.name[0];)
 #define HPI_STORE_TALLY(k, op, T, name) \
     HPI_GIVE(hpi_holds(!hpi_after.hpi_strayed_from_##name[0], HPI_SITE ": " #k HPI_STRAYED(name));)
@@ -85,11 +101,11 @@ HPI_EACH_STRUCT(HPI_DECLARE_KIND)
                  HPI_GIVEN(name)[hpi_index] = hpi_after.hpi_kept[0];)
 /* clang-format on */
 
-#define HPI_SIGNATURE_TEXT(k, ...) #k HPI_EACH(HPI_NAMES, k, __VA_ARGS__)
+#define HPI_SIGNATURE_TEXT(k, ...) #k HPI_EACH(HPI_NAMES, k, __VA_ARGS__) HPI_2ND(HPI_PATHS_IN_##k, "")
 #define HPI_SIGNATURE_WORDS(k) ((sizeof(hpi_signature) + hpi_parameters_##k * sizeof(hpi_parameter)) / sizeof(hpi_u32))
 #define HPI_FACT_WORDS(k) \
     ((sizeof(hpi_facts) + HPI_FOUND(k, HPI_5TH) * sizeof(hpi_access) + \
-      HPI_FOUND(k, HPI_6TH) * sizeof(hpi_product_bound)) / \
+      HPI_FOUND(k, HPI_6TH) * sizeof(hpi_product_bound) + HPI_FOUND(k, HPI_7TH) * sizeof(hpi_link_row)) / \
      sizeof(int))
 #define HPI_SIGNATURE(k, ...) \
     { \
@@ -112,6 +128,7 @@ HPI_EACH_STRUCT(HPI_DECLARE_KIND)
 /* A block holds a nest, and then long shapes, if it has room for them. A kernel's reductions travel together in an
  * hpi_partial. */
 #define HPI_DEFINE_TYPES(k, ...) \
+    HPI_EACH(HPI_PRELUDE, k, __VA_ARGS__) \
     struct hpi_least_block_##k { \
         hpi_launch hpi_head; \
         HPI_EACH(HPI_MEMBER, hpi_short_shape, __VA_ARGS__) \

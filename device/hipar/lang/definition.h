@@ -84,6 +84,23 @@
     HPI_RESULT_ITEM(T, HPI_1ST(__VA_ARGS__), HPI_WRITES | HPI_ONE_RESULT, (), ()), HPI_PART_ITEM(op, T, __VA_ARGS__), \
         (_REDUCE, HPI_1ST(__VA_ARGS__))
 
+/** HP_REDUCE_EACH(op, T, name, length[, identity]): like HP_REDUCE, for a constant number of Ts that each have a fold
+ *  of their own. The body folds into hp_part_at(name, k). */
+#define HP_REDUCE_EACH(op, T, name, ...) \
+    HPI_RESULT_ITEM(T, name, HPI_WRITES | HPI_ONE_RESULT | (HPI_1ST(__VA_ARGS__)) << HPI_RESULT_LENGTH_SHIFT, (), ()), \
+        HPI_EACH_ITEM(op, T, name, HPI_1ST(__VA_ARGS__), HPI_OPTIONAL(HPI_IDENTITY(op, T), __VA_ARGS__), \
+                      HPI_JOIN(hpi_row_, __COUNTER__))
+
+/** Element `k` of the running part of an HP_REDUCE_EACH. A function may be given its address, and fold there. */
+#ifdef HPI_LINT
+#define hp_part_at(name, k) ((&hp_part(name))[k])
+#define HPI_EACH_ITEM(op, T, name, length, identity, row) (_PART, op, T, name, identity), (_REDUCE, name)
+#else
+#define hp_part_at(name, k) (hp_part(name).hpi_at[k])
+#define HPI_EACH_ITEM(op, T, name, length, identity, row) \
+    (_EACH, op, T, name, length, identity, row), (_PART, HPI_JOIN(row, _fold), row, name, HPI_JOIN(row, _identity)())
+#endif
+
 /** A buffer with a T for each element of an HP_RANGE, in order: the fold of the elements up to it, or before it. The
  *  body may read its own element of `name`, for a scan in place. T has at most 64 bytes. Not beside HP_REDUCE. */
 #define HP_INCLUSIVE_SCAN(op, T, ...) HPI_SCAN_ITEM(op, T, hpi_after, __VA_ARGS__)
@@ -105,6 +122,12 @@
 #define hp_reduce_at(name, ...) \
     HPI_REDUCE_AT_SIX(name, (HPI_SITE HPI_STRAYED(name), HPI_INDICES_BEFORE_VALUE(__VA_ARGS__)), \
                       HPI_VALUE_AND_SIX(__VA_ARGS__))
+
+/** An HP_REDUCE_ARRAY as a parameter of an HP_FUNCTION, and as the argument for it. */
+#define HP_REDUCED_ARRAY(T, name) \
+    T *hpi_tallied_##name, HPI_UNUSED const hp_shape hpi_shape_of_##name, HPI_UNUSED const hpi_tally hpi_tally_of_##name
+#define hp_pass_reduced(name) hpi_tallied_##name, HPI_AS_SHAPE(hpi_shape_of_##name), hpi_tally_of_##name
+
 #define HPI_REDUCE_AT_SIX(...) HPI_REDUCE_AT(__VA_ARGS__)
 #define HPI_INDICES_BEFORE_VALUE(x, ...) HPI_ONE_TO_SIX(__VA_ARGS__)
 #define HPI_STRAYED(name) ": an index of '" #name "' is outside its buffer"

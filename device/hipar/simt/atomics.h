@@ -83,6 +83,11 @@ HPI_INLINE void hpi_expose_if_written([[maybe_unused]] Type *pointer)
 #endif
 }
 
+template <class Result, class... Parameters>
+HPI_INLINE void hpi_expose_if_written(Result (*)(Parameters...))
+{
+}
+
 /* An entry point first gives this its parameters, so that fences order the memory behind its restrict pointers. */
 template <class... Given>
 HPI_INLINE void hpi_expose_written(const Given &...given)

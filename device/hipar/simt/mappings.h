@@ -78,7 +78,7 @@ constexpr HPI_DEVICE int hpi_mapping_traits(hpi_nest_head head, hpi_facts found)
 #define HPI_HEAD_OF_FACTS(findings, size, work, loads, ...) \
     hpi_facts \
     { \
-        findings, size, work, loads, 0, 0 \
+        findings, size, work, loads, 0, 0, 0 \
     }
 #define HPI_DEFINE_MAPPINGS(k, ...) \
     constexpr int hpi_traits_##k = hpi_mapping_traits({hpi_form_##k == (int)HPI_FORM_RANGE && hpi_has_nest_##k != 0, \

@@ -208,7 +208,7 @@ HPI_INLINE void hpi_reduce_at(hpi_tally tally, Type *array, const hp_shape &shap
 /* clang-format off */
 #define HPI_GIVEN_TALLY(name, op) \
     hpi_tally{hpi_dynamic_local() + hpi_copies_of_##name.offset, op, (int)hpi_copies_of_##name.shift, \
-              (unsigned)hpi_copies_of_##name.span, HasCopies, &hpi_farthest_in_##name}
+              (unsigned)hpi_copies_of_##name.span, HasCopies, &hpi_farthest_in_##name, hpi_parts.hpi_strayed_from_##name}
 #define HPI_HAS_COPIES_TALLY(k, op, T, name) HPI_GIVE(|| hpi_copies_of_##name.span)
 #define HPI_TENDED_TALLY(folds, op, T, name) \
     HPI_GIVE(hpi_tend_copies<folds>(hpi_copies_of_##name, op, hpi_first_of(name, hpi_widened<alignof(T)>(hpi_shape_of_##name)));)
@@ -218,7 +218,7 @@ HPI_INLINE void hpi_reduce_at(hpi_tally tally, Type *array, const hp_shape &shap
 /* clang-format on */
 
 #define HPI_REDUCE_AT(name, outside, ...) \
-    hpi_reduce_at<HPI_2ND outside>(hpi_tally_of_##name, hpi_tallied_##name, hpi_shape_of_##name.whole, \
-                                   HPI_PART(hpi_strayed_from_##name), HPI_1ST outside, __VA_ARGS__)
+    hpi_reduce_at<HPI_2ND outside>(hpi_tally_of_##name, hpi_tallied_##name, hpi_as_shape(hpi_shape_of_##name), \
+                                   *hpi_tally_of_##name.strayed, HPI_1ST outside, __VA_ARGS__)
 
 #endif

@@ -76,18 +76,33 @@ static void open_sized_locals(const hpi_dispatch *dispatch)
     }
 }
 
+/* Mirrors share no address. */
+static int compare_areas(const void *first, const void *second)
+{
+    const hpi_region *a = &((const hpi_area *)first)->binding.region, *b = &((const hpi_area *)second)->binding.region;
+    return (a->begin >= b->end) - (b->begin >= a->end);
+}
+
 void hpi_areas_open(void)
 {
     const hpi_dispatch *dispatch = &hpi_now.pass->dispatch;
     open_sized_locals(dispatch);
+    for (const hpi_binding *b = dispatch->bindings; b < dispatch->bindings + dispatch->binding_count; b++)
+        if (b->kind == HPI_BINDING_LINK && (b->flags & (HPI_READS | HPI_WRITES)))
+            add_area(b, NULL);
+    hpi_now.link_count = hpi_now.areas.count;
+    if (hpi_now.link_count)
+        qsort(hpi_now.areas.items, hpi_now.link_count, sizeof(hpi_area), compare_areas);
     for (size_t i = 0; i < dispatch->binding_count; i++)
-        if (dispatch->bindings[i].kind != HPI_BINDING_LOCAL)
+        if (dispatch->bindings[i].kind <= HPI_BINDING_SCRATCH && dispatch->bindings[i].kind != HPI_BINDING_LOCAL)
             add_area(&dispatch->bindings[i], &hpi_now.pass->shapes[i]);
     hpi_area *const areas = hpi_now.areas.items, *const end = areas + hpi_now.areas.count;
-    for (hpi_area *a = areas; a < end; a++)
-        for (const hpi_area *b = areas; b < end; b++)
-            a->may_race |= (b->binding.flags & HPI_WRITES) && a->binding.region.begin < b->binding.region.end &&
-                           b->binding.region.begin < a->binding.region.end;
+    for (hpi_area *a = areas + hpi_now.link_count; a < end; a++)
+        for (hpi_area *b = areas; b < end; b++)
+            if (a->binding.region.begin < b->binding.region.end && b->binding.region.begin < a->binding.region.end) {
+                a->may_race |= b->binding.flags & HPI_WRITES;
+                b->may_race |= a->binding.flags & HPI_WRITES;
+            }
 }
 
 static hpi_local *slot_in(const hpi_slots *slots, uintptr_t address)
@@ -146,14 +161,30 @@ hpi_owner hpi_owner_of(uintptr_t address, size_t bytes)
     if (local)
         return (hpi_owner){.local = block_holds(&local->block, address, bytes) && !local->is_marker ? local : NULL};
     const hpi_area *found = NULL;
-    for (const hpi_area *area = hpi_now.areas.items; area < hpi_now.areas.items + hpi_now.areas.count; area++) {
+    for (size_t i = hpi_now.link_count; i < hpi_now.areas.count; i++) {
+        const hpi_area *area = &hpi_now.areas.items[i];
         if (!holds(&area->binding.region, address, bytes))
             continue;
         found = area;
         if (!area->may_race || (area->binding.flags & HPI_WRITES))
-            break;
+            return (hpi_owner){.area = area};
     }
+    const hpi_area key = {.binding.region = {.begin = address, .end = address + 1}};
+    const hpi_area *link =
+        hpi_now.link_count ? bsearch(&key, hpi_now.areas.items, hpi_now.link_count, sizeof key, compare_areas) : NULL;
+    found = link && holds(&link->binding.region, address, bytes) ? link : found;
     return (hpi_owner){.area = found ? found : add_unnamed(address, bytes)};
+}
+
+const char *hpi_stray_near(uintptr_t address)
+{
+    const hpi_dispatch *dispatch = &hpi_now.pass->dispatch;
+    const hpi_binding *nearest = NULL;
+    for (const hpi_binding *b = dispatch->bindings; b < dispatch->bindings + dispatch->binding_count; b++)
+        if (b->kind == HPI_BINDING_STRAY && (!nearest || imaxabs((intmax_t)(address - b->region.begin)) <
+                                                             imaxabs((intmax_t)(address - nearest->region.begin))))
+            nearest = b;
+    return nearest ? nearest->name : NULL;
 }
 
 hpi_owner hpi_owner_near(uintptr_t address)

@@ -87,6 +87,7 @@ typedef struct hpi_run {
     uint64_t logical_groups;
     HPI_VECTOR(hpi_group) groups; /* so far; the last is running */
     HPI_VECTOR(hpi_area) areas;
+    size_t link_count; /* the first areas, which are in the order of their addresses */
     hpi_slots sized;
     hpi_local *in_use;
 } hpi_run;
@@ -149,6 +150,9 @@ typedef struct hpi_owner {
 } hpi_owner;
 
 void hpi_areas_open(void);
+
+/* The path of the launch's pointer to no buffer that lies nearest, or NULL. */
+const char *hpi_stray_near(uintptr_t address);
 /* The memory that holds all of a range, preferring what may be written. None, if it is not this pass's to touch. */
 hpi_owner hpi_owner_of(uintptr_t address, size_t bytes);
 /* The memory that a stray address was most likely meant for, or none. */

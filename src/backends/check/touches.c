@@ -1,6 +1,7 @@
 /* Judging one access: its bounds, its rights, and whether what it reads was written. */
 #include "run.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -107,6 +108,13 @@ static void judge_unowned(const hpi_frame *frame, uintptr_t address, size_t byte
     const hpi_owner near = hpi_owner_near(address);
     if (!near.area && address + NULL_PAGE_BYTES < 2 * (uintptr_t)NULL_PAGE_BYTES)
         stop_unowned(frame, "out of bounds", how, "through a null pointer");
+    if (!near.area && !near.local && hpi_stray_near(address)) {
+        char phrase[HPI_PHRASE];
+        snprintf(phrase, sizeof phrase,
+                 "through %.300s, which points to the host's memory; make a mirror of that array",
+                 hpi_stray_near(address));
+        stop_unowned(frame, "out of bounds", how, phrase);
+    }
     stop(frame, "out of bounds", how, near, address, bytes,
          near.area || near.local ? "" : "; the pointer is the host's, or the index is far out of range");
 }

@@ -29,7 +29,7 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *context
             const hpi_facts *facts =
                 (const hpi_facts *)((const hpi_parameter *)(signature + 1) + signature->parameter_count);
             if (strcmp((const char *)((const hpi_access *)(facts + 1) + facts->access_count) +
-                           facts->product_count * sizeof(hpi_product_bound),
+                           facts->product_count * sizeof(hpi_product_bound) + facts->link_count * sizeof(hpi_link_row),
                        s->name) == 0)
                 s->found = kernel->hpi_body;
         }

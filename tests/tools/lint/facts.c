@@ -32,8 +32,8 @@ hpi_facts facts_in(const char *header, const char *kernel, const hpi_access **ac
     CHECK(text);
     text = strchr(text, '(');
     hpi_facts facts;
-    int *const fields[] = {&facts.findings, &facts.size,         &facts.work,
-                           &facts.loads,    &facts.access_count, &facts.product_count};
+    int *const fields[] = {&facts.findings,     &facts.size,          &facts.work,      &facts.loads,
+                           &facts.access_count, &facts.product_count, &facts.link_count};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         *fields[i] = next_number(&text);
     hpi_access *rows = test_alloc((size_t)(facts.access_count + 1) * sizeof *rows);
@@ -47,7 +47,9 @@ hpi_facts facts_in(const char *header, const char *kernel, const hpi_access **ac
             along->high = next_number(&text);
         }
     }
-    for (size_t i = 0; i < (size_t)facts.product_count * sizeof(hpi_product_bound) / sizeof(int); i++)
+    for (size_t i = 0;
+         i < (facts.product_count * sizeof(hpi_product_bound) + facts.link_count * sizeof(hpi_link_row)) / sizeof(int);
+         i++)
         next_number(&text);
     CHECK_EQ(*text, ')');
     *accesses = rows;
