@@ -4,6 +4,11 @@ list(TRANSFORM kernels REPLACE .+ kernels/\\0.c)
 hipar_add_program(hipar-bench KERNELS ${kernels} LIBRARIES ${CMAKE_DL_LIBS}
                   SOURCES main.c job.c measure.c modules.c stored.c rows/algorithms.c rows/cells.c rows/collectives.c rows/dense.c
                           rows/hints.c rows/jit.c rows/nests.c rows/runtime.c rows/segments.c rows/sweeps.c rows/teams.c)
+if(HIPAR_HAVE_LINT)
+    target_sources(hipar-bench PRIVATE rows/existing.c kernels/program.c)
+    hipar_add_kernels(hipar-bench kernels/existing.c WITH kernels/program.c)
+endif()
+target_compile_definitions(hipar-bench PRIVATE BENCH_HAS_LINT=$<BOOL:${HIPAR_HAVE_LINT}>)
 # Callbacks have their type's parameters, whether or not they need them.
 target_compile_options(hipar-bench PRIVATE -Wno-unused-parameter)
 

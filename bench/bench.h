@@ -104,7 +104,7 @@ static inline bool is_cpu_row(const bench_row *row)
 }
 
 extern const bench_row dense_rows[], nest_rows[], collective_rows[], algorithm_rows[], team_rows[], segment_rows[],
-    runtime_rows[], hint_rows[], jit_rows[], corpus_rows[], cell_rows[], sweep_rows[];
+    runtime_rows[], hint_rows[], jit_rows[], corpus_rows[], cell_rows[], sweep_rows[], existing_rows[];
 extern const bench_workload star7;
 
 /* ---- job.c ---- */
@@ -253,5 +253,8 @@ double median(double *samples, int count);
 
 /** Prepares the row's work, times its sides in turn, and checks the result of each. */
 void measure(bench_job *job, const bench_row *row, bench_result *result);
+
+/** Measures each of several rows. Gives the times of the one whose ratio is highest, and its name as the job's note. */
+void measure_worst(bench_job *job, const bench_row *rows, int count, bench_result *result);
 
 #endif

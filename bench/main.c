@@ -46,8 +46,23 @@ typedef struct command {
 
 static void collect_rows(command *to)
 {
-    const bench_row *const lists[] = {dense_rows,   nest_rows, collective_rows, algorithm_rows, team_rows, segment_rows,
-                                      runtime_rows, hint_rows, jit_rows,        corpus_rows,    cell_rows, sweep_rows};
+    const bench_row *const lists[] = {
+        dense_rows,
+        nest_rows,
+        collective_rows,
+        algorithm_rows,
+        team_rows,
+        segment_rows,
+        runtime_rows,
+        hint_rows,
+        jit_rows,
+        corpus_rows,
+        cell_rows,
+        sweep_rows,
+#if BENCH_HAS_LINT
+        existing_rows,
+#endif
+    };
     for (int on_host = 0; on_host < 2; on_host++)
         for (int list = 0; list < COUNT_OF(lists); list++)
             for (const bench_row *row = lists[list]; row->name; row++)
@@ -149,7 +164,7 @@ static bool run_row(const bench_settings *settings, hp_device *device, entry *on
     const hp_queue_options options = {.size = sizeof options, .device = device};
     if (!job.cpu_row && !job_on_gpu(&job) && !settings->quick)
         job_skip(&job, "needs a GPU, or --quick");
-    else if ((one->row->workload->flags & ONLY_IF_NAMED) && !one->named && !settings->quick)
+    else if (one->row->workload && (one->row->workload->flags & ONLY_IF_NAMED) && !one->named && !settings->quick)
         job_skip(&job, "runs only when named");
     else if (job_try(&job, hp_queue_create(&options, &job.queue)))
         (one->row->hipar.measure ? one->row->hipar.measure : measure)(&job, one->row, &result);

@@ -173,3 +173,18 @@ void measure(bench_job *job, const bench_row *row, bench_result *result)
     if (baseline->call.release)
         baseline->call.release(baseline->call.state);
 }
+
+void measure_worst(bench_job *job, const bench_row *rows, int count, bench_result *result)
+{
+    for (const bench_row *row = rows; row < rows + count && job_sound(job); row++) {
+        bench_job part = *job;
+        bench_result own = {0};
+        measure(&part, row, &own);
+        part.queue = NULL;
+        job_release(&part);
+        if (!job_sound(&part))
+            job_fail(job, "%s: %s", row->name, part.problem);
+        if (row == rows || own.seconds[0] * result->seconds[1] > result->seconds[0] * own.seconds[1])
+            *result = own, job->note = row->name;
+    }
+}

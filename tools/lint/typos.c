@@ -237,9 +237,10 @@ static const char *undeclared_message(const char *name)
                       name, name);
     }
     if (starts_with(name, "hpi_tallied_") || starts_with(name, "hpi_selected_"))
-        return format("'%s' is no %s of this kernel, whose own body must use it",
-                      strchr(name + strlen("hpi_"), '_') + 1,
-                      starts_with(name, "hpi_tallied_") ? "HP_REDUCE_ARRAY" : "HP_SELECT");
+        return format(
+            "'%s' is no %s of this kernel; a function takes the first as an HP_REDUCED_ARRAY, and cannot select",
+            strchr(name + strlen("hpi_"), '_') + 1,
+            starts_with(name, "hpi_tallied_") ? "HP_REDUCE_ARRAY" : "HP_SELECT");
     if (starts_with(name, "hpi_cell_of_"))
         return format("hp_cell(%s) stands outside any hp_for_matrix over that matrix", name + strlen("hpi_cell_of_"));
     if (same(name, "hpi_entry"))

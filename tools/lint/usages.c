@@ -11,10 +11,13 @@ static const usage usages[] = {
     {"HP_GROUP", "n|eee", "g[, x[, y[, z]]]"},
     {"HP_RANGE", "n|nnnnn", "x[, y[, z ...]]"},
     {"HP_SEGMENTS", "nt", "segment, index type"},
-    {"HP_VALUE HP_LOCAL HP_ARRAY", "tn", "type, name"},
+    {"HP_VALUE HP_LOCAL HP_ARRAY HP_REDUCED_ARRAY", "tn", "type, name"},
     {ITEMS_WITH_HINTS, "tn|e", "type, name[, hint]"},
     {RESULTS, "otn|e", "op, type, name[, identity]"},
     {"HP_REDUCE_ARRAY", "otn", "op, type, name"},
+    {"HP_REDUCE_EACH", "otne|e", "op, type, name, length[, identity]"},
+    {"hp_part_at", "ne", "name, index"},
+    {"hp_pass_reduced", "n", "name"},
     {"hp_reduce_at", "nee|eeeee", "name, integer x[, y ...], value"},
     {"HP_SELECT", "tnn", "type, name, count"},
     {"hp_keep", "n", "name"},
@@ -112,10 +115,8 @@ bool is_kernel_form(const char *name)
 
 bool is_kernel_item(const char *name)
 {
-    return is_one_of(
-        name, ITEMS_WITH_HINTS
-        " " RESULTS
-        " HP_REDUCE_ARRAY HP_SELECT HP_VALUE HP_LOCAL HP_COVERS HP_RESIDENT_GROUPS HP_UPWARDS HP_DOWNWARDS");
+    return is_one_of(name, ITEMS_WITH_HINTS " " RESULTS " HP_REDUCE_ARRAY HP_REDUCE_EACH HP_SELECT HP_VALUE HP_LOCAL "
+                                                        "HP_COVERS HP_RESIDENT_GROUPS HP_UPWARDS HP_DOWNWARDS");
 }
 
 bool is_result(const char *name)

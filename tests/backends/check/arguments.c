@@ -94,9 +94,8 @@ CHECK_TEST(arguments, host_pointer_in_a_struct)
 {
     hp_buffer *in = counting_buffer(queue), *out = test_buffer(queue, BYTES, NULL);
     two_arrays arrays = {test_alloc(BYTES), hp_buffer_pointer(out)};
-    CHECK_OK(hp_launch(queue, &add_one_indirectly, hp_elements(1), hp_arg_struct(arrays)));
-    check_report(queue, "add_one_indirectly", "arrays.to",
-                 "out of bounds: item 0 reads memory that is no argument's, at 0x*; the pointer is the host's*");
+    CHECK_STATUS(hp_launch(queue, &add_one_indirectly, hp_elements(1), hp_arg_struct(arrays)), HP_ERROR_INVALID,
+                 "arrays.from", "cannot reach");
     arrays.from = hp_buffer_pointer(in);
     CHECK_OK(hp_launch(queue, &add_one_indirectly, hp_elements(N), hp_arg_struct(arrays)));
     CHECK_EQ(element(queue, out, N - 1), N);

@@ -5,6 +5,7 @@
 
 #include <hipar/abi.h>
 #include <hipar/facts.h>
+#include <hipar/passes.h>
 #include <link.h>
 #include <string.h>
 

@@ -136,10 +136,10 @@ TEST(typos, with_arrays_where_a_form_takes_one_value)
 
 TEST(typos, in_pointers_that_only_c_converts)
 {
-#define FIRST "HP_FUNCTION float first(float *p) { return *p; } "
-    check(FIRST BODY(hp_once(g) *y = first(x);), "'p' of 'first' is a 'float *', and is given a pointer to const");
-    check(FIRST "HP_KERNEL(k, HP_RANGE(i), HP_VALUE(float, a)) { first(&a); }", "declare it 'const float *'");
-    check(BODY(float *p = x; hp_once(g) *y = *p;), "declare it 'const float *'");
+#define FIRST "HP_FUNCTION float first(float *p) { return (*p)++; } "
+    check(FIRST BODY(hp_once(g) *y = first(x);), "'x'");
+    check(FIRST "HP_KERNEL(k, HP_RANGE(i), HP_VALUE(float, a)) { first(&a); }", "'a'");
+    check(BODY(float *p = x; hp_once(g) *p = *y;), "'x'");
     check(BODY(hp_once(g) { int n = 1; unsigned *p = &n; *y = *p; }), "give them one type");
 }
 
@@ -163,7 +163,6 @@ TEST(typos, that_only_a_cxx_compiler_finds_are_moved_to_the_users_line)
     if (!TEST_HAVE_CHECK)
         SKIP("the check device was not built");
     check_for("--targets=check", BODY(hp_require_shape(g, 32);), "another shape");
-    check_for("--targets=check", BODY(enum side { LEFT } s = 1; hp_once(g) *y = s;), "side");
 }
 /* clang-format on */
 

@@ -1,0 +1,13 @@
+set(physics potential.c atoms.c)
+if(HIPAR_HAVE_OPENMP)
+    add_executable(dynamics-openmp main.c loops_openmp.c ${physics})
+    hipar_strict(dynamics-openmp)
+    target_link_libraries(dynamics-openmp PRIVATE OpenMP::OpenMP_C m)
+    add_test(NAME example.dynamics.openmp COMMAND dynamics-openmp)
+endif()
+if(HIPAR_HAVE_LINT)
+    hipar_add_example(dynamics SOURCES main.c loops_hipar.c KERNELS kernels.c WITH ${physics} LIBRARIES examples-common)
+    add_test(NAME example.dynamics.check COMMAND example-dynamics)
+    set_tests_properties(example.dynamics.check PROPERTIES ENVIRONMENT HIPAR_DEVICE=check TIMEOUT 300
+                         DISABLED $<NOT:$<BOOL:${HIPAR_HAVE_CHECK}>>)
+endif()
