@@ -226,7 +226,7 @@ static void list_slower(const command *all)
     printf("\nAgainst %s:\n", all->against);
     for (const entry *one = all->entries; one < all->entries + all->count; one++) {
         const double before = stored_ratio(&all->stored, one->row->name);
-        const bool on_host = is_cpu_row(one->row) || (one->row->workload->flags & WALL_CLOCK);
+        const bool on_host = is_cpu_row(one->row) || (one->row->workload && (one->row->workload->flags & WALL_CLOCK));
         if (!(before > 0 && one->ratio > 0))
             continue;
         compared++;

@@ -120,14 +120,14 @@ function(hpi_name_archive_language target)
 endfunction()
 
 # hipar_add_kernels(<target> <source>... [TARGETS <host|check|amd|nvidia>...] [DEFINES <name[=value]>...]
-#                   [WITH <file>...] [INCLUDE_DIRECTORIES <folder>...] [OPTIONS <hipar-cc option>...])
+#                   [WITH <file>...] [EMBED_SOURCE] [INCLUDE_DIRECTORIES <folder>...] [OPTIONS <hipar-cc option>...])
 #
 # Compiles each source with hipar-cc, adds the objects to <target>, and links it to hipar::hipar. Kernels see the
 # macros and headers that the target's C files do. The list HIPAR_CC_FLAGS comes before OPTIONS in every command.
 # They may call the functions of the files after WITH, which the target still compiles for itself.
 # Call it in the directory that made <target>. A source may be added more than once, with other DEFINES.
 function(hipar_add_kernels target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;TARGETS;DEFINES;WITH;INCLUDE_DIRECTORIES;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg EMBED_SOURCE "" "SOURCES;TARGETS;DEFINES;WITH;INCLUDE_DIRECTORIES;OPTIONS")
     set(sources ${arg_UNPARSED_ARGUMENTS} ${arg_SOURCES})
     if(NOT sources)
         message(FATAL_ERROR "hipar_add_kernels(${target}): no source file was given")
@@ -140,6 +140,9 @@ function(hipar_add_kernels target)
         cmake_path(ABSOLUTE_PATH folder)
         list(APPEND own_flags "-I${folder}")
     endforeach()
+    if(arg_EMBED_SOURCE)
+        list(APPEND arg_OPTIONS --embed-source)
+    endif()
     set(with)
     foreach(file IN LISTS arg_WITH)
         cmake_path(ABSOLUTE_PATH file NORMALIZE)

@@ -1,5 +1,5 @@
 # The layers, from the bottom up. scripts/check-layers holds which may call which.
-set(layers base backends/host devices order queue memory loader segments launch algorithms replay trace jit tune)
+set(layers base backends/host devices order queue memory loader segments launch algorithms replay trace jit tune batch)
 list(TRANSFORM layers APPEND /*.c)
 file(GLOB sources CONFIGURE_DEPENDS ${layers})
 add_library(hipar ${sources} hooks.c $<TARGET_OBJECTS:hipar-compile>)

@@ -26,4 +26,8 @@
 #include <hipar/cpu/language.h>
 #endif
 
+#ifdef HPI_FUSING
+#include <hipar/detail/fusing.h>
+#endif
+
 #endif

@@ -307,6 +307,7 @@ typedef struct hpi_cell_grid {
 
 /* A range's bounds, and its mapping. In the hpi_launch, `extent[2]` is the product of the counts from z on. */
 typedef struct hpi_nest {
+    /* With one index, a last `first` that is not zero is the address of an hpi_i64 at which stretches end. */
     hpi_i64 first[HP_MAX_RANK], count[HP_MAX_RANK];
     union {
         hpi_cell_grid cells;
@@ -321,6 +322,8 @@ typedef struct hpi_nest {
         } results;
     } as;
 } hpi_nest;
+
+#define HPI_COUNT_PAST_BOUND "hp_counted: the count is negative, or past its bound"
 
 /* Every index array has the kernel's index type. Plain CSR is `offsets` NULL, `ends` one index after `starts`. */
 typedef struct hpi_segments {

@@ -17,12 +17,18 @@ enum { HP_MAX_USES = 64 };
 
 /* ---- Ranges ---- */
 
-enum hpi_range_kind { HPI_RANGE_GROUPS = 1, HPI_RANGE_ELEMENTS = 2, HPI_RANGE_SEGMENTS = 3, HPI_RANGE_BETWEEN = 4 };
+enum hpi_range_kind {
+    HPI_RANGE_GROUPS = 1,
+    HPI_RANGE_ELEMENTS = 2,
+    HPI_RANGE_SEGMENTS = 3,
+    HPI_RANGE_BETWEEN = 4,
+    HPI_RANGE_COUNTED = 5
+};
 
 /** What a launch runs over. Counts may be zero; a negative one, or a product past INT64_MAX, is refused. */
 typedef struct hp_range {
     int64_t hpi_kind;
-    hp_segments *hpi_segments;
+    hp_segments *hpi_segments; /* or the hp_buffer that has the count */
     hpi_bounds hpi_axes;
 } hp_range;
 
@@ -42,6 +48,16 @@ static inline hp_range hpi_range(int64_t kind, hp_segments *segments, hpi_bounds
 /** hp_between(first, end, ...): like hp_elements(), with a first index and an end, of any sign, for each axis, x first.
  *  A pair with end <= first makes it empty. */
 #define hp_between(...) hpi_range(HPI_RANGE_BETWEEN, HPI_NULL, HPI_BETWEEN(__VA_ARGS__))
+
+/** hp_counted(count, bound): like hp_elements(n), where n is the one int64_t in the buffer `count` when the launch
+ * runs. The arguments must suit `bound`, and an n outside 0 to `bound` is a fault. For an HP_RANGE of one index, with
+ * no scan or ordered axis. */
+#define hp_counted(count, bound) hpi_counted(count, HPI_COUNTS(bound))
+static inline hp_range hpi_counted(hp_buffer *count, hpi_bounds axes)
+{
+    void *const address = count;
+    return hpi_range(HPI_RANGE_COUNTED, HPI_CAST(hp_segments *, address), axes);
+}
 
 /** The range of a kernel over segments. */
 static inline hp_range hp_segments_range(hp_segments *segments)

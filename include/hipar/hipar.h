@@ -17,6 +17,7 @@
 #include <hipar/status.h>
 #else
 #include <hipar/algorithms.h>
+#include <hipar/batch.h>
 #include <hipar/borrow.h>
 #include <hipar/buffer.h>
 #include <hipar/device.h>

@@ -120,7 +120,7 @@ typedef struct hpi_dispatch {
     int64_t results;                   /* elements that an HPI_EACH_RESULT parameter receives */
     size_t result_count, result_bytes; /* of the arguments that go to the host */
     size_t scratch_bytes;
-    bool zero_scratch;
+    bool zero_scratch, is_counted;
     hp_segments *segments;
     bool partitions;     /* the passes rewrite the segments' partition */
     uint64_t kept_stamp; /* which the segments then get */
@@ -230,6 +230,9 @@ typedef struct hpi_backend {
     hp_status (*graph_begin)(int device, void *stream);
     hp_status (*graph_end)(int device, void *stream, void **graph);
     hp_status (*graph_launch)(int device, void *stream, void *graph);
+    /* May be NULL. Makes the graph's launch number `index`, of `count`, this pass of the same function. It may fail. */
+    hp_status (*graph_change)(int device, void *graph, size_t index, size_t count, hpi_dispatch *dispatch,
+                              const hpi_pass *pass);
     void (*graph_destroy)(int device, void *graph); /* safe while it runs */
 } hpi_backend;
 

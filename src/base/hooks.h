@@ -7,6 +7,7 @@
 struct hpi_binding;
 struct hpi_deed;
 struct hpi_launch_request;
+struct hpi_loaded;
 struct hpi_timeline;
 struct hpi_transfer;
 
@@ -23,6 +24,8 @@ typedef struct hpi_hook_table {
      * `begin` gave, and a deed unless the work failed or `is_deed` was false. Pairs may nest. */
     void *(*observe_begin)(hp_queue *queue, const char *name, bool is_deed);
     void (*observe_end)(hp_queue *queue, void *begun, const struct hpi_deed *deed);
+    /* A line for the profile. */
+    void (*observe_note)(hp_queue *queue, const char *text);
     /* After a wait. */
     void (*observe_finished)(hp_queue *queue);
 
@@ -36,6 +39,17 @@ typedef struct hpi_hook_table {
     uint64_t (*record_mark)(hp_queue *queue);
     void (*record_withdraw)(hp_queue *queue, uint64_t mark);
     void (*discard_recording)(hp_recording *recording);
+
+    /* ---- Batches. None is called with a lock, and each does nothing for a thread that is running a batch. ---- */
+
+    /* Each checks the call, and holds it if it can. */
+    hp_status (*hold_launch)(hp_queue *queue, const struct hpi_loaded *kernel, const struct hpi_launch_request *request,
+                             bool *is_held);
+    hp_status (*hold_transfer)(hp_queue *queue, const struct hpi_transfer *transfer, bool *is_held);
+    hp_status (*run_held)(struct hpi_timeline *timeline);
+    /* For a call that gives no status, and with NULL for all timelines. What cannot run fails its queue's next wait. */
+    void (*settle_held)(struct hpi_timeline *timeline);
+    void (*close_batch)(hp_queue *queue);
 
     /* ---- The memory of destroyed buffers ---- */
 

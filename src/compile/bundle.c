@@ -48,7 +48,7 @@ static void add_options(hpi_build *build, hpi_list *records)
         add_record(build, records, MACRO, options->macros.items[i]);
     if (options->no_contraction)
         add_record(build, records, NO_CONTRACTION, "");
-    add_record(build, records, FACTS, build->facts);
+    add_record(build, records, FACTS, build->facts ? build->facts : "");
 }
 
 /* The scan has what other devices would read, and the compilers' lists have the names that macros made. hipar's own
@@ -56,14 +56,17 @@ static void add_options(hpi_build *build, hpi_list *records)
 static bool add_files(hpi_build *build, hpi_list *records)
 {
     hpi_list paths = {0}, added = {0};
-    if (build->is_gathered) {
+    if (build->options.text) {
+        HPI_LIST_ADD(build, &added, absolute(build, build->options.source));
         add_record(build, records, FILE_PATH, absolute(build, build->options.source));
         add_record(build, records, FILE_TEXT, build->options.text);
-        return true;
     }
+    if (build->is_gathered)
+        return true;
     hpi_list_add(build, &paths, build->dependencies.items);
     for (const hpi_input *input = build->inputs; input; input = input->next)
-        HPI_LIST_ADD(build, &paths, input->path);
+        if (input->text != build->options.text)
+            HPI_LIST_ADD(build, &paths, input->path);
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = absolute(build, paths.items[i]);
         if (hpi_list_has(&added, path) || hpi_build_owns_header(build, path))
@@ -78,22 +81,31 @@ static bool add_files(hpi_build *build, hpi_list *records)
     return true;
 }
 
-bool hpi_build_embed_source(hpi_build *build)
+const char *hpi_build_pack_source(hpi_build *build, size_t *length)
 {
     hpi_list records = {0};
     add_options(build, &records);
     if (!hpi_build_find_inputs(build) || !add_files(build, &records))
-        return false;
+        return NULL;
     char *bytes = (char *)hpi_list_join(build, &records, " ");
-    if (build->out_of_memory)
-        return hpi_build_fail(build, "out of memory");
-    size_t length = 0;
-    for (size_t i = 0; i < records.count; i++) {
-        length += strlen(records.items[i]);
-        bytes[length++] = '\0';
+    if (build->out_of_memory) {
+        hpi_build_fail(build, "out of memory");
+        return NULL;
     }
-    return hpi_build_write_bytes(build, hpi_build_add_product(build, HPI_IMAGE_SOURCE, "source", "source"), bytes,
-                                 length);
+    *length = 0;
+    for (size_t i = 0; i < records.count; i++) {
+        *length += strlen(records.items[i]);
+        bytes[(*length)++] = '\0';
+    }
+    return bytes;
+}
+
+bool hpi_build_embed_source(hpi_build *build)
+{
+    size_t length;
+    const char *bytes = hpi_build_pack_source(build, &length);
+    return bytes && hpi_build_write_bytes(build, hpi_build_add_product(build, HPI_IMAGE_SOURCE, "source", "source"),
+                                          bytes, length);
 }
 
 /* Makes each folder on the way, as it is spelled, so that the path works with its ".." parts. */
@@ -146,7 +158,7 @@ const char *hpi_command_add_copied_unit(hpi_build *build, hpi_command *command)
     return unit;
 }
 
-bool hpi_build_unpack_source(hpi_build *build, const hpi_image *image)
+bool hpi_build_unpack_source(hpi_build *build, const hpi_image *image, const char *ending)
 {
     hpi_build_options *options = &build->options;
     if (!hpi_build_make_folder(build))
@@ -170,8 +182,10 @@ bool hpi_build_unpack_source(hpi_build *build, const hpi_image *image)
         } else if (*record == FILE_PATH) {
             path = text;
         } else if (*record == FILE_TEXT) {
-            text = hpi_build_named_text(build, path, text);
-            if (!hpi_build_write_bytes(build, unpacked_path(build, root, path), text, strlen(text)))
+            const char *unpacked = unpacked_path(build, root, path);
+            const bool is_source = options->source && strcmp(unpacked, options->source) == 0;
+            text = hpi_build_format(build, "%s%s", hpi_build_named_text(build, path, text), is_source ? ending : "");
+            if (!hpi_build_write_bytes(build, unpacked, text, strlen(text)))
                 return false;
         } else {
             return hpi_build_fail(build, "the embedded source is from a later version of hipar");

@@ -125,6 +125,8 @@ bool hpi_build_start(hpi_build *build);
 /** Makes the images, side by side. */
 bool hpi_build_images(hpi_build *build);
 
+/** The bytes of the source image, or NULL with the reason logged. */
+const char *hpi_build_pack_source(hpi_build *build, size_t *length);
 /** After the images: adds the source image to `products`. */
 bool hpi_build_embed_source(hpi_build *build);
 /** Makes `host_file`: the CPU code as an object, with every image of `products` embedded. */
@@ -134,8 +136,8 @@ bool hpi_build_tell_vectors(hpi_build *build);
 /** In place of the images and the object: makes `host_file` as a shared object. */
 bool hpi_build_shared_object(hpi_build *build);
 
-/** Before the start: writes out a source image, and sets the options that it holds. */
-bool hpi_build_unpack_source(hpi_build *build, const hpi_image *image);
+/** Before the start: writes out a source image, and sets the options that it holds. `ending` is added to its source. */
+bool hpi_build_unpack_source(hpi_build *build, const hpi_image *image, const char *ending);
 /** Before or after the start: fills `inputs`, and describes all that the result for `target` depends on. For a GPU that
  *  is with `rtc`. NULL, with the reason logged, if the source or the compiler is missing. */
 const char *hpi_build_identify(hpi_build *build, hpi_target target);

@@ -144,8 +144,8 @@ bool hpi_add_host_file(hpi_build *build, bool shared)
         return false;
     link->after = command;
     build->host_file = hpi_build_format(build, "%s/host.so", build->folder);
-    HPI_COMMAND_ADD(build, link, "-shared", "-fno-fast-math", "-Wl,-Bsymbolic,-z,defs", object, "-lm", "-o",
-                    build->host_file);
+    HPI_COMMAND_ADD(build, link, "-shared", "-fno-fast-math", "-Wl,-Bsymbolic,-z,defs,--gc-sections", object, "-lm",
+                    "-o", build->host_file);
     return true;
 }
 

@@ -186,8 +186,18 @@ static hp_status obtain(request *r, hpi_bytes *out)
     return HP_OK;
 }
 
+/* For batches. A source whose headers cannot all be found has none. */
+static hp_status keep_source(const request *r, hpi_bytes *out)
+{
+    const char *bytes = r->build->inputs_are_partial ? NULL : hpi_build_pack_source(r->build, &out->length);
+    out->data = bytes ? malloc(out->length) : NULL;
+    if (out->data)
+        memcpy(out->data, bytes, out->length);
+    return r->build->out_of_memory || (bytes && !out->data) ? hpi_fail_memory(r->call) : HP_OK;
+}
+
 hp_status hpi_compile(const char *call, const hp_device *device, const char *text, const char *path,
-                      const hp_module_options *options, hpi_bytes *out, bool *cached)
+                      const hp_module_options *options, hpi_bytes *out, hpi_bytes *source, bool *cached)
 {
     request r = {.call = call, .device = device, .build = hpi_build_create()};
     if (!r.build)
@@ -198,6 +208,25 @@ hp_status hpi_compile(const char *call, const hp_device *device, const char *tex
     if (status == HP_OK)
         status = obtain(&r, out);
     *cached = r.cached;
+    keep_log(r.build->log);
+    if (status == HP_OK && (status = keep_source(&r, source)) != HP_OK)
+        free(out->data);
+    hpi_build_destroy(r.build);
+    return status;
+}
+
+/* Host code that stands beside the kernels is dropped by the linker, and must not run when the module is loaded. */
+hp_status hpi_compile_fused(const char *call, const hp_device *device, const hpi_image *source, const char *ending,
+                            hpi_bytes *out)
+{
+    request r = {.call = call, .device = device, .build = hpi_build_create()};
+    if (!r.build)
+        return hpi_fail_memory(call);
+    hpi_build_options *options = &r.build->options;
+    HPI_LIST_ADD(r.build, &options->macros, "-DHPI_FUSING");
+    HPI_LIST_ADD(r.build, &options->flags[HPI_FOR_HOST], "-fvisibility=hidden", "-ffunction-sections",
+                 "-fdata-sections", "-Dconstructor=unused", "-Ddestructor=unused");
+    const hp_status status = hpi_build_unpack_source(r.build, source, ending) ? obtain(&r, out) : fail_build(&r);
     keep_log(r.build->log);
     hpi_build_destroy(r.build);
     return status;
@@ -210,7 +239,7 @@ hp_status hpi_compile_embedded(const char *call, const hp_device *device, const 
     if (!r.build)
         return hpi_fail_memory(call);
     hpi_bytes bytes = {0};
-    hp_status status = hpi_build_unpack_source(r.build, source) ? obtain(&r, &bytes) : fail_build(&r);
+    hp_status status = hpi_build_unpack_source(r.build, source, "") ? obtain(&r, &bytes) : fail_build(&r);
     if (status == HP_OK)
         status = hpi_format_read(call, bytes.data, bytes.length, out, NULL);
     *storage = bytes.data;

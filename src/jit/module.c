@@ -26,9 +26,9 @@ typedef struct module_kernel {
 struct hp_module {
     hpi_owner owner; /* held by the caller, and by each recorded step */
     const hp_device *device;
-    hpi_bytes bytes;
+    hpi_bytes bytes, source;
     bool cached;
-    hpi_image image;
+    hpi_image images[2]; /* its code, and any source */
     hpi_module core;
     void *state;
     void *handle; /* the backend's, or the shared object */
@@ -41,9 +41,9 @@ struct hp_module {
  * path someone else's object still has is passed over. */
 static hp_status open_shared_object(const char *call, hp_module *module)
 {
-    const ssize_t length = (ssize_t)module->image.length;
+    const ssize_t length = (ssize_t)module->images[0].length;
     module->file = memfd_create("hipar-module", MFD_CLOEXEC);
-    bool ready = module->file >= 0 && write(module->file, module->image.data, (size_t)length) == length;
+    bool ready = module->file >= 0 && write(module->file, module->images[0].data, (size_t)length) == length;
     while (ready) {
         char path[64];
         snprintf(path, sizeof path, "/proc/self/fd/%d", module->file);
@@ -64,8 +64,8 @@ static hp_status open_shared_object(const char *call, hp_module *module)
 static hp_status load(const char *call, hp_module *module)
 {
     const hp_device *device = module->device;
-    const hpi_image *image = &module->image;
-    HPI_TRY(hpi_format_read(call, module->bytes.data, module->bytes.length, &module->image, &module->core));
+    const hpi_image *image = module->images;
+    HPI_TRY(hpi_format_read(call, module->bytes.data, module->bytes.length, module->images, &module->core));
     if (image->kind != device->backend->image_kind ||
         (image->kind != HPI_IMAGE_HOST && !device->backend->image_fits(device->index, image)))
         return hpi_fail(HP_ERROR_IMAGE, "%s: the module is for %s, which does not fit %s (%s)", call,
@@ -100,6 +100,7 @@ static void destroy(hpi_owner *owner)
     }
     pthread_mutex_destroy(&module->lock);
     free(module->bytes.data);
+    free(module->source.data);
     free(module);
 }
 
@@ -115,7 +116,7 @@ static hp_status create(const char *call, const hp_device *device, hpi_bytes byt
                           .device = device,
                           .bytes = bytes,
                           .cached = cached,
-                          .core = {"a module", &module->image, 1, &module->state, .owner = &module->owner},
+                          .core = {"a module", module->images, 1, &module->state, .owner = &module->owner},
                           .file = -1,
                           .lock = PTHREAD_MUTEX_INITIALIZER};
     const hp_status status = load(call, module);
@@ -137,10 +138,25 @@ static hp_status enter(const char *call, const hp_queue *queue, const void *inpu
 static hp_status compile(const char *call, hp_queue *queue, const char *text, const char *path,
                          const hp_module_options *options, hp_module **out)
 {
-    hpi_bytes bytes;
+    hpi_bytes bytes, source;
     bool cached;
-    HPI_TRY(hpi_compile(call, hp_queue_device(queue), text, path, options, &bytes, &cached));
-    return create(call, hp_queue_device(queue), bytes, cached, out);
+    HPI_TRY(hpi_compile(call, hp_queue_device(queue), text, path, options, &bytes, &source, &cached));
+    const hp_status status = create(call, hp_queue_device(queue), bytes, cached, out);
+    if (status != HP_OK || !source.data) {
+        free(source.data);
+        return status;
+    }
+    (*out)->source = source;
+    (*out)->images[(*out)->core.image_count++] = (hpi_image){HPI_IMAGE_SOURCE, "source", source.data, source.length};
+    return HP_OK;
+}
+
+hp_status hpi_module_fuse(const char *call, const hp_device *device, const hpi_image *source, const char *ending,
+                          hp_module **out)
+{
+    hpi_bytes bytes;
+    HPI_TRY(hpi_compile_fused(call, device, source, ending, &bytes));
+    return create(call, device, bytes, false, out);
 }
 
 hp_status hp_module_compile(hp_queue *queue, const char *source, const hp_module_options *options, hp_module **out)
@@ -216,7 +232,7 @@ static hp_status find_kernel(const char *call, hp_module *module, const char *na
         free(added);
         return hpi_fail_memory(call);
     }
-    if (!(module->image.kind == HPI_IMAGE_HOST ? find_in_shared_object : find_in_image)(module, added)) {
+    if (!(module->images[0].kind == HPI_IMAGE_HOST ? find_in_shared_object : find_in_image)(module, added)) {
         free_kernel(added);
         return hpi_fail(HP_ERROR_INVALID, "%s: the module has no kernel called '%s'", call, name);
     }

@@ -25,6 +25,8 @@ hp_status hpi_launch_prepare_in(const hpi_launch_request *request, const hpi_loa
     HPI_TRY(hpi_bind_arguments(out, request->args, request->count));
     if (request->use_count)
         HPI_TRY(hpi_bind_uses(out, request->uses, request->use_count));
+    if (request->range.hpi_kind == HPI_RANGE_COUNTED)
+        HPI_TRY(hpi_bind_count(out, request));
     if (kernel->device->backend->carries_atomics)
         hpi_tag_written_memory(out, request);
     if (out->results && request->range.hpi_kind != HPI_RANGE_GROUPS && !out->segments)
@@ -33,7 +35,8 @@ hp_status hpi_launch_prepare_in(const hpi_launch_request *request, const hpi_loa
         HPI_TRY(hpi_check_reach(out));
         HPI_TRY(hpi_check_races(out));
     }
-    if (request->mapping || (kernel->traits & (HPI_HAS_TILES | HPI_HAS_VECTORS | HPI_HAS_CELL_GRID)))
+    if (!out->is_counted &&
+        (request->mapping || (kernel->traits & (HPI_HAS_TILES | HPI_HAS_VECTORS | HPI_HAS_CELL_GRID))))
         HPI_TRY(hpi_map_range(out, request));
     return out->segments ? HP_OK : hpi_plan_passes(out);
 }
@@ -67,6 +70,8 @@ static hp_status submit_passes(hp_queue *queue, hpi_dispatch *dispatch)
     const hp_device *device = queue->device;
     dispatch->block->fault = queue->gate;
     dispatch->block->scratch = queue->scratch.address;
+    if (dispatch->is_counted && device->info.kind == HP_DEVICE_HOST)
+        HPI_TRY(hpi_take_count(dispatch));
     if (dispatch->scratch_bytes)
         HPI_TRY(bind_scratch(queue, dispatch));
     for (const hpi_pass *pass = dispatch->passes; pass < dispatch->passes + dispatch->pass_count; pass++) {
@@ -97,12 +102,11 @@ hp_status hpi_launch_run(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg *
                                   : hpi_turn_end(queue, &turn, hpi_launch_submit(queue, dispatch));
 }
 
-static hp_status launch_request(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
-                                unsigned *applied_hints)
+hp_status hpi_launch_now(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
+                         unsigned *applied_hints)
 {
     hp_status status;
-    if ((request->hints || request->links) &&
-        hpi_launch_again_with(queue, request, wait, event, applied_hints, &status))
+    if (hpi_launch_again_with(queue, request, wait, event, applied_hints, &status))
         return status;
     hpi_dispatch_room room;
     hpi_dispatch dispatch;
@@ -123,7 +127,7 @@ static hp_status launch_linked(hp_queue *queue, const hpi_loaded *kernel, hpi_la
     HPI_TRY(hpi_linked_take(queue, kernel, request->args, &linked));
     hp_status status = hpi_linked_resolve(queue, linked, kernel, request, NULL);
     if (status == HP_OK)
-        status = launch_request(queue, request, wait, event, applied_hints);
+        status = hpi_launch_now(queue, request, wait, event, applied_hints);
     hpi_linked_put_back(queue, linked);
     return status;
 }
@@ -156,9 +160,15 @@ __attribute__((noinline)) static hp_status launch_afresh(hp_queue *queue, const 
     const hpi_loaded *loaded = hpi_kernel_find(kernel, queue->device);
     if (!loaded)
         HPI_TRY(hpi_kernel_load(call, kernel, queue->device, &loaded));
+    bool is_held = false;
+    if (hpi_queue_is_batching(queue) && !options && !wait.count && !event && !hpi_has_links(loaded, args, count))
+        HPI_TRY(hpi_hooks.hold_launch(queue, loaded, &request, &is_held));
+    if (is_held)
+        return HP_OK;
+    HPI_TRY(hpi_run_held(queue->timeline));
     if (hpi_has_links(loaded, args, count))
         return launch_linked(queue, loaded, &request, wait, event, chosen.applied_hints);
-    return launch_request(queue, &request, wait, event, chosen.applied_hints);
+    return hpi_launch_now(queue, &request, wait, event, chosen.applied_hints);
 }
 
 hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range range, const hp_launch_options *options,
@@ -166,7 +176,7 @@ hp_status hp_launch_args(hp_queue *queue, const hp_kernel *kernel, hp_range rang
 {
     HPI_TRY(hpi_queue_enter(call, queue, event));
     hp_status status;
-    if (!options && !hpi_queue_is_recording(queue) &&
+    if (!options && !hpi_queue_is_recording(queue) && !hpi_queue_is_batching(queue) &&
         hpi_launch_again(queue, kernel, &range, wait, event, args, count, &status))
         return status;
     return launch_afresh(queue, kernel, &range, options, wait, event, args, count);

@@ -20,7 +20,7 @@ typedef struct hpi_launch_request {
     bool unkept;             /* it is in a recording that writes its segments' arrays, so no partition outlasts it */
 } hpi_launch_request;
 
-enum { HPI_SEGMENT_BINDINGS = 6, HPI_MAX_BINDINGS = HPI_MAX_PARAMETERS + HPI_SEGMENT_BINDINGS + HP_MAX_USES + 2 };
+enum { HPI_SEGMENT_BINDINGS = 6, HPI_MAX_BINDINGS = HPI_MAX_PARAMETERS + HPI_SEGMENT_BINDINGS + HP_MAX_USES + 3 };
 
 typedef union hpi_block {
     _Alignas(HPI_MAX_ALIGNMENT) hpi_launch head;
@@ -65,7 +65,14 @@ hp_status hpi_launch_submit(hp_queue *queue, hpi_dispatch *dispatch);
 hp_status hpi_launch_run(hp_queue *queue, hpi_dispatch *dispatch, const hp_arg *args, hp_wait_list wait,
                          hp_event **event);
 
+/* A request with no links, from its check to its turn. It may not be held. `applied_hints` may be NULL. */
+hp_status hpi_launch_now(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event,
+                         unsigned *applied_hints);
+
 /* ---- reuse.c ---- */
+
+/* Checks a request with no options or links, quickly if it is like an earlier one. */
+hp_status hpi_launch_check(const hpi_loaded *kernel, const hpi_launch_request *request);
 
 /* A launch with no options. False if it was not tried, and must be prepared afresh. */
 bool hpi_launch_again(hp_queue *queue, const hp_kernel *kernel, const hp_range *range, hp_wait_list wait,
@@ -96,6 +103,20 @@ static inline bool hpi_is_array(const hpi_loaded *kernel, const hpi_parameter *p
 {
     return p + 1 < kernel->parameters + kernel->signature->parameter_count && p[1].kind == HPI_SHAPE;
 }
+
+/* ---- counted.c ---- */
+
+/* NULL unless the range is from hp_counted(). */
+static inline hp_buffer *hpi_count_of(const hp_range *range)
+{
+    return range->hpi_kind == HPI_RANGE_COUNTED ? (hp_buffer *)(void *)range->hpi_segments : NULL;
+}
+
+/* After the arguments. */
+hp_status hpi_bind_count(hpi_dispatch *dispatch, const hpi_launch_request *request);
+
+/* On the host, in the turn: cuts the range to the count. */
+hp_status hpi_take_count(hpi_dispatch *dispatch);
 
 /* ---- pieces.c ---- */
 

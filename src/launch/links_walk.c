@@ -82,6 +82,7 @@ static hp_status reach(walk *w, hpi_mirror *mirror, const char *name, reached **
     if (mirror->whole.device != w->queue->device)
         return hpi_fail(HP_ERROR_INVALID, "%s: %s points into a mirror on %s, but the queue is on %s", w->kernel->name,
                         name, mirror->whole.device->info.name, w->queue->device->info.name);
+    HPI_TRY(hpi_run_held(mirror->whole.storage->history.held_by));
     *out = w->last && w->last->mirror == mirror
                ? w->last
                : intern(&w->mirror_tree, &(reached){.mirror = mirror, .name = name, .next = w->all}, sizeof **out,
@@ -127,8 +128,7 @@ static hp_status add_span(walk *w, span key)
 static hp_status add_spans(walk *w, reached *in, int first_row, size_t offset)
 {
     const size_t element = in->mirror->whole.element_bytes, bytes = hpi_buffer_bytes(&in->mirror->whole);
-    EACH_ROW_WITH(w->kernel, first_row, row)
-    {
+    EACH_ROW_WITH(w->kernel, first_row, row) {
         const size_t size = (size_t)w->kernel->links[row].element_bytes;
         const size_t begin = element > size && element % size ? offset - offset % element : 0;
         if (w->kernel->links[row].count)
@@ -287,8 +287,7 @@ static hp_status check_certain(walk *w, int row, uintptr_t host, hpi_links *out)
 static hp_status check_element(walk *w, int first_row, uintptr_t host, hpi_links *out)
 {
     hpi_mirror *mirror = mirror_at(w, host);
-    EACH_ROW_WITH(w->kernel, first_row, row)
-    {
+    EACH_ROW_WITH(w->kernel, first_row, row) {
         const hpi_link_row *link = &w->kernel->links[row];
         uintptr_t inner;
         if (!mirror || !(link->flags & HPI_LINK_ALWAYS) || host + (size_t)link->element_bytes > mirror->host_region.end)

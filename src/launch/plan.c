@@ -214,9 +214,10 @@ static void plan_stretches(hpi_dispatch *dispatch, int64_t cover)
 static hp_status check_range_kind(const hpi_loaded *kernel, int64_t kind)
 {
     const hpi_u32 form = kernel->signature->form;
-    if (form == HPI_FORM_SEGMENTS ? kind == HPI_RANGE_SEGMENTS
-                                  : kind == HPI_RANGE_ELEMENTS || kind == HPI_RANGE_BETWEEN ||
-                                        (kind == HPI_RANGE_GROUPS && form == HPI_FORM_GROUP))
+    if (form == HPI_FORM_SEGMENTS
+            ? kind == HPI_RANGE_SEGMENTS
+            : kind == HPI_RANGE_ELEMENTS || kind == HPI_RANGE_BETWEEN || kind == HPI_RANGE_COUNTED ||
+                  (kind == HPI_RANGE_GROUPS && form == HPI_FORM_GROUP))
         return HP_OK;
     return hpi_fail(HP_ERROR_INVALID, "%s: its range must come from %s", kernel->name,
                     form == HPI_FORM_SEGMENTS ? "hp_segments_range()"
@@ -241,7 +242,7 @@ hp_status hpi_plan_range(hpi_dispatch *dispatch, const hpi_launch_request *reque
     dispatch->segments = NULL;
     dispatch->pass_count = 0;
     dispatch->scratch_bytes = 0;
-    dispatch->zero_scratch = dispatch->partitions = false;
+    dispatch->zero_scratch = dispatch->partitions = dispatch->is_counted = false;
     dispatch->is_uneven = on_host(kernel) && hpi_may_balance(kernel);
     if (range->hpi_kind == HPI_RANGE_SEGMENTS)
         return plan_segments(dispatch, range->hpi_segments, request->unkept);

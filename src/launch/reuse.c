@@ -113,7 +113,8 @@ __attribute__((noinline)) static hp_status prepare_plain(plan_slot *slot, const 
 static inline plan_slot *take_slot(const hpi_loaded *loaded, const hp_range *range, const hp_arg *args, size_t count,
                                    uint64_t salt)
 {
-    if (!loaded || count != loaded->argument_count || count > MOST_ARGUMENTS || (count && !args) || range->hpi_segments)
+    if (!loaded || count != loaded->argument_count || count > MOST_ARGUMENTS || (count && !args) ||
+        range->hpi_segments || range->hpi_kind == HPI_RANGE_COUNTED)
         return NULL;
     plan_slot *slot = slot_for(loaded, range, args, count, salt);
     return atomic_flag_test_and_set_explicit(&slot->taken, memory_order_acquire) ? NULL : slot;
@@ -150,6 +151,27 @@ bool hpi_launch_again(hp_queue *queue, const hp_kernel *kernel, const hp_range *
     return true;
 }
 
+__attribute__((noinline)) static hp_status check_afresh(const hpi_loaded *kernel, const hpi_launch_request *request)
+{
+    hpi_dispatch_room room;
+    hpi_dispatch dispatch;
+    HPI_TRY(hpi_launch_prepare_in(request, kernel, &room.block, room.bindings, &dispatch));
+    return hpi_check_tallies_written(&dispatch, NULL, 0);
+}
+
+hp_status hpi_launch_check(const hpi_loaded *kernel, const hpi_launch_request *request)
+{
+    plan_slot *slot = take_slot(kernel, &request->range, request->args, request->count, 0);
+    if (!slot)
+        return check_afresh(kernel, request);
+    const hp_status status =
+        !slot->has_options && is_alike(slot, kernel, &request->range, request->args, request->count)
+            ? HP_OK
+            : prepare(slot, kernel, request, NULL);
+    atomic_flag_clear_explicit(&slot->taken, memory_order_release);
+    return status;
+}
+
 /* Gives the key's hash, or zero if the options have no key. */
 static uint64_t make_key(const hpi_launch_request *request, options_key *key)
 {
@@ -180,8 +202,8 @@ bool hpi_launch_again_with(hp_queue *queue, const hpi_launch_request *request, h
 {
     options_key key;
     const bool has_options = request->hints;
-    const uint64_t hash = has_options ? make_key(request, &key) : 1;
-    const hpi_loaded *loaded = hash ? hpi_kernel_find(request->kernel, queue->device) : NULL;
+    const uint64_t hash = has_options ? make_key(request, &key) : 0;
+    const hpi_loaded *loaded = hash || !has_options ? hpi_kernel_find(request->kernel, queue->device) : NULL;
     plan_slot *slot = take_slot(loaded, &request->range, request->args, request->count, hash);
     if (!slot)
         return false;

@@ -272,7 +272,7 @@ bool hpi_may_be_written(const hpi_binding *binding)
     const hpi_history *history = binding->history;
     const hpi_storage *storage = (const hpi_storage *)((const char *)history - offsetof(hpi_storage, history));
     /* Borrowed memory, and an allocator's, came with whatever the program put there. */
-    if (!storage->room || storage->mirror || storage->was_shown)
+    if (!storage->room || storage->mirror || storage->was_shown || history->held_by)
         return true;
     return binding->region.begin < history->written_end && history->written_begin < binding->region.end;
 }
@@ -379,8 +379,15 @@ void hpi_view_release(hp_buffer *view)
 
 void hp_buffer_destroy(hp_buffer *buffer)
 {
-    if (buffer)
-        hpi_view_release(buffer);
+    if (!buffer)
+        return;
+    /* The program may free its own memory next, and kernels may have the address of any that was given out. */
+    const hpi_storage *storage = buffer->storage;
+    if (storage->unordered || storage->pointer_given)
+        hpi_hooks.settle_held(NULL);
+    else if (storage->history.held_by && (storage->mirror || !storage->room))
+        hpi_hooks.settle_held(storage->history.held_by);
+    hpi_view_release(buffer);
     free(buffer);
 }
 
@@ -416,6 +423,8 @@ void *hp_buffer_pointer(const hp_buffer *buffer)
         return NULL;
     }
     storage->pointer_given = storage->unordered = storage->was_shown = true;
+    if (storage->history.held_by)
+        hpi_hooks.settle_held(storage->history.held_by);
     if (storage->former)
         HPI_KEEPING_MESSAGE((void)hpi_timeline_wait_for(storage->former, storage->former_ticket));
     if (storage->memory.kind == HP_MEMORY_PINNED && device->backend->expose)

@@ -36,6 +36,11 @@ static hp_status perform(const request *r, hpi_transfer transfer)
     transfer.call = r->call;
     if (!r->blocks && hpi_queue_is_recording(r->queue))
         return hpi_hooks.record_transfer(r->queue, &transfer, r->wait, r->event);
+    bool is_held = false;
+    if (!r->blocks && hpi_queue_is_batching(r->queue) && !r->wait.count && !r->event)
+        HPI_TRY(hpi_hooks.hold_transfer(r->queue, &transfer, &is_held));
+    if (is_held)
+        return HP_OK;
     const hp_status submitted = hpi_transfer_run(r->queue, &transfer, r->wait, r->event);
     /* A blocking call waits even after a failure, since a part of its work may be using the caller's memory. */
     uint64_t last;

@@ -19,6 +19,8 @@ hp_status hpi_buffer_begin_access(const char *call, const hp_queue *queue, const
     HPI_TRY(hpi_queue_enter(call, queue, NULL));
     HPI_TRY(hpi_buffer_check(call, buffer, queue->device));
     HPI_TRY(hpi_access_check(call, access));
+    HPI_TRY(hpi_run_held(queue->timeline));
+    HPI_TRY(hpi_run_held(buffer->storage->history.held_by));
     buffer->storage->was_shown = true;
     return HP_OK;
 }

@@ -186,6 +186,7 @@ static hp_status ready_host_side(const char *call, hp_queue *queue, const hp_buf
 hp_status hpi_mirror_use_on_host(const char *call, hp_queue *queue, const hp_buffer *part, hp_access access)
 {
     hpi_mirror *mirror = part->storage->mirror;
+    HPI_TRY(hpi_run_held(part->storage->history.held_by));
     pthread_mutex_lock(&mirror->lock);
     const hp_status status = ready_host_side(call, queue, part, access);
     pthread_mutex_unlock(&mirror->lock);

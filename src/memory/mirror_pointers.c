@@ -40,6 +40,7 @@ static hp_status fetch(hp_queue *queue, hpi_mirror *mirror, const char *cause)
 
 hp_status hpi_mirror_fetch(hp_queue *queue, hpi_mirror *mirror, const char *cause)
 {
+    HPI_TRY(hpi_run_held(mirror->whole.storage->history.held_by));
     pthread_mutex_lock(&mirror->lock);
     const hp_status status = fetch(queue, mirror, cause);
     pthread_mutex_unlock(&mirror->lock);

@@ -25,6 +25,9 @@ hp_status hpi_transfer_submit(hp_queue *queue, const hpi_transfer *transfer, con
 /* Both, in a turn of its own. A queue that is recording refuses it. */
 hp_status hpi_transfer_run(hp_queue *queue, const hpi_transfer *transfer, hp_wait_list wait, hp_event **event);
 
+/* hp_buffer_discard(), once it has been checked, and nothing is held before it. */
+hp_status hpi_buffer_discard_now(hp_queue *queue, const hp_buffer *buffer);
+
 /* Checks a call that gives out a buffer's contents, and clears `*out`. */
 hp_status hpi_buffer_begin_access(const char *call, const hp_queue *queue, const hp_buffer *buffer, hp_access access,
                                   void **out);

@@ -29,7 +29,8 @@ typedef struct hpi_map {
 
 typedef struct hpi_history {
     hpi_map *_Atomic maps;
-    struct hpi_mirror *mirror; /* unless NULL, work must first ask for this side of it */
+    hpi_timeline *_Atomic held_by; /* NULL, or its batch holds work that uses this memory */
+    struct hpi_mirror *mirror;     /* unless NULL, work must first ask for this side of it */
     /* Of a mirror with one side, that is needless while the queue has settled just this far. Else HPI_NO_TICKET. */
     _Atomic uint64_t ready_at;
     _Atomic uint64_t writes; /* so far */

@@ -31,6 +31,7 @@ static void create_locks(hpi_timeline *timeline)
     pthread_mutex_init(&timeline->turn, NULL);
     pthread_mutex_init(&timeline->lock, NULL);
     pthread_mutex_init(&timeline->milestone_lock, NULL);
+    pthread_mutex_init(&timeline->batch_lock, NULL);
     pthread_cond_init(&timeline->changed, NULL);
 }
 

@@ -60,7 +60,10 @@ typedef struct hpi_timeline {
     int waiters;                    /* threads that use the stream without the lock */
     pthread_mutex_t milestone_lock; /* guards the next two */
     hpi_milestone milestones[HPI_MILESTONES];
-    int next_milestone; /* the oldest */
+    int next_milestone;         /* the oldest */
+    pthread_mutex_t batch_lock; /* taken before any other lock; guards the next, and is held while its work is run */
+    struct hpi_batch *batch;    /* NULL until its queue begins one */
+    atomic_bool holds;          /* that has work which is yet to be submitted */
     int index;
     _Atomic uint64_t seen_through; /* the program may learn that this much is done, without a wait on this queue */
     hpi_timeline_set sources;      /* the history's own, like the next two */

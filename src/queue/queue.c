@@ -105,8 +105,10 @@ void hp_queue_destroy(hp_queue *queue)
         return;
     const hpi_backend *backend = queue->device->backend;
     const int index = queue->device->index;
-    if (queue->timeline)
+    if (queue->timeline) {
+        hpi_hooks.close_batch(queue);
         finish(queue);
+    }
     if (queue->observation)
         hpi_hooks.observe_close(queue);
     hpi_hooks.forget_links(queue);
@@ -143,6 +145,7 @@ void *hp_queue_native(const hp_queue *queue)
     if (!queue || !hpi_device_is_gpu(queue->device))
         return NULL;
     hpi_timeline_note_seen(queue->timeline, HPI_NO_TICKET);
+    hpi_hooks.settle_held(queue->timeline);
     return queue->device->backend->stream_native(queue->stream);
 }
 
@@ -151,6 +154,7 @@ hp_status hp_queue_wait(hp_queue *queue)
     HPI_TRY(hpi_queue_enter(__func__, queue, NULL));
     if (hpi_queue_is_recording(queue))
         return hpi_fail_recording(__func__);
+    HPI_TRY(hpi_run_held(queue->timeline));
     uint64_t last;
     const hp_status status = hpi_timeline_drain(queue->timeline, &last);
     if (status == HP_OK) /* even a queue that has had no work may hold what a destroy has found */

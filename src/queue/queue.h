@@ -33,6 +33,8 @@ struct hp_queue {
     size_t log_bytes;
     hp_recording *_Atomic recording; /* its steps are guarded by the timeline's turn */
 
+    atomic_int batch_depth; /* of the batches that have begun, and not ended */
+
     pthread_mutex_t linked_lock;
     struct hpi_linked *linked; /* what the latest launches that follow pointers have found */
 
@@ -125,6 +127,17 @@ static inline hp_status hpi_queue_enter(const char *call, const hp_queue *queue,
 static inline bool hpi_queue_is_recording(const hp_queue *queue)
 {
     return atomic_load_explicit(&queue->recording, memory_order_relaxed);
+}
+
+static inline bool hpi_queue_is_batching(const hp_queue *queue)
+{
+    return atomic_load_explicit(&queue->batch_depth, memory_order_relaxed);
+}
+
+/* Submits what a timeline's batch holds. It may be NULL. */
+static inline hp_status hpi_run_held(hpi_timeline *timeline)
+{
+    return timeline && __builtin_expect(timeline->holds, 0) ? hpi_hooks.run_held(timeline) : HP_OK;
 }
 
 #define hpi_fail_recording(call) \

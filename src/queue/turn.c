@@ -70,6 +70,7 @@ static inline bool has_only_plain_memory(const hp_queue *queue, const hpi_needs 
         const hpi_history *history = b->history;
         if (!history ? b->kind == HPI_BINDING_BUFFER
                      : atomic_load_explicit(&history->maps, memory_order_relaxed) ||
+                           atomic_load_explicit(&history->held_by, memory_order_relaxed) ||
                            (history->mirror && history->ready_at != queue->timeline->settled))
             return false;
     }
@@ -78,6 +79,8 @@ static inline bool has_only_plain_memory(const hp_queue *queue, const hpi_needs 
 
 __attribute__((noinline)) static hp_status ready_memory(hp_queue *queue, const hpi_needs *needs)
 {
+    for (size_t i = 0; i < needs->binding_count && !needs->is_of_a_mirror; i++)
+        HPI_TRY(hpi_run_held(needs->bindings[i].history ? needs->bindings[i].history->held_by : NULL));
     HPI_TRY(check_unmapped(needs));
     return needs->is_of_a_mirror ? HP_OK : ready_mirrors(queue, needs);
 }
@@ -124,6 +127,8 @@ hp_status hpi_turn_begin(hp_queue *queue, const hpi_needs *needs, hp_wait_list w
 {
     if (hpi_queue_is_recording(queue))
         return hpi_fail_recording(needs->name);
+    if (!needs->is_of_a_mirror)
+        HPI_TRY(hpi_run_held(queue->timeline));
     if (wait.count)
         HPI_TRY(finish_foreign_events(queue, needs->name, wait));
     const bool is_plain = has_only_plain_memory(queue, needs);

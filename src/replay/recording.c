@@ -7,6 +7,7 @@
 hp_status hp_queue_begin_recording(hp_queue *queue)
 {
     HPI_TRY(hpi_queue_enter(__func__, queue, NULL));
+    HPI_TRY(hpi_run_held(queue->timeline));
     hp_recording *recording = calloc(1, sizeof *recording), *none = NULL;
     if (!recording)
         return hpi_fail_memory(__func__);
@@ -171,16 +172,21 @@ size_t hp_recording_steps(const hp_recording *recording)
     return recording ? recording->count : 0;
 }
 
+void hpi_recording_forget(hp_recording *recording)
+{
+    if (recording->graph)
+        recording->device->backend->graph_destroy(recording->device->index, recording->graph);
+    free(recording->bindings);
+}
+
 void hp_recording_destroy(hp_recording *recording)
 {
     if (!recording)
         return;
-    if (recording->graph)
-        recording->device->backend->graph_destroy(recording->device->index, recording->graph);
+    hpi_recording_forget(recording);
     for (size_t i = 0; i < recording->count; i++)
         hpi_step_destroy(recording->steps[i].step);
     pthread_mutex_destroy(&recording->lock);
-    free(recording->bindings);
     free(recording->steps);
     free(recording);
 }

@@ -9,6 +9,11 @@ typedef struct hpi_recorded {
     pthread_t thread;        /* that recorded it, ... */
     uint64_t number;         /* ... after this many others, some of which may have been withdrawn */
     uint64_t segments_state; /* as the summary saw the step's segments */
+    /* In the graph: its first launch, how many it has, and their function. */
+    size_t first_pass;
+    int pass_count;
+    const void *function;
+    bool has_new_values; /* since the graph was made; nothing else has changed */
 } hpi_recorded;
 
 struct hp_recording {
@@ -26,10 +31,18 @@ struct hp_recording {
 
     /* A graph holds the addresses of one queue's gate and scratch. */
     void *graph;
+    size_t pass_count;
+    bool has_new_values;    /* some step has */
     const void *graph_gate; /* NULL if the graph is out of date */
     const void *graph_scratch;
     atomic_bool replayed_as_graph;
 };
+
+/* hp_recording_replay(), with its lock, or for one that only this thread has. */
+hp_status hpi_recording_replay(hp_queue *queue, hp_recording *recording, hp_wait_list wait, hp_event **event);
+
+/* Frees its summary and its graph. */
+void hpi_recording_forget(hp_recording *recording);
 
 /* The hooks of a queue that is recording. */
 hp_status hpi_record_launch(hp_queue *queue, const hpi_launch_request *request, hp_wait_list wait, hp_event **event);

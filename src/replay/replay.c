@@ -98,7 +98,7 @@ static hp_status summarise_steps(hp_recording *recording)
 {
     recording->summarised = recording->has_segments = recording->may_have_links = false;
     recording->capturable = recording->device->backend->graph_begin && recording->count;
-    recording->binding_count = recording->scratch_bytes = recording->log_bytes = 0;
+    recording->binding_count = recording->scratch_bytes = recording->log_bytes = recording->pass_count = 0;
     recording->graph_gate = NULL;
     size_t capacity = 0;
     for (size_t i = 0; i < recording->count; i++) {
@@ -111,6 +111,9 @@ static hp_status summarise_steps(hp_recording *recording)
         if (r->step->launches)
             HPI_TRY(hpi_check_tallies_written(&dispatch, recording->bindings, recording->binding_count));
         HPI_TRY(add_bindings(recording, &needs, &capacity));
+        r->first_pass = recording->pass_count;
+        r->function = r->step->launches ? dispatch.function : NULL;
+        recording->pass_count += (size_t)(r->pass_count = r->step->launches ? dispatch.pass_count : 0);
         if (needs.scratch_bytes > recording->scratch_bytes)
             recording->scratch_bytes = needs.scratch_bytes;
         if (needs.log_bytes > recording->log_bytes)
@@ -182,10 +185,45 @@ static void update_graph(hp_queue *queue, hp_recording *recording)
         forget_partitions(recording);
 }
 
+static bool change_step(hp_queue *queue, const hp_recording *recording, const hpi_recorded *r)
+{
+    const hp_device *device = queue->device;
+    hpi_dispatch_room room;
+    hpi_dispatch dispatch;
+    hpi_needs needs;
+    if (!r->step->launches || hpi_step_check(r->step, device, &room, &dispatch, &needs) != HP_OK ||
+        dispatch.function != r->function || dispatch.pass_count != r->pass_count)
+        return false;
+    dispatch.block->fault = queue->gate;
+    dispatch.block->scratch = queue->scratch.address;
+    for (int i = 0; i < dispatch.pass_count; i++) {
+        dispatch.block->pass = dispatch.passes[i].kind;
+        if (device->backend->graph_change(device->index, recording->graph, r->first_pass + (size_t)i,
+                                          recording->pass_count, &dispatch, &dispatch.passes[i]) != HP_OK)
+            return false;
+    }
+    return true;
+}
+
+/* That is much quicker than a new capture, which follows if it fails. */
+static void give_new_values(hp_queue *queue, hp_recording *recording)
+{
+    bool is_current =
+        recording->capturable && recording->graph_gate == queue->gate && queue->device->backend->graph_change;
+    for (hpi_recorded *r = recording->steps; r < recording->steps + recording->count; r++) {
+        is_current = is_current && (!r->has_new_values || change_step(queue, recording, r));
+        r->has_new_values = false;
+    }
+    recording->has_new_values = false;
+    recording->graph_gate = is_current ? recording->graph_gate : NULL;
+}
+
 /* Having no graph is not the caller's failure. */
 static hp_status submit(hp_queue *queue, hp_recording *recording)
 {
     recording->capturable &= !queue->observation || !hpi_hooks.observes_steps(queue);
+    if (recording->has_new_values)
+        HPI_KEEPING_MESSAGE(give_new_values(queue, recording));
     if (recording->capturable &&
         (recording->graph_gate != queue->gate || recording->graph_scratch != queue->scratch.address))
         HPI_KEEPING_MESSAGE(update_graph(queue, recording));
@@ -211,7 +249,7 @@ static hp_status resolve_steps(hp_queue *queue, hp_recording *recording)
     return status;
 }
 
-static hp_status replay(hp_queue *queue, hp_recording *recording, hp_wait_list wait, hp_event **event)
+hp_status hpi_recording_replay(hp_queue *queue, hp_recording *recording, hp_wait_list wait, hp_event **event)
 {
     HPI_TRY(resolve_steps(queue, recording));
     if (!is_summarised(recording))
@@ -237,8 +275,9 @@ hp_status hp_recording_replay(hp_queue *queue, hp_recording *recording, hp_wait_
     if (recording->device != queue->device)
         return hpi_fail(HP_ERROR_INVALID, "%s: the recording is for %s, but the queue is on %s", call,
                         recording->device->info.name, queue->device->info.name);
+    HPI_TRY(hpi_run_held(queue->timeline));
     pthread_mutex_lock(&recording->lock);
-    const hp_status status = replay(queue, recording, wait, event);
+    const hp_status status = hpi_recording_replay(queue, recording, wait, event);
     pthread_mutex_unlock(&recording->lock);
     return status;
 }

@@ -103,6 +103,8 @@ static void keep_launch(kept_step *kept, hpi_launch_request *launch)
     }
     for (size_t i = 0; i < launch->use_count; i++)
         uses[i].buffer = keep_buffer(kept, uses[i].buffer);
+    if (hpi_count_of(&launch->range))
+        launch->range.hpi_segments = (hp_segments *)(void *)keep_buffer(kept, hpi_count_of(&launch->range));
     launch->args = args;
     launch->uses = uses;
     if (launch->hints) {
@@ -129,7 +131,7 @@ hp_status hpi_step_keep(const hpi_step *step, const hp_device *device, hpi_step 
     size_t views = 2, bytes = HP_MAX_PATTERN_BYTES;
     if (step->launches) {
         const hpi_launch_request *launch = &step->launch;
-        views = launch->use_count;
+        views = launch->use_count + 1;
         bytes = launch->count * sizeof(hp_arg) + launch->use_count * sizeof(hp_buffer_use);
         for (size_t i = 0; i < launch->count; i++) {
             views += launch->args[i].hpi_kind == HPI_ARG_BUFFER;

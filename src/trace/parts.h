@@ -38,6 +38,9 @@ hpi_row *hpi_table_find(const hp_device *device, const hpi_deed *deed);
  * launch has a plain pointer. */
 double hpi_deed_bytes(const hpi_deed *deed);
 
+/* Adds a line below the table, unless it is there, or many are. */
+void hpi_table_note(const char *text);
+
 /* To standard error, unless there is nothing to say. */
 void hpi_table_print(long rank, uint64_t untimed);
 void hpi_table_clear(void);

@@ -14,6 +14,19 @@ static void *tree; /* finds a row */
 static hpi_row **rows;
 static size_t row_count, row_capacity;
 
+enum { MOST_NOTES = 200 };
+static char *notes[MOST_NOTES];
+static size_t note_count;
+
+void hpi_table_note(const char *text)
+{
+    for (size_t i = 0; i < note_count; i++)
+        if (strcmp(notes[i], text) == 0)
+            return;
+    if (note_count < MOST_NOTES && (notes[note_count] = strdup(text)))
+        note_count++;
+}
+
 static int compare_keys(const void *first, const void *second)
 {
     const hpi_row *a = first, *b = second;
@@ -160,6 +173,8 @@ static void print_table(FILE *out, long rank, uint64_t untimed)
     for (size_t i = 0; i < row_count; i++)
         if (rows[i]->calls)
             print_row(out, name_width, rows[i], total_seconds);
+    for (size_t i = 0; i < note_count; i++)
+        fprintf(out, "%s\n", notes[i]);
     if (untimed)
         fprintf(out, "calls that could not be timed: %" PRIu64 "\n", untimed);
 }
@@ -184,6 +199,8 @@ void hpi_table_clear(void)
 {
     tdestroy(tree, free);
     free(rows);
+    while (note_count)
+        free(notes[--note_count]);
     tree = rows = NULL;
     row_count = row_capacity = 0;
 }

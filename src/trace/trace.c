@@ -90,6 +90,14 @@ hp_status hpi_trace_open(const char *call, hp_queue *queue)
     return settings.path[0] ? drop_anchor(trace, queue->stream) : HP_OK;
 }
 
+void hpi_trace_note(hp_queue *queue, const char *text)
+{
+    pthread_mutex_lock(&lock);
+    if (hpi_trace_is_timing(queue))
+        hpi_table_note(text);
+    pthread_mutex_unlock(&lock);
+}
+
 bool hpi_trace_is_timing(const hp_queue *queue)
 {
     const hpi_trace *trace = queue->observation;

@@ -11,6 +11,7 @@ void hpi_trace_close(hp_queue *queue);
 bool hpi_trace_is_timing(const hp_queue *queue);
 void *hpi_trace_begin(hp_queue *queue, const char *name, bool is_deed);
 void hpi_trace_end(hp_queue *queue, void *begun, const hpi_deed *deed);
+void hpi_trace_note(hp_queue *queue, const char *text);
 /* Takes in the work that has finished, and brings the file up to date. */
 void hpi_trace_collect(hp_queue *queue);
 

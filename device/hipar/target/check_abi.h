@@ -16,6 +16,8 @@
 /* The name of the variable that stands before those of each hp_local declaration. */
 #define HPI_CHECK_MARKER "hpi_entered"
 
+enum { HPI_POISON = 0xFB }; /* fills memory that nothing has written */
+
 enum hpi_touch_flag {
     HPI_TOUCH_READS = 1,
     HPI_TOUCH_WRITES = 2,

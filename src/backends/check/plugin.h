@@ -11,8 +11,7 @@
 
 enum {
     HPI_LOCAL_BYTES = 64 * 1024,
-    HPI_FAR_MARGIN = 1 << 28, /* a stray address this close to a buffer is taken to be meant for it */
-    HPI_POISON = 0xFB         /* fills memory that nothing has written */
+    HPI_FAR_MARGIN = 1 << 28 /* a stray address this close to a buffer is taken to be meant for it */
 };
 
 extern const hpi_services *hpi_core;

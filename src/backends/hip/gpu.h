@@ -43,11 +43,25 @@ typedef struct hpi_gpu {
     bool lacks_host_atomics;
 } hpi_gpu;
 
+/* The launches of a capture, in order, where the vendor lets them be changed. */
+typedef struct hpi_nodes {
+    void **all;
+    size_t count, room;
+    bool is_partial;
+} hpi_nodes;
+
+typedef struct hpi_graph {
+    hipGraphExec_t executable;
+    hipGraph_t captured; /* NULL, or what the executable was made from, whose nodes name its launches */
+    hpi_nodes nodes;
+} hpi_graph;
+
 typedef struct hpi_stream {
     hipStream_t own;
     hipStream_t target; /* of submissions: `own`, or during a capture a stream that nothing else sees */
     bool borrowed;
     bool keeps_data; /* it has had cache set aside */
+    hpi_nodes nodes; /* during a capture */
 } hpi_stream;
 
 /* A pass, or a piece of one, that the hardware can take. */
@@ -141,6 +155,8 @@ bool hpi_vendor_graph_update(hipGraphExec_t executable, hipGraph_t graph);
 hipError_t hpi_vendor_graph_destroy(hipGraphExec_t executable);
 
 #ifdef HPI_NVIDIA
+hipError_t hpi_vendor_graph_change(const hpi_graph *graph, size_t index, const hpi_grid *launch);
+
 /* False if the launch's argument can have no policy in the cache. */
 bool hpi_choose_window(int device, hpi_stream *stream, const hpi_hints *hints, CUaccessPolicyWindow *out);
 #endif

@@ -49,29 +49,54 @@ static hipError_t launch_in_pieces(int device, hpi_stream *stream, hpi_dispatch 
     }
 }
 
-static hipError_t launch_pass(int device, hpi_stream *stream, hpi_dispatch *dispatch, const hpi_pass *pass)
+static inline hpi_grid grid_of(hpi_dispatch *dispatch, const hpi_pass *pass, void *addresses[HPI_MAX_PARAMETERS + 1])
 {
-    void *addresses[HPI_MAX_PARAMETERS + 1];
     const hpi_parameter *parameters = (const hpi_parameter *)(dispatch->signature + 1);
     addresses[0] = dispatch->block;
     for (hpi_u32 i = 0; i < dispatch->signature->parameter_count; i++)
         addresses[i + 1] = (char *)dispatch->block + parameters[i].offset;
     const int64_t *grid = pass->grid;
-    const int *shape = dispatch->shape, items = shape[0] * shape[1] * shape[2];
-    hpi_grid launch = {dispatch->function,
-                       {(unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2]},
-                       {(unsigned)shape[0], (unsigned)shape[1], (unsigned)shape[2]},
-                       (unsigned)dispatch->local_bytes,
-                       addresses,
-                       dispatch->hints.wanted || dispatch->hints.data_keys ? &dispatch->hints : NULL,
-                       pass != dispatch->passes};
+    const int *shape = dispatch->shape;
+    return (hpi_grid){dispatch->function,
+                      {(unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2]},
+                      {(unsigned)shape[0], (unsigned)shape[1], (unsigned)shape[2]},
+                      (unsigned)dispatch->local_bytes,
+                      addresses,
+                      dispatch->hints.wanted || dispatch->hints.data_keys ? &dispatch->hints : NULL,
+                      pass != dispatch->passes};
+}
+
+static bool fits_one_launch(const int64_t grid[3], int items)
+{
+    return grid[0] <= MAX_GRID_X && grid[1] <= MAX_GRID_YZ && grid[2] <= MAX_GRID_YZ &&
+           (double)(grid[0] * grid[1] * grid[2]) * items <= (double)hpi_vendor.max_grid_items;
+}
+
+static hipError_t launch_pass(int device, hpi_stream *stream, hpi_dispatch *dispatch, const hpi_pass *pass)
+{
+    void *addresses[HPI_MAX_PARAMETERS + 1];
+    const int items = dispatch->shape[0] * dispatch->shape[1] * dispatch->shape[2];
+    hpi_grid launch = grid_of(dispatch, pass, addresses);
     if (dispatch->hints.wanted & HP_HINT_OCCUPANCY)
         limit_occupancy(&hpi_gpus[device], dispatch->static_local_bytes, items, &launch);
-    if (grid[0] <= MAX_GRID_X && grid[1] <= MAX_GRID_YZ && grid[2] <= MAX_GRID_YZ &&
-        (double)(grid[0] * grid[1] * grid[2]) * items <= (double)hpi_vendor.max_grid_items)
+    if (fits_one_launch(pass->grid, items))
         return hpi_vendor_launch(device, stream, &launch);
-    return launch_in_pieces(device, stream, dispatch, grid, items, &launch);
+    return launch_in_pieces(device, stream, dispatch, pass->grid, items, &launch);
 }
+
+#ifdef HPI_NVIDIA
+/* A pass that was cut in pieces has made more nodes than the runtime counts. */
+static hp_status graph_change(int device, void *handle, size_t index, size_t count, hpi_dispatch *dispatch,
+                              const hpi_pass *pass)
+{
+    void *addresses[HPI_MAX_PARAMETERS + 1];
+    const hpi_graph *graph = handle;
+    const hpi_grid launch = grid_of(dispatch, pass, addresses);
+    const bool can = graph->nodes.count == count && !launch.hints;
+    return HPI_ON_DEVICE(device, "changing a graph",
+                         can ? hpi_vendor_graph_change(graph, index, &launch) : hipErrorNotSupported);
+}
+#endif
 
 static hp_status launch_kernel(int device, void *stream, hpi_dispatch *dispatch, const hpi_pass *pass)
 {
@@ -81,4 +106,7 @@ static hp_status launch_kernel(int device, void *stream, hpi_dispatch *dispatch,
 void hpi_add_launch_calls(hpi_backend *table)
 {
     table->launch = launch_kernel;
+#ifdef HPI_NVIDIA
+    table->graph_change = graph_change;
+#endif
 }

@@ -2,6 +2,8 @@
  * start for a later pass. */
 #include "gpu.h"
 
+#include <stdlib.h>
+
 /* Code that was built for an earlier architecture does not wait, though it runs on this one. */
 static bool may_start_early(const hpi_stream *stream, const hpi_grid *launch)
 {
@@ -41,9 +43,49 @@ static bool launch_with_attributes(int device, hpi_stream *stream, const hpi_gri
     return true;
 }
 
+static void note_node(hpi_stream *stream)
+{
+    hpi_nodes *nodes = &stream->nodes;
+    const CUgraphNode *last;
+    CUstreamCaptureStatus status;
+    size_t count = 0;
+    if (nodes->count == nodes->room) {
+        void **all = realloc(nodes->all, (2 * nodes->room + 16) * sizeof *all);
+        nodes->all = all ? all : nodes->all;
+        nodes->room += all ? nodes->room + 16 : 0;
+    }
+#if CUDA_VERSION >= 13000
+    cuStreamGetCaptureInfo(stream->target, &status, NULL, NULL, &last, NULL, &count);
+#else
+    cuStreamGetCaptureInfo_v2(stream->target, &status, NULL, NULL, &last, &count);
+#endif
+    if (count == 1 && nodes->count < nodes->room)
+        nodes->all[nodes->count++] = *last;
+    else
+        nodes->is_partial = true;
+}
+
 hipError_t hpi_vendor_launch(int device, hpi_stream *stream, const hpi_grid *launch)
 {
-    if ((launch->hints || launch->follows) && launch_with_attributes(device, stream, launch))
-        return hipSuccess;
-    return hpi_function_launch(stream->target, launch);
+    const hipError_t error = (launch->hints || launch->follows) && launch_with_attributes(device, stream, launch)
+                                 ? hipSuccess
+                                 : hpi_function_launch(stream->target, launch);
+    if (stream->target != stream->own && error == hipSuccess)
+        note_node(stream);
+    return error;
+}
+
+hipError_t hpi_vendor_graph_change(const hpi_graph *graph, size_t index, const hpi_grid *launch)
+{
+    const CUDA_KERNEL_NODE_PARAMS parameters = {.func = launch->function,
+                                                .gridDimX = launch->groups[0],
+                                                .gridDimY = launch->groups[1],
+                                                .gridDimZ = launch->groups[2],
+                                                .blockDimX = launch->shape[0],
+                                                .blockDimY = launch->shape[1],
+                                                .blockDimZ = launch->shape[2],
+                                                .sharedMemBytes = launch->local_bytes,
+                                                .kernelParams = launch->parameters};
+    return hipCUResultTohipError(
+        cuGraphExecKernelNodeSetParams(graph->executable, graph->nodes.all[index], &parameters));
 }

@@ -51,6 +51,17 @@ HPI_INLINE void hpi_visit_elements(const hpi_launch &launch, int64_t first, int 
     HPI_NOTE(range_item, -1);
 }
 
+/* The elements of the range, which may end at a count on the device. */
+template <class Kernel>
+HPI_INLINE int64_t hpi_counted_length(const hpi_launch &launch, const hpi_nest &nest)
+{
+    const int64_t *count = (const int64_t *)nest.first[HP_MAX_RANK - 1];
+    if (Kernel::dimensions > 1 || !count)
+        return Kernel::dimensions == 1 ? launch.extent[0] : hpi_volume(hpi_point_of(launch.extent));
+    const int64_t length = *count;
+    return hpi_holds((uint64_t)length <= (uint64_t)launch.extent[0], HPI_COUNT_PAST_BOUND) ? length : 0;
+}
+
 template <class Kernel>
 HPI_INLINE int hpi_elements_from(const hpi_launch &launch, int64_t first, int cover)
 {
@@ -69,6 +80,7 @@ template <class Kernel, class Body, class Store>
 HPI_INLINE void hpi_drive_range(const hpi_launch &launch, const hpi_nest &nest, const Body &body, const Store &store)
 {
     constexpr bool leads = Kernel::folds && Kernel::dimensions == 1 && Kernel::unrolls;
+    const int64_t total = hpi_counted_length<Kernel>(launch, nest);
     const auto visit = [&](typename Kernel::partial &parts, int64_t first, int count) HPI_ALWAYS {
         constexpr int rounds = Kernel::cover_x / Kernel::x;
         hpi_visit_elements<Kernel, rounds, leads && (rounds > HPI_REDUCE_ROUNDS(0))>(
@@ -77,14 +89,13 @@ HPI_INLINE void hpi_drive_range(const hpi_launch &launch, const hpi_nest &nest, 
     };
     const auto run = [&](typename Kernel::partial &parts, int64_t group) HPI_ALWAYS {
         const int64_t first = group * launch.cover;
-        const int count = hpi_elements_from<Kernel>(launch, first, (int)launch.cover);
+        const int count = (int)hp_clamp(total - first, 0, (int64_t)launch.cover);
         visit(parts, first, leads ? hp_min(count, Kernel::cover_x - 1) : count);
     };
     if constexpr (leads) {
         /* Whole stretches have a loop of their own, with no test in it. */
         hpi_drive_reduction<Kernel>(launch, run, store, [&](typename Kernel::partial &parts, int64_t group) HPI_ALWAYS {
-            const int64_t whole =
-                launch.cover == Kernel::cover_x ? (int64_t)((uint64_t)launch.extent[0] / Kernel::cover_x) : 0;
+            const int64_t whole = launch.cover == Kernel::cover_x ? (int64_t)((uint64_t)total / Kernel::cover_x) : 0;
             HPI_NO_UNROLL
             for (; group < whole; group += launch.workers)
                 visit(parts, group * Kernel::cover_x, Kernel::cover_x);

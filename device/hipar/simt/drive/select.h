@@ -69,7 +69,7 @@ HPI_INLINE void hpi_drive_select(const hpi_launch &launch, const hpi_nest &nest,
         shared = hpi_relaxed<HPI_OP_ADD>((unsigned *)launch.scratch, 1u, 0u, HPI_AT_DEVICE);
     hpi_barrier(Kernel::site);
     const int64_t tile = shared, first = tile * Kernel::cover_x + own * rounds * width;
-    const int64_t end = first + hp_min(hpi_volume(hpi_point_of(launch.extent)) - first, rounds * width);
+    const int64_t end = first + hp_min(hpi_counted_length<Kernel>(launch, nest) - first, rounds * width);
     Type *const kept = cells + own * rounds * width;
     int count = 0;
     HPI_NO_UNROLL

@@ -1,0 +1,3 @@
+if(HIPAR_HAVE_LINT)
+    hipar_add_test(batch KERNELS kernels.c KERNEL_OPTIONS --embed-source -ffp-contract=off SOURCES batches.c counted.c fusion.c chains.c)
+endif()
