@@ -5,8 +5,10 @@ hipar_add_program(hipar-bench KERNELS ${kernels} LIBRARIES ${CMAKE_DL_LIBS}
                   SOURCES main.c job.c measure.c modules.c stored.c rows/algorithms.c rows/cells.c rows/collectives.c rows/dense.c
                           rows/hints.c rows/jit.c rows/nests.c rows/runtime.c rows/segments.c rows/sweeps.c rows/teams.c)
 if(HIPAR_HAVE_LINT)
-    target_sources(hipar-bench PRIVATE rows/existing.c kernels/program.c)
+    target_sources(hipar-bench PRIVATE rows/batches.c rows/existing.c kernels/program.c)
     hipar_add_kernels(hipar-bench kernels/existing.c WITH kernels/program.c)
+    hipar_add_kernels(hipar-bench kernels/chains.c EMBED_SOURCE)
+    hipar_add_kernels(hipar-bench kernels/chains.c DEFINES WITHOUT_SOURCE)
 endif()
 target_compile_definitions(hipar-bench PRIVATE BENCH_HAS_LINT=$<BOOL:${HIPAR_HAVE_LINT}>)
 # Callbacks have their type's parameters, whether or not they need them.
@@ -34,7 +36,7 @@ function(stage copies)
     set(${copies} ${${copies}} PARENT_SCOPE)
 endfunction()
 
-stage(staged baselines/baseline.h baselines/loops.c kernels/reverse.c kernels/stencil.c)
+stage(staged baselines/baseline.h baselines/chains.h baselines/loops.c kernels/reverse.c kernels/stencil.c)
 add_custom_target(hipar-bench-sources DEPENDS ${staged})
 add_dependencies(hipar-bench hipar-bench-sources)
 

@@ -61,6 +61,7 @@ static void collect_rows(command *to)
         sweep_rows,
 #if BENCH_HAS_LINT
         existing_rows,
+        batch_rows,
 #endif
     };
     for (int on_host = 0; on_host < 2; on_host++)

@@ -294,3 +294,42 @@ BASELINE(sweep_z)
     }
     return NULL;
 }
+
+/* ---- The loops of chains.h that the rows for a CPU have ---- */
+
+#define CHAINS_BY_POINTER
+#include "chains.h"
+
+#include <math.h>
+
+#define CHAIN_LOOP(first_z, end_z, name, ...) \
+    static void chain_##name(const chain *all, double *restrict out, const double *restrict a, \
+                             const double *restrict b, const double *restrict d, double c, int rim) \
+    { \
+        const int64_t nx = all->nx, ny = all->ny, first = first_z, end = end_z; \
+        _Pragma("omp parallel for collapse(2)") for (int64_t z = first; z < end; z++) for (int64_t y = 1; \
+                                                                                           y < ny - rim; y++) \
+        { \
+            _Pragma("omp simd") for (int64_t x = 1; x < nx - rim; x++) \
+            { \
+                const int64_t at = x + nx * (y + ny * z); \
+                __VA_ARGS__; \
+            } \
+        } \
+    }
+#define IN_A_BOX(...) CHAIN_LOOP(1, all->nz - 1, __VA_ARGS__)
+#define IN_A_PLANE(...) CHAIN_LOOP(0, 1, __VA_ARGS__)
+BOX_LOOPS(IN_A_BOX)
+PLANE_LOOPS(IN_A_PLANE)
+
+BASELINE(chain)
+{
+#define NAME_FUNCTION(name, ...) chain_##name,
+    static __typeof__(chain_star) *const loops[] = {BOX_LOOPS(NAME_FUNCTION) PLANE_LOOPS(NAME_FUNCTION)};
+    const chain *all = call->state;
+    for (const chain_step *s = all->steps; s < all->steps + all->count; s++)
+        if (s->loop < LOOP_DOT)
+            loops[s->loop](all, all->arrays[s->out], all->arrays[s->a], all->arrays[s->b], all->arrays[s->d], s->c,
+                           chain_rim(s->loop));
+    return NULL;
+}

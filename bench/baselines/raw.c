@@ -1,5 +1,8 @@
 /* Baselines that call HIP directly: launches of the twins, and copies. */
 #include "baseline.h"
+#include "chains.h"
+
+#include <stdbool.h>
 
 #if defined(__HIP_PLATFORM_AMD__)
 #include <hip/hip_runtime_api.h>
@@ -37,7 +40,7 @@ enum {
     TWIN_COUNT
 };
 
-static hipFunction_t twins[TWIN_COUNT];
+static hipFunction_t twins[TWIN_COUNT], chain_twins[LOOP_DISCARD];
 
 static const char *message(hipError_t error)
 {
@@ -56,6 +59,10 @@ const char *baseline_open(int device, const char *path)
         error = hipModuleLoad(&module, path);
     for (int i = 0; i < TWIN_COUNT && error == hipSuccess; i++)
         error = hipModuleGetFunction(&twins[i], module, names[i]);
+#define NAME_TWIN(name, ...) "chain_" #name,
+    static const char *const loops[LOOP_DISCARD] = {BOX_LOOPS(NAME_TWIN) PLANE_LOOPS(NAME_TWIN) "chain_dot"};
+    for (int i = 0; i < LOOP_DISCARD && error == hipSuccess; i++)
+        error = hipModuleGetFunction(&chain_twins[i], module, loops[i]);
     return message(error);
 }
 
@@ -85,6 +92,37 @@ BASELINE(corpus)
         arguments[CORPUS_AXES + i] = &body->words[i];
     return message(hipModuleLaunchKernel(function, body->groups[0], body->groups[1], body->groups[2], body->items[0],
                                          body->items[1], 1, 0, call->stream, arguments, NULL));
+}
+
+static hipError_t launch_step(const baseline_call *call, chain *all, const chain_step *step, int round)
+{
+    const bool folds = step->loop == LOOP_DOT;
+    const int layers = folds ? (all->nz + 13) / 16 : step->loop < LOOP_x_fluxes ? all->nz - 2 : 1;
+    int rim = chain_rim(step->loop);
+    double c = folds ? all->nz - 2 : chain_number(step, round), **arrays = all->arrays;
+    void *arguments[] = {&arrays[chain_array(step->out, round)],
+                         &arrays[chain_array(step->a, round)],
+                         &arrays[chain_array(step->b, round)],
+                         &arrays[chain_array(step->d, round)],
+                         &c,
+                         &all->nx,
+                         &all->ny,
+                         &rim};
+    const hipError_t error = folds ? hipMemsetAsync(arrays[step->out], 0, sizeof(double), call->stream) : hipSuccess;
+    return error != hipSuccess ? error
+                               : hipModuleLaunchKernel(chain_twins[step->loop], (unsigned)(all->nx + 62 - rim) / 64,
+                                                       (unsigned)(all->ny + 2 - rim) / 4, (unsigned)layers, 64, 4, 1, 0,
+                                                       call->stream, arguments, NULL);
+}
+
+BASELINE(chain)
+{
+    chain *all = call->state;
+    hipError_t error = hipSuccess;
+    for (int round = 0; round < all->rounds; round++)
+        for (int i = 0; i < all->count && error == hipSuccess; i++)
+            error = all->steps[i].loop == LOOP_DISCARD ? hipSuccess : launch_step(call, all, &all->steps[i], round);
+    return message(error);
 }
 
 BASELINE(stage)

@@ -336,3 +336,47 @@ TWIN(256) scatter(double *grid, const particle *__restrict__ particles, int side
         atomicAdd(&grid[((z + c / 4) * side + y + c / 2 % 2) * side + x + c % 2],
                   CORNER_WEIGHT(c, p.x - x, p.y - y, p.z - z));
 }
+
+/* ---- The loops of chains.h, a cell for each thread ---- */
+
+#define CHAINS_BY_POINTER
+#include "chains.h"
+
+#define CHAIN_PARAMETERS \
+    double *__restrict__ out, const double *__restrict__ a, const double *__restrict__ b, \
+        const double *__restrict__ d, double c, int nx, int ny, int rim
+#define CHAIN_CELL(z) \
+    const int x = 1 + (int)(blockIdx.x * 64 + threadIdx.x), y = 1 + (int)(blockIdx.y * 4 + threadIdx.y); \
+    const int at = x + nx * (y + ny * (z)); \
+    const bool is_inside = x < nx - rim && y < ny - rim
+#define CHAIN_TWIN(z, name, ...) \
+    TWIN(256) chain_##name(CHAIN_PARAMETERS) \
+    { \
+        CHAIN_CELL(z); \
+        if (is_inside) { \
+            __VA_ARGS__; \
+        } \
+    }
+#define IN_A_BOX(...) CHAIN_TWIN(1 + (int)blockIdx.z, __VA_ARGS__)
+#define IN_A_PLANE(...) CHAIN_TWIN(0, __VA_ARGS__)
+BOX_LOOPS(IN_A_BOX)
+PLANE_LOOPS(IN_A_PLANE)
+
+/* A thread takes 16 cells of a column, whose whole height `c` gives. */
+TWIN(256) chain_dot(CHAIN_PARAMETERS)
+{
+    __shared__ double sums[256];
+    CHAIN_CELL(1 + 16 * (int)blockIdx.z);
+    const int rank = (int)(threadIdx.y * 64 + threadIdx.x), height = min(16, (int)c - 16 * (int)blockIdx.z);
+    double sum = 0;
+    for (int k = 0; is_inside && k < height; k++)
+        sum += A(0, 0, k) * B(0, 0, k);
+    sums[rank] = sum;
+    for (int half = 128; half; half /= 2) {
+        __syncthreads();
+        if (rank < half)
+            sums[rank] += sums[rank + half];
+    }
+    if (rank == 0)
+        atomicAdd(out, sums[0]);
+}

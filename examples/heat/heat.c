@@ -32,22 +32,30 @@ static double *exact_field(int n, int step)
     return field;
 }
 
-/* An even number of steps, which leaves the result in fields[0]. */
-static hp_status run(hp_queue *queue, hp_buffer *fields[2], int n, int steps, int *done)
+/* An even number of steps, which leaves the result in fields[0]. In a batch, the field between two steps need never
+ * reach memory. Only its inside is given up, since its walls are read again. */
+static hp_status run(hp_queue *queue, hp_buffer *fields[3], hp_buffer *between, int n, int steps, int *done)
 {
-    hp_status status = HP_OK;
-    for (int step = 0; step < steps && status == HP_OK; step++)
-        status = hp_launch(queue, &diffuse, hp_between(0, n, 0, n, 0, n), fields[step % 2], fields[1 - step % 2], rate);
+    const hp_range inside = hp_between(0, n, 0, n, 0, n);
+    for (int step = 0; step < steps; step += 2) {
+        MUST(hp_queue_begin_batch(queue));
+        MUST(hp_launch(queue, &diffuse, inside, fields[0], fields[1], rate));
+        MUST(hp_launch(queue, &diffuse, inside, fields[1], fields[2], rate));
+        MUST(hp_buffer_discard(queue, between));
+        MUST(hp_queue_end_batch(queue));
+        hp_buffer *const latest = fields[2];
+        fields[2] = fields[0], fields[0] = latest;
+    }
     *done += steps;
-    return status;
+    return HP_OK;
 }
 
 /* It moves the same bytes as that many steps. */
-static hp_status copy(hp_queue *queue, hp_buffer *fields[2], int times)
+static hp_status copy(hp_queue *queue, hp_buffer *fields[3], int times)
 {
     hp_status status = HP_OK;
     for (int i = 0; i < times && status == HP_OK; i++)
-        status = hp_buffer_copy_async(queue, fields[1], 0, fields[0], 0, hp_buffer_bytes(fields[0]), HP_NO_WAIT, NULL);
+        status = hp_buffer_copy_async(queue, fields[2], 0, fields[0], 0, hp_buffer_bytes(fields[0]), HP_NO_WAIT, NULL);
     return status;
 }
 
@@ -56,27 +64,28 @@ int main(int argc, char **argv)
     if (argc > 2)
         fail("usage: %s [PICTURE.ppm]", argv[0]);
     hp_queue *queue = open_queue();
-    const int n = size_for(queue, 18, 120, 256), cells = n * n * n, batch = size_for(queue, 2, 6, 40);
+    const int n = size_for(queue, 18, 120, 256), cells = n * n * n, timed = size_for(queue, 2, 6, 40);
 
     double *field = exact_field(n, 0);
     /* The walls are the cells at -1 and n, which stay at zero. */
     const hp_shape shape = hp_shape_between(-1, n + 1, -1, n + 1, -1, n + 1);
     const hp_box inside = hp_box_between(0, n, 0, n, 0, n);
-    hp_buffer *fields[2];
-    for (int i = 0; i < 2; i++) {
+    hp_buffer *fields[3], *between;
+    for (int i = 0; i < 3; i++) {
         fields[i] = new_array(queue, sizeof(double), shape, NULL);
         MUST(hp_buffer_fill(queue, fields[i], 0, hp_buffer_bytes(fields[i]), &(double){0}, sizeof(double)));
     }
     MUST(hp_buffer_write_box(queue, fields[0], inside, field, HP_PACKED));
+    MUST(hp_buffer_view_box(fields[1], inside, &between));
     int steps = 0;
     double seconds, copying;
-    TIME(queue, copying, copy(queue, fields, batch));
-    TIME(queue, seconds, run(queue, fields, n, batch, &steps));
+    TIME(queue, copying, copy(queue, fields, timed));
+    TIME(queue, seconds, run(queue, fields, between, n, timed, &steps));
     MUST(hp_buffer_read_box(queue, fields[0], inside, field, HP_PACKED));
 
     printf("%d steps on %d^3 cells\n", steps, n);
-    print_rate("a step of the plain nest", seconds / batch, 2.0 * cells * sizeof(double), "GB/s");
-    print_rate("a copy of the field", copying / batch, 2.0 * (double)hp_buffer_bytes(fields[0]), "GB/s");
+    print_rate("a step, two to a batch", seconds / timed, 2.0 * cells * sizeof(double), "GB/s");
+    print_rate("a copy of the field", copying / timed, 2.0 * (double)hp_buffer_bytes(fields[0]), "GB/s");
     write_picture(argc > 1 ? argv[1] : "heat.ppm", &field[n / 2 * n * n], n);
 
     double *expected = exact_field(n, steps);
@@ -84,8 +93,9 @@ int main(int argc, char **argv)
     for (int i = 0; i < cells; i++)
         right &= fabs(field[i] - expected[i]) < 1e-11;
 
-    hp_buffer_destroy(fields[1]);
-    hp_buffer_destroy(fields[0]);
+    hp_buffer_destroy(between);
+    for (int i = 0; i < 3; i++)
+        hp_buffer_destroy(fields[i]);
     free(expected);
     free(field);
     return finish(queue, right);

@@ -8,7 +8,7 @@ if(NOT HIPAR_HAVE_MPI)
     return()
 endif()
 # With no fused multiply-adds, a cell's bits cannot depend on where in its block it lies.
-hipar_add_example(multigrid SOURCES main.c KERNELS kernels.c KERNEL_OPTIONS -ffp-contract=off
+hipar_add_example(multigrid SOURCES main.c KERNELS kernels.c KERNEL_OPTIONS -ffp-contract=off --embed-source
                   LIBRARIES examples-common hipar::mpi)
 
 # Of five ranks in a row, one has no cells.

@@ -79,8 +79,10 @@ static void cycle(const level *l, int coarser)
 static double largest_residual(const level *l)
 {
     double largest;
+    MUST(hp_queue_begin_batch(queue));
     find_residual(l);
     MUST(hp_call(queue, measure, l->cells, l->spare, hp_arg_result(&largest)));
+    MUST(hp_queue_end_batch(queue));
     MPI_Allreduce(MPI_IN_PLACE, &largest, 1, MPI_DOUBLE, MPI_MAX, grid);
     return largest;
 }
@@ -110,8 +112,11 @@ static outcome solve(int n, uint64_t *checksum)
     MUST(hp_buffer_fill(queue, top->u, 0, hp_buffer_bytes(top->u), &(double){0}, sizeof(double)));
 
     const double before = largest_residual(top), start = MPI_Wtime();
-    for (int i = 0; i < CYCLES; i++)
+    for (int i = 0; i < CYCLES; i++) {
+        MUST(hp_queue_begin_batch(queue));
         cycle(top, count - 1);
+        MUST(hp_queue_end_batch(queue));
+    }
     outcome o = {.rate = pow(largest_residual(top) / before, 1.0 / CYCLES)};
     o.seconds = MPI_Wtime() - start;
 

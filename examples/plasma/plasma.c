@@ -29,12 +29,14 @@ static double run(hp_queue *queue, hp_buffer *electrons, hp_buffer *cells, int c
     double energies[STEPS];
     MUST(hp_call(queue, start, hp_elements(count), electrons, count));
     for (int n = 0; n < STEPS; n++) {
+        MUST(hp_queue_begin_batch(queue));
         /* In the order of their cells, neighbours in memory use the same nodes. */
         if (n > 0 && n % STEPS_TO_A_SORT == 0)
             MUST(hp_keys_sort(queue, cells, electrons, NULL));
         MUST(hp_call(queue, deposit, hp_elements(count), cleared(queue, density), electrons, (double)CELLS / count));
         MUST(hp_call(queue, solve, hp_elements(CELLS), field, density, hp_arg_result(&energies[n])));
         MUST(hp_call(queue, push, hp_elements(count), electrons, cells, field, step));
+        MUST(hp_queue_end_batch(queue));
     }
     hp_buffer_destroy(field);
     hp_buffer_destroy(density);

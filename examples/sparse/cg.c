@@ -1,5 +1,5 @@
 /* Conjugate gradients for Poisson's equation on a square. An iteration is four launches and no wait: its scalars stay
- * on the device, and the host looks at the residual only between batches. */
+ * on the device, and the host looks at the residual only after every ten. */
 #include "csr.h"
 
 #include <math.h>
@@ -9,7 +9,7 @@ HP_DECLARE_KERNEL(cg_dot);
 HP_DECLARE_KERNEL(cg_advance);
 HP_DECLARE_KERNEL(cg_turn);
 
-enum { BATCH = 10 };
+enum { BETWEEN_LOOKS = 10 };
 static const double tolerance = 1e-8;
 
 /* Solves A x = b from x = 0, which `solution` holds on entry, and gives the number of iterations. */
@@ -30,12 +30,14 @@ static int solve(hp_queue *queue, const csr *matrix, const double *b, double *so
 
     int i = 0;
     for (const double goal = residual * tolerance * tolerance; residual > goal && i < matrix->rows;) {
-        for (const int end = i + BATCH; i < end; i++) {
+        for (const int end = i + BETWEEN_LOOKS; i < end; i++) {
             hp_buffer *old_rr = rr[i % 2], *new_rr = rr[1 - i % 2];
+            MUST(hp_queue_begin_batch(queue));
             MUST(hp_launch(queue, &spmv_balanced, hp_segments_range(a.rows), a.columns, a.values, p, q));
             MUST(hp_launch(queue, &cg_dot, all, p, q, pq));
             MUST(hp_launch(queue, &cg_advance, all, old_rr, pq, p, q, x, r, new_rr));
             MUST(hp_launch(queue, &cg_turn, all, old_rr, new_rr, r, p));
+            MUST(hp_queue_end_batch(queue));
         }
         download(queue, rr[i % 2], &residual);
     }

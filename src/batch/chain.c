@@ -209,15 +209,16 @@ static void find_writer(hpi_chain *chain, int n)
     array->writer = array->is_covered || array->is_dead ? first : -1;
 }
 
-/* Whether the next use of its memory, from this step on, is a discard of all of it. */
-static bool is_dead_from(const hpi_batch *batch, const hpi_view *view, size_t from)
+/* Whether the next use of its memory, from this step on, is a discard of all that is `written`. */
+static bool is_dead_from(const hpi_batch *batch, const hpi_view *view, const hpi_region *written, size_t from)
 {
     for (const hpi_held *step = batch->steps.items + from; step < batch->steps.items + batch->steps.count; step++)
         for (size_t i = 0; i < step->count; i++) {
             const hpi_view *other =
                 batch->args.items[step->first + i].hpi_kind == HPI_ARG_BUFFER ? hpi_view_of(batch, step, i) : NULL;
             if (other && step->kind == HPI_HELD_DISCARD &&
-                hpi_region_covers(&other->handle.region, &view->handle.region))
+                (hpi_region_covers(&other->handle.region, &view->handle.region) ||
+                 hpi_region_covers(&other->handle.region, written)))
                 return true;
             if (other && step->kind != HPI_HELD_DISCARD &&
                 hpi_regions_overlap(&other->handle.region, &view->handle.region))
@@ -226,14 +227,39 @@ static bool is_dead_from(const hpi_batch *batch, const hpi_view *view, size_t fr
     return view->is_orphan;
 }
 
+/* The box that the chain's one writer stores, where that can be told; else all of the array. */
+static hpi_region region_written(const hpi_chain *chain, int n)
+{
+    const hpi_array *array = &chain->arrays[n];
+    const hp_buffer *buffer = &array->view->handle;
+    hpi_bounds bounds = hpi_bounds_of_shape(&array->shape);
+    int writers = 0;
+    for (const hpi_loop *loop = chain->loops; loop < chain->loops + chain->loop_count; loop++) {
+        if (!(loop->touches[n].flags & HPI_WRITES))
+            continue;
+        writers += 1 + loop->touches[n].writes_at_offset;
+        for (int a = 0; a < HP_MAX_RANK && array->is_regular; a++)
+            if (array->index[a] >= 0)
+                bounds.first[a] = hpi_range_of(loop)->first[array->index[a]],
+                bounds.count[a] = hpi_range_of(loop)->count[array->index[a]];
+    }
+    hpi_patch patch;
+    hp_status status = HP_ERROR_INVALID;
+    if (writers == 1 && array->is_regular && buffer->shaped &&
+        memcmp(&buffer->shape, &array->shape, offsetof(hp_shape, rank)) == 0)
+        HPI_KEEPING_MESSAGE(status = hpi_patch_of_box("", buffer, hpi_box_with_bounds(bounds), &patch));
+    return status == HP_OK ? hpi_patch_region(&patch) : buffer->region;
+}
+
 static void find_fate(hpi_chain *chain, int n)
 {
     const hpi_held *last = NULL;
     for (const hpi_loop *loop = chain->loops; loop < chain->loops + chain->loop_count; loop++)
         for (size_t i = 0; i < loop->step->count; i++)
             last = loop->arrays[i] == n ? loop->step : last;
+    const hpi_region written = region_written(chain, n);
     chain->arrays[n].is_dead =
-        is_dead_from(chain->batch, chain->arrays[n].view, (size_t)(last - chain->batch->steps.items) + 1);
+        is_dead_from(chain->batch, chain->arrays[n].view, &written, (size_t)(last - chain->batch->steps.items) + 1);
 }
 
 /* ---- Halos ---- */
