@@ -135,9 +135,9 @@ stage_mpich() (
     export MPICH_CC=cc
     HIPAR_KERNELS_FROM=$first_tree configure "$ends/with-mpich" "${lean[@]}" -DHIPAR_{GPU,LINT}=OFF -DHIPAR_MPI=ON \
         "-DMPI_HOME=$ends/mpich"
-    build "$ends/with-mpich" example-heat_mpi example-multigrid mpi-session
+    build "$ends/with-mpich" example-heat_mpi example-multigrid mpi-{session,references}
     ctest --test-dir "$ends/with-mpich" --output-on-failure --no-tests=error \
-        -R '^example.*(_mpi\.|multigrid\.(ranks|check))|^mpi\.session'
+        -R '^example.*(_mpi\.|multigrid\.(ranks|check))|^mpi\.(session|references\.few)'
 )
 
 # hipar-cc runs under the emulator too, and starts the cross compiler.

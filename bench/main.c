@@ -59,6 +59,7 @@ static void collect_rows(command *to)
         corpus_rows,
         cell_rows,
         sweep_rows,
+        code_rows,
 #if BENCH_HAS_LINT
         existing_rows,
         batch_rows,

@@ -26,7 +26,7 @@ list(JOIN pc_libraries " " pc_libraries)
 
 install(TARGETS hipar hipar-cc EXPORT hipar INCLUDES DESTINATION include)
 install(DIRECTORY include/hipar device/hipar DESTINATION include)
-install(DIRECTORY fortran DESTINATION share/hipar)
+install(DIRECTORY fortran DESTINATION share/hipar PATTERN generator EXCLUDE)
 install(FILES LICENSE DESTINATION share/doc/hipar)
 
 set(package "${PROJECT_BINARY_DIR}/package")

@@ -59,15 +59,23 @@ function(hipar_compare_ranks name program environment)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 endfunction()
 
-# hipar_add_fortran_program(<target> <source> <kernels>) also makes a test of it, on the default and the check device.
+# hipar_add_fortran_program(<target> <source> <kernels> [MPI] [<what hipar_add_kernels takes>...]) also makes a test of
+# it, on the default and the check device.
 function(hipar_add_fortran_program target source kernels)
+    cmake_parse_arguments(PARSE_ARGV 3 arg MPI "" "")
     add_executable(${target} ${source})
-    hipar_add_kernels(${target} ${kernels})
+    hipar_add_kernels(${target} ${kernels} ${arg_UNPARSED_ARGUMENTS})
     target_link_libraries(${target} PRIVATE hipar::fortran)
+    set(modules hipar-fortran)
+    if(arg_MPI)
+        target_link_libraries(${target} PRIVATE hipar::fortran_mpi MPI::MPI_Fortran)
+        list(APPEND modules hipar-fortran-mpi)
+    endif()
     if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
         set(strict -std=f2018 -Wall -Wextra -Wimplicit-interface -Wno-compare-reals "$<$<BOOL:${HIPAR_WERROR}>:-Werror>")
-        target_compile_options(${target} PRIVATE ${strict})
-        target_compile_options(hipar-fortran PRIVATE ${strict})
+        foreach(each ${target} ${modules})
+            target_compile_options(${each} PRIVATE ${strict})
+        endforeach()
         # So that a built tree runs on a machine without Fortran.
         target_link_options(${target} PRIVATE -static-libgfortran)
     endif()

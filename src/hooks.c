@@ -1,6 +1,7 @@
 /* Joins the layers: the one place where the upper ones are named for the lower ones. */
 #include "base/hooks.h"
 
+#include "algorithms/ghosts.h"
 #include "batch/batch.h"
 #include "jit/compiler.h"
 #include "launch/linked.h"
@@ -33,5 +34,6 @@ const hpi_hook_table hpi_hooks = {
     .ready_mirror = hpi_mirror_ready,
     .look_at_newest_mirror = hpi_mirror_look_at_newest,
     .forget_links = hpi_linked_forget,
+    .forget_ghost_plans = hpi_ghost_plans_forget,
     .compile_source = hpi_compile_embedded,
 };

@@ -61,6 +61,12 @@ typedef struct atom {
 } atom;
 #define PAIR_ENERGY(charge, distance) ((distance) < 0.5F ? (charge) * (3 - 2 * (distance)) : (charge) / (distance))
 
+/* The walls of many fields. Each has WALL_DEPTH ghosts on each side, in rows of one pitch. A field is negated along the
+ * axes on whose nodes it lies. */
+enum { WALL_FIELDS = 15, WALL_DEPTH = 2 };
+#define WALL_NODES(field) ((field) < 7 ? 0 : (field) < 11 ? 3 : 1 + (field) % 2)
+#define WALL_PITCH(n) ((n) + 2 * WALL_DEPTH + 1)
+
 /* The arrays of the segments rows. */
 enum { Y, OFFSETS, COLUMNS, VALUES, X };
 

@@ -33,6 +33,7 @@ enum {
     FACE,
     HEAVY,
     WRAP,
+    WALLS,
     SCATTER,
     SOFTMAX,
     FACTOR,
@@ -50,9 +51,9 @@ static const char *message(hipError_t error)
 BASELINE_EXPORT baseline_opener baseline_open;
 const char *baseline_open(int device, const char *path)
 {
-    static const char *const names[TWIN_COUNT] = {"stage", "triad",   "transpose", "stencil", "matmul",
-                                                  "tree",  "tiny",    "rank5",     "face",    "heavy",
-                                                  "wrap",  "scatter", "softmax",   "factor",  "sweep"};
+    static const char *const names[TWIN_COUNT] = {"stage",   "triad",   "transpose", "stencil", "matmul", "tree",
+                                                  "tiny",    "rank5",   "face",      "heavy",   "wrap",   "walls",
+                                                  "scatter", "softmax", "factor",    "sweep"};
     hipModule_t module = NULL;
     hipError_t error = hipSetDevice(device);
     if (error == hipSuccess)
@@ -250,6 +251,13 @@ BASELINE(ghosts)
     int n = (int)call->n;
     void *arguments[] = {&call->arrays[0], &n};
     return launch(call, WRAP, (2 * (call->n + 2) * (call->n + 2) + 255) / 256, 3, 256, 1, arguments);
+}
+
+BASELINE(walls)
+{
+    int n = (int)call->n;
+    void *arguments[] = {&call->arrays[0], &n};
+    return launch(call, WALLS, (WALL_PITCH(call->n) * 4 * WALL_DEPTH + 255) / 256, WALL_FIELDS, 256, 1, arguments);
 }
 
 BASELINE(deposit)

@@ -380,3 +380,27 @@ TWIN(256) chain_dot(CHAIN_PARAMETERS)
     if (rank == 0)
         atomicAdd(out, sums[0]);
 }
+
+/* A thread takes one ghost of one field: first those of whole rows, and then those at the ends of the other rows. */
+TWIN(256) walls(double *fields, int n)
+{
+    const int field = (int)blockIdx.y, pitch = WALL_PITCH(n), on_x = WALL_NODES(field) & 1,
+              on_y = WALL_NODES(field) / 2;
+    const int nx = n + on_x, ny = n + on_y, item = (int)(blockIdx.x * 256 + threadIdx.x),
+              layer = item % (2 * WALL_DEPTH);
+    const int along = item / (2 * WALL_DEPTH), width = nx + 2 * WALL_DEPTH;
+    int x, y;
+    if (item < 2 * WALL_DEPTH * width) {
+        x = item % width - WALL_DEPTH, y = item / width - WALL_DEPTH;
+        y += y < 0 ? 0 : ny;
+    } else if (along - width < ny) {
+        x = layer - WALL_DEPTH + (layer < WALL_DEPTH ? 0 : nx), y = along - width;
+    } else {
+        return;
+    }
+    const int from_x = x < 0 ? on_x - 1 - x : x >= nx ? 2 * nx - 1 - on_x - x : x;
+    const int from_y = y < 0 ? on_y - 1 - y : y >= ny ? 2 * ny - 1 - on_y - y : y;
+    double *const u = fields + ((size_t)field * pitch + WALL_DEPTH) * pitch + WALL_DEPTH;
+    const double value = u[from_y * pitch + from_x];
+    u[y * pitch + x] = (on_x && from_x != x) != (on_y && from_y != y) ? -value : value;
+}

@@ -40,4 +40,32 @@ HP_API hp_status hp_ghosts_fill(hp_queue *queue, hp_buffer *field, hp_box interi
 /** Refuses the interior and the rules that hp_ghosts_fill() would, and touches nothing. */
 HP_API hp_status hp_ghosts_check(const hp_buffer *field, hp_box interior, const hp_faces *faces);
 
+enum { HP_NODES_X = 1, HP_NODES_Y = 2, HP_NODES_Z = 4 };
+
+/** One of a grid's fields. Bit d of `nodes` says that along axis d it lies on the nodes between the cells, so that its
+ *  interior has one more index at the high end. A wall then mirrors about its own node, and on a periodic axis the last
+ *  node takes the value of the first. */
+typedef struct hp_field {
+    hp_buffer *buffer;
+    unsigned nodes;
+    hp_faces faces;
+} hp_field;
+
+typedef struct hp_ghost_options {
+    size_t size;
+    int depth;      /* the most layers to fill, or zero for all */
+    int faces_only; /* edges and corners are not needed, and may be left as they are */
+} hp_ghost_options;
+
+enum { HP_FIELDS_IN_A_LAUNCH = 20 };
+
+/** hp_ghosts_fill() for fields that do not overlap, and whose grid has the interior `cells`. It makes one launch for
+ *  each HP_FIELDS_IN_A_LAUNCH, and none if it refuses a field. The first call with new shapes or rules may wait. */
+HP_API hp_status hp_ghosts_fill_fields(hp_queue *queue, const hp_field *fields, size_t count, hp_box cells,
+                                       const hp_ghost_options *options);
+
+/** Refuses what hp_ghosts_fill_fields() would, and touches nothing. */
+HP_API hp_status hp_ghosts_check_fields(const hp_field *fields, size_t count, hp_box cells,
+                                        const hp_ghost_options *options);
+
 #endif

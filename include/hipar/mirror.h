@@ -16,13 +16,17 @@ HP_API hp_status hp_buffer_create_mirror(hp_queue *queue, hp_type type, hp_shape
                                          const hp_buffer_options *options, hp_buffer **out);
 
 /** Asks to use the host side of a mirror or of its view, and gives the first element's address unless `out` is NULL.
- *  If the device has changed the mirror, this copies it and is a wait on `queue`. The host may then read until the next
- *  call that writes any of the mirror, and if it asked to write, do so until the next call that uses any of it. No
- *  other thread may make such a call meanwhile. */
+ *  If the device has changed that part, this copies it and is a wait on `queue`. The host may then read that part until
+ *  the next call that writes any of the mirror, and if it asked to write, do so until the next call that uses any of
+ * it. No other thread may make such a call meanwhile. */
 HP_API hp_status hp_buffer_use_on_host(hp_queue *queue, hp_buffer *mirror, hp_access access, void **out);
 
 /** The same for each mirror that `queue` made, or was the last to use. No other thread may destroy one meanwhile. */
 HP_API hp_status hp_queue_use_on_host(hp_queue *queue, hp_access access);
+
+/** Starts on `queue` the copy that asking for this mirror or view would make, and does not wait. Work on other queues
+ *  overlaps it, unless that writes the mirror. It counts as a use, and the host must still ask before it reads. */
+HP_API hp_status hp_buffer_start_download(hp_queue *queue, hp_buffer *mirror);
 
 /** The mirror whose host side holds `address`, as hp_buffer_create_mirror() gave it; or NULL. */
 HP_API hp_buffer *hp_buffer_find_mirror(const void *address);

@@ -1,7 +1,5 @@
-/* Checking the rules for a field's ghost cells, and planning the launch that fills them. */
-#include "kernels/ghosts.h"
-#include "launch/launch.h"
-#include "memory/buffer.h"
+/* Checking the rules for a field's ghost cells, and planning how they are filled. */
+#include "ghosts.h"
 
 enum { MOST_CELLS = 1 << 30, MOST_FIELDS = 32 };
 _Static_assert((int)HPI_PERIODIC == HP_GHOSTS_PERIODIC && (int)HPI_KEPT == HP_GHOSTS_KEPT &&
@@ -11,6 +9,8 @@ _Static_assert((int)HPI_PERIODIC == HP_GHOSTS_PERIODIC && (int)HPI_KEPT == HP_GH
 typedef struct planner {
     const char *call;
     const hp_buffer *field;
+    unsigned nodes;
+    hp_ghost_options options;
     int64_t widths[HP_MAX_RANK][2];
     int last_axis; /* that the interior names */
     bool is_empty;
@@ -149,6 +149,28 @@ static hp_status read_face(planner *p, int axis, int side, const hp_faces *faces
     return face->rule == HP_GHOSTS_CONSTANT ? keep_constant(p, axis, side, face) : read_negation(p, axis, side, face);
 }
 
+/* The last node of a periodic axis is a ghost, whose value is that of the first. */
+static hp_status read_axis(planner *p, int axis, const hp_faces *faces)
+{
+    int64_t *widths = p->widths[axis];
+    const bool on_nodes = (p->nodes >> axis & 1) && !p->is_empty;
+    const hp_ghost_rule high = faces->high[axis].rule ? faces->high[axis].rule : faces->all.rule;
+    const bool wraps = on_nodes && high == HP_GHOSTS_PERIODIC;
+    if (on_nodes && !widths[1])
+        return hpi_fail(HP_ERROR_INVALID, "%s: it lies on nodes along axis %d, but has no index after the last cell's",
+                        p->call, axis);
+    if (on_nodes && !wraps) {
+        widths[1]--, p->plan.axes[axis].interior++;
+        p->plan.nodes |= 1U << axis;
+    }
+    p->options.faces_only &= !wraps; /* since that node has ghosts of its own */
+    HPI_TRY(read_face(p, axis, 0, faces));
+    HPI_TRY(read_face(p, axis, 1, faces));
+    for (int side = 0; side < 2 && p->options.depth; side++)
+        widths[side] = hpi_min(widths[side], (int64_t)p->options.depth + (side && wraps));
+    return HP_OK;
+}
+
 static hp_status read_axes(planner *p, hp_box interior, const hp_faces *faces)
 {
     const hp_buffer *field = p->field;
@@ -173,10 +195,8 @@ static hp_status read_axes(planner *p, hp_box interior, const hp_faces *faces)
                             "%s: the interior has no cells along axis %d, which the buffer lacks; give it one there",
                             p->call, d);
     }
-    for (int d = 0; d < HP_MAX_RANK; d++) {
-        HPI_TRY(read_face(p, d, 0, faces));
-        HPI_TRY(read_face(p, d, 1, faces));
-    }
+    for (int d = 0; d < HP_MAX_RANK; d++)
+        HPI_TRY(read_axis(p, d, faces));
     return HP_OK;
 }
 
@@ -184,6 +204,8 @@ static hp_status read_axes(planner *p, hp_box interior, const hp_faces *faces)
 static int64_t width_in_slab(const planner *p, int axis, int d, int side)
 {
     const bool is_kept = (p->plan.axes[d].rules >> 16 * side & UINT16_MAX) == HPI_KEPT;
+    if (d != axis && p->options.faces_only)
+        return 0;
     return d > axis || is_kept == (d < axis) ? p->widths[d][side] : 0;
 }
 
@@ -214,19 +236,11 @@ static hp_status plan_slab(const planner *p, int axis, int run, hpi_ghost_slab *
     return HP_OK;
 }
 
-static int64_t interior_cells(const hpi_ghost_plan *plan)
-{
-    int64_t cells = 1;
-    for (int d = 0; d < plan->rank; d++)
-        cells *= plan->axes[d].interior;
-    return cells;
-}
-
 static hp_status read_request(planner *p, hp_box interior, const hp_faces *faces)
 {
     const hp_buffer *field = p->field;
-    if (!field || !faces)
-        return hpi_fail_null(p->call, field ? "faces" : "the field");
+    if (!field)
+        return hpi_fail_null(p->call, "the field");
     if (!field->shaped || field->element_bytes > INT32_MAX)
         return hpi_fail(HP_ERROR_INVALID,
                         "%s: the buffer has no shape; see hp_buffer_create_typed() and hp_buffer_view_typed()",
@@ -238,35 +252,23 @@ static hp_status read_request(planner *p, hp_box interior, const hp_faces *faces
     HPI_TRY(hpi_patch_of_box(p->call, field, interior, &inside));
     p->last_axis = interior.rank > 0 ? interior.rank - 1 : 2;
     p->plan.field_axis = -1;
+    if (p->nodes >> (p->last_axis + 1))
+        return hpi_fail(HP_ERROR_INVALID, "%s: it lies on nodes along an axis that the interior lacks", p->call);
     return read_axes(p, interior, faces);
 }
 
-hp_status hp_ghosts_check(const hp_buffer *field, hp_box interior, const hp_faces *faces)
+hp_status hpi_ghosts_plan(const char *call, const hp_field *field, hp_box cells, const hp_ghost_options *options,
+                          int run, hpi_ghost_plan *out)
 {
-    return read_request(&(planner){.call = __func__, .field = field}, interior, faces);
-}
-
-hp_status hp_ghosts_fill(hp_queue *queue, hp_buffer *field, hp_box interior, const hp_faces *faces)
-{
-    HPI_TRY(hpi_queue_enter(__func__, queue, NULL));
-    HPI_TRY(hpi_buffer_check(__func__, field, queue->device));
-    planner p = {.call = __func__, .field = field};
-    HPI_TRY(read_request(&p, interior, faces));
-
-    const int run = queue->device->info.kind == HP_DEVICE_HOST ? HPI_CPU_GHOST_RUN : 1;
-    int64_t most = 0;
-    for (int axis = 0; !p.is_empty && axis < p.plan.rank; axis++) {
+    planner p = {.call = call, .field = field->buffer, .nodes = field->nodes, .options = *options};
+    p.options.faces_only = options->faces_only != 0;
+    HPI_TRY(read_request(&p, cells, &field->faces));
+    for (int axis = 0; out && !p.is_empty && axis < p.plan.rank; axis++) {
         hpi_ghost_slab *slab = &p.plan.slabs[p.plan.slab_count];
         HPI_TRY(plan_slab(&p, axis, run, slab));
         p.plan.slab_count += slab->items != 0;
-        most = hpi_max(most, slab->items);
     }
-    const int64_t ghosts = most ? hp_buffer_count(field) - interior_cells(&p.plan) : 0;
-    const hp_arg cells = hp_arg_raw(field), plan = hp_arg_struct(p.plan);
-    if (run > 1)
-        return hp_call(queue, hpi_fill_ghost_runs,
-                       hp_groups(ghosts < HPI_CPU_FEW_GHOSTS ? ghosts != 0 : queue->device->info.compute_units), cells,
-                       plan, run);
-    return hp_call(queue, hpi_fill_ghosts, hp_groups(p.plan.slab_count, hpi_divide_up(most, HPI_GHOST_ITEMS)), cells,
-                   plan);
+    if (out)
+        *out = p.plan;
+    return HP_OK;
 }

@@ -69,6 +69,7 @@ typedef struct hpi_hook_table {
     void (*look_at_newest_mirror)(void);
     /* Frees what a queue has kept of the mirrors that its launches reached. */
     void (*forget_links)(hp_queue *queue);
+    void (*forget_ghost_plans)(hp_queue *queue);
 
     /* ---- A kernel that has no image for its device ---- */
 

@@ -136,7 +136,8 @@ static double cost_by_tiles(const hpi_chain *chain)
                 bytes += cells * (double)hpi_field_count(array) * (double)array->element_bytes;
                 each += m->load * (double)hpi_field_count(array) * (array->is_dead ? 1 : 3);
             }
-        work += (chain->is_for_cpu ? cells : 256 * ceil(cells / 256)) * each;
+        work += (chain->is_for_cpu ? cells : 256 * ceil(cells / 256)) * each *
+                (!chain->is_for_cpu && chain->tile[2] > 2 ? 0.6 : 1);
     }
     if (bytes > (double)m->local_bytes)
         return INFINITY;

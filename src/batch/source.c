@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_NAME_LENGTH = 100 };
+enum { MOST_NAME_LENGTH = 100, MOST_UNROLLED_SIZE = 800 };
 
 typedef struct writer {
     hpi_build *arena;
@@ -69,36 +69,81 @@ static const char *inside(writer *w, box b, box known)
     return test;
 }
 
-/* Opens a phase over the cells of the tile and a halo that lie in `clip`. A GPU's has constant counts, and a test. */
-static void open_phase(writer *w, const hpi_span halo[HPI_TILE_AXES], box clip, bool ends_in_barrier)
+static int64_t widest(const hpi_chain *chain, int d)
 {
-    const hpi_chain *chain = w->chain;
-    const char *counts = "", *cell = "";
-    box reached = box_of(&chain->range);
-    SAY("{\n");
-    for (int d = 0; d < HPI_TILE_AXES; d++) {
-        const int64_t length = chain->tile[d] + halo[d].high - halo[d].low;
-        reached.along[d].high = reached.along[d].low +
-                                hpi_divide_up(chain->range.count[d], chain->tile[d]) * chain->tile[d] - 1 +
-                                halo[d].high;
-        reached.along[d].low += halo[d].low;
-        if (chain->is_for_cpu)
-            SAY("const int64_t hpi_from%d = hp_max(hpi_tile%d + %" PRId64 ", %" PRId64 ");\n", d, d, halo[d].low,
-                clip.along[d].low);
-        else
-            SAY("const int64_t hpi_from%d = hpi_tile%d + %" PRId64 ";\n", d, d, halo[d].low);
-        counts = chain->is_for_cpu ? FORMAT("%s, (int)(hp_min(hpi_tile%d + %" PRId64 ", %" PRId64 ") - hpi_from%d)",
-                                            counts, d, halo[d].low + length, clip.along[d].high + 1, d)
-                                   : FORMAT("%s, %" PRId64, counts, length);
-        cell = FORMAT("%sHPI_UNUSED const int64_t hpi_at%d = hpi_from%d + hpi_step%d;\n", cell, d, d, d);
-    }
-    SAY("hp_for_each_3d%s(hpi_g, hpi_step0, hpi_step1, hpi_step2%s) {\n%sif (%s) {\n", ends_in_barrier ? "" : "_nowait",
-        counts, cell, chain->is_for_cpu ? "1" : inside(w, clip, reached));
+    int64_t most = 0;
+    for (int j = 0; j < chain->loop_count; j++)
+        most = hpi_max(most, chain->loops[j].halo[d].high - chain->loops[j].halo[d].low);
+    return chain->tile[d] + most;
 }
 
-static void close_phase(writer *w)
+/* A phase over the cells of the tile and a halo that lie in `clip`. */
+typedef struct phase {
+    const hpi_span *halo;
+    box clip;
+    bool ends_in_barrier;
+    int size;          /* of its bodies */
+    size_t first_line; /* of what a cell does */
+} phase;
+
+static phase open_phase(const writer *w, const hpi_span *halo, box clip, bool ends_in_barrier, int size)
 {
-    SAY("} } }\n");
+    return (phase){halo, clip, ends_in_barrier, size, w->text.count};
+}
+
+static void wrap_for_cpu(writer *w, const phase *p, const char *body)
+{
+    const char *counts = "", *cell = "";
+    for (int d = 0; d < HPI_TILE_AXES; d++) {
+        SAY("const int64_t hpi_from%d = hp_max(hpi_tile%d + %" PRId64 ", %" PRId64 ");\n", d, d, p->halo[d].low,
+            p->clip.along[d].low);
+        counts = FORMAT("%s, (int)(hp_min(hpi_tile%d + %" PRId64 ", %" PRId64 ") - hpi_from%d)", counts, d,
+                        w->chain->tile[d] + p->halo[d].high, p->clip.along[d].high + 1, d);
+        cell = FORMAT("%sHPI_UNUSED const int64_t hpi_at%d = hpi_from%d + hpi_step%d;\n", cell, d, d, d);
+    }
+    SAY("hp_for_each_3d%s(hpi_g, hpi_step0, hpi_step1, hpi_step2%s) {\n%s%s}\n", p->ends_in_barrier ? "" : "_nowait",
+        counts, cell, body);
+}
+
+/* Each phase has the counts of the largest, which fill whole waves. An item takes a column along z, whose cells share
+ * their loads where it is whole. */
+static void wrap_for_gpu(writer *w, const phase *p, const char *body)
+{
+    const hpi_chain *chain = w->chain;
+    const int64_t height = chain->tile[2] + p->halo[2].high - p->halo[2].low;
+    const hpi_span *clip = p->clip.along;
+    SAY("hp_for_each_2d%s(hpi_g, hpi_step0, hpi_step1, %" PRId64 ", %" PRId64 ") {\n",
+        p->ends_in_barrier ? "" : "_nowait", widest(chain, 0), widest(chain, 1));
+    const char *test = "1";
+    for (int d = 0; d < 2; d++) {
+        SAY("HPI_UNUSED const int64_t hpi_at%d = (int)hpi_tile%d + %" PRId64 " + hpi_step%d;\n", d, d, p->halo[d].low,
+            d);
+        test = FORMAT("%s && hpi_step%d < %" PRId64 " && hpi_at%d >= %" PRId64 " && hpi_at%d <= %" PRId64, test, d,
+                      chain->tile[d] + p->halo[d].high - p->halo[d].low, d, clip[d].low, d, clip[d].high);
+    }
+    SAY("const int64_t hpi_bottom = hpi_tile2 + %" PRId64 ";\nif (%s) {\n", p->halo[2].low, test);
+    if (height > 1 && height * p->size <= MOST_UNROLLED_SIZE)
+        SAY("if (hpi_bottom >= %" PRId64 " && hpi_bottom <= %" PRId64
+            ") {\nHP_UNROLL for (int hpi_step2 = 0; hpi_step2 < %" PRId64
+            "; hpi_step2++) {\nconst int64_t hpi_at2 = hpi_bottom + hpi_step2;\n%s} } else\n",
+            clip[2].low, clip[2].high - height + 1, height, body);
+    if (chain->axes < 3)
+        SAY("{\n%s}\n} }\n", body);
+    else
+        SAY("{ HPI_NO_UNROLL for (int64_t hpi_at2 = hp_max(hpi_bottom, %" PRId64
+            "); hpi_at2 < hp_min(hpi_bottom + %" PRId64 ", %" PRId64 "); hpi_at2++) {\n%s} }\n} }\n",
+            clip[2].low, height, clip[2].high + 1, body);
+}
+
+static void close_phase(writer *w, const phase *p)
+{
+    const char *body = "";
+    for (size_t i = p->first_line; i < w->text.count; i++)
+        body = FORMAT("%s%s", body, w->text.items[i]);
+    w->text.count = p->first_line;
+    SAY("{\n");
+    (w->chain->is_for_cpu ? wrap_for_cpu : wrap_for_gpu)(w, p, body);
+    SAY("}\n");
 }
 
 /* ---- Arrays ---- */
@@ -211,19 +256,21 @@ static void preload(writer *w, int n)
                           stored.along[d].low - loop->halo[d].low, d,
                           stored.along[d].high - loop->halo[d].high - chain->tile[d] + 1);
     SAY("if (!(%s))\n", is_inner);
-    open_phase(w, loop->halo, read, !array->is_covered);
+    const phase p = open_phase(w, loop->halo, read, !array->is_covered, MOST_UNROLLED_SIZE);
     SAY("if (!(%s)) {\n", is_stored);
     for_each_field(w, n, true);
     SAY("}\n");
-    close_phase(w);
+    close_phase(w, &p);
 }
 
 static void write_back(writer *w, int n)
 {
     static const hpi_span none[HPI_TILE_AXES];
-    open_phase(w, none, box_of(hpi_range_of(&w->chain->loops[w->chain->arrays[n].writer])), false);
+    const hpi_array *array = &w->chain->arrays[n];
+    const phase p = open_phase(w, none, box_of(hpi_range_of(&w->chain->loops[array->writer])), false,
+                               4 * (int)hpi_field_count(array));
     for_each_field(w, n, false);
-    close_phase(w);
+    close_phase(w, &p);
 }
 
 /* ---- Loops ---- */
@@ -289,9 +336,12 @@ static void write_phases(writer *w)
         box all = box_of(hpi_range_of(&chain->loops[first]));
         for (end = first + 1; end < chain->loop_count && chain->loops[end].joins_phase; end++)
             all = joined(all, box_of(hpi_range_of(&chain->loops[end])), true);
-        open_phase(w, chain->loops[first].halo, all, end < chain->loop_count || writes_back);
+        int size = 0;
+        for (int j = first; j < end; j++)
+            size += chain->loops[j].step->kernel->facts.size;
+        const phase p = open_phase(w, chain->loops[first].halo, all, end < chain->loop_count || writes_back, size);
         call_bodies(w, first, end, all);
-        close_phase(w);
+        close_phase(w, &p);
     }
     for (int n = 0; n < chain->array_count; n++)
         if (chain->arrays[n].has_window && !chain->arrays[n].is_dead)
@@ -369,7 +419,10 @@ void hpi_chain_write(hpi_build *arena, const hpi_chain *chain, hpi_fusion *out)
     SAY("\n#line 1 \"%s\"\n#pragma GCC visibility push(default)\n", name);
     write_facts(w, name);
     const char *items = declare_arguments(w, out);
-    SAY("HPI_KERNEL(%s, %s%s)\n{\n", name, chain->tile[0] ? "HP_GROUP(hpi_g, 256)" : FORMAT("HP_RANGE(%s)", form),
+    SAY("HPI_KERNEL(%s, %s%s)\n{\n", name,
+        chain->tile[0] ? FORMAT("HP_GROUP(hpi_g, %d)",
+                                chain->tile[2] > 1 && widest(chain, 0) * widest(chain, 1) >= 512 ? 512 : 256)
+                       : FORMAT("HP_RANGE(%s)", form),
         items);
     for (int n = 0; n < chain->array_count; n++)
         if (!(chain->arrays[n].flags & HPI_ONE_RESULT))

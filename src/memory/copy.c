@@ -65,6 +65,7 @@ static hp_status exchange(const request *r, hp_access access, part where, const 
     if (mirror && hpi_regions_overlap(&mirror->host_region, &given))
         return hpi_fail(HP_ERROR_INVALID, "%s: the host memory is the mirror's own; call hp_buffer_use_on_host()",
                         r->call);
+    HPI_TRY(hpi_mirrors_unlock(given));
     const bool writes = access == HP_ACCESS_WRITE;
     return perform(r, (hpi_transfer){.to = writes ? inside : outside, .from = writes ? outside : inside});
 }

@@ -32,6 +32,11 @@ static void forget_changes(const hp_buffer *buffer)
             hpi_mirror_remember(mirror, &mirror->changed);
         hpi_mirror_set_newer(mirror, HPI_NEITHER_SIDE, &mirror->changed);
     }
+    for (int i = 0; i < mirror->asked_count; i++) {
+        hpi_asked *asked = &mirror->asked[i];
+        if (asked->is_written && hpi_region_covers(&buffer->region, &asked->region) && !mirror->expected)
+            asked->is_written = false;
+    }
     pthread_mutex_unlock(&mirror->lock);
 }
 

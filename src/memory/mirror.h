@@ -28,6 +28,15 @@ typedef struct hpi_pointers {
     uint64_t writes;              /* of the history, when a mirror with one side was last compared with them */
 } hpi_pointers;
 
+/* A part that the host has asked for, in which its side is up to date. */
+typedef struct hpi_asked {
+    hpi_patch box; /* of the device side */
+    hpi_region region;
+    bool is_written; /* so the device's side is stale there */
+} hpi_asked;
+
+enum { HPI_MOST_ASKED = 64 };
+
 typedef struct hpi_mirror {
     bool is_programs, is_listed;
     hpi_region_node claim;         /* among all the host sides */
@@ -40,9 +49,18 @@ typedef struct hpi_mirror {
 
     pthread_mutex_t lock; /* taken before a queue's turn; guards the rest */
     hpi_side newer;
-    hpi_region changed; /* a range of the device side, outside which the sides are the same */
-    hp_event *uploaded; /* NULL, or after the last copy that reads the host side */
+    hpi_region changed; /* a range of the device side. Outside it and `asked`, the sides are the same */
+    hpi_asked *asked;   /* NULL, or room for HPI_MOST_ASKED */
+    int asked_count;
+    hp_event *copied;   /* NULL, or after the last copy that the host has not waited for */
+    bool is_arriving;   /* that is a download */
+    hpi_memory locked;  /* the program's array, while hipar has page-locked it */
+    size_t moved_bytes; /* by its copies so far; SIZE_MAX if it is not to be locked again */
     char *expected;     /* on the check device: the host side as hipar last left it */
+    /* A small array of the program's, as the device's side has it, while `is_sent`. One that is unchanged need not go
+     * up. */
+    char *sent;
+    bool is_sent;
     hpi_lifetime lifetime;
     bool was_refused;       /* a call has said that the array has gone */
     uint64_t seen_at;       /* how far the queue had settled when the array was last found there, or HPI_NO_TICKET */
@@ -66,10 +84,32 @@ hp_status hpi_mirror_ready(hp_queue *queue, const char *cause, const hpi_binding
 /* hp_buffer_use_on_host(), once it has been checked. */
 hp_status hpi_mirror_use_on_host(const char *call, hp_queue *queue, const hp_buffer *part, hp_access access);
 
-/* The next two are called with the mirror's lock. This copies the device's changes, and waits. If it `reports`, that is
- * a wait of the program's, and the sides are then the same. */
+/* ---- mirror_copies.c: each is called with the mirror's lock, but for the last ---- */
+
+/* The host's changes in its range, and in its boxes. Those stay the host's to write if it `goes_on`. */
+hp_status hpi_mirror_upload(hp_queue *queue, hpi_mirror *mirror, const char *cause, const char *name, bool goes_on);
+
+/* Copies the device's changes, and waits. If it `reports`, that is a wait of the program's, and the device's side is
+ * then no longer the newer. */
 hp_status hpi_mirror_download(hp_queue *queue, hpi_mirror *mirror, const char *cause, bool reports);
-hp_status hpi_mirror_finish_upload(hpi_mirror *mirror);
+
+/* The same for one part, which is always reported. The device's side stays the newer. */
+hp_status hpi_mirror_download_part(hp_queue *queue, hpi_mirror *mirror, const char *cause, const hp_buffer *part);
+
+/* Starts that, and notes the part as asked for. */
+hp_status hpi_mirror_start_download(hp_queue *queue, hpi_mirror *mirror, const char *cause, const hp_buffer *part);
+hp_status hpi_mirror_finish_copies(hpi_mirror *mirror);
+
+/* NULL unless a box that the host has asked for holds `region`. */
+hpi_asked *hpi_mirror_find_asked(const hpi_mirror *mirror, const hpi_region *region);
+
+/* Makes sure that one more can be noted. */
+hp_status hpi_mirror_has_room(const char *call, hpi_mirror *mirror, bool *out);
+void hpi_mirror_note_asked(hpi_mirror *mirror, const hp_buffer *part, bool is_written);
+
+/* For host memory that a copy names. If a mirror's array has gone unnoticed, its locked pages are not those of
+ * whatever lies there now. */
+hp_status hpi_mirrors_unlock(hpi_region region);
 
 /* ---- mirror_list.c ---- */
 

@@ -3,14 +3,21 @@
 
 #include <stdlib.h>
 
+/* Comparing so few takes less time than starting a copy. */
+enum { MOST_COMPARED_BYTES = 4096 };
+
 static void destroy(hpi_mirror *mirror)
 {
     hpi_mirror_unlist(mirror);
     hpi_pointers_free(&mirror->pointers);
-    hp_event_destroy(mirror->uploaded);
+    HPI_KEEPING_MESSAGE((void)hpi_mirror_finish_copies(mirror));
+    hp_event_destroy(mirror->copied);
     hp_buffer_destroy(mirror->host);
+    hpi_memory_release(mirror->whole.device, &mirror->locked);
+    free(mirror->asked);
     pthread_mutex_destroy(&mirror->lock);
     free(mirror->expected);
+    free(mirror->sent);
     free(mirror);
 }
 
@@ -26,6 +33,9 @@ static hp_status add_host_side(const char *call, hp_queue *queue, hpi_mirror *mi
     const hpi_layout layout = hpi_patch_of_buffer(whole).layout;
     mirror->host_region = hpi_region_of_layout(mirror->host ? mirror->host->address : whole->address, &layout);
     if (mirror->host && device->info.kind == HP_DEVICE_CHECK && !(mirror->expected = malloc(bytes)))
+        return hpi_fail_memory(call);
+    if (array && mirror->host && bytes <= MOST_COMPARED_BYTES && !hpi_region_has_gaps(&whole->region) &&
+        !(mirror->sent = malloc(bytes)))
         return hpi_fail_memory(call);
     const hpi_region all = {.begin = whole->region.begin, .end = whole->region.end};
     if (array && mirror->host)
@@ -132,7 +142,7 @@ static void update_array(hpi_mirror *mirror)
 /* An array that was written unasked may be another's by now, so it too is left alone. */
 static hp_status hand_array_back(hpi_mirror *mirror)
 {
-    (void)hpi_mirror_finish_upload(mirror);
+    (void)hpi_mirror_finish_copies(mirror);
     const bool was_refused = mirror->was_refused;
     const hp_status there = hpi_mirror_check_array(mirror, destroying, NULL, true);
     if (there != HP_OK)

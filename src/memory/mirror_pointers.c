@@ -31,6 +31,8 @@ static const hpi_slot *slot_at(const hpi_pointers *pointers, size_t offset)
 
 static hp_status fetch(hp_queue *queue, hpi_mirror *mirror, const char *cause)
 {
+    if (mirror->is_arriving)
+        HPI_TRY(hpi_mirror_finish_copies(mirror));
     if (mirror->newer != HPI_DEVICE_SIDE)
         return HP_OK;
     HPI_TRY(hpi_mirror_check_array(mirror, cause, NULL, true));
@@ -51,6 +53,7 @@ static hp_status upload_all_again(hp_queue *queue, hpi_mirror *mirror, const cha
 {
     HPI_TRY(fetch(queue, mirror, cause));
     HPI_TRY(hpi_mirror_check_writes(mirror, &mirror->whole.region, cause, NULL));
+    mirror->is_sent = false;
     hpi_mirror_set_newer(mirror, HPI_HOST_SIDE,
                          &(hpi_region){.begin = mirror->whole.region.begin, .end = mirror->whole.region.end});
     return HP_OK;
@@ -156,7 +159,7 @@ hp_status hpi_pointers_stage(hp_queue *queue, hpi_mirror *mirror, const char *ca
         return HP_OK;
     if (!pointers->staged)
         HPI_TRY(hpi_buffer_create(cause, mirror->whole.device, &(hp_allocator){0}, bytes, &pinned, &pointers->staged));
-    HPI_TRY(hpi_mirror_finish_upload(mirror));
+    HPI_TRY(hpi_mirror_finish_copies(mirror));
     char *staged = pointers->staged->address;
     memcpy(staged + first, host_side(mirror) + first, mirror->changed.end - mirror->changed.begin);
     for (const hpi_slot *slot = pointers->slots; slot < pointers->slots + pointers->count; slot++)

@@ -84,6 +84,9 @@ hp_status hpi_mirror_check_writes(hpi_mirror *mirror, const hpi_region *part, co
 {
     if (!mirror->expected)
         return HP_OK;
+    for (int i = 0; i < mirror->asked_count; i++)
+        if (mirror->asked[i].is_written)
+            hpi_mirror_remember(mirror, &mirror->asked[i].region);
     const hpi_region *whole = &mirror->whole.region;
     size_t part_bytes = part->end - part->begin;
     for (const hpi_stripe *stripe = part->stripes; stripe < part->stripes + part->stripe_count; stripe++)

@@ -3,12 +3,8 @@
 
 #include <stdlib.h>
 
-#include <hipar/tuning/cpu.h>
-
-static const char call[] = "hp_exchange_create";
-
 /* The copy keeps the exchange's messages apart from the program's, and returns its errors. */
-static hp_status copy_communicator(MPI_Comm given, MPI_Comm *out)
+static hp_status copy_communicator(const char *call, MPI_Comm given, bool is_cartesian, MPI_Comm *out)
 {
     int started = 0, topology = MPI_UNDEFINED;
     MPI_Initialized(&started);
@@ -23,7 +19,7 @@ static hp_status copy_communicator(MPI_Comm given, MPI_Comm *out)
     if (status == HP_OK)
         status = HPI_MPI(call, MPI_Topo_test, given, &topology);
     if (status == HP_OK)
-        status = topology == MPI_CART
+        status = topology == MPI_CART || !is_cartesian
                      ? HPI_MPI(call, MPI_Comm_dup, given, out)
                      : hpi_mpi_fail(HP_ERROR_INVALID, "%s: the communicator must come from MPI_Cart_create()", call);
     MPI_Comm_set_errhandler(given, programs);
@@ -31,48 +27,44 @@ static hp_status copy_communicator(MPI_Comm given, MPI_Comm *out)
     return status;
 }
 
-static hp_status read_arguments(hp_queue *queue, hp_buffer *const *fields, const hp_faces *faces, size_t count,
-                                hp_exchange *exchange, hpi_place *place)
+hp_status hpi_exchange_start(const char *call, hp_queue *queue, const void *fields, size_t count, hp_exchange *exchange)
 {
-    HPI_TRY(hpi_place_read(call, exchange->communicator, exchange->interior, place));
     if (!queue || !fields || !count)
         return hpi_mpi_fail(HP_ERROR_INVALID, "%s: %s", call, queue ? "there are no fields" : "the queue is NULL");
     if (count > HP_MAX_EXCHANGED_FIELDS)
         return hpi_mpi_fail(HP_ERROR_LIMIT, "%s: there are %zu fields, and the limit is %d", call, count,
                             HP_MAX_EXCHANGED_FIELDS);
     exchange->device = hp_queue_device(queue);
-    const hp_device_kind kind = hp_device_get_info(exchange->device)->kind;
-    HPI_TRY(hpi_mpi_takes_memory_of(call, kind, &exchange->is_gpu_aware));
-    exchange->run = kind == HP_DEVICE_HOST ? HPI_CPU_MESSAGE_RUN : 1;
+    HPI_TRY(hpi_mpi_takes_memory_of(call, hp_device_get_info(exchange->device)->kind, &exchange->is_gpu_aware));
     exchange->fields = calloc(count, sizeof *exchange->fields);
     if (!exchange->fields)
         return hpi_mpi_fail_memory(call);
     exchange->field_count = count;
-    for (size_t f = 0; f < count; f++) {
-        if (hp_buffer_device(fields[f]) != exchange->device)
-            return hpi_mpi_fail(HP_ERROR_INVALID, "%s: field %zu is NULL, or not on the queue's device", call, f);
-        HPI_TRY(hpi_field_read(call, place, f, fields[f], faces ? &faces[f] : NULL, &exchange->fields[f]));
-    }
     return HP_OK;
 }
 
-static hp_status plan(hp_queue *queue, hp_buffer *const *fields, const hp_faces *faces, size_t count,
-                      hp_exchange *exchange)
+hp_status hpi_exchange_make_boxes(const char *call, hp_queue *queue, const int64_t bytes[2], hp_exchange *exchange)
 {
-    hpi_place place;
-    HPI_TRY(hpi_mpi_agree(call, exchange->communicator, read_arguments(queue, fields, faces, count, exchange, &place)));
-    HPI_TRY(hpi_place_join(call, exchange, &place));
-    return hpi_mpi_agree(call, exchange->communicator,
-                         place.is_empty ? HP_OK : hpi_plan_messages(call, queue, &place, exchange));
+    if (!exchange->post->count) {
+        free(exchange->post);
+        exchange->post = NULL;
+        return HP_OK;
+    }
+    const hp_buffer_options options = {.size = sizeof options,
+                                       .memory = exchange->is_gpu_aware ? HP_MEMORY_DEVICE : HP_MEMORY_PINNED};
+    for (int heading = 0; heading < 2; heading++)
+        HPI_TRY(hp_buffer_create(queue, (size_t)bytes[heading], &options, &exchange->boxes[heading]));
+    exchange->post->sink = malloc((size_t)bytes[HPI_INCOMING]);
+    return exchange->post->sink ? HP_OK : hpi_mpi_fail_memory(call);
 }
 
-hp_status hp_exchange_create(hp_queue *queue, MPI_Comm cartesian, hp_box interior, hp_buffer *const *fields,
-                             const hp_faces *faces, size_t count, hp_exchange **out)
+hp_status hpi_exchange_create(const char *call, hp_queue *queue, MPI_Comm given, bool is_cartesian, hpi_planner *plan,
+                              const void *request, hp_exchange **out)
 {
     if (out)
         *out = NULL;
     MPI_Comm communicator;
-    HPI_TRY(copy_communicator(cartesian, &communicator));
+    HPI_TRY(copy_communicator(call, given, is_cartesian, &communicator));
     hp_exchange *exchange = out ? calloc(1, sizeof *exchange) : NULL;
     if (!exchange) {
         const hp_status status = hpi_mpi_fail(out ? HP_ERROR_OUT_OF_MEMORY : HP_ERROR_INVALID, "%s: %s", call,
@@ -82,15 +74,19 @@ hp_status hp_exchange_create(hp_queue *queue, MPI_Comm cartesian, hp_box interio
         return status;
     }
     exchange->communicator = communicator;
-    exchange->interior = interior;
-    const hp_status status = plan(queue, fields, faces, count, exchange);
+    const hp_status status = plan(call, queue, request, exchange);
     if (status != HP_OK) {
         hp_exchange_destroy(exchange);
         return status;
     }
-    hpi_post_open(exchange->post, communicator, cartesian);
+    hpi_post_open(exchange->post, communicator, given);
     *out = exchange;
     return HP_OK;
+}
+
+int hp_exchange_messages(const hp_exchange *exchange)
+{
+    return exchange && exchange->post ? exchange->post->count : 0;
 }
 
 int hp_exchange_is_gpu_aware(const hp_exchange *exchange)

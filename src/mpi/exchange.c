@@ -47,6 +47,8 @@ static hp_status check_call(const char *call, hp_queue *queue, const hp_exchange
 static hp_status move_pieces(hp_queue *queue, const hp_exchange *exchange, hp_buffer *const *fields, int heading)
 {
     const bool packs = heading == HPI_OUTGOING;
+    if (exchange->has_lists)
+        return hpi_lists_move(queue, exchange, fields, heading);
     for (size_t f = 0; f < exchange->field_count; f++) {
         const hpi_field *field = &exchange->fields[f];
         const hp_arg cells = hp_arg_aligned(hp_arg_raw(fields[f]), (size_t)field->word_bytes),
@@ -67,13 +69,18 @@ static hp_status poison_ghosts(hp_queue *queue, const hp_exchange *exchange, hp_
     return move_pieces(queue, exchange, fields, HPI_INCOMING);
 }
 
-static hp_status begin(const char *call, hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
+static hp_status begin(const char *call, hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count,
+                       bool reverses)
 {
     HPI_TRY(check_call(call, queue, exchange, fields, count, false));
+    if (exchange->has_lists)
+        HPI_TRY(hpi_lists_turn(call, exchange, reverses));
+    else if (reverses)
+        return hpi_mpi_fail(HP_ERROR_INVALID, "%s: only an exchange by lists goes in reverse", call);
     if (exchange->post) {
         void *inbox, *outbox;
         HPI_TRY(move_pieces(queue, exchange, fields, HPI_OUTGOING));
-        if (hp_device_get_info(exchange->device)->kind == HP_DEVICE_CHECK)
+        if (hp_device_get_info(exchange->device)->kind == HP_DEVICE_CHECK && !reverses)
             HPI_TRY(poison_ghosts(queue, exchange, fields));
         HPI_TRY(hp_buffer_hand_off(queue, exchange->boxes[HPI_OUTGOING], HP_ACCESS_READ, &outbox));
         HPI_TRY(hp_buffer_hand_off(queue, exchange->boxes[HPI_INCOMING], HP_ACCESS_WRITE, &inbox));
@@ -88,12 +95,14 @@ static hp_status begin(const char *call, hp_queue *queue, hp_exchange *exchange,
 static hp_status end(const char *call, hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
 {
     HPI_TRY(check_call(call, queue, exchange, fields, count, true));
-    if (exchange->post)
+    if (exchange->post) {
         HPI_TRY(hpi_post_finish(call, exchange->post));
-    HPI_TRY(move_pieces(queue, exchange, fields, HPI_INCOMING));
-    for (size_t f = 0; f < count; f++)
-        if (exchange->fields[f].word_bytes) /* which a rank with no cells lacks */
-            HPI_TRY(hp_ghosts_fill(queue, fields[f], exchange->interior, &exchange->fields[f].faces));
+        HPI_TRY(move_pieces(queue, exchange, fields, HPI_INCOMING));
+    }
+    for (size_t f = 0; exchange->walls && f < count; f++)
+        exchange->walls[f] = (hp_field){fields[f], exchange->fields[f].nodes, exchange->fields[f].faces};
+    if (exchange->walls)
+        HPI_TRY(hp_ghosts_fill_fields(queue, exchange->walls, count, exchange->interior, &exchange->options));
     exchange->has_begun = false;
     return HP_OK;
 }
@@ -110,7 +119,12 @@ static hp_status pass_on(hp_exchange *exchange, hp_status status)
 
 hp_status hp_exchange_begin(hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
 {
-    return pass_on(exchange, begin(__func__, queue, exchange, fields, count));
+    return pass_on(exchange, begin(__func__, queue, exchange, fields, count, false));
+}
+
+hp_status hp_exchange_begin_reverse(hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
+{
+    return pass_on(exchange, begin(__func__, queue, exchange, fields, count, true));
 }
 
 hp_status hp_exchange_end(hp_queue *queue, hp_exchange *exchange, hp_buffer *const *fields, size_t count)
@@ -132,6 +146,9 @@ void hp_exchange_destroy(hp_exchange *exchange)
         hp_buffer_destroy(exchange->fields[f].moves[HPI_INCOMING].pieces);
         free(exchange->fields[f].elements);
     }
+    hp_buffer_destroy(exchange->entries[HPI_OWNED]);
+    hp_buffer_destroy(exchange->entries[HPI_GHOSTS]);
+    free(exchange->walls);
     free(exchange->fields);
     free(exchange);
 }

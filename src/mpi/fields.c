@@ -9,6 +9,11 @@ static hp_face *face_of(hpi_field *field, int axis, int side)
     return side ? &field->faces.high[axis] : &field->faces.low[axis];
 }
 
+static bool has_ghosts(const hpi_field *field, int axis, int side)
+{
+    return field->widths[axis][side] > (side ? hpi_on_nodes(field, axis) : 0);
+}
+
 static bool is_blank(const hp_face *face)
 {
     return !face->rule && face->value == 0 && !face->element && !face->negated_fields;
@@ -21,7 +26,7 @@ static hp_status read_face(const char *call, const hpi_place *place, size_t inde
     hp_face *face = face_of(field, axis, side);
     const bool is_of_grid = axis < place->dimensions, wraps = is_of_grid && place->periodic[axis];
     const bool is_cut = place->ranks[axis] > 1;
-    if (!field->widths[axis][side])
+    if (!(wraps ? field->widths[axis][side] : has_ghosts(field, axis, side)))
         return HP_OK;
     const bool may_be_fields =
         is_blank(face) && !is_cut && place->axes > 1 && place->count[axis] == 1 && !field->widths[axis][!side];
@@ -56,13 +61,15 @@ static hp_status check_stray_rules(const char *call, const hpi_place *place, siz
     return HP_OK;
 }
 
-static hp_status check_rules(const char *call, const hpi_place *place, size_t index, const hp_buffer *buffer,
+static hp_status check_rules(const char *call, const hpi_place *place, size_t index, hp_buffer *buffer,
                              const hpi_field *field)
 {
-    const hp_status status = hp_ghosts_check(buffer, place->interior, &field->faces);
+    const hp_status status =
+        hp_ghosts_check_fields(&(hp_field){buffer, field->nodes, field->faces}, 1, place->interior, NULL);
     if (status == HP_OK)
         return HP_OK;
-    const char *why = strstr(hp_last_error(), ": ");
+    const char *of_field = strstr(hp_last_error(), "field 0: "),
+               *why = strstr(of_field ? of_field : hp_last_error(), ": ");
     return hpi_mpi_fail(status, "%s: field %zu%s", call, index, why ? why : "");
 }
 
@@ -97,39 +104,50 @@ static hp_status check_empty(const char *call, const hpi_place *place, size_t in
     return HP_OK;
 }
 
-hp_status hpi_field_read(const char *call, const hpi_place *place, size_t index, const hp_buffer *buffer,
-                         const hp_faces *faces, hpi_field *out)
+hp_status hpi_field_measure(const char *call, size_t index, const hp_buffer *buffer, hpi_field *out)
 {
-    *out = (hpi_field){.shape = hp_buffer_shape(buffer), .type = hp_buffer_type(buffer)};
-    if (faces)
-        out->faces = *faces;
     const hp_shape *s = &out->shape;
-    if (place->is_empty)
-        return check_empty(call, place, index, s);
+    out->shape = hp_buffer_shape(buffer), out->type = hp_buffer_type(buffer);
     if (!out->type.bytes || hp_buffer_count(buffer) != s->nx * s->ny * s->nz * s->outer[0] * s->outer[1] * s->outer[2])
         return hpi_mpi_fail(
             HP_ERROR_INVALID,
             "%s: field %zu needs a type and a shape; see hp_buffer_create_typed() and hp_buffer_view_typed()", call,
             index);
-    const int64_t counts[] = {s->nx, s->ny, s->nz, s->outer[0], s->outer[1], s->outer[2]};
     const int64_t steps[] = {(int64_t)out->type.bytes, s->row_bytes,      s->slice_bytes,
                              s->outer_bytes[0],        s->outer_bytes[1], s->outer_bytes[2]};
+    const int64_t sizes = HPI_MESSAGE_UNIT | steps[0];
+    memcpy(out->steps, steps, sizeof steps);
+    out->word_bytes = (int)(sizes & -sizes);
+    return HP_OK;
+}
+
+hp_status hpi_field_read(const char *call, const hpi_place *place, size_t index, const hp_field *given,
+                         const hp_ghost_options *options, hpi_field *out)
+{
+    hp_buffer *buffer = given->buffer;
+    *out = (hpi_field){
+        .shape = hp_buffer_shape(buffer), .type = hp_buffer_type(buffer), .nodes = given->nodes, .faces = given->faces};
+    const hp_shape *s = &out->shape;
+    if (place->is_empty)
+        return check_empty(call, place, index, s);
+    HPI_TRY(hpi_field_measure(call, index, buffer, out));
+    const int64_t counts[] = {s->nx, s->ny, s->nz, s->outer[0], s->outer[1], s->outer[2]};
     for (int d = 0; d < HP_MAX_RANK; d++) {
         int64_t *widths = out->widths[d];
         if (__builtin_sub_overflow(place->first[d], s->origin[d], &widths[HPI_LOW]) || widths[HPI_LOW] < 0 ||
-            widths[HPI_LOW] > counts[d] - place->count[d])
-            return hpi_mpi_fail(HP_ERROR_INVALID, "%s: field %zu does not hold the interior along axis %d", call, index,
-                                d);
+            widths[HPI_LOW] > counts[d] - place->count[d] - hpi_on_nodes(out, d))
+            return hpi_mpi_fail(HP_ERROR_INVALID, "%s: field %zu does not hold the interior%s along axis %d", call,
+                                index, hpi_on_nodes(out, d) ? "'s nodes" : "", d);
         if (d >= place->axes && counts[d] > 1)
             return hpi_mpi_fail(HP_ERROR_INVALID, "%s: the interior has fewer axes than field %zu", call, index);
         widths[HPI_HIGH] = counts[d] - place->count[d] - widths[HPI_LOW];
-        out->steps[d] = steps[d];
+        const int64_t depth = options->depth ? options->depth : counts[d];
+        out->depths[d][HPI_LOW] = hp_min(widths[HPI_LOW], depth);
+        out->depths[d][HPI_HIGH] = hp_min(widths[HPI_HIGH], depth + hpi_on_nodes(out, d));
     }
     HPI_TRY(check_stray_rules(call, place, index, out));
     for (int i = 0; i < 2 * HP_MAX_RANK; i++)
         HPI_TRY(read_face(call, place, index, i / 2, i % 2, out));
-    const int64_t sizes = HPI_MESSAGE_UNIT | steps[0];
-    out->word_bytes = (int)(sizes & -sizes);
     HPI_TRY(check_rules(call, place, index, buffer, out));
     return keep_rules(call, out);
 }

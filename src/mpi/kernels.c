@@ -26,3 +26,45 @@ HP_KERNEL(hpi_move_pieces, HP_GROUP(g, HPI_PIECE_ITEMS), HP_OUT(char, to), HP_IN
         }
     }
 }
+
+HP_FUNCTION int64_t in_field(hpi_listed listed, int index, int64_t word)
+{
+    const int64_t element = word / listed.words;
+    return (index - listed.first) * listed.index_step + element % listed.counts[0] * listed.steps[0] +
+           element / listed.counts[0] * listed.steps[1] + word % listed.words * listed.word_bytes;
+}
+
+HP_FUNCTION int64_t in_messages(hpi_listed listed, hpi_entry entry, int64_t word)
+{
+    return entry.message + entry.padded * listed.bytes_before + entry.place * listed.bytes + word * listed.word_bytes;
+}
+
+HP_KERNEL(hpi_move_entries, HP_RANGE(item), HP_OUT(char, to), HP_IN(char, from), HP_IN(hpi_entry, entries),
+          HP_VALUE(hpi_listed, listed), HP_VALUE(bool, packs))
+{
+    const int64_t words = listed.bytes / listed.word_bytes, word = item % words;
+    const hpi_entry entry = entries[item / words];
+    const int64_t cell = in_field(listed, entry.index, word), sent = in_messages(listed, entry, word);
+    hpi_move_words(listed.word_bytes, to + (packs ? sent : cell), 0, from + (packs ? cell : sent), 0, 1, 0);
+}
+
+#define ADD(T) *(T *)sum += *(const T *)term
+
+HP_KERNEL(hpi_add_entries, HP_RANGE(item), HP_INOUT(char, field), HP_IN(char, messages), HP_IN(hpi_entry, entries),
+          HP_VALUE(hpi_listed, listed), HP_VALUE(bool, are_reals))
+{
+    const int64_t words = listed.bytes / listed.word_bytes, word = item % words;
+    const hpi_entry *entry = &entries[item / words];
+    char *const sum = field + in_field(listed, entry->index, word);
+    for (int k = 0; k < entry->sharers; k++) {
+        const char *const term = messages + in_messages(listed, entry[k], word);
+        if (are_reals && listed.word_bytes == 8)
+            ADD(double);
+        else if (are_reals)
+            ADD(float);
+        else if (listed.word_bytes == 8)
+            ADD(uint64_t);
+        else
+            ADD(uint32_t);
+    }
+}

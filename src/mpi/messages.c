@@ -40,20 +40,39 @@ static hp_status find_rank(const planner *p, int direction, int *rank)
 }
 
 /* Gives how many cells a piece has along an axis, and the first, counted from the field's. Where it is level, it takes
- * in the ghosts that the program keeps, since the corners beside them come from those. */
+ * in a wall's node, and the ghosts that the program keeps, since the corners beside them come from those. */
 static int64_t cells_along(const planner *p, const hpi_field *field, int axis, int digit, int64_t *first)
 {
-    const int64_t low = field->widths[axis][HPI_LOW], high = field->widths[axis][HPI_HIGH],
-                  count = p->place->count[axis];
+    const int64_t low = field->depths[axis][HPI_LOW], high = field->depths[axis][HPI_HIGH];
+    const int64_t start = field->widths[axis][HPI_LOW], end = start + p->place->count[axis];
     const int *neighbours = p->place->neighbours[axis];
     if (digit != LEVEL) {
-        *first = p->heading == HPI_INCOMING ? (digit < LEVEL ? 0 : low + count) : digit < LEVEL ? low : count;
+        *first = p->heading == HPI_INCOMING ? (digit < LEVEL ? start - low : end) : digit < LEVEL ? start : end - low;
         return (digit < LEVEL) == (p->heading == HPI_INCOMING) ? low : high;
     }
-    const bool keeps_low = neighbours[HPI_LOW] == HPI_NO_NEIGHBOUR && field->faces.low[axis].rule == HP_GHOSTS_KEPT;
-    const bool keeps_high = neighbours[HPI_HIGH] == HPI_NO_NEIGHBOUR && field->faces.high[axis].rule == HP_GHOSTS_KEPT;
-    *first = keeps_low ? 0 : low;
-    return low + count + (keeps_high ? high : 0) - *first;
+    const bool has_low_wall = neighbours[HPI_LOW] == HPI_NO_NEIGHBOUR,
+               has_high_wall = neighbours[HPI_HIGH] == HPI_NO_NEIGHBOUR;
+    const hp_ghost_rule high_rule = field->faces.high[axis].rule;
+    *first = has_low_wall && field->faces.low[axis].rule == HP_GHOSTS_KEPT ? start - low : start;
+    if (!has_high_wall || high_rule == HP_GHOSTS_PERIODIC)
+        return end - *first;
+    return end + (high_rule == HP_GHOSTS_KEPT ? high : hpi_on_nodes(field, axis)) - *first;
+}
+
+/* A last node comes from a neighbour, but is no ghost, so the ghosts beside it are a face's. A field whose last node
+ * wraps within this rank has its corners filled, and so needs them all. */
+static bool is_left_out(const planner *p, const hpi_field *field, int direction)
+{
+    int ghost_axes = 0;
+    for (int d = 0; d < HP_MAX_RANK; d++) {
+        const int digit = d < p->place->dimensions ? digit_of(direction, d) : LEVEL;
+        const bool fills_high = (digit > LEVEL) == (p->heading == HPI_INCOMING);
+        ghost_axes += digit != LEVEL && !(fills_high && hpi_on_nodes(field, d));
+        if (hpi_on_nodes(field, d) && field->faces.high[d].rule == HP_GHOSTS_PERIODIC &&
+            p->place->neighbours[d][HPI_HIGH] == HPI_NO_NEIGHBOUR)
+            return false;
+    }
+    return p->exchange->options.faces_only && ghost_axes > 1;
 }
 
 /* A short row goes last, so that a CPU's inner loop is long. Both ends do alike, whatever their devices. */
@@ -91,7 +110,7 @@ static hp_status lay_out_message(planner *p, int direction, hpi_message *out)
     for (size_t f = 0; f < exchange->field_count; f++) {
         hpi_field *field = &exchange->fields[f];
         hpi_piece piece = piece_toward(p, field, direction);
-        if (!piece.words)
+        if (!piece.words || is_left_out(p, field, direction))
             continue;
         piece.first_item = field->moves[p->heading].items;
         piece.in_message = offset + units * HPI_MESSAGE_UNIT;
@@ -102,7 +121,8 @@ static hp_status lay_out_message(planner *p, int direction, hpi_message *out)
     if (units > INT_MAX)
         return hpi_mpi_fail(HP_ERROR_LIMIT, "%s: a message has %ld bytes, and the limit is 16 GiB", p->call,
                             units * HPI_MESSAGE_UNIT);
-    *out = (hpi_message){p->heading == HPI_OUTGOING ? direction : p->directions - 1 - direction, (int)units, offset};
+    *out = (hpi_message){p->heading == HPI_OUTGOING ? direction : p->directions - 1 - direction, (int)units, (int)units,
+                         offset};
     return HP_OK;
 }
 
@@ -115,7 +135,7 @@ static hp_status add_link(planner *p, int direction)
     if (!link.messages[HPI_OUTGOING].units && !link.messages[HPI_INCOMING].units)
         return HP_OK;
     for (int heading = 0; heading < 2; heading++) {
-        link.messages[heading].units = hp_max(link.messages[heading].units, 1);
+        link.messages[heading].room = link.messages[heading].units = hp_max(link.messages[heading].units, 1);
         p->bytes[heading] += (int64_t)link.messages[heading].units * HPI_MESSAGE_UNIT;
     }
     p->exchange->post->links[p->exchange->post->count++] = link;
@@ -127,23 +147,14 @@ static hp_status plan_links(planner *p, hp_queue *queue)
     hp_exchange *exchange = p->exchange;
     for (int direction = 0; direction < p->directions; direction++)
         HPI_TRY(add_link(p, direction));
-    if (!exchange->post->count) {
-        free(exchange->post);
-        exchange->post = NULL;
-        return HP_OK;
-    }
-    const hp_buffer_options options = {.size = sizeof options,
-                                       .memory = exchange->is_gpu_aware ? HP_MEMORY_DEVICE : HP_MEMORY_PINNED};
-    for (int heading = 0; heading < 2; heading++) {
+    for (int heading = 0; heading < 2 && exchange->post->count; heading++) {
         for (size_t f = 0; f < exchange->field_count; f++) {
             hpi_field *field = &exchange->fields[f];
             HPI_TRY(hp_buffer_create_from(queue, (size_t)field->moves[heading].count * sizeof(hpi_piece),
                                           pieces_of(p, f, heading), NULL, &field->moves[heading].pieces));
         }
-        HPI_TRY(hp_buffer_create(queue, (size_t)p->bytes[heading], &options, &exchange->boxes[heading]));
     }
-    exchange->post->sink = malloc(hp_buffer_bytes(exchange->boxes[HPI_INCOMING]));
-    return exchange->post->sink ? HP_OK : hpi_mpi_fail_memory(p->call);
+    return hpi_exchange_make_boxes(p->call, queue, p->bytes, exchange);
 }
 
 static void keep_what_neighbours_fill(const hpi_place *place, hpi_field *field)
@@ -164,7 +175,9 @@ hp_status hpi_plan_messages(const char *call, hp_queue *queue, const hpi_place *
     hpi_piece *pieces = malloc(2 * exchange->field_count * directions * sizeof *pieces);
     exchange->post = calloc(1, sizeof(hpi_post) + directions * sizeof(hpi_link));
     planner p = {call, place, exchange, .directions = (int)directions, .pieces = pieces};
-    const hp_status status = pieces && exchange->post ? plan_links(&p, queue) : hpi_mpi_fail_memory(call);
+    exchange->walls = calloc(exchange->field_count, sizeof *exchange->walls);
+    const hp_status status =
+        pieces && exchange->post && exchange->walls ? plan_links(&p, queue) : hpi_mpi_fail_memory(call);
     for (size_t f = 0; f < exchange->field_count; f++)
         keep_what_neighbours_fill(place, &exchange->fields[f]);
     free(pieces);

@@ -1,4 +1,4 @@
-/* A piece is a box of a field's words, which lies packed in a message. */
+/* What goes into a message. On a grid that is pieces, which are boxes of a field's words, and else entries of lists. */
 #ifndef HIPAR_MPI_PIECES_H
 #define HIPAR_MPI_PIECES_H
 
@@ -16,5 +16,25 @@ typedef struct hpi_piece {
 HP_DECLARE_KERNEL(hpi_move_pieces, HP_GROUP(g, HPI_PIECE_ITEMS), HP_OUT(char, to), HP_IN(char, from),
                   HP_IN(hpi_piece, pieces), HP_VALUE(int, count), HP_VALUE(int, word_bytes), HP_VALUE(int, run),
                   HP_VALUE(bool, packs));
+
+/* One index of a neighbour's list. A message has each field in turn, with room for `padded` entries of it. */
+typedef struct hpi_entry {
+    int64_t message; /* where that starts, in bytes */
+    int index, place, padded;
+    int sharers; /* owned entries are sorted by index, and the first that has one counts them; the rest have zero */
+} hpi_entry;
+
+/* What one index stands for in a field: `counts[0]` elements along one axis, for each of `counts[1]` along another. */
+typedef struct hpi_listed {
+    int64_t first, index_step, counts[2], steps[2];
+    int64_t bytes, bytes_before; /* of one index; of one of each earlier field */
+    int word_bytes, words;       /* of an element */
+} hpi_listed;
+
+/* The range of both is hp_elements(entries * words of an index). */
+HP_DECLARE_KERNEL(hpi_move_entries, HP_RANGE(item), HP_OUT(char, to), HP_IN(char, from), HP_IN(hpi_entry, entries),
+                  HP_VALUE(hpi_listed, listed), HP_VALUE(bool, packs));
+HP_DECLARE_KERNEL(hpi_add_entries, HP_RANGE(item), HP_INOUT(char, field), HP_IN(char, messages),
+                  HP_IN(hpi_entry, entries), HP_VALUE(hpi_listed, listed), HP_VALUE(bool, are_reals));
 
 #endif

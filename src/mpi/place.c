@@ -32,23 +32,18 @@ hp_status hpi_place_read(const char *call, MPI_Comm cartesian, hp_box interior, 
     return HP_OK;
 }
 
-static uint64_t mixed(uint64_t hash, int64_t word)
-{
-    hash = (hash + (uint64_t)word) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 29;
-}
-
 /* Of all that two neighbours' messages depend on, beside the grid. */
 static int64_t fingerprint(const hp_exchange *exchange, const hpi_place *place)
 {
-    uint64_t hash = 1;
+    uint64_t hash = hpi_mixed(1, 2 * (int64_t)exchange->options.depth + !exchange->options.faces_only);
     for (const hpi_field *field = exchange->fields; field < exchange->fields + exchange->field_count; field++) {
-        hash = mixed(mixed(hash, (int64_t)field->type.bytes), field->type.hpi_kind);
+        hash = hpi_mixed(hpi_mixed(hash, (int64_t)field->type.bytes), field->type.hpi_kind);
+        hash = hpi_mixed(hash, field->nodes);
         for (int d = 0; d < HP_MAX_RANK; d++) {
-            hash = mixed(mixed(hash, field->widths[d][HPI_LOW]), field->widths[d][HPI_HIGH]);
-            hash = mixed(hash, (field->faces.low[d].rule == HP_GHOSTS_KEPT) +
-                                   2 * (field->faces.high[d].rule == HP_GHOSTS_KEPT));
-            hash = mixed(hash, d < place->dimensions ? 0 : place->count[d]);
+            hash = hpi_mixed(hpi_mixed(hash, field->widths[d][HPI_LOW]), field->widths[d][HPI_HIGH]);
+            hash = hpi_mixed(hash, (field->faces.low[d].rule == HP_GHOSTS_KEPT) +
+                                       2 * (field->faces.high[d].rule == HP_GHOSTS_KEPT));
+            hash = hpi_mixed(hash, d < place->dimensions ? 0 : place->count[d]);
         }
     }
     return (int64_t)(hash >> 1);
@@ -106,7 +101,7 @@ static hp_status join_axis(const char *call, const hp_exchange *exchange, hpi_pl
     neighbours[HPI_HIGH] = find_neighbour(place, axis, 1, lines);
     const bool is_cut = neighbours[HPI_LOW] != HPI_NO_NEIGHBOUR || neighbours[HPI_HIGH] != HPI_NO_NEIGHBOUR;
     for (size_t f = 0; is_cut && f < exchange->field_count; f++) {
-        const int64_t *ghosts = exchange->fields[f].widths[axis], widest = hp_max(ghosts[HPI_LOW], ghosts[HPI_HIGH]);
+        const int64_t *ghosts = exchange->fields[f].depths[axis], widest = hp_max(ghosts[HPI_LOW], ghosts[HPI_HIGH]);
         if (count < widest)
             return hpi_mpi_fail(HP_ERROR_LIMIT,
                                 "%s: along axis %d this block has %ld cells, fewer than the %ld ghosts of field %zu; "
@@ -130,10 +125,11 @@ static hp_status share(const char *call, const hp_exchange *exchange, hpi_place 
     HPI_TRY(HPI_MPI(call, MPI_Allreduce, MPI_IN_PLACE, lines, 3 * (length + 1), MPI_INT64_T, MPI_MAX,
                     exchange->communicator));
     if (lines[length].width && lines[length].first != ~lines[length].not_first)
-        return hpi_mpi_fail(HP_ERROR_INVALID,
-                            "%s: the ranks' fields differ in their number, types, ghost widths or kept faces, or along "
-                            "an axis that the communicator lacks",
-                            call);
+        return hpi_mpi_fail(
+            HP_ERROR_INVALID,
+            "%s: the ranks' fields differ in their number, types, nodes, ghost widths, options or kept faces, or along "
+            "an axis that the communicator lacks",
+            call);
     bool is_hole = place->is_empty && lines[length].width;
     for (int d = 0, at = 0; d < HP_MAX_RANK; at += place->ranks[d++]) {
         is_hole &= lines[at + place->own[d]].width != 0;

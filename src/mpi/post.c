@@ -21,7 +21,7 @@ hp_status hpi_post_start(const char *call, hpi_post *post, char *inbox, const ch
 {
     for (hpi_link *link = post->links; link < post->links + post->count; link++) {
         const hpi_message *m = &link->messages[HPI_INCOMING];
-        HPI_TRY(HPI_MPI(call, MPI_Irecv, inbox + m->offset, m->units, MPI_UINT64_T, link->rank, m->tag,
+        HPI_TRY(HPI_MPI(call, MPI_Irecv, inbox + m->offset, m->room, MPI_UINT64_T, link->rank, m->tag,
                         post->communicator, &link->receives[STEP]));
     }
     for (hpi_link *link = post->links; link < post->links + post->count; link++) {
@@ -32,11 +32,12 @@ hp_status hpi_post_start(const char *call, hpi_post *post, char *inbox, const ch
     return HP_OK;
 }
 
-static void note_arrival(hpi_link *link, const MPI_Status *arrival)
+static int note_arrival(hpi_link *link, const MPI_Status *arrival)
 {
-    int units = 1;
+    int units = link->messages[HPI_INCOMING].units;
     if (!link->has_heard_mark && MPI_Get_count(arrival, MPI_UINT64_T, &units) == MPI_SUCCESS)
         link->has_heard_mark = units == 0;
+    return units;
 }
 
 hp_status hpi_post_finish(const char *call, hpi_post *post)
@@ -44,12 +45,15 @@ hp_status hpi_post_finish(const char *call, hpi_post *post)
     for (hpi_link *link = post->links; link < post->links + post->count; link++) {
         MPI_Status arrival;
         HPI_TRY(HPI_MPI(call, MPI_Wait, &link->receives[STEP], &arrival));
-        note_arrival(link, &arrival);
+        const int units = note_arrival(link, &arrival);
         if (link->has_heard_mark)
             return hpi_mpi_fail(HP_ERROR_DEVICE,
                                 "%s: the exchange has failed or been destroyed on rank %d; the message of the rank "
                                 "that failed first says why",
                                 call, link->rank);
+        if (units != link->messages[HPI_INCOMING].units)
+            return hpi_mpi_fail(HP_ERROR_INVALID, "%s: only one of this rank and rank %d began in reverse", call,
+                                link->rank);
     }
     for (hpi_link *link = post->links; link < post->links + post->count; link++)
         HPI_TRY(HPI_MPI(call, MPI_Wait, &link->sends[STEP], MPI_STATUS_IGNORE));
@@ -65,8 +69,8 @@ static int make_closing_call(hpi_post *post, hpi_link *link)
                          &link->sends[MARK]);
     if (link->has_heard_mark)
         return MPI_SUCCESS;
-    return MPI_Irecv(post->sink + in->offset, link->closing_calls == LATE_STEP ? in->units : 0, MPI_UINT64_T,
-                     link->rank, in->tag, post->communicator, &link->receives[link->closing_calls]);
+    return MPI_Irecv(post->sink + in->offset, link->closing_calls == LATE_STEP ? in->room : 0, MPI_UINT64_T, link->rank,
+                     in->tag, post->communicator, &link->receives[link->closing_calls]);
 }
 
 void hpi_post_close(hpi_post *post)

@@ -10,7 +10,8 @@ enum { HPI_OUTGOING, HPI_INCOMING };
 enum { HPI_MESSAGE_UNIT = 8 };
 
 typedef struct hpi_message {
-    int tag, units;
+    int tag;
+    int units, room; /* that it has at this step, and at most */
     int64_t offset;
 } hpi_message;
 
@@ -18,6 +19,7 @@ typedef struct hpi_message {
 typedef struct hpi_link {
     int rank;
     hpi_message messages[2];
+    int list_units[2]; /* in an exchange by lists: of the owned entries, and of the ghosts */
 
     /* The rest is post.c's own. */
     MPI_Request sends[2], receives[3];

@@ -54,6 +54,7 @@ static hp_status create(const char *call, const hp_queue_options *options, void 
         return status;
     }
     pthread_mutex_init(&queue->linked_lock, NULL);
+    pthread_mutex_init(&queue->ghost_lock, NULL);
     device->open_queues++;
     status = hpi_queue_change_submitter(queue, call);
     if (status == HP_OK)
@@ -113,6 +114,8 @@ void hp_queue_destroy(hp_queue *queue)
         hpi_hooks.observe_close(queue);
     hpi_hooks.forget_links(queue);
     pthread_mutex_destroy(&queue->linked_lock);
+    hpi_hooks.forget_ghost_plans(queue);
+    pthread_mutex_destroy(&queue->ghost_lock);
     hpi_hooks.discard_recording(atomic_load(&queue->recording));
     if (--queue->device->open_queues == 0)
         hpi_hooks.release_kept(queue->device);

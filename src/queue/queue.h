@@ -38,6 +38,9 @@ struct hp_queue {
     pthread_mutex_t linked_lock;
     struct hpi_linked *linked; /* what the latest launches that follow pointers have found */
 
+    pthread_mutex_t ghost_lock;
+    struct hpi_ghost_plans *ghost_plans;
+
     /* Guarded by the timeline's lock. */
     char stray[256];           /* empty, or says which launch had a pointer that the device may not reach */
     void *observation;         /* NULL unless the environment asks for one */

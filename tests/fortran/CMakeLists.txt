@@ -8,3 +8,8 @@ if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_ID STREQUAL GNU)
     add_test(NAME test.fortran.drift COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-drift ${CMAKE_Fortran_COMPILER}
                                              ${CMAKE_C_COMPILER})
 endif()
+if(MPI_Fortran_FOUND AND MPI_Fortran_HAVE_F90_MODULE)
+    add_executable(mpi-fortran ranks.f90)
+    target_link_libraries(mpi-fortran PRIVATE hipar::fortran_mpi MPI::MPI_Fortran)
+    hipar_compare_ranks(mpi.fortran mpi-fortran "RANKS=1 2 3")
+endif()

@@ -4,6 +4,7 @@ program callers
     use, intrinsic :: iso_c_binding
     implicit none
     procedure(hp_c_kernel), bind(c) :: number_cells, negate, set_byte, get_byte, weigh, find_least, add_turns
+    procedure(hp_c_kernel), bind(c) :: turn, add_many, scale_pairs, count_true, sum_rows
     type(hp_queue) :: queue
     type(hp_type) :: doubles
 
@@ -22,8 +23,13 @@ program callers
     call a_kept_mirror()
     call an_array_that_has_gone()
     call kernels_in_strings()
+    call values_and_arrays_of_every_type()
+    call views_boxes_and_sections()
+    call staggered_fields()
+    call batches_recordings_and_events()
+    call algorithms_and_segments()
     call hp_queue_destroy(queue)
-    call refused(hp_queue_wait(queue), HP_ERROR_INVALID, 'the queue is NULL')
+    call refused(hp_queue_wait(queue), HP_ERROR_INVALID, 'the queue was never made')
     print '(a)', 'correct'
 
 contains
@@ -290,5 +296,160 @@ contains
         call must(hp_launch(queue, kernel, hp_bounds([1], [100]), hp_arg_result(total)))
         call check(total == 5050, 'the sum')
         call hp_module_destroy(module)
+    end subroutine
+
+    subroutine values_and_arrays_of_every_type()
+        type, bind(c) :: pair
+            real(c_double) :: scale
+            integer(c_int) :: shift
+        end type
+        type(pair), target :: pairs(0:2)
+        complex(c_double), allocatable, target :: z(:)
+        logical(c_bool), target :: flags(3)
+        integer(c_int), target :: total
+        type(hp_buffer) :: mirror
+        type(hp_argument) :: args(2)
+        allocate (z(2), source=cmplx(1, 2, c_double))
+        call must(hp_buffer_create_mirror(queue, hp_array(z), mirror))
+        call must(hp_launch(queue, turn, hp_bounds([1], [2]), mirror, cmplx(0, 1, c_double)))
+        args(1) = hp_arg_of(mirror)
+        args(2) = hp_arg_of(cmplx(3, 0, c_double))
+        call must(hp_launch_args(queue, hp_kernel_of(turn), hp_bounds([2], [2]), args))
+        call refused(hp_launch(queue, turn, hp_bounds([1], [2]), mirror, 1.0_c_double), HP_ERROR_INVALID, '(by)')
+        call hp_buffer_destroy(mirror)
+        call check(all(z == cmplx([-2, -6], [1, 3], c_double)), 'complex values')
+
+        pairs = pair(1.5_c_double, 4_c_int)
+        call must(hp_buffer_create_mirror(queue, hp_array_at(c_loc(pairs), hp_type_of(pairs(0)), hp_bounds([0], [2])), mirror))
+        call must(hp_launch(queue, scale_pairs, hp_elements([2]), mirror, pair(2.0_c_double, -1_c_int)))
+        call hp_buffer_destroy(mirror)
+        call check(all(pairs%scale == [3.0, 3.0, 1.5]) .and. all(pairs%shift == [3, 3, 4]), 'derived types')
+
+        flags = [.true., .false., .true.]
+        call must(hp_buffer_create_mirror(queue, hp_array(flags), mirror))
+        call must(hp_launch(queue, count_true, hp_bounds([1], [3]), mirror, hp_arg_result_async(total)))
+        call must(hp_queue_wait(queue))
+        call check(total == 2, 'logicals')
+        call hp_buffer_destroy(mirror)
+
+        call must(hp_launch(queue, add_many, hp_elements([1]), &
+                            1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, &
+                            22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, &
+                            43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, hp_arg_result(total)))
+        call check(total == 2016, '64 arguments')
+    end subroutine
+
+    subroutine views_boxes_and_sections()
+        real(c_double), target :: a(-1:2, -1:2, 2), corner(2, 2), column(4)
+        type(hp_buffer) :: mirror, view, other
+        integer :: i
+        a = reshape([(i, i=1, 32)], shape(a))
+        call refused(hp_buffer_create_mirror(queue, hp_array(a(:, :, 2), lower=[1]), mirror), HP_ERROR_INVALID, 'each dim')
+        call must(hp_buffer_create_mirror(queue, hp_array(a(:, :, 2), lower=[-1, -1]), mirror))
+        call must(hp_buffer_view_box(mirror, hp_bounds([1, 1], [2, 2]), view))
+        call must(hp_launch(queue, negate, hp_bounds([2, 1], [2, 2]), view))
+        call must(hp_buffer_use_on_host(queue, view, HP_ACCESS_READ))
+        call check(all(a(1:2, 2, 2) == [31, -32]), 'a view keeps its indices')
+        call must(hp_buffer_fill_box(queue, mirror, hp_bounds([1, 1], [1, 1]), 7.0_c_double))
+        call refused(hp_buffer_fill(queue, mirror, 7), HP_ERROR_INVALID, 'differ in type')
+        call must(hp_buffer_read_box(queue, mirror, hp_bounds([1, 1], [2, 2]), hp_array(corner)))
+        call check(all(corner == reshape([7, -28, 31, -32], [2, 2])), 'a box')
+        call refused(hp_buffer_read_box(queue, mirror, hp_bounds([1, 1], [2, 1]), hp_array(corner)), HP_ERROR_INVALID, 'size')
+        call must(hp_buffer_create_typed(queue, doubles, hp_bounds([1, 1], [2, 2]), other))
+        call must(hp_buffer_copy(queue, other, view))
+        call must(hp_buffer_read(queue, other, hp_array(column)))
+        call check(all(column == [7, -28, 31, -32]), 'a copy')
+        call hp_buffer_destroy(other)
+        call hp_buffer_destroy(view)
+        call hp_buffer_destroy(mirror)
+    end subroutine
+
+    subroutine staggered_fields()
+        real(c_double), target :: cells(-1:5), nodes(-1:6)
+        type(hp_field) :: fields(2)
+        cells = [0, 0, 1, 2, 3, 0, 0]
+        nodes = [0, 0, 1, 2, 3, 4, 0, 0]
+        call must(hp_buffer_create_mirror(queue, hp_array(cells), fields(1)%buffer))
+        call must(hp_buffer_create_mirror(queue, hp_array(nodes), fields(2)%buffer))
+        fields(1)%faces%all%rule = HP_GHOSTS_REFLECTED
+        fields(2)%nodes = HP_NODES_X
+        fields(2)%faces%high(1)%rule = HP_GHOSTS_NEGATED
+        call refused(hp_ghosts_fill_fields(queue, fields, hp_bounds([1], [3])), HP_ERROR_INVALID, 'field 2: the face low(1) has')
+        call refused(hp_ghosts_check_fields(fields, hp_bounds([1], [6])), HP_ERROR_INVALID, 'field 1')
+        fields(2)%faces%low(1)%rule = HP_GHOSTS_REFLECTED
+        call must(hp_ghosts_fill_fields(queue, fields, hp_bounds([1], [3]), hp_ghost_options(depth=1)))
+        call hp_buffer_destroy(fields(1)%buffer)
+        call hp_buffer_destroy(fields(2)%buffer)
+        call check(all(cells == [0, 1, 1, 2, 3, 3, 0]) .and. all(nodes == [0, 2, 1, 2, 3, 4, -3, 0]), 'walls')
+    end subroutine
+
+    subroutine batches_recordings_and_events()
+        complex(c_double), allocatable, target :: z(:)
+        type(hp_buffer) :: mirror
+        type(hp_recording) :: recording
+        type(hp_event) :: first, second
+        type(hp_batch_info) :: info
+        type(hp_kernel_info) :: kernel
+        logical :: done
+        allocate (z(1), source=cmplx(1, 0, c_double))
+        call must(hp_buffer_create_mirror(queue, hp_array(z), mirror))
+        call must(hp_queue_begin_batch(queue))
+        call must(hp_launch(queue, turn, hp_bounds([1], [1]), mirror, cmplx(2, 0, c_double)))
+        call must(hp_queue_end_batch(queue))
+        call must(hp_queue_get_batch_info(queue, info))
+        call check(info%held == 1, 'a batch')
+        call must(hp_queue_begin_recording(queue))
+        call must(hp_launch(queue, turn, hp_bounds([1], [1]), mirror, cmplx(3, 0, c_double)))
+        call must(hp_queue_end_recording(queue, recording))
+        call must(hp_recording_replay(queue, recording, event=first))
+        call refused(hp_recording_set_arg(recording, 2, 2, hp_arg_of(1)), HP_ERROR_INVALID, 'no step 2 in a recording of 1')
+        call refused(hp_recording_set_arg(recording, 1.5, 2, hp_arg_of(1)), HP_ERROR_INVALID, 'step must be an integer')
+        call must(hp_recording_set_arg(recording, 1, 2, hp_arg_of(cmplx(5, 0, c_double))))
+        call must(hp_recording_replay(queue, recording))
+        call must(hp_launch(queue, turn, hp_bounds([1], [1]), mirror, cmplx(7, 0, c_double), wait=[first], event=second, &
+                            options=hp_launch_options(mapping=HP_MAPPING_CELLS)))
+        call must(hp_event_wait(second))
+        call must(hp_event_query(first, done))
+        call must(hp_kernel_get_info(hp_kernel_of(turn), hp_queue_device(queue), kernel))
+        call check(done .and. hp_text(kernel%name) == 'turn', 'events, and a name')
+        call check(hp_status_name(HP_ERROR_LIMIT) == 'HP_ERROR_LIMIT', 'a status')
+        call hp_event_destroy(first)
+        call hp_event_destroy(second)
+        call hp_recording_destroy(recording)
+        call hp_buffer_destroy(mirror)
+        call check(z(1) == 210, 'replays')
+    end subroutine
+
+    subroutine algorithms_and_segments()
+        integer(c_int), target :: keys(4), order(4), offsets(0:2), sums(0:1)
+        real(c_double), target :: draws(50)
+        type(hp_buffer) :: a, b
+        type(hp_segments) :: segments
+        type(hp_hint) :: hint
+        keys = [30, 10, 40, 20]
+        call must(hp_buffer_create_mirror(queue, hp_array(keys), a))
+        call must(hp_buffer_create_mirror(queue, hp_array(order), b))
+        call must(hp_keys_sort(queue, a, b, hp_sort_options(flags=HP_SORT_GIVE_ORDER)))
+        call hp_buffer_destroy(a)
+        call hp_buffer_destroy(b)
+        call check(all(keys == [10, 20, 30, 40]) .and. all(order == [2, 4, 1, 3]), 'a sort')
+
+        call must(hp_buffer_create_mirror(queue, hp_array(draws), a))
+        call must(hp_random_fill(queue, a, HP_RANDOM_UNIFORM, 1, 0, 0))
+        call hp_buffer_destroy(a)
+        call check(all(draws >= 0 .and. draws < 1) .and. abs(sum(draws) - 25) < 8, 'random draws')
+
+        offsets = [0, 1, 4]
+        call must(hp_buffer_create_mirror(queue, hp_array(offsets), a))
+        call must(hp_buffer_create_mirror(queue, hp_array(sums), b))
+        call must(hp_segments_create(queue, hp_segments_description(index_bytes=4, count=2, entries=4, offsets=a%handle), &
+                                     segments))
+        call must(hp_launch(queue, sum_rows, hp_segments_range(segments), b))
+        call hp_segments_destroy(segments)
+        call hp_buffer_destroy(a)
+        call hp_buffer_destroy(b)
+        call check(all(sums == [0, 6]), 'segments')
+        hint = hp_hint_parse('priority', 'high')
+        call check(hint%key == HP_HINT_PRIORITY, 'a hint')
     end subroutine
 end program

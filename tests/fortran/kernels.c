@@ -44,3 +44,38 @@ HP_KERNEL(add_turns, HP_RANGE(i), HP_REDUCE(hp_cadd, hp_complex_double, sum))
     const hp_complex_double turn = {1, (double)i};
     hp_part(sum) = hp_cadd(hp_part(sum), turn);
 }
+
+HP_KERNEL(turn, HP_RANGE(i), HP_INOUT_ARRAY(hp_complex_double, z), HP_VALUE(hp_complex_double, by))
+{
+    hp_at(z, i) = hp_cmul(hp_at(z, i), by);
+}
+
+HP_KERNEL(scale_pairs, HP_RANGE(i), HP_INOUT(pair, pairs), HP_VALUE(pair, by))
+{
+    pairs[i].scale *= by.scale;
+    pairs[i].shift += by.shift;
+}
+
+HP_KERNEL(count_true, HP_RANGE(i), HP_IN_ARRAY(bool, flags), HP_REDUCE(hp_sum, int, count))
+{
+    hp_part(count) += hp_at(flags, i);
+}
+
+#define THREE(a) HP_VALUE(int, a##0), HP_VALUE(int, a##1), HP_VALUE(int, a##2)
+#define NINE(a) THREE(a##0), THREE(a##1), THREE(a##2)
+#define SUM_OF_THREE(a) (a##0 + a##1 + a##2)
+#define SUM(a) (SUM_OF_THREE(a##0) + SUM_OF_THREE(a##1) + SUM_OF_THREE(a##2))
+
+HP_KERNEL(add_many, HP_RANGE(i), NINE(a), NINE(b), NINE(c), NINE(d), NINE(e), NINE(f), NINE(g),
+          HP_REDUCE(hp_sum, int, sum))
+{
+    hp_part(sum) += (int)i + SUM(a) + SUM(b) + SUM(c) + SUM(d) + SUM(e) + SUM(f) + SUM(g);
+}
+
+HP_KERNEL(sum_rows, HP_SEGMENTS(row, int), HP_OUT(int, sums), HP_SEGMENT_REDUCE(hp_sum, int, sum))
+{
+    hp_each_entry(k)
+        hp_part(sum) += k;
+    hp_each_segment()
+        sums[row] = hp_part(sum);
+}

@@ -95,6 +95,31 @@ static void sort_and_bin(hp_queue *queue)
     CHECK_STR_EQ(values, "bac");
 }
 
+static void use_a_batch_and_boxes(hp_queue *queue)
+{
+    int cells[2][4] = {{0}};
+    hp_field fields[2] = {{.faces.all.rule = HP_GHOSTS_CLAMPED}, {.faces.all.rule = HP_GHOSTS_CLAMPED}};
+    hp_buffer *view;
+    for (int f = 0; f < 2; f++)
+        RETRY(hp_buffer_create_mirror(queue, hp_type_of(int), hp_shape_of(4), cells[f], NULL, &fields[f].buffer));
+    RETRY(hp_buffer_view(fields[0].buffer, 4, 8, &view));
+    RETRY(hp_queue_begin_batch(queue));
+    for (int i = 0; i < 5; i++)
+        RETRY(hp_launch(queue, &add, hp_elements(2), view, 1));
+    RETRY(hp_ghosts_fill_fields(queue, fields, 2, hp_box_between(1, 3), NULL));
+    const hp_status ended = hp_queue_end_batch(queue);
+    failures += ended != HP_OK;
+    CHECK(ended == HP_OK || ended == HP_ERROR_OUT_OF_MEMORY);
+    RETRY(hp_buffer_use_on_host(queue, view, HP_ACCESS_READ_WRITE, NULL));
+    cells[0][1]++;
+    RETRY(hp_buffer_use_on_host(queue, fields[0].buffer, HP_ACCESS_READ, NULL));
+    CHECK_ARRAY_EQ(cells[0], ((int[]){5, 6, 5, 5}), 4);
+    RETRY(hp_buffer_use_on_host(queue, fields[1].buffer, HP_ACCESS_READ, NULL));
+    hp_buffer_destroy(view);
+    hp_buffer_destroy(fields[0].buffer);
+    hp_buffer_destroy(fields[1].buffer);
+}
+
 static void use_everything(void)
 {
     static const int offsets[] = {0, 1, 4}, second_row = 1;
@@ -153,6 +178,7 @@ static void use_everything(void)
     /* So does an allocation, if memory that was kept can go back. */
     const long before_sorts = allocations;
     sort_and_bin(queue);
+    use_a_batch_and_boxes(queue);
     failures |= failing >= before_sorts && failing < allocations;
     RETRY(hp_queue_begin_recording(queue));
     hp_queue_destroy(queue);

@@ -41,7 +41,9 @@ static void used_on_device(model *m, int mirror, bool writes)
 static void use_on_host(model *m, hp_queue *queue, part p, hp_access access, bool is_defined)
 {
     void *host;
-    CHECK_OK(hp_buffer_use_on_host(queue, p.view, access, &host));
+    const bool counts_copies = getenv("HIPAR_PROFILE"); /* those of a view are counted in model_of_boxes.c */
+    CHECK_OK(hp_buffer_use_on_host(queue, counts_copies ? m->mirrors[p.mirror] : p.view, access, &host));
+    host = (unsigned *)host + (counts_copies ? p.values - m->values[p.mirror] : 0);
     m->downloads += m->newer[p.mirror] == DEVICE;
     m->newer[p.mirror] = access != HP_ACCESS_READ || m->newer[p.mirror] == HOST ? HOST : NEITHER;
     CHECK_ARRAY_EQ((unsigned *)host, p.values, is_defined ? p.count : 0);
@@ -176,7 +178,7 @@ static long calls_of(const char *table, const char *prefix)
 TEST_ON_DEVICES(mirrors, make_only_the_copies_that_the_model_needs)
 {
     const char *output = CHECK_RUN(NULL, "env", "HIPAR_PROFILE=1", test_format("%s/bin/test-runtime", test_prefix()),
-                                   device, "--gtest_filter=mirrors.follow_a_model*");
+                                   device, "--gtest_filter=mirrors.follow_a_model*:-*boxes*");
     test_context("%s", output);
     CHECK_CONTAINS(output, "needed: ");
     char *rest;

@@ -6,14 +6,6 @@
 
 enum { AXES = 4, FIELDS = 3, WIDEST = 2 };
 
-static uint64_t state = 1;
-
-static int draw(int count)
-{
-    state = state * 6364136223846793005U + 1442695040888963407U;
-    return (int)(state >> 33) % count;
-}
-
 typedef struct layout {
     int dimensions, ranks[AXES], periodic[AXES];
     int64_t size[AXES], first[AXES], end[AXES];

@@ -17,6 +17,11 @@ __attribute__((noreturn)) void give_up(const char *file, int line, const char *w
 /* All ranks in a row. */
 MPI_Comm line_of_ranks(bool periodic);
 
+/* From zero to below `count`. All ranks draw the same numbers. */
+int draw(int count);
+
+void test_staggered_fields(int rounds);
+void test_lists(int rounds);
 void test_random_fields(int rounds);
 void test_slips(void);
 void test_failures(void);

@@ -118,3 +118,15 @@ HP_KERNEL(count_by_parity, HP_RANGE(i), HP_REDUCE_ARRAY(hp_sum, int, bins))
 {
     hp_reduce_at(bins, i % 2, 1);
 }
+
+HP_KERNEL(combine, HP_RANGE(x, y), HP_OUT_ARRAY_ALIASED(int, to), HP_IN_ARRAY_ALIASED(int, a),
+          HP_IN_ARRAY_ALIASED(int, b))
+{
+    hp_at(to, x, y) = 1;
+    hp_at(to, x, y) += 2 * hp_at(a, x, y) + hp_at(b, x, y);
+}
+
+HP_KERNEL(run_along, HP_RANGE(x, y), HP_UPWARDS(x), HP_INOUT_ARRAY_ALIASED(int, to), HP_IN_ARRAY_ALIASED(int, from))
+{
+    hp_at(to, x, y) += hp_at(from, x - 1, y);
+}

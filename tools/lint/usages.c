@@ -2,7 +2,8 @@
 #include "typos.h"
 
 #define ITEMS_WITH_HINTS \
-    "HP_IN HP_OUT HP_INOUT HP_IN_ALIASED HP_OUT_ALIASED HP_INOUT_ALIASED HP_IN_ARRAY HP_OUT_ARRAY HP_INOUT_ARRAY"
+    "HP_IN HP_OUT HP_INOUT HP_IN_ALIASED HP_OUT_ALIASED HP_INOUT_ALIASED HP_IN_ARRAY HP_OUT_ARRAY HP_INOUT_ARRAY " \
+    "HP_IN_ARRAY_ALIASED HP_OUT_ARRAY_ALIASED HP_INOUT_ARRAY_ALIASED"
 #define RESULTS "HP_REDUCE HP_INCLUSIVE_SCAN HP_EXCLUSIVE_SCAN HP_SEGMENT_REDUCE"
 #define AND_NOWAIT(name) name " " name "_nowait"
 
@@ -116,7 +117,7 @@ bool is_kernel_form(const char *name)
 bool is_kernel_item(const char *name)
 {
     return is_one_of(name, ITEMS_WITH_HINTS " " RESULTS " HP_REDUCE_ARRAY HP_REDUCE_EACH HP_SELECT HP_VALUE HP_LOCAL "
-                                                        "HP_COVERS HP_RESIDENT_GROUPS HP_UPWARDS HP_DOWNWARDS");
+                                            "HP_COVERS HP_RESIDENT_GROUPS HP_UPWARDS HP_DOWNWARDS");
 }
 
 bool is_result(const char *name)

@@ -62,6 +62,10 @@
 #define HP_IN_ARRAY(T, ...) HP_IN(T, __VA_ARGS__), HPI_SHAPE_ITEM(T, HPI_READS, HPI_1ST(__VA_ARGS__))
 #define HP_OUT_ARRAY(T, ...) HP_OUT(T, __VA_ARGS__), HPI_SHAPE_ITEM(T, HPI_WRITES, HPI_1ST(__VA_ARGS__))
 #define HP_INOUT_ARRAY(T, ...) HP_INOUT(T, __VA_ARGS__), HPI_SHAPE_ITEM(T, HPI_WRITES, HPI_1ST(__VA_ARGS__))
+#define HP_IN_ARRAY_ALIASED(T, ...) HP_IN_ALIASED(T, __VA_ARGS__), HPI_SHAPE_ITEM(T, HPI_READS, HPI_1ST(__VA_ARGS__))
+#define HP_OUT_ARRAY_ALIASED(T, ...) HP_OUT_ALIASED(T, __VA_ARGS__), HPI_SHAPE_ITEM(T, HPI_WRITES, HPI_1ST(__VA_ARGS__))
+#define HP_INOUT_ARRAY_ALIASED(T, ...) \
+    HP_INOUT_ALIASED(T, __VA_ARGS__), HPI_SHAPE_ITEM(T, HPI_WRITES, HPI_1ST(__VA_ARGS__))
 
 /** Hints on a pointer, which never change a result: touched once; touched again by this or a later launch; or on the
  *  path that everything waits for. */

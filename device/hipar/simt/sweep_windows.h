@@ -23,7 +23,7 @@ struct hpi_windows {
 };
 
 struct hpi_parameter_size {
-    int kind, bytes;
+    int kind, flags, bytes;
 };
 
 /* `words` are the kernel's facts, as facts.h lays them out. */
@@ -69,7 +69,7 @@ constexpr HPI_DEVICE hpi_windows<Parameters> hpi_plan_windows(const hpi_paramete
         return plan;
     int largest = 0;
     for (int i = 0, argument = 0; i < Parameters; argument += parameters[i++].kind != HPI_SHAPE) {
-        if (parameters[i + 1].kind == HPI_SHAPE)
+        if (parameters[i + 1].kind == HPI_SHAPE && !(parameters[i].flags & HPI_ALIASED))
             plan.of[i] = hpi_window_of(words, argument, parameters[i].bytes, dimensions, HPI_RUNS_DOWNWARDS(order));
         largest = plan.of[i].is_staged && plan.of[i].bytes > largest ? plan.of[i].bytes : largest;
     }

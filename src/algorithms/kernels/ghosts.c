@@ -11,16 +11,18 @@ typedef struct move {
 } move;
 
 /* Notes in `*m` what the rule does besides. */
-HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, unsigned negated, move *m)
+HP_FUNCTION int64_t source_of(int64_t index, int64_t interior, int rule, int on_nodes, unsigned negated, move *m)
 {
     if (rule == HPI_KEPT)
         return index;
     if (rule == HPI_CLAMPED || rule == HPI_CONSTANT)
         return index < 0 ? 0 : interior - 1;
+    /* Between nodes, a period is one index shorter, and the high wall's own node still belongs to the interior's. */
+    const int64_t period = interior - on_nodes, place = index < 0 ? index : index - on_nodes;
     int64_t periods = index < 0 ? -1 : 1;
-    if (index < -interior || index >= 2 * interior)
-        periods = (int)(index < 0 ? index + 1 : index) / (int)interior - (index < 0);
-    const int64_t wrapped = index - periods * interior;
+    if (place < -period || place >= 2 * period)
+        periods = (int)(place < 0 ? place + 1 : place) / (int)period - (place < 0);
+    const int64_t wrapped = index - periods * period;
     if (rule == HPI_PERIODIC || periods % 2 == 0)
         return wrapped;
     m->negated ^= negated;
@@ -55,7 +57,8 @@ HP_FUNCTION move find_move(const hpi_ghost_plan *plan, const hpi_ghost_slab *sla
                 m.constant = (int)(axis.constants >> shift / 2 & UINT16_MAX);
                 m.negated = 0;
             }
-            index = source_of(index, axis.interior, rule, (unsigned)(plan->negated[d] >> shift), &m);
+            index = source_of(index, axis.interior, rule, (int)(plan->nodes >> d & 1),
+                              (unsigned)(plan->negated[d] >> shift), &m);
         } else if (d == plan->field_axis) {
             m.negated >>= index;
         } else if (run > 1 && d == slab->along) {
@@ -102,15 +105,45 @@ HP_KERNEL(hpi_fill_ghosts, HP_GROUP(g, HPI_GHOST_ITEMS), HP_INOUT(char, field), 
 }
 
 /* Each group takes the same share of every slab, which is roughly the planes that its thread has just written. */
+HP_FUNCTION void move_share(const hpi_ghost_plan *plan, char *field, int run, int64_t share, int64_t shares)
+{
+    for (int s = 0; s < plan->slab_count; s++) {
+        const hpi_ghost_slab *slab = &plan->slabs[s];
+        for (int64_t item = slab->items * share / shares, end = slab->items * (share + 1) / shares; item < end; item++)
+            move_run(plan, slab, field, (hpi_u32)item, run);
+    }
+}
+
 HP_KERNEL(hpi_fill_ghost_runs, HP_GROUP(g, 1), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan),
           HP_VALUE(int, run))
 {
     const int64_t share = hp_group_id(g, 0), shares = hp_group_count(g, 0);
     hp_once(g)
-        for (int s = 0; s < plan.slab_count; s++) {
-            const hpi_ghost_slab *slab = &plan.slabs[s];
-            for (int64_t item = slab->items * share / shares, end = slab->items * (share + 1) / shares; item < end;
-                 item++)
-                move_run(&plan, slab, field, (hpi_u32)item, run);
-        }
+        move_share(&plan, field, run, share, shares);
+}
+
+/* An array of the pointers would lie in scratch memory. */
+#define OF_FIVE(i, a) ((i) == 0 ? a##0 : (i) == 1 ? a##1 : (i) == 2 ? a##2 : (i) == 3 ? a##3 : a##4)
+#define FIELD(i) \
+    ((i) < 5 ? OF_FIVE(i, a) : (i) < 10 ? OF_FIVE((i)-5, b) : (i) < 15 ? OF_FIVE((i)-10, c) : OF_FIVE((i)-15, d))
+
+HP_KERNEL(hpi_fill_fields, HP_GROUP(g, HPI_GHOST_ITEMS), HP_IN(hpi_ghost_plan, plans), HPI_EACH_FIELD(HPI_FIELD_ITEM))
+{
+    const int f = (int)hp_group_id(g, 2);
+    const hpi_ghost_plan *plan = &plans[f];
+    const hpi_ghost_slab *slab = &plan->slabs[hp_group_id(g, 1)];
+    hp_for_items_nowait(g, it) {
+        const hpi_u32 item = (hpi_u32)hp_group_id(g, 0) * HPI_GHOST_ITEMS + it.x;
+        if (item < slab->items)
+            make_move(plan, FIELD(f), find_move(plan, slab, item, 1, 0));
+    }
+}
+
+HP_KERNEL(hpi_fill_field_runs, HP_GROUP(g, 1), HP_IN(hpi_ghost_plan, plans), HPI_EACH_FIELD(HPI_FIELD_ITEM),
+          HP_VALUE(int, count), HP_VALUE(int, run))
+{
+    const int64_t share = hp_group_id(g, 0), shares = hp_group_count(g, 0);
+    hp_once(g)
+        for (int f = 0; f < count; f++)
+            move_share(&plans[f], FIELD(f), run, share, shares);
 }

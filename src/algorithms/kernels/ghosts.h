@@ -29,6 +29,7 @@ typedef struct hpi_ghost_plan {
     int64_t start; /* of the interior, in bytes */
     int rank, word_bytes, words, slab_count;
     int field_axis; /* or -1, if every field is treated alike */
+    hpi_u32 nodes;  /* a bit for each axis whose walls lie on the interior's first and last index */
     hpi_ghost_axis axes[HP_MAX_RANK];
     hpi_ghost_slab slabs[HP_MAX_RANK];
     uint64_t negated[HP_MAX_RANK]; /* a bit for each field that a face negates, or all bits */
@@ -40,5 +41,15 @@ typedef struct hpi_ghost_plan {
 HP_DECLARE_KERNEL(hpi_fill_ghosts, HP_GROUP(g, HPI_GHOST_ITEMS), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan));
 HP_DECLARE_KERNEL(hpi_fill_ghost_runs, HP_GROUP(g, 1), HP_INOUT(char, field), HP_VALUE(hpi_ghost_plan, plan),
                   HP_VALUE(int, run));
+
+/* The same for many fields, each with its plan. The first's range is hp_groups(groups for the largest slab, most slabs,
+ * fields). */
+#define HPI_FIVE_FIELDS(each, a) each(a##0), each(a##1), each(a##2), each(a##3), each(a##4)
+#define HPI_EACH_FIELD(each) \
+    HPI_FIVE_FIELDS(each, a), HPI_FIVE_FIELDS(each, b), HPI_FIVE_FIELDS(each, c), HPI_FIVE_FIELDS(each, d)
+#define HPI_FIELD_ITEM(name) HP_INOUT_ALIASED(char, name)
+enum { HPI_FIELDS_IN_A_LAUNCH = 20 };
+HP_DECLARE_KERNEL(hpi_fill_fields);
+HP_DECLARE_KERNEL(hpi_fill_field_runs);
 
 #endif

@@ -224,7 +224,7 @@ HPI_INLINE void hpi_drive_sweep(const hpi_launch &launch, const hpi_nest &nest, 
 }
 
 /* clang-format off */
-#define HPI_SIZED(kind, flags, number, T) {kind, (int)sizeof(T)},
+#define HPI_SIZED(kind, flags, number, T) {kind, flags, (int)sizeof(T)},
 
 /* What HP_KERNEL adds for such a nest: its plan, and its body as a function of the parameters. */
 #define HPI_DEFINE_SWEEP(k, ...) \
@@ -232,7 +232,7 @@ HPI_INLINE void hpi_drive_sweep(const hpi_launch &launch, const hpi_nest &nest, 
         static constexpr int order = hpi_ordering_##k; \
         static constexpr HPI_DEVICE hpi_windows<hpi_parameters_##k> plan() \
         { \
-            const hpi_parameter_size hpi_sizes[] = {HPI_EACH(HPI_ABOUT, HPI_SIZED, __VA_ARGS__){0, 0}}; \
+            const hpi_parameter_size hpi_sizes[] = {HPI_EACH(HPI_ABOUT, HPI_SIZED, __VA_ARGS__){0, 0, 0}}; \
             const int hpi_words[] = {HPI_FOUND(k, HPI_OPEN)}; \
             return hpi_plan_windows<hpi_parameters_##k>(hpi_sizes, hpi_words, hpi_dimensions_##k, hpi_ordering_##k); \
         } \
