@@ -6,10 +6,10 @@ recursive integer function hp_keys_sort(queue, keys, values, options) result(sta
     type(hp_buffer), intent(in), optional :: values
     type(hp_sort_options), intent(in), optional :: options
     type(hp_sort_options), target :: its_options
-    its_options = hp_sort_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
-    status = c_keys_sort(queue%handle, keys%handle, handle_of(values), c_loc(its_options))
+    status = c_keys_sort(queue%handle, keys%handle, handle_of(values), merge(c_loc(its_options), c_null_ptr, &
+        present(options)))
 end function
 
 recursive integer function hp_cells_bin(queue, offsets, order, cells, options) result(status)
@@ -19,10 +19,10 @@ recursive integer function hp_cells_bin(queue, offsets, order, cells, options) r
     type(hp_buffer), intent(in) :: cells
     type(hp_sort_options), intent(in), optional :: options
     type(hp_sort_options), target :: its_options
-    its_options = hp_sort_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
-    status = c_cells_bin(queue%handle, offsets%handle, order%handle, cells%handle, c_loc(its_options))
+    status = c_cells_bin(queue%handle, offsets%handle, order%handle, cells%handle, merge(c_loc(its_options), &
+        c_null_ptr, present(options)))
 end function
 
 recursive integer function hp_random_fill(queue, buffer, distribution, seed, stream, skipped) result(status)
@@ -82,10 +82,9 @@ recursive integer function hp_queue_borrow(stream, queue, options) result(status
     type(hp_queue_options), intent(in), optional :: options
     type(hp_queue), intent(out), target :: queue
     type(hp_queue_options), target :: its_options
-    its_options = hp_queue_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
-    status = c_queue_borrow(stream, c_loc(its_options), c_loc(queue%handle))
+    status = c_queue_borrow(stream, merge(c_loc(its_options), c_null_ptr, present(options)), c_loc(queue%handle))
 end function
 
 recursive type(c_ptr) function hp_queue_native(queue)
@@ -108,11 +107,10 @@ recursive integer function hp_buffer_borrow(queue, bytes, pointer, buffer, optio
     type(hp_buffer_options), target :: its_options
     status = HP_OK
     if (status == HP_OK) status = read_whole('hp_buffer_borrow', 'bytes', bytes, its_bytes)
-    its_options = hp_buffer_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
-    if (status == HP_OK) status = c_buffer_borrow(queue%handle, its_bytes, pointer, c_loc(its_options), &
-        c_loc(buffer%handle))
+    if (status == HP_OK) status = c_buffer_borrow(queue%handle, its_bytes, pointer, merge(c_loc(its_options), &
+        c_null_ptr, present(options)), c_loc(buffer%handle))
 end function
 
 recursive integer function hp_buffer_hand_off(queue, buffer, access, out) result(status)
@@ -140,10 +138,10 @@ recursive integer function hp_buffer_create(queue, bytes, buffer, options) resul
     type(hp_buffer_options), target :: its_options
     status = HP_OK
     if (status == HP_OK) status = read_whole('hp_buffer_create', 'bytes', bytes, its_bytes)
-    its_options = hp_buffer_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
-    if (status == HP_OK) status = c_buffer_create(queue%handle, its_bytes, c_loc(its_options), c_loc(buffer%handle))
+    if (status == HP_OK) status = c_buffer_create(queue%handle, its_bytes, merge(c_loc(its_options), c_null_ptr, &
+        present(options)), c_loc(buffer%handle))
 end function
 
 recursive integer function hp_buffer_create_from(queue, bytes, source, buffer, options) result(status)
@@ -156,11 +154,10 @@ recursive integer function hp_buffer_create_from(queue, bytes, source, buffer, o
     type(hp_buffer_options), target :: its_options
     status = HP_OK
     if (status == HP_OK) status = read_whole('hp_buffer_create_from', 'bytes', bytes, its_bytes)
-    its_options = hp_buffer_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
-    if (status == HP_OK) status = c_buffer_create_from(queue%handle, its_bytes, source, c_loc(its_options), &
-        c_loc(buffer%handle))
+    if (status == HP_OK) status = c_buffer_create_from(queue%handle, its_bytes, source, merge(c_loc(its_options), &
+        c_null_ptr, present(options)), c_loc(buffer%handle))
 end function
 
 recursive integer function hp_buffer_create_shaped(queue, element_bytes, shape, buffer, options) result(status)
@@ -175,11 +172,10 @@ recursive integer function hp_buffer_create_shaped(queue, element_bytes, shape, 
     if (status == HP_OK) status = read_whole('hp_buffer_create_shaped', 'element_bytes', element_bytes, &
         its_element_bytes)
     if (status == HP_OK) status = check_bounds('hp_buffer_create_shaped', shape)
-    its_options = hp_buffer_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
     if (status == HP_OK) status = c_buffer_create_shaped(queue%handle, its_element_bytes, shape_of(shape), &
-        c_loc(its_options), c_loc(buffer%handle))
+        merge(c_loc(its_options), c_null_ptr, present(options)), c_loc(buffer%handle))
 end function
 
 recursive integer function hp_buffer_create_typed(queue, elements, shape, buffer, options) result(status)
@@ -191,11 +187,10 @@ recursive integer function hp_buffer_create_typed(queue, elements, shape, buffer
     type(hp_buffer_options), target :: its_options
     status = HP_OK
     if (status == HP_OK) status = check_bounds('hp_buffer_create_typed', shape)
-    its_options = hp_buffer_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
-    if (status == HP_OK) status = c_buffer_create_typed(queue%handle, elements, shape_of(shape), c_loc(its_options), &
-        c_loc(buffer%handle))
+    if (status == HP_OK) status = c_buffer_create_typed(queue%handle, elements, shape_of(shape), &
+        merge(c_loc(its_options), c_null_ptr, present(options)), c_loc(buffer%handle))
 end function
 
 recursive integer function hp_buffer_view(buffer, offset, bytes, buffer_view) result(status)
@@ -353,13 +348,12 @@ recursive integer function hp_launch_args(queue, kernel, range, args, options, w
     type(hp_arg), target :: its_args(size(args) + 1)
     status = HP_OK
     if (status == HP_OK) status = check_bounds('hp_launch', range)
-    its_options = hp_launch_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
     call gather_events(wait, its_wait)
     call gather_args(args, its_args)
-    if (status == HP_OK) status = c_launch_args(queue%handle, kernel%handle, range, c_loc(its_options), &
-        list_of(its_wait), place_of(event), c_loc(its_args), size(args, kind=c_size_t))
+    if (status == HP_OK) status = c_launch_args(queue%handle, kernel%handle, range, merge(c_loc(its_options), &
+        c_null_ptr, present(options)), list_of(its_wait), place_of(event), c_loc(its_args), size(args, kind=c_size_t))
 end function
 
 recursive integer function hp_kernel_get_info(kernel, device, info) result(status)
@@ -405,7 +399,6 @@ recursive integer function hp_ghosts_fill(queue, field, interior, faces) result(
     type(hp_faces), target :: its_faces
     status = HP_OK
     if (status == HP_OK) status = check_bounds('hp_ghosts_fill', interior)
-    its_faces = hp_faces()
     its_faces = faces
     if (status == HP_OK) status = c_ghosts_fill(queue%handle, field%handle, hpi_box_of(interior), c_loc(its_faces))
 end function
@@ -417,7 +410,6 @@ recursive integer function hp_ghosts_check(field, interior, faces) result(status
     type(hp_faces), target :: its_faces
     status = HP_OK
     if (status == HP_OK) status = check_bounds('hp_ghosts_check', interior)
-    its_faces = hp_faces()
     its_faces = faces
     if (status == HP_OK) status = c_ghosts_check(field%handle, hpi_box_of(interior), c_loc(its_faces))
 end function
@@ -456,10 +448,10 @@ recursive integer function hp_module_compile(queue, source, module, options) res
     type(hp_module_options), intent(in), optional :: options
     type(hp_module), intent(out), target :: module
     type(hp_module_options), target :: its_options
-    its_options = hp_module_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
-    status = c_module_compile(queue%handle, trim(source)//c_null_char, c_loc(its_options), c_loc(module%handle))
+    status = c_module_compile(queue%handle, trim(source)//c_null_char, merge(c_loc(its_options), c_null_ptr, &
+        present(options)), c_loc(module%handle))
 end function
 
 recursive integer function hp_module_compile_file(queue, path, module, options) result(status)
@@ -468,10 +460,10 @@ recursive integer function hp_module_compile_file(queue, path, module, options) 
     type(hp_module_options), intent(in), optional :: options
     type(hp_module), intent(out), target :: module
     type(hp_module_options), target :: its_options
-    its_options = hp_module_options()
     if (present(options)) its_options = options
     its_options%size = c_sizeof(its_options)
-    status = c_module_compile_file(queue%handle, trim(path)//c_null_char, c_loc(its_options), c_loc(module%handle))
+    status = c_module_compile_file(queue%handle, trim(path)//c_null_char, merge(c_loc(its_options), c_null_ptr, &
+        present(options)), c_loc(module%handle))
 end function
 
 recursive function hp_module_log()
@@ -620,7 +612,6 @@ recursive integer function hp_segments_create(queue, description, segments) resu
     type(hp_segments_description), intent(in) :: description
     type(hp_segments), intent(out), target :: segments
     type(hp_segments_description), target :: its_description
-    its_description = hp_segments_description()
     its_description = description
     its_description%size = c_sizeof(its_description)
     status = c_segments_create(queue%handle, c_loc(its_description), c_loc(segments%handle))
@@ -691,7 +682,6 @@ recursive integer function hp_tune(queue, description, range, args, tuning) resu
     type(hp_tune_description), target :: its_description
     type(hp_arg), target :: its_args(size(args) + 1)
     status = HP_OK
-    its_description = hp_tune_description()
     its_description = description
     its_description%size = c_sizeof(its_description)
     if (status == HP_OK) status = check_bounds('hp_tune', range)

@@ -72,8 +72,9 @@ function take_struct() {
         before = before name "%size = c_sizeof(" name ")\n"
         return
     }
-    take("type(" type "), intent(in)" (name == "options" ? ", optional" : ""), "", keep("type(" type "), target"))
-    before = before "its_" name " = " type "()\n" (name == "options" ? "if (present(options)) " : "") "its_" name " = " name "\n"
+    take("type(" type "), intent(in)" (name == "options" ? ", optional" : ""), "",
+         keep("type(" type "), target", name == "options" ? "merge(c_loc(its_options), c_null_ptr, present(options))" : ""))
+    before = before (name == "options" ? "if (present(options)) " : "") "its_" name " = " name "\n"
     if (has_size[type])
         before = before "its_" name "%size = c_sizeof(its_" name ")\n"
 }

@@ -45,9 +45,9 @@ static hp_status read_field(planner *p, size_t index)
     HPI_TRY(hpi_field_measure(p->call, index, p->r->fields[index], field));
     const hp_shape *s = &field->shape;
     const int64_t counts[] = {s->nx, s->ny, s->nz};
-    const int rank = s->rank ? s->rank : s->nz != 1 ? 3 : s->ny != 1 ? 2 : 1;
+    const int rank = s->nz != 1 || s->origin[2] ? 3 : s->ny != 1 || s->origin[1] ? 2 : 1;
     const int axis = p->r->axes ? p->r->axes[index] : rank - 1;
-    if (rank > MOST_AXES || axis < 0 || axis >= rank)
+    if (s->rank > MOST_AXES || axis < 0 || axis >= MOST_AXES)
         return hpi_mpi_fail(HP_ERROR_INVALID, "%s: field %zu has more than %d axes, or lacks axis %d", p->call, index,
                             MOST_AXES, axis);
     if (field->type.hpi_kind == HPI_COMPLEX)

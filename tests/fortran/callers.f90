@@ -335,7 +335,8 @@ contains
         call must(hp_launch(queue, add_many, hp_elements([1]), &
                             1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, &
                             22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, &
-                            43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, hp_arg_result(total)))
+                            43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, &
+                            hp_arg_result(total)))
         call check(total == 2016, '64 arguments')
     end subroutine
 
@@ -389,15 +390,19 @@ contains
         type(hp_recording) :: recording
         type(hp_event) :: first, second
         type(hp_batch_info) :: info
+        type(hp_buffer) :: plain
         type(hp_kernel_info) :: kernel
         logical :: done
         allocate (z(1), source=cmplx(1, 0, c_double))
         call must(hp_buffer_create_mirror(queue, hp_array(z), mirror))
         call must(hp_queue_begin_batch(queue))
         call must(hp_launch(queue, turn, hp_bounds([1], [1]), mirror, cmplx(2, 0, c_double)))
+        call must(hp_buffer_create_typed(queue, doubles, hp_bounds([1], [3]), plain))
+        call must(hp_buffer_fill_async(queue, plain, 1.0_c_double))
         call must(hp_queue_end_batch(queue))
+        call hp_buffer_destroy(plain)
         call must(hp_queue_get_batch_info(queue, info))
-        call check(info%held == 1, 'a batch')
+        call check(info%held == 2, 'a batch')
         call must(hp_queue_begin_recording(queue))
         call must(hp_launch(queue, turn, hp_bounds([1], [1]), mirror, cmplx(3, 0, c_double)))
         call must(hp_queue_end_recording(queue, recording))
@@ -411,7 +416,8 @@ contains
         call must(hp_event_wait(second))
         call must(hp_event_query(first, done))
         call must(hp_kernel_get_info(hp_kernel_of(turn), hp_queue_device(queue), kernel))
-        call check(done .and. hp_text(kernel%name) == 'turn', 'events, and a name')
+        call check(done, 'an event')
+        call check(hp_text(kernel%name) == 'turn', 'a name')
         call check(hp_status_name(HP_ERROR_LIMIT) == 'HP_ERROR_LIMIT', 'a status')
         call hp_event_destroy(first)
         call hp_event_destroy(second)

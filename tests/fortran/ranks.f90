@@ -25,8 +25,8 @@ program ranks
     neighbours(2) = hp_neighbour(before, owned=[1])
     if (before == after) neighbours(1)%owned = [1]
     call must(hp_buffer_create_mirror(queue, hp_array(values), field(1)))
-    error = hp_exchange_create_lists(queue, MPI_COMM_WORLD, neighbours(:1), field, exchange, dimensions=[3])
-    if (error /= HP_ERROR_INVALID .or. index(hp_last_error(), 'field 1 has more than 3 axes, or lacks dimension 3') == 0) &
+    error = hp_exchange_create_lists(queue, MPI_COMM_WORLD, neighbours(:1), field, exchange, dimensions=[4])
+    if (error /= HP_ERROR_INVALID .or. index(hp_last_error(), 'field 1 has more than 3 axes, or lacks dimension 4') == 0) &
         error stop hp_last_error()
     error = hp_exchange_create_lists(queue, 'a word that is no communicator', neighbours, field, exchange)
     if (error /= HP_ERROR_INVALID) error stop 'a word was taken for a communicator'

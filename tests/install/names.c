@@ -188,7 +188,7 @@ TEST(manual, reference_has_every_public_name)
 TEST(manual, has_no_name_that_the_headers_lack)
 {
     const char *const headers = read_headers(), *findings = "";
-    const char *const fortran = CHECK_RUN(SOURCE_DIR, "sh", "-c", "sed 's/!.*//' fortran/*");
+    const char *const fortran = CHECK_RUN(SOURCE_DIR, "sh", "-c", "sed 's/!.*//' fortran/*.*");
     for (const page *p = read_manual(); p; p = p->next) {
         for (const char *at = p->text, *name; (name = next_name(&at));) {
             const bool is_bare_prefix = !name[strlen("hp_")];

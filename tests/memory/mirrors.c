@@ -46,6 +46,8 @@ TEST_ON_DEVICES(mirrors, leave_the_gaps_between_rows_alone)
     CHECK_OK(hp_launch(queue, &add_to_box, hp_between(0, 1, 6, 7), right, 1000));
     CHECK_OK(hp_buffer_view_box(left, hp_box_between(0, 1, 7, 8), &row));
     CHECK(on_host(queue, keep_buffer(row), HP_ACCESS_READ) == array + 9);
+    CHECK_EQ(array[9], 109);
+    on_host(queue, left, HP_ACCESS_READ);
     on_host(queue, right, HP_ACCESS_READ);
     CHECK_ARRAY_EQ(array, ((int[]){100, 101, -2, 3, 104, 105, 6, 1007, 108, 109, 10, 11}), 12);
 }

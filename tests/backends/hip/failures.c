@@ -58,6 +58,9 @@ static hp_status create_handles(program *p)
 }
 
 /* Leaves 33, 32, 31, 30 over and over in the cube. */
+/* A graph that cannot take new values is captured again. */
+static bool did_without_memory;
+
 static hp_status compute(program *p)
 {
     static const hp_hint few = {HP_HINT_OCCUPANCY, 1};
@@ -75,7 +78,9 @@ static hp_status compute(program *p)
     TRY(hp_queue_end_recording(p->first, &p->recording));
     TRY(hp_recording_replay(p->first, p->recording, HP_NO_WAIT, NULL));
     TRY(hp_recording_set_arg(p->recording, 0, 1, hp_arg_of(20)));
+    const bool had_failed = heap_has_failed();
     TRY(hp_recording_replay(p->first, p->recording, HP_NO_WAIT, NULL));
+    did_without_memory = !had_failed && heap_has_failed();
     TRY(hp_event_elapsed(p->start, p->end, &seconds));
     return HP_OK;
 }
@@ -184,7 +189,7 @@ static void fail_once(void)
     if (!fake_hip_failed_call() && !heap_has_failed())
         _exit(NEVER_CAME);
     if (!failing_call)
-        CHECK_STATUS(status, HP_ERROR_OUT_OF_MEMORY);
+        CHECK_STATUS(status, did_without_memory ? HP_OK : HP_ERROR_OUT_OF_MEMORY);
     else if (status == HP_OK)
         CHECK(is_one_of(failing_call, dispensable) || is_one_of(failing_call, sometimes_dispensable));
     else if (!is_one_of(failing_call, " hipHostGetDevicePointer hipMemGetAddressRange "))
