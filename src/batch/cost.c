@@ -137,7 +137,7 @@ static double cost_by_tiles(const hpi_chain *chain)
                 each += m->load * (double)hpi_field_count(array) * (array->is_dead ? 1 : 3);
             }
         work += (chain->is_for_cpu ? cells : 256 * ceil(cells / 256)) * each *
-                (!chain->is_for_cpu && chain->tile[2] > 2 ? 0.6 : 1);
+                (!chain->is_for_cpu && chain->tile[2] > 2 ? 0.42 : 1);
     }
     if (bytes > (double)m->local_bytes)
         return INFINITY;

@@ -127,15 +127,18 @@ HP_KERNEL(hpi_fill_ghost_runs, HP_GROUP(g, 1), HP_INOUT(char, field), HP_VALUE(h
 #define FIELD(i) \
     ((i) < 5 ? OF_FIVE(i, a) : (i) < 10 ? OF_FIVE((i)-5, b) : (i) < 15 ? OF_FIVE((i)-10, c) : OF_FIVE((i)-15, d))
 
+/* Read where it lies, a plan would cost each item several waits for memory, one after another. */
 HP_KERNEL(hpi_fill_fields, HP_GROUP(g, HPI_GHOST_ITEMS), HP_IN(hpi_ghost_plan, plans), HPI_EACH_FIELD(HPI_FIELD_ITEM))
 {
+    hp_local hpi_ghost_plan plan;
     const int f = (int)hp_group_id(g, 2);
-    const hpi_ghost_plan *plan = &plans[f];
-    const hpi_ghost_slab *slab = &plan->slabs[hp_group_id(g, 1)];
+    hp_for_each(g, i, (int)sizeof plan / 8)
+        hpi_move_words(8, (char *)&plan + 8 * i, 0, (const char *)&plans[f] + 8 * i, 0, 1, 0);
     hp_for_items_nowait(g, it) {
+        const hpi_ghost_slab *slab = &plan.slabs[hp_group_id(g, 1)];
         const hpi_u32 item = (hpi_u32)hp_group_id(g, 0) * HPI_GHOST_ITEMS + it.x;
         if (item < slab->items)
-            make_move(plan, FIELD(f), find_move(plan, slab, item, 1, 0));
+            make_move(&plan, FIELD(f), find_move(&plan, slab, item, 1, 0));
     }
 }
 

@@ -58,8 +58,16 @@ static hp_status create_handles(program *p)
 }
 
 /* Leaves 33, 32, 31, 30 over and over in the cube. */
-/* A graph that cannot take new values is captured again. */
 static bool did_without_memory;
+
+/* With no memory for a graph, it makes the calls in turn. */
+static hp_status replay(program *p)
+{
+    const bool had_failed = heap_has_failed();
+    const hp_status status = hp_recording_replay(p->first, p->recording, HP_NO_WAIT, NULL);
+    did_without_memory |= status == HP_OK && !had_failed && heap_has_failed();
+    return status;
+}
 
 static hp_status compute(program *p)
 {
@@ -76,11 +84,9 @@ static hp_status compute(program *p)
     TRY(hp_launch(p->first, &increase, hp_elements(CELLS), p->cube, 10));
     TRY(hp_launch(p->first, &sum_up, hp_elements(CELLS), p->cube, p->sum));
     TRY(hp_queue_end_recording(p->first, &p->recording));
-    TRY(hp_recording_replay(p->first, p->recording, HP_NO_WAIT, NULL));
+    TRY(replay(p));
     TRY(hp_recording_set_arg(p->recording, 0, 1, hp_arg_of(20)));
-    const bool had_failed = heap_has_failed();
-    TRY(hp_recording_replay(p->first, p->recording, HP_NO_WAIT, NULL));
-    did_without_memory = !had_failed && heap_has_failed();
+    TRY(replay(p));
     TRY(hp_event_elapsed(p->start, p->end, &seconds));
     return HP_OK;
 }

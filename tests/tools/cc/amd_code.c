@@ -216,7 +216,8 @@ TEST(nvidia_code, keeps_reads_below_an_acquire_and_writes_above_a_release)
                                 acquiring_kernels(IN_NESTS, "HP_RANGE(i)", "")));
     CHECK_RUN(folder, FOR_HOST, "--targets=nvidia", "--nvidia-arch=compute_80", "--save-temps", "-O0", "k.c");
     const char *ptx = CHECK_RUN(folder, "cat", "k.ptx");
-    CHECK(!strstr(ptx, "ld.global.nc"));
+    /* The bytes are those of a fault's text. */
+    CHECK_EQ(occurrences(ptx, "ld.global.nc"), occurrences(ptx, "ld.global.nc.u8"));
     for (int i = 0; i < IN_NESTS; i++) {
         test_context("hp_atomic_%s on %s", acquires[i].call, acquires[i].type);
         const char *code = between(ptx, test_format(" hpi_entry_k%d(", i), "\n}\n"), *fence = strstr(code, "membar");
