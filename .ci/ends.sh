@@ -55,7 +55,6 @@ stage_gcc() {
 }
 
 stage_clang() {
-    test_clang 19
     test_clang 22
 }
 

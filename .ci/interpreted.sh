@@ -8,9 +8,12 @@
 interpret() {
     local under="env LD_PRELOAD=${3:+$3:}$ends/interpreted/lib/libinterpreted-hip.so"
     say "interpreting $2"
+    # A compiler that it starts has an LLVM of its own, which the preloaded one would clash with.
+    HIPAR_HIPCC="env -u LD_PRELOAD $(find_hipcc)"
+    export HIPAR_HIPCC
     export FAKE_HIP_PROCESSORS=$2 HIPAR_TEST_SEED=${2//[a-z]/} HIPAR_TEST_SMALL=1 HIPAR_TEST_KERNELS=5
     GTEST_FILTER='-processes.*:lifetimes.*:*grids_past*:*never_stale*' \
-        scripts/run-built -j "$jobs" -w "$under" "$1" amd test-{language,runtime,generated,native-amd} 'example-*'
+        scripts/run-built -j "$jobs" -w "$under" "$1" amd test-{language,runtime,batch,existing,generated,native-amd} 'example-*'
 }
 
 # gfx90a has the first stage's code, and what is compiled at run time, from hipcc. The others have clang 22's, and hipRTC 6.3's for what is

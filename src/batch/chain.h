@@ -42,7 +42,7 @@ typedef struct hpi_array {
 
 typedef struct hpi_loop {
     const hpi_held *step;
-    signed char arrays[HPI_MAX_PARAMETERS]; /* for each argument, or -1 */
+    short arrays[HPI_MAX_PARAMETERS]; /* for each argument, or -1 */
     hpi_touch touches[HPI_MOST_ARRAYS];
     hpi_span halo[HPI_TILE_AXES];
     bool joins_phase; /* of the loop before it */

@@ -119,6 +119,18 @@ static bool choose_tile(hpi_chain *chain, const int box[HPI_TILE_AXES])
     return true;
 }
 
+/* On a GPU, an item's column of cells shares most of its loads, if every loop is a small stencil. Beside other loops,
+ * whose loads wait for memory, a column gains nothing. */
+static bool shares_along_columns(const hpi_chain *chain)
+{
+    bool shares = !chain->is_for_cpu && chain->tile[2] > 2;
+    for (const hpi_loop *loop = chain->loops; loop < chain->loops + chain->loop_count; loop++) {
+        const hpi_loaded *kernel = loop->step->kernel;
+        shares &= kernel->facts.loads >= 5 && kernel->facts.loads <= 8 && kernel->entries[HPI_BY_COLUMN].function;
+    }
+    return shares;
+}
+
 static double cost_by_tiles(const hpi_chain *chain)
 {
     const machine *m = machine_of(chain);
@@ -136,8 +148,7 @@ static double cost_by_tiles(const hpi_chain *chain)
                 bytes += cells * (double)hpi_field_count(array) * (double)array->element_bytes;
                 each += m->load * (double)hpi_field_count(array) * (array->is_dead ? 1 : 3);
             }
-        work += (chain->is_for_cpu ? cells : 256 * ceil(cells / 256)) * each *
-                (!chain->is_for_cpu && chain->tile[2] > 2 ? 0.42 : 1);
+        work += (chain->is_for_cpu ? cells : 256 * ceil(cells / 256)) * each * (shares_along_columns(chain) ? 0.42 : 1);
     }
     if (bytes > (double)m->local_bytes)
         return INFINITY;

@@ -108,11 +108,11 @@ static size_t make_ready(const hpi_batch *batch, const hpi_item *item, hp_arg *a
         out->launch.args = args;
         return count;
     }
-    out->transfer.to.buffer = args[0].hpi_value.buffer;
+    out->transfer.to.buffer = given(batch, held->first).hpi_value.buffer;
     if (out->transfer.pattern)
-        out->transfer.pattern = args[1].hpi_value.pointer;
+        out->transfer.pattern = given(batch, held->first + 1).hpi_value.pointer;
     else
-        out->transfer.from.buffer = args[1].hpi_value.buffer;
+        out->transfer.from.buffer = given(batch, held->first + 1).hpi_value.buffer;
     return count;
 }
 

@@ -154,7 +154,7 @@ static bool take_roots(hpi_linked *linked, const hpi_loaded *kernel, const hp_ar
         is_same &= host == root->host;
         root->host = host;
     }
-    for (size_t i = 0; i < linked->count; i++) {
+    for (size_t i = 0; i < kernel->argument_count; i++) {
         is_same &= linked->held[i].mirror == mirror_number(&args[i]);
         linked->held[i].mirror = mirror_number(&args[i]);
     }

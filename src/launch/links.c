@@ -38,8 +38,8 @@ static bool writes(const hpi_loaded *kernel, const hpi_binding *own)
         !hpi_was_found(kernel, HPI_FOUND_SEEN))
         return own->flags & HPI_WRITES;
     HPI_EACH_ACCESS(kernel, access)
-    if ((access->flags & HPI_WRITES) && kernel->labels[kernel->takers[access->argument]].name == own->name)
-        return true;
+        if ((access->flags & HPI_WRITES) && kernel->labels[kernel->takers[access->argument]].name == own->name)
+            return true;
     return false;
 }
 

@@ -165,14 +165,13 @@ hp_status hpi_check_races(const hpi_dispatch *dispatch)
     int64_t cells[UNKNOWNS];
     if (!kernel->signature->dimensions)
         return HP_OK;
-    HPI_EACH_ACCESS(kernel, write)
-    {
+    HPI_EACH_ACCESS(kernel, write) {
         if ((write->flags & (HPI_ACCESS_ALWAYS | HPI_WRITES)) != (HPI_ACCESS_ALWAYS | HPI_WRITES) ||
             !is_one_element(dispatch, write))
             continue;
         HPI_EACH_ACCESS(kernel, other)
-        if (race(dispatch, write, other, cells))
-            return refuse(dispatch, write, other, cells);
+            if (race(dispatch, write, other, cells))
+                return refuse(dispatch, write, other, cells);
     }
     return HP_OK;
 }

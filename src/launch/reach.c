@@ -68,8 +68,7 @@ static hp_status check_left_out(const hpi_loaded *kernel, const hpi_access *acce
 
 hp_status hpi_check_reach(const hpi_dispatch *dispatch)
 {
-    HPI_EACH_ACCESS(dispatch->kernel, access)
-    {
+    HPI_EACH_ACCESS(dispatch->kernel, access) {
         const hp_arg *arg = &dispatch->args[access->argument];
         if (arg->hpi_kind != HPI_ARG_BUFFER)
             continue;

@@ -112,8 +112,7 @@ hpi_survey hpi_survey_of(const hpi_dispatch *dispatch)
 static double streams_in(const hpi_loaded *kernel, const hpi_parameter *array, bool *is_known)
 {
     double most = 1;
-    HPI_EACH_ACCESS(kernel, access)
-    {
+    HPI_EACH_ACCESS(kernel, access) {
         if (hpi_parameter_of(kernel, (size_t)access->argument) != array)
             continue;
         double fields = 1;

@@ -8,8 +8,7 @@
 bool hpi_reaches_along(const hpi_loaded *kernel, const hpi_parameter *array, int axis, int *farthest)
 {
     bool found = false;
-    HPI_EACH_ACCESS(kernel, access)
-    {
+    HPI_EACH_ACCESS(kernel, access) {
         if (hpi_parameter_of(kernel, (size_t)access->argument) != array || !(access->flags & HPI_ACCESS_ALWAYS) ||
             access->along[axis].index != axis)
             continue;

@@ -55,7 +55,7 @@ typedef int64_t position;
 #define TEAMS(team, width, index, n) hp_for_teams(g, team, width, index, n)
 #define FOLD(g, op, variable, i, n) \
     hp_reduce(g, hp_##op, variable) \
-    hp_for_each(g, i, n)
+        hp_for_each(g, i, n)
 #define FOLD_UPTO(g, op, variable, i, n, limit) FOLD(g, op, variable, i, n)
 #define PART hp_part
 #define PRIVATE hp_private

@@ -122,7 +122,7 @@ void follow_dialect(entity *e, node *at, node *parent)
 static span rows_of(const source *s, node *parameter, int axes)
 {
     span rows = {span_of_name(s, parameter).end, span_of(parameter).end};
-    span lengths[MOST_ROW_AXES + 2];
+    span lengths[MOST_ROW_AXES + 2] = {{0}};
     int count = 0;
     for (unsigned at = rows.begin; at < rows.end && count < MOST_ROW_AXES + 2;) {
         if (s->text[at] == '[')

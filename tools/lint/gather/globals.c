@@ -154,16 +154,15 @@ void extend_head(entity *kernel)
 void write_globals(FILE *file, half which)
 {
     EACH_GLOBAL(e)
-    fprintf(file, "typedef struct { %s hpi_value; } hpi_global_%d;\n",
-            which == C_HALF ? e->type : with_safe_names(e->type), e->number);
+        fprintf(file, "typedef struct { %s hpi_value; } hpi_global_%d;\n",
+                which == C_HALF ? e->type : with_safe_names(e->type), e->number);
 }
 
 /* What the kernel file does not declare is named by its symbol alone, so that no declarations can clash. */
 void write_addresses(FILE *file)
 {
     const char *rows = "";
-    EACH_GLOBAL(e)
-    {
+    EACH_GLOBAL(e) {
         const char *name = name_of(e->declaration), *symbol = name;
         if (e->source->number || !is_in_text(e->source, e->declaration->cursor) ||
             clang_getCursorLexicalParent(e->declaration->cursor).kind == CXCursor_FunctionDecl) {
