@@ -36,6 +36,12 @@ static void ask(model *m, hp_queue *queue, hp_buffer *view, hp_box box, bool wri
     CHECK_OK(hp_buffer_use_on_host(queue, view, writes ? HP_ACCESS_READ_WRITE : HP_ACCESS_READ, NULL));
     m->asked += 4 * box.nx * box.ny * box.nz;
     m->written += writes * 4 * box.nx * box.ny * box.nz;
+    bool meets = false;
+    for (const hp_box *h = m->held; h < m->held + m->held_count; h++)
+        meets |= h->x < box.x + box.nx && box.x < h->x + h->nx && h->y < box.y + box.ny && box.y < h->y + h->ny &&
+                 h->z < box.z + box.nz && box.z < h->z + h->nz;
+    for (const hp_box *h = m->held; meets && h < m->held + m->held_count; h++)
+        m->written += 4 * h->nx * h->ny * h->nz;
     EACH_CELL(box)
     CHECK_EQ(m->array[z][y][x], m->values[z][y][x]);
     if (writes)
@@ -92,7 +98,7 @@ static long bytes_of(const char *trace, const char *prefix)
     return bytes;
 }
 
-/* All goes up at first, and comes down at last. A written box goes up again if the host asks for one that meets it. */
+/* All goes up at first, and comes down at last. Written boxes go up again if the host asks for one that meets any. */
 TEST_ON_DEVICES(mirrors, make_only_copies_of_the_boxes_that_are_asked_for)
 {
     const char *path = test_format("%s/trace.json", test_folder());
@@ -105,8 +111,8 @@ TEST_ON_DEVICES(mirrors, make_only_copies_of_the_boxes_that_are_asked_for)
     const char *trace = CHECK_RUN(NULL, "cat", path);
     const long down = bytes_of(trace, "\"download:"), up = bytes_of(trace, "\"upload:");
     test_context("%ld down of %ld asked for, and %ld up of %ld written", down, asked, up, written);
-    CHECK(down <= asked + 4L * CELLS && up <= 2 * written + 4L * CELLS);
-    CHECK_EQ(down > 0 && up > written / 2, info_of(queue)->kind != HP_DEVICE_HOST);
+    CHECK(down <= asked + 4L * CELLS && up <= written + 8L * CELLS);
+    CHECK_EQ(down > 0 && up > 4L * CELLS, info_of(queue)->kind != HP_DEVICE_HOST);
 }
 
 /* They share pages, which hipar locks after a few copies. */

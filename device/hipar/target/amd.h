@@ -91,15 +91,21 @@ HPI_INLINE bool hpi_wave_is_whole()
     return hpi_wave_ballot(all, true, "") == all;
 }
 
+/* After a wait of ours, clang 22 drops its own wait for the write-back that a release makes on gfx942. */
 HPI_INLINE void hpi_fence(hpi_atomic_scope scope)
 {
     hpi_finish_accesses(scope == HPI_AT_GROUP);
-    if (scope == HPI_AT_GROUP)
+    if (scope == HPI_AT_GROUP) {
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
-    else if (scope == HPI_AT_DEVICE)
-        __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
-    else
-        __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
+    } else if (scope == HPI_AT_DEVICE) {
+        __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent");
+        hpi_finish_accesses(false);
+        __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+    } else {
+        __builtin_amdgcn_fence(__ATOMIC_RELEASE, "");
+        hpi_finish_accesses(false);
+        __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "");
+    }
 }
 
 /* No fence clears the scalar cache, and clang reads through that cache whatever it finds that nothing before has
