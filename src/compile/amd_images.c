@@ -86,6 +86,8 @@ static bool add_command(hpi_build *build, const char *processor, compiler by, bo
     hpi_command_add_amd_dialect(build, command);
     if (listing)
         HPI_COMMAND_ADD(build, command, "-S");
+    else if (by == BY_CLANG)
+        hpi_command_add_device_dependency_file(build, command);
     else
         hpi_command_add_dependency_file(build, command);
     hpi_list_add(build, &command->arguments, build->options.flags[HPI_FOR_AMD].items);

@@ -78,6 +78,9 @@ const char *hpi_command_add_unit(hpi_build *build, hpi_command *command);
 const char *hpi_command_add_copied_unit(hpi_build *build, hpi_command *command);
 /** Has the compiler list the headers that it reads, for `dependencies`. */
 void hpi_command_add_dependency_file(hpi_build *build, hpi_command *command);
+
+/* The same for clang, whose release 22 ignores -MF when it compiles only for a device. */
+void hpi_command_add_device_dependency_file(hpi_build *build, hpi_command *command);
 /** Adds what gcc and clang need to take C source as the C++ of an image, and the options for contraction and
  *  warnings. */
 void hpi_command_add_image_dialect(hpi_build *build, hpi_command *command);

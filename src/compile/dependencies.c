@@ -4,13 +4,25 @@
 #include <string.h>
 #include <unistd.h>
 
-void hpi_command_add_dependency_file(hpi_build *build, hpi_command *command)
+static const char *name_dependency_file(hpi_build *build, hpi_command *command)
 {
     int number = 0;
     for (const hpi_command *other = build->commands; other != command; other = other->next)
         number++;
-    command->dependency_file = hpi_build_format(build, "%s/%d.d", build->folder, number);
-    HPI_COMMAND_ADD(build, command, "-MMD", "-MF", command->dependency_file);
+    return command->dependency_file = hpi_build_format(build, "%s/%d.d", build->folder, number);
+}
+
+void hpi_command_add_dependency_file(hpi_build *build, hpi_command *command)
+{
+    const char *file = name_dependency_file(build, command);
+    HPI_COMMAND_ADD(build, command, "-MMD", "-MF", file);
+}
+
+void hpi_command_add_device_dependency_file(hpi_build *build, hpi_command *command)
+{
+    const char *file = name_dependency_file(build, command);
+    HPI_COMMAND_ADD(build, command, "-Xclang", "-dependency-file", "-Xclang", file, "-Xclang", "-MT", "-Xclang",
+                    "image");
 }
 
 /* Undoes make's escapes in place, ends the word, and returns what follows it. */
