@@ -1,4 +1,4 @@
-! What hp_array() does for every type and rank. It goes on only where there is a last element, at the indices `u`.
+! What hp_array() does for every type and rank. It goes on only where there are elements, from the indices `l` to `u`.
 integer, intent(in), optional :: lower(:)
 integer(c_int64_t) :: u(HP_MAX_RANK), l(HP_MAX_RANK)
 integer :: axes
@@ -14,4 +14,3 @@ if (.not. is_contiguous(a)) then
     array%problem = has_gaps
     return
 end if
-array%address = c_loc(a)

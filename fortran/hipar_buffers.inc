@@ -75,9 +75,10 @@ recursive type(hp_host_array) function scalar_at(address, elements) result(array
 end function
 
 ! gfortran's is_contiguous() is true for a component of an array of derived types.
-recursive subroutine check_end(array, last)
+recursive subroutine place(array, first, last)
     type(hp_host_array), intent(inout) :: array
-    type(c_ptr), intent(in) :: last
+    type(c_ptr), intent(in) :: first, last
+    array%address = first
     if (number_of(last) - number_of(array%address) /= array%bytes - array%elements%bytes) array%problem = has_gaps
 end subroutine
 

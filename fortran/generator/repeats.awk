@@ -2,9 +2,10 @@
 
 # hp_array() has a form for each type and rank, since flang 19 has no dummy of any rank, and nvfortran no SELECT RANK.
 # The argument is a pointer, so it is never a copy and keeps its lower bounds, and one without TARGET does not compile.
-function write_array(label, declaration, rank,    colons, last, d) {
+function write_array(label, declaration, rank,    colons, first, last, d) {
     for (d = 1; d <= rank; d++) {
         colons = joined(colons, ":")
+        first = joined(first, "l(" d ")")
         last = joined(last, "u(" d ")")
     }
     put("arrays", "")
@@ -12,9 +13,9 @@ function write_array(label, declaration, rank,    colons, last, d) {
     put("arrays", "    " declaration ", pointer, intent(in) :: a" (rank ? "(" colons ")" : ""))
     if (rank) {
         put("arrays", "    " declaration ", parameter :: example = " (declaration ~ /^logical/ ? ".false." : 0))
-        put_all("arrays", "    ", "include 'hipar_array.inc'\ncall check_end(array, c_loc(a(" last ")))")
+        put_all("arrays", "    ", "include 'hipar_array.inc'\ncall place(array, address_of(a(" first ")), address_of(a(" last ")))")
     } else {
-        put("arrays", "    if (associated(a)) array = scalar_at(c_loc(a), hp_type_of(a))")
+        put("arrays", "    if (associated(a)) array = scalar_at(address_of(a), hp_type_of(a))")
     }
     put("arrays", "end function")
     return label "_" rank
