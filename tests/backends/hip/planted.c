@@ -85,12 +85,14 @@ static const char hand_over[] =
                "        hp_atomic_await(flag, 1, HP_ACQUIRE), out[ticket] = *value;\n"
                "} }";
 
-/* The fences still clear the caches, but no longer wait for stores or write them back. */
+/* The fences still clear the caches, but no longer wait for stores or write them back. On gfx1100 the waits that
+ * hipar adds from clang 18 on would be a release by themselves. */
 TEST(planted, a_missing_release_shows)
 {
     check_shows((fault){"#if defined(__gfx90a__)\n#define CLEAR \"buffer_wbinvl1_vol\"\n"
                         "#elif defined(__gfx942__)\n#define CLEAR \"buffer_inv sc1\"\n"
-                        "#else\n#define CLEAR \"buffer_gl1_inv\\nbuffer_gl0_inv\"\n#endif\n"
+                        "#else\n#define CLEAR \"buffer_gl1_inv\\nbuffer_gl0_inv\"\n"
+                        "#undef __clang_major__\n#define __clang_major__ 17\n#endif\n"
                         "#define __builtin_amdgcn_fence(order, scope) asm volatile(CLEAR ::: \"memory\")",
                         hand_over, GROUPS, unseen_values});
 }
