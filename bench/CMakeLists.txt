@@ -1,9 +1,9 @@
 set(folder "${PROJECT_BINARY_DIR}/lib/hipar-bench")
-set(kernels phases ranges tiles nests stencil particles teams matrices element cells sweeps)
+set(kernels phases ranges tiles nests stencil particles teams matrices element cells sweeps halves quick)
 list(TRANSFORM kernels REPLACE .+ kernels/\\0.c)
 hipar_add_program(hipar-bench KERNELS ${kernels} LIBRARIES ${CMAKE_DL_LIBS}
                   SOURCES main.c job.c measure.c modules.c stored.c rows/algorithms.c rows/cells.c rows/codes.c rows/collectives.c rows/dense.c
-                          rows/hints.c rows/jit.c rows/nests.c rows/runtime.c rows/segments.c rows/sweeps.c rows/teams.c)
+                          rows/halves.c rows/hints.c rows/jit.c rows/nests.c rows/runtime.c rows/segments.c rows/sweeps.c rows/teams.c)
 if(HIPAR_HAVE_LINT)
     target_sources(hipar-bench PRIVATE rows/batches.c rows/existing.c kernels/program.c)
     hipar_add_kernels(hipar-bench kernels/existing.c WITH kernels/program.c)

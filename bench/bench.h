@@ -105,7 +105,7 @@ static inline bool is_cpu_row(const bench_row *row)
 
 extern const bench_row dense_rows[], nest_rows[], collective_rows[], algorithm_rows[], team_rows[], segment_rows[],
     runtime_rows[], hint_rows[], jit_rows[], corpus_rows[], cell_rows[], sweep_rows[], existing_rows[], batch_rows[],
-    code_rows[];
+    code_rows[], half_rows[];
 extern const bench_workload star7;
 
 /* ---- job.c ---- */

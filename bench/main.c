@@ -60,6 +60,7 @@ static void collect_rows(command *to)
         cell_rows,
         sweep_rows,
         code_rows,
+        half_rows,
 #if BENCH_HAS_LINT
         existing_rows,
         batch_rows,

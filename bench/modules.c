@@ -107,8 +107,10 @@ static void load_twins(module *twins, const bench_job *job)
         return;
     baseline_opener *start;
     *(void **)&start = dlsym(twins->handle, "baseline_open");
+    char quick[BENCH_PATH];
+    snprintf(quick, sizeof quick, "%s", bench_file(amd ? "quick.amd" : "quick.nvidia"));
     const char *const problem =
-        start(hp_device_native(hp_queue_device(job->queue)), bench_file(amd ? "twins.amd" : "twins.nvidia"));
+        start(hp_device_native(hp_queue_device(job->queue)), bench_file(amd ? "twins.amd" : "twins.nvidia"), quick);
     if (problem) {
         twins->handle = NULL;
         snprintf(twins->problem, sizeof twins->problem, "the twins did not load: %s", problem);

@@ -637,3 +637,119 @@ recursive type(hp_argument) function later_result_logical64(x) result(arg)
     logical(8), pointer, intent(in) :: x
     arg = later_result_in(hp_array(x))
 end function
+
+recursive type(hp_host_array) function half_0(a) result(array)
+    type(hp_half), pointer, intent(in) :: a
+    if (associated(a)) array = scalar_at(address_of(a), hp_type_of(a))
+end function
+
+recursive type(hp_host_array) function half_1(a, lower) result(array)
+    type(hp_half), pointer, intent(in) :: a(:)
+    type(hp_half), parameter :: example = hp_half(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1))), address_of(a(u(1))))
+end function
+
+recursive type(hp_host_array) function half_2(a, lower) result(array)
+    type(hp_half), pointer, intent(in) :: a(:, :)
+    type(hp_half), parameter :: example = hp_half(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1), l(2))), address_of(a(u(1), u(2))))
+end function
+
+recursive type(hp_host_array) function half_3(a, lower) result(array)
+    type(hp_half), pointer, intent(in) :: a(:, :, :)
+    type(hp_half), parameter :: example = hp_half(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1), l(2), l(3))), address_of(a(u(1), u(2), u(3))))
+end function
+
+recursive type(hp_host_array) function half_4(a, lower) result(array)
+    type(hp_half), pointer, intent(in) :: a(:, :, :, :)
+    type(hp_half), parameter :: example = hp_half(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1), l(2), l(3), l(4))), address_of(a(u(1), u(2), u(3), u(4))))
+end function
+
+recursive type(hp_host_array) function half_5(a, lower) result(array)
+    type(hp_half), pointer, intent(in) :: a(:, :, :, :, :)
+    type(hp_half), parameter :: example = hp_half(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1), l(2), l(3), l(4), l(5))), address_of(a(u(1), u(2), u(3), u(4), u(5))))
+end function
+
+recursive type(hp_host_array) function half_6(a, lower) result(array)
+    type(hp_half), pointer, intent(in) :: a(:, :, :, :, :, :)
+    type(hp_half), parameter :: example = hp_half(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1), l(2), l(3), l(4), l(5), l(6))), address_of(a(u(1), u(2), u(3), u(4), u(5), &
+        u(6))))
+end function
+
+recursive type(hp_argument) function result_half(x) result(arg)
+    type(hp_half), pointer, intent(in) :: x
+    arg = result_in(hp_array(x))
+end function
+
+recursive type(hp_argument) function later_result_half(x) result(arg)
+    type(hp_half), pointer, intent(in) :: x
+    arg = later_result_in(hp_array(x))
+end function
+
+recursive type(hp_host_array) function bfloat16_0(a) result(array)
+    type(hp_bfloat16), pointer, intent(in) :: a
+    if (associated(a)) array = scalar_at(address_of(a), hp_type_of(a))
+end function
+
+recursive type(hp_host_array) function bfloat16_1(a, lower) result(array)
+    type(hp_bfloat16), pointer, intent(in) :: a(:)
+    type(hp_bfloat16), parameter :: example = hp_bfloat16(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1))), address_of(a(u(1))))
+end function
+
+recursive type(hp_host_array) function bfloat16_2(a, lower) result(array)
+    type(hp_bfloat16), pointer, intent(in) :: a(:, :)
+    type(hp_bfloat16), parameter :: example = hp_bfloat16(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1), l(2))), address_of(a(u(1), u(2))))
+end function
+
+recursive type(hp_host_array) function bfloat16_3(a, lower) result(array)
+    type(hp_bfloat16), pointer, intent(in) :: a(:, :, :)
+    type(hp_bfloat16), parameter :: example = hp_bfloat16(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1), l(2), l(3))), address_of(a(u(1), u(2), u(3))))
+end function
+
+recursive type(hp_host_array) function bfloat16_4(a, lower) result(array)
+    type(hp_bfloat16), pointer, intent(in) :: a(:, :, :, :)
+    type(hp_bfloat16), parameter :: example = hp_bfloat16(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1), l(2), l(3), l(4))), address_of(a(u(1), u(2), u(3), u(4))))
+end function
+
+recursive type(hp_host_array) function bfloat16_5(a, lower) result(array)
+    type(hp_bfloat16), pointer, intent(in) :: a(:, :, :, :, :)
+    type(hp_bfloat16), parameter :: example = hp_bfloat16(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1), l(2), l(3), l(4), l(5))), address_of(a(u(1), u(2), u(3), u(4), u(5))))
+end function
+
+recursive type(hp_host_array) function bfloat16_6(a, lower) result(array)
+    type(hp_bfloat16), pointer, intent(in) :: a(:, :, :, :, :, :)
+    type(hp_bfloat16), parameter :: example = hp_bfloat16(0)
+    include 'hipar_array.inc'
+    call place(array, address_of(a(l(1), l(2), l(3), l(4), l(5), l(6))), address_of(a(u(1), u(2), u(3), u(4), u(5), &
+        u(6))))
+end function
+
+recursive type(hp_argument) function result_bfloat16(x) result(arg)
+    type(hp_bfloat16), pointer, intent(in) :: x
+    arg = result_in(hp_array(x))
+end function
+
+recursive type(hp_argument) function later_result_bfloat16(x) result(arg)
+    type(hp_bfloat16), pointer, intent(in) :: x
+    arg = later_result_in(hp_array(x))
+end function

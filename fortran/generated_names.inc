@@ -117,14 +117,17 @@ interface hp_array
         double_complex_3, double_complex_4, double_complex_5, double_complex_6, logical8_0, logical8_1, logical8_2, &
         logical8_3, logical8_4, logical8_5, logical8_6, logical32_0, logical32_1, logical32_2, logical32_3, &
         logical32_4, logical32_5, logical32_6, logical64_0, logical64_1, logical64_2, logical64_3, logical64_4, &
-        logical64_5, logical64_6
+        logical64_5, logical64_6, half_0, half_1, half_2, half_3, half_4, half_5, half_6, bfloat16_0, bfloat16_1, &
+        bfloat16_2, bfloat16_3, bfloat16_4, bfloat16_5, bfloat16_6
 end interface
 interface hp_arg_result
     module procedure result_int8, result_int16, result_int32, result_int64, result_float, result_double, &
-        result_complex, result_double_complex, result_logical8, result_logical32, result_logical64, result_in
+        result_complex, result_double_complex, result_logical8, result_logical32, result_logical64, result_half, &
+        result_bfloat16, result_in
 end interface
 interface hp_arg_result_async
     module procedure later_result_int8, later_result_int16, later_result_int32, later_result_int64, &
         later_result_float, later_result_double, later_result_complex, later_result_double_complex, &
-        later_result_logical8, later_result_logical32, later_result_logical64, later_result_in
+        later_result_logical8, later_result_logical32, later_result_logical64, later_result_half, &
+        later_result_bfloat16, later_result_in
 end interface

@@ -56,6 +56,15 @@ module hipar
         type(c_ptr) :: handle = c_null_ptr
     end type
 
+    ! SELECT TYPE cannot tell a BIND(C) type.
+    type, public :: hp_half
+        integer(c_int16_t), private :: bits
+    end type
+
+    type, public :: hp_bfloat16
+        integer(c_int16_t), private :: bits
+    end type
+
     type, public :: hp_field
         type(hp_buffer) :: buffer = hp_buffer()
         integer :: nodes = 0
@@ -104,18 +113,31 @@ module hipar
         module procedure elements_32, elements_64
     end interface
 
+    interface hp_half_of
+        module procedure half_of_float, half_of_double
+    end interface
+
+    interface hp_bfloat16_of
+        module procedure bfloat16_of_float, bfloat16_of_double
+    end interface
+
+    interface hp_float_of
+        module procedure float_of_half, float_of_bfloat16
+    end interface
+
     include 'generated_names.inc'
 
     public :: hp_type_of, hp_bounds, hp_groups, hp_elements, hp_segments_range, hp_counted, hp_array, hp_array_at
     public :: hp_c_kernel, hp_kernel_of, hp_launch, hp_text
     public :: hp_arg_of, hp_arg_result, hp_arg_result_async, hp_arg_raw, hp_arg_local, hp_arg_bytes, hp_arg_pointer
-    public :: hp_arg_hinted, hp_arg_aligned
+    public :: hp_arg_hinted, hp_arg_aligned, hp_half_of, hp_bfloat16_of, hp_float_of
     public :: hpi_box_of, hpi_c_fields, hpi_refuse, hpi_copy_bytes ! for hipar_mpi
 
 contains
 
     include 'hipar_messages.inc'
     include 'hipar_bounds.inc'
+    include 'hipar_halves.inc'
     include 'hipar_buffers.inc'
     include 'hipar_launches.inc'
     include 'generated_arrays.inc'

@@ -37,6 +37,10 @@ recursive type(hp_type) function hp_type_of(example) result(elements)
         elements%hpi_kind = HPI_COMPLEX
     type is (complex(c_double))
         elements%hpi_kind = HPI_COMPLEX
+    type is (hp_half)
+        elements%hpi_kind = HPI_HALF
+    type is (hp_bfloat16)
+        elements%hpi_kind = HPI_BFLOAT16
     end select
 end function
 
@@ -156,10 +160,10 @@ end function
 
 ! ---- Copies and fills ----
 
-! As in C, a struct of the program's own may be a complex number.
+! As in C, a struct of the program's own may be a complex number, or a sixteen-bit real.
 recursive logical function holds(held, given) result(same)
     type(hp_type), intent(in) :: held, given
-    same = held%hpi_kind == HPI_NOT_A_NUMBER .and. given%hpi_kind == HPI_COMPLEX
+    same = held%hpi_kind == HPI_NOT_A_NUMBER .and. given%hpi_kind >= HPI_COMPLEX
     same = (same .or. held%hpi_kind == given%hpi_kind) .and. held%bytes == given%bytes
 end function
 

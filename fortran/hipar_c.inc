@@ -2,6 +2,7 @@
 ! tests/fortran/check-drift compares them with the headers.
 
 integer(c_int), parameter :: HPI_NOT_A_NUMBER = 0, HPI_SIGNED = 1, HPI_REAL = 3, HPI_BOOLEAN = 4, HPI_COMPLEX = 5
+integer(c_int), parameter :: HPI_HALF = 10, HPI_BFLOAT16 = 11
 integer(c_int), parameter :: HPI_ARG_SIGNED = 1, HPI_ARG_REAL = 3, HPI_ARG_BUFFER = 4, HPI_ARG_BYTES = 6
 integer(c_int), parameter :: HPI_ARG_LOCAL = 7, HPI_ARG_RESULT = 8, HPI_ARG_LATER_RESULT = 9
 integer(c_int), parameter :: HPI_ARG_POINTER = 5, HPI_ARG_RAW = -2147483647 - 1

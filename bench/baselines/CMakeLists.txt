@@ -34,15 +34,18 @@ endif()
 if(HIPAR_HIPCC_TARGETS)
     set(hipcc HIP_PLATFORM=amd "${HIPAR_HIPCC}" --genco ${HIPAR_HIPCC_TARGETS})
     compile_for_gpu(twins.hip "${folder}/twins.amd" ${hipcc})
+    compile_for_gpu(quick.hip "${folder}/quick.amd" ${hipcc} -ffast-math)
     compile_for_gpu("${corpus_plain}" "${folder}/corpus.amd" ${hipcc})
-    add_baseline_module(amd SOURCES raw.c "${folder}/twins.amd" "${folder}/corpus.amd" LIBRARIES hipar::amdhip)
+    add_baseline_module(amd SOURCES raw.c "${folder}/twins.amd" "${folder}/quick.amd" "${folder}/corpus.amd"
+                        LIBRARIES hipar::amdhip)
 endif()
 
 if(HIPAR_HAVE_NVIDIA)
     set(nvcc "${HIPAR_NVCC}" ${HIPAR_NVCC_TARGETS})
     compile_for_gpu(twins.hip "${folder}/twins.nvidia" ${nvcc} -fatbin -x cu)
+    compile_for_gpu(quick.hip "${folder}/quick.nvidia" ${nvcc} -fatbin -x cu --use_fast_math)
     compile_for_gpu("${corpus_plain}" "${folder}/corpus.nvidia" ${nvcc} -fatbin -x cu)
-    add_baseline_module(nvidia SOURCES raw.c "${folder}/twins.nvidia" "${folder}/corpus.nvidia"
+    add_baseline_module(nvidia SOURCES raw.c "${folder}/twins.nvidia" "${folder}/quick.nvidia" "${folder}/corpus.nvidia"
                         LIBRARIES CUDA::cudart_static CUDA::cuda_driver)
     if(HIPAR_ROUTE STREQUAL hip)
         target_include_directories(hipar-bench-nvidia SYSTEM PRIVATE "${HIPAR_HIP_INCLUDE_DIR}")

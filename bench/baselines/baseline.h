@@ -60,6 +60,7 @@ typedef struct atom {
     float x, y, z, charge;
 } atom;
 #define PAIR_ENERGY(charge, distance) ((distance) < 0.5F ? (charge) * (3 - 2 * (distance)) : (charge) / (distance))
+#define SOFTENING 0.01F
 
 /* The walls of many fields. Each has WALL_DEPTH ghosts on each side, in rows of one pitch. A field is negated along the
  * axes on whose nodes it lies. */
@@ -103,8 +104,8 @@ typedef struct corpus_call {
 /** Submits one run to the stream, or on a CPU does it. Gives NULL, or a message. */
 typedef const char *baseline_function(baseline_call *call);
 
-/** Selects a GPU, and loads the twins from a file. Gives NULL, or a message. */
-typedef const char *baseline_opener(int device, const char *twins);
+/** Selects a GPU, and loads the twins from two files, of which the second has fast maths. Gives NULL, or a message. */
+typedef const char *baseline_opener(int device, const char *twins, const char *quick_twins);
 
 #ifdef __cplusplus
 #define BASELINE_EXPORT extern "C" __attribute__((visibility("default")))

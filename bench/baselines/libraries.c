@@ -56,6 +56,17 @@ BASELINE(dgemm)
     return status ? cublasGetStatusString(status) : NULL;
 }
 
+BASELINE(bfloat16_gemm)
+{
+    cublasStatus_t status = open_blas(call);
+    const int n = (int)call->n;
+    if (!status)
+        status = cublasGemmEx(call->state, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, call->arrays[2], CUDA_R_16BF, n,
+                              call->arrays[1], CUDA_R_16BF, n, &zero, call->arrays[0], CUDA_R_32F, n,
+                              CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+    return status ? cublasGetStatusString(status) : NULL;
+}
+
 BASELINE(batch)
 {
     cublasStatus_t status = open_blas(call);

@@ -38,6 +38,7 @@ enum {
     SOFTMAX,
     FACTOR,
     SWEEP,
+    SCREENED,
     TWIN_COUNT
 };
 
@@ -49,21 +50,25 @@ static const char *message(hipError_t error)
 }
 
 BASELINE_EXPORT baseline_opener baseline_open;
-const char *baseline_open(int device, const char *path)
+const char *baseline_open(int device, const char *path, const char *quick_path)
 {
-    static const char *const names[TWIN_COUNT] = {"stage",   "triad",   "transpose", "stencil", "matmul", "tree",
-                                                  "tiny",    "rank5",   "face",      "heavy",   "wrap",   "walls",
-                                                  "scatter", "softmax", "factor",    "sweep"};
+    static const char *const names[SCREENED] = {"stage",   "triad",   "transpose", "stencil", "matmul", "tree",
+                                                "tiny",    "rank5",   "face",      "heavy",   "wrap",   "walls",
+                                                "scatter", "softmax", "factor",    "sweep"};
     hipModule_t module = NULL;
     hipError_t error = hipSetDevice(device);
     if (error == hipSuccess)
         error = hipModuleLoad(&module, path);
-    for (int i = 0; i < TWIN_COUNT && error == hipSuccess; i++)
+    for (int i = 0; i < SCREENED && error == hipSuccess; i++)
         error = hipModuleGetFunction(&twins[i], module, names[i]);
 #define NAME_TWIN(name, ...) "chain_" #name,
     static const char *const loops[LOOP_DISCARD] = {BOX_LOOPS(NAME_TWIN) PLANE_LOOPS(NAME_TWIN) "chain_dot"};
     for (int i = 0; i < LOOP_DISCARD && error == hipSuccess; i++)
         error = hipModuleGetFunction(&chain_twins[i], module, loops[i]);
+    if (error == hipSuccess)
+        error = hipModuleLoad(&module, quick_path);
+    if (error == hipSuccess)
+        error = hipModuleGetFunction(&twins[SCREENED], module, "screened");
     return message(error);
 }
 
@@ -136,6 +141,13 @@ BASELINE(triad)
 {
     void *arguments[] = {&call->arrays[0], &call->arrays[1], &call->arrays[2]};
     return launch(call, TRIAD, call->n / 256, 1, 256, 1, arguments);
+}
+
+BASELINE(screened)
+{
+    int count = (int)call->entries;
+    void *arguments[] = {&call->arrays[0], &call->arrays[1], &count};
+    return launch(call, SCREENED, call->n / 256, 1, 256, 1, arguments);
 }
 
 BASELINE(transpose)

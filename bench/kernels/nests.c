@@ -118,19 +118,23 @@ HP_KERNEL(nest_maths, HP_RANGE(i), HP_OUT(double, out), HP_IN(double, in))
 HP_TABLE int velocities[LATTICE_SPEEDS][3] = LATTICE_VELOCITIES;
 
 /* Streams and collides the 19 populations of a lattice-Boltzmann fluid. */
-HP_KERNEL(nest_heavy, HP_RANGE(x, y, z), HP_OUT_ARRAY(float, out), HP_IN_ARRAY(float, u))
-{
-    float f[LATTICE_SPEEDS], density = 0, vx = 0, vy = 0, vz = 0;
-    for (int q = 0; q < LATTICE_SPEEDS; q++) {
-        const int *c = velocities[q];
-        f[q] = hp_at(u, x - c[0], y - c[1], z - c[2], q);
-        density += f[q];
-        vx += (float)c[0] * f[q], vy += (float)c[1] * f[q], vz += (float)c[2] * f[q];
+#define LATTICE(name, T) \
+    HP_KERNEL(name, HP_RANGE(x, y, z), HP_OUT_ARRAY(T, out), HP_IN_ARRAY(T, u)) \
+    { \
+        float f[LATTICE_SPEEDS], density = 0, vx = 0, vy = 0, vz = 0; \
+        for (int q = 0; q < LATTICE_SPEEDS; q++) { \
+            const int *c = velocities[q]; \
+            f[q] = hp_float_of(hp_at(u, x - c[0], y - c[1], z - c[2], q)); \
+            density += f[q]; \
+            vx += (float)c[0] * f[q], vy += (float)c[1] * f[q], vz += (float)c[2] * f[q]; \
+        } \
+        vx /= density, vy /= density, vz /= density; \
+        for (int q = 0; q < LATTICE_SPEEDS; q++) { \
+            const int *c = velocities[q]; \
+            const float along = (float)c[0] * vx + (float)c[1] * vy + (float)c[2] * vz; \
+            hp_at(out, x, y, z, q) = \
+                hp_stored_as(T, LATTICE_RELAXED(q, f[q], density, along, vx * vx + vy * vy + vz * vz)); \
+        } \
     }
-    vx /= density, vy /= density, vz /= density;
-    for (int q = 0; q < LATTICE_SPEEDS; q++) {
-        const int *c = velocities[q];
-        const float along = (float)c[0] * vx + (float)c[1] * vy + (float)c[2] * vz;
-        hp_at(out, x, y, z, q) = LATTICE_RELAXED(q, f[q], density, along, vx * vx + vy * vy + vz * vz);
-    }
-}
+LATTICE(nest_heavy, float)
+LATTICE(half_lattice, hp_half)

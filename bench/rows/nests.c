@@ -1,6 +1,7 @@
 /* Rows over plain loop nests. Each also checks that the cells outside its range are not written. */
 #include "../bench.h"
 
+#include <hipar/shared.h>
 #include <math.h>
 
 HP_DECLARE_KERNEL(nest_bytes);
@@ -19,6 +20,7 @@ HP_DECLARE_KERNEL(nest_add);
 HP_DECLARE_KERNEL(nest_int);
 HP_DECLARE_KERNEL(nest_maths);
 HP_DECLARE_KERNEL(nest_heavy);
+HP_DECLARE_KERNEL(half_lattice);
 
 static void add_arrays(bench_job *job, const bench_element *element, hp_shape shape, bench_grid layout)
 {
@@ -325,6 +327,39 @@ static void prepare_heavy(bench_job *job)
                (bench_grid){.border = {1, 1, 1}, .expected = of_collision});
 }
 
+/* The same in halves. Their output is the first half of the floats', through a view. */
+static void make_half_population(const bench_job *job, int buffer, int64_t i, void *element)
+{
+    *(hp_half *)element = hp_half_of(population(i));
+}
+
+static void prepare_half_lattice(bench_job *job)
+{
+    static const bench_element populations = {sizeof(hp_half), make_half_population};
+    prepare_heavy(job);
+    const hp_shape shape = hp_shape_of(job->n, job->n, job->n, LATTICE_SPEEDS);
+    job_add_input(job, &populations, shape);
+    if (job_sound(job) &&
+        job_try(job, hp_buffer_view_typed(job->buffers[0], 0, hp_type_of(hp_half), shape, &job->buffers[3])))
+        job->elements[job->buffer_count++] = &populations;
+    job->bytes /= 2;
+}
+
+static hp_status launch_in_halves(bench_job *job, const hp_kernel *kernel)
+{
+    return hp_launch(job->queue, kernel, interior(job), job->buffers[3], job->buffers[2]);
+}
+
+static bool is_right_in_halves(const bench_job *job, const void *output, int64_t i)
+{
+    const int64_t n = job->n;
+    const hp_half got = ((const hp_half *)output)[i];
+    for (int64_t axis = 0, rest = i; axis < 3; axis++, rest /= n)
+        if (rest % n == 0 || rest % n == n - 1)
+            return got.bits == UINT16_MAX;
+    return fabs(hp_float_of(got) - of_collision(job, i)) < 5e-4;
+}
+
 static const bench_workload bytes = {prepare_bytes, launch_inside, is_next_byte, 0, NULL};
 static const bench_workload maths = {prepare_maths, launch_inside, is_right_inside, 0, NULL};
 static const bench_workload copy = {prepare_copy, launch_inside, is_right_inside, 0, NULL};
@@ -344,6 +379,7 @@ static const bench_workload blocks = {prepare_rank5, launch_blocks, is_right_ins
 static const bench_workload faces = {prepare_faces, launch_faces, is_right_on_faces, 0, NULL};
 static const bench_workload thin = {prepare_thin, launch_inside, is_right_inside, 0, NULL};
 static const bench_workload heavy = {prepare_heavy, launch_inside, is_right_inside, 0, NULL};
+static const bench_workload halves = {prepare_half_lattice, launch_inside, is_right_inside, 0, NULL};
 
 const bench_row nest_rows[] = {
     {"nest_bytes", 1.05, &bytes, WITH(nest_bytes), DEVICE_COPY},
@@ -364,6 +400,11 @@ const bench_row nest_rows[] = {
     {"nest_thin_faces", 1.05, &faces, WITH(nest_add), TWIN(faces)},
     {"nest_thin_long", 1.05, &thin, WITH(nest_add), TWIN(thin)},
     {"nest_heavy", 1.02, &heavy, WITH(nest_heavy), TWIN(heavy)},
+    {"half_lattice",
+     0.65,
+     &halves,
+     {.kernel = &half_lattice, .run = launch_in_halves, .is_right = is_right_in_halves},
+     AGAINST_KERNEL("the same in floats", nest_heavy)},
     {"cpu_nest_star7", 1.00, &star7, WITH(nest_star7), LOOP(star7)},
     {"cpu_nest_box27", 1.00, &box27, WITH(nest_box27), LOOP(box27)},
     {"cpu_nest_star25", 1.00, &star25, WITH(nest_star25), LOOP(star25)},

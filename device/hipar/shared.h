@@ -1,5 +1,5 @@
-/* The part of the kernel language that host code may use too: HP_SHARED_FUNCTION, maths, complex numbers, operators,
- * random numbers and kernels' heads. */
+/* The part of the kernel language that host code may use too: HP_SHARED_FUNCTION, maths, sixteen-bit reals,
+ * complex numbers, operators, random numbers and kernels' heads. */
 #ifndef HIPAR_SHARED_H
 #define HIPAR_SHARED_H
 
@@ -9,10 +9,14 @@
 #include <hipar/detail/head.h>
 #include <hipar/lang/base.h>
 #include <hipar/lang/complex.h>
+#include <hipar/lang/halves.h>
 #include <hipar/lang/maths.h>
 #include <hipar/lang/matrix_flags.h>
 #include <hipar/lang/operators.h>
 #include <hipar/lang/random.h>
+#ifdef HPI_QUICK_PASS
+#include <hipar/detail/quick_maths.h> /* last, so that what stands above stays exact */
+#endif
 #endif
 
 #endif

@@ -12,7 +12,7 @@ function write_array(label, declaration, rank,    colons, first, last, d) {
     put("arrays", "recursive type(hp_host_array) function " label "_" rank "(a" (rank ? ", lower" : "") ") result(array)")
     put("arrays", "    " declaration ", pointer, intent(in) :: a" (rank ? "(" colons ")" : ""))
     if (rank) {
-        put("arrays", "    " declaration ", parameter :: example = " (declaration ~ /^logical/ ? ".false." : 0))
+        put("arrays", "    " declaration ", parameter :: example = " (declaration ~ /^logical/ ? ".false." : declaration ~ /^type/ ? "hp_" label "(0)" : 0))
         put_all("arrays", "    ", "include 'hipar_array.inc'\ncall place(array, address_of(a(" first ")), address_of(a(" last ")))")
     } else {
         put("arrays", "    if (associated(a)) array = scalar_at(address_of(a), hp_type_of(a))")
@@ -36,7 +36,8 @@ function write_generic(name, procedures) {
 function write_arrays(    types, count, i, rank, arrays, results, later) {
     count = split("int8 integer(c_int8_t) int16 integer(c_int16_t) int32 integer(c_int32_t) int64 integer(c_int64_t) " \
                   "float real(single) double real(c_double) complex complex(single) double_complex complex(c_double) " \
-                  "logical8 logical(c_bool) logical32 logical(4) logical64 logical(8)", types, " ")
+                  "logical8 logical(c_bool) logical32 logical(4) logical64 logical(8) " \
+                  "half type(hp_half) bfloat16 type(hp_bfloat16)", types, " ")
     for (i = 1; i < count; i += 2) {
         for (rank = 0; rank <= 6; rank++)
             arrays = joined(arrays, write_array(types[i], types[i + 1], rank))

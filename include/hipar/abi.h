@@ -133,7 +133,9 @@ enum hpi_number_kind {
     HPI_INDEXED_INT = 6,
     HPI_INDEXED_INT64 = 7,
     HPI_INDEXED_FLOAT = 8,
-    HPI_INDEXED_DOUBLE = 9
+    HPI_INDEXED_DOUBLE = 9,
+    HPI_HALF = 10,
+    HPI_BFLOAT16 = 11
 };
 
 enum hpi_parameter_flag {
@@ -368,7 +370,8 @@ enum hpi_image_kind {
     HPI_IMAGE_AMD = 1,    /* a bare ELF code object; the target is one processor, as in "gfx90a" */
     HPI_IMAGE_NVIDIA = 2, /* a fat binary or cubin; the target lists its parts, as in "sm_80,sm_90,compute_90" */
     HPI_IMAGE_CHECK = 3,  /* an instrumented shared object; the target is the host's architecture */
-    HPI_IMAGE_SOURCE = 4  /* what compiles the module again when no image fits */
+    HPI_IMAGE_SOURCE = 4, /* what compiles the module again when no image fits */
+    HPI_IMAGE_QUICK = 256 /* added to a GPU's kind: the twin of that image, for the kernels with HP_QUICK_MATHS */
 };
 
 typedef struct hpi_image {

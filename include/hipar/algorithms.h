@@ -24,9 +24,9 @@ typedef struct hp_sort_options {
     hp_buffer **spare;
 } hp_sort_options;
 
-/** Sorts 32- or 64-bit integers or reals in place, and keeps equal keys in their order. Reals rise as IEEE 754's total
- *  order has them: NaNs whose sign is set, the numbers with -0 before 0, and the other NaNs. Unless `values` is NULL,
- *  it has as many elements, of any type, which move with their keys. */
+/** Sorts reals, or 32- or 64-bit integers, in place, and keeps equal keys in their order. Reals rise as IEEE 754's
+ * total order has them: NaNs whose sign is set, the numbers with -0 before 0, and the other NaNs. Unless `values` is
+ * NULL, it has as many elements, of any type, which move with their keys. */
 HP_API hp_status hp_keys_sort(hp_queue *queue, hp_buffer *keys, hp_buffer *values, const hp_sort_options *options);
 
 /** From each item's cell in `cells`, makes `order`: the items by cell, and within a cell by index. Cell c has those
@@ -40,9 +40,10 @@ HP_API hp_status hp_cells_bin(hp_queue *queue, hp_buffer *offsets, hp_buffer *or
 /** A uniform integer has every bit random, and a uniform real is from 0 to below 1. Only a real can be normal. */
 typedef enum hp_distribution { HP_RANDOM_UNIFORM = 1, HP_RANDOM_NORMAL = 2 } hp_distribution;
 
-/** Fills a buffer of 32- or 64-bit numbers with what <hipar/shared.h> draws from a stream, one after another, leaving
- *  out the first `skipped` draws. So a rank fills its part of a longer array by skipping the parts before it. The
- *  buffer's origin plays no part. */
+/** Fills a buffer of reals, or of 32- or 64-bit integers, with what <hipar/shared.h> draws from a stream, one after
+ * another, leaving out the first `skipped` draws. So a rank fills its part of a longer array by skipping the parts
+ * before it. The buffer's origin plays no part. A sixteen-bit real is the float's draw, rounded; a uniform one stays
+ * below 1. */
 HP_API hp_status hp_random_fill(hp_queue *queue, hp_buffer *buffer, hp_distribution distribution, uint64_t seed,
                                 uint64_t stream, uint64_t skipped);
 

@@ -16,7 +16,7 @@
 #include <hipar/abi.h>
 
 enum hpi_finding {
-    HPI_FOUND_SEEN = 1,        /* the lint saw the kernel. Without this, only HPI_FOUND_PRINTS means anything */
+    HPI_FOUND_SEEN = 1,        /* the lint saw the kernel. Without this, only PRINTS and QUICK mean anything */
     HPI_FOUND_PRINTS = 2,      /* it may call hp_printf */
     HPI_FOUND_STORES = 4,      /* it may store through a pointer that is no argument */
     HPI_FOUND_WIDE = 8,        /* it converts no 64-bit integer to a narrower one, or to a real */
@@ -28,6 +28,7 @@ enum hpi_finding {
         256, /* it divides by a variable, or calls a maths function: a GPU's code for that branches */
     HPI_FOUND_JUMPS = HPI_FOUND_INNER_LOOP | HPI_FOUND_BRANCHES | HPI_FOUND_SLOW_PATHS,
 
+    HPI_FOUND_QUICK = 512,     /* its head has HP_QUICK_MATHS; the compilers add this, with or without the lint */
     HPI_FOUND_ONE_PATH = 1024, /* none of a nest's conditions depends on the cell */
     HPI_FOUND_APART = 2048,    /* a nest keeps no variable in memory, and writes only numbers along x, with no atomic */
     HPI_FOUND_MOVABLE = 4096,  /* a nest cannot tell where its arrays lie, from a pitch or from addresses */

@@ -11,7 +11,7 @@ typedef enum hp_ghost_rule {
     HP_GHOSTS_PERIODIC = 1,  /* a b c */
     HP_GHOSTS_CLAMPED = 2,   /* a a a */
     HP_GHOSTS_REFLECTED = 3, /* c b a */
-    HP_GHOSTS_NEGATED = 4,   /* -c -b -a, for a buffer whose type is float or double */
+    HP_GHOSTS_NEGATED = 4,   /* -c -b -a, for a buffer of reals */
     HP_GHOSTS_CONSTANT = 5,
     HP_GHOSTS_KEPT = 6 /* the program's own, which it writes first; other faces' rules take them for interior */
 } hp_ghost_rule;

@@ -26,7 +26,8 @@ HP_API hp_status hpi_host_array_check(const char *call, hp_type host, hp_type ty
 #define HPI_EACH_HOST_STRUCT(each) \
     each(hp_complex_float, zf, 8, HPI_COMPLEX) each(hp_complex_double, zd, 16, HPI_COMPLEX) \
     each(hp_indexed_int, pi, 16, HPI_INDEXED_INT) each(hp_indexed_int64, pl, 16, HPI_INDEXED_INT64) \
-    each(hp_indexed_float, pf, 16, HPI_INDEXED_FLOAT) each(hp_indexed_double, pd, 16, HPI_INDEXED_DOUBLE)
+    each(hp_indexed_float, pf, 16, HPI_INDEXED_FLOAT) each(hp_indexed_double, pd, 16, HPI_INDEXED_DOUBLE) \
+    each(hp_half, h, 2, HPI_HALF) each(hp_bfloat16, bf, 2, HPI_BFLOAT16)
 
 #define HPI_HOST_LIST(...) __VA_ARGS__
 #define HPI_HOST_BODY(call, host, check, checked, arguments) \

@@ -28,7 +28,8 @@ enum { HPI_CHARACTER = '\xff' < 0 ? HPI_SIGNED : HPI_UNSIGNED };
 #define HPI_EACH_STRUCT(each) \
     each(hp_complex_float, HPI_COMPLEX) each(hp_complex_double, HPI_COMPLEX) \
     each(hp_indexed_int, HPI_INDEXED_INT) each(hp_indexed_int64, HPI_INDEXED_INT64) \
-    each(hp_indexed_float, HPI_INDEXED_FLOAT) each(hp_indexed_double, HPI_INDEXED_DOUBLE)
+    each(hp_indexed_float, HPI_INDEXED_FLOAT) each(hp_indexed_double, HPI_INDEXED_DOUBLE) \
+    each(hp_half, HPI_HALF) each(hp_bfloat16, HPI_BFLOAT16)
 #define HPI_DECLARE_STRUCT(tag, kind) struct tag;
 HPI_EACH_STRUCT(HPI_DECLARE_STRUCT)
 

@@ -19,7 +19,7 @@ typedef struct hp_candidate {
 } hp_candidate;
 
 enum hp_tune_flag {
-    /** Refuse a candidate whose results differ from those of the first that runs. Numbers of type float and double may
+    /** Refuse a candidate whose results differ from those of the first that runs. Reals of any width may
      *  differ by `tolerance` times the larger of 1 and their size; everything else is compared byte for byte. */
     HP_TUNE_COMPARE = 1
 };

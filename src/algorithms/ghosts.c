@@ -37,10 +37,10 @@ static hp_status keep_constant(planner *p, int axis, int side, const hp_face *fa
         return refuse_face(p, HP_ERROR_INVALID, axis, side, "has both a value and an element; give one");
     if (face->element)
         memcpy(element, face->element, bytes);
-    else if (type.number == HPI_NOT_A_NUMBER && face->value != 0)
+    else if (!hpi_is_plain_number(p->field->type) && face->value != 0)
         return refuse_face(p, HP_ERROR_INVALID, axis, side,
                            "has a value, but the buffer's type is no number; give an element");
-    else if (type.number != HPI_NOT_A_NUMBER && !hpi_number_convert(&value, &type, element))
+    else if (hpi_is_plain_number(p->field->type) && !hpi_number_convert(&value, &type, element))
         return refuse_face(p, HP_ERROR_INVALID, axis, side, "has a value that does not fit the buffer's type");
     while (at < p->constant_bytes && memcmp(kept + at, element, bytes) != 0)
         at += bytes;
@@ -76,9 +76,8 @@ static hp_status read_negation(planner *p, int axis, int side, const hp_face *fa
     const int64_t fields = p->plan.axes[last].interior;
     if (face->rule != HP_GHOSTS_NEGATED && !face->negated_fields)
         return HP_OK;
-    if (p->field->type.hpi_kind != HPI_REAL || p->plan.words != 1)
-        return refuse_face(p, HP_ERROR_INVALID, axis, side,
-                           "is negated, which needs a buffer of aligned floats or doubles");
+    if (!hpi_is_any_real(p->field->type) || p->plan.words != 1)
+        return refuse_face(p, HP_ERROR_INVALID, axis, side, "is negated, which needs a buffer of aligned reals");
     p->plan.negated[axis] |= (uint64_t)(face->negated_fields ? face->negated_fields : UINT32_MAX) << 32 * side;
     if (!face->negated_fields)
         return HP_OK;

@@ -5,7 +5,7 @@ hp_status hp_random_fill(hp_queue *queue, hp_buffer *buffer, hp_distribution dis
                          uint64_t stream, uint64_t skipped)
 {
     HPI_TRY(hpi_row_check(__func__, "the buffer", queue, buffer, HPI_NUMBER_ROW));
-    const bool is_real = buffer->type.hpi_kind == HPI_REAL, is_normal = distribution == HP_RANDOM_NORMAL,
+    const bool is_real = hpi_is_any_real(buffer->type), is_normal = distribution == HP_RANDOM_NORMAL,
                is_wide = buffer->type.bytes == 8;
     if (is_normal ? !is_real : distribution != HP_RANDOM_UNIFORM)
         return hpi_fail(HP_ERROR_INVALID, "%s: the distribution is HP_RANDOM_UNIFORM, or for reals HP_RANDOM_NORMAL",
@@ -19,7 +19,8 @@ hp_status hp_random_fill(hp_queue *queue, hp_buffer *buffer, hp_distribution dis
                              (is_normal ? HPI_NORMAL_FLOAT
                               : is_real ? HPI_UNIFORM_FLOAT
                                         : HPI_BITS) +
-                                 is_wide};
+                                 is_wide,
+                             buffer->type.hpi_kind};
     return hp_launch(queue, is_normal ? &hpi_draw_normal : &hpi_draw_uniform,
                      hp_elements(hpi_divide_up(draws.lead + draws.count, in_block)), hp_arg_raw(buffer),
                      hp_arg_struct(draws));

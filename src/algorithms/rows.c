@@ -17,12 +17,12 @@ hp_status hpi_row_check(const char *call, const char *name, const hp_queue *queu
         return hpi_fail(HP_ERROR_INVALID, "%s: %s has gaps between its rows, or ends within an element", call, name);
     if (kinds == HPI_ANY_ROW)
         return HP_OK;
-    if (!(kinds >> type.hpi_kind & 1) || (type.bytes != 4 && type.bytes != 8) ||
+    if (!(kinds >> type.hpi_kind & 1) || (type.bytes != 4 && type.bytes != 8 && !hpi_is_any_real(type)) ||
         (uintptr_t)buffer->address % type.bytes)
         return hpi_fail(HP_ERROR_INVALID, "%s: %s holds %s, and must hold aligned %s of 32 or 64 bits", call, name,
                         hpi_name_of_type(type).text,
                         kinds == HPI_SIGNED_ROW    ? "signed integers"
                         : kinds == HPI_INTEGER_ROW ? "integers"
-                                                   : "integers or reals");
+                                                   : "reals, or integers");
     return HP_OK;
 }

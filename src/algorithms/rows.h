@@ -5,11 +5,11 @@
 #include "launch/launch.h"
 #include "memory/buffer.h"
 
-/* Sets of hpi_number_kind. Any but the last asks for 32 or 64 bits. */
+/* Sets of hpi_number_kind. Any but the last asks that integers have 32 or 64 bits. */
 enum {
     HPI_SIGNED_ROW = 1 << HPI_SIGNED,
     HPI_INTEGER_ROW = HPI_SIGNED_ROW | 1 << HPI_UNSIGNED,
-    HPI_NUMBER_ROW = HPI_INTEGER_ROW | 1 << HPI_REAL,
+    HPI_NUMBER_ROW = HPI_INTEGER_ROW | 1 << HPI_REAL | 1 << HPI_HALF | 1 << HPI_BFLOAT16,
     HPI_ANY_ROW = -1
 };
 

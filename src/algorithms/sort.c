@@ -6,7 +6,7 @@
 #include "rows.h"
 
 enum { DIGIT_BITS = 8 };
-enum part { BOARD, KEYS, MORE_KEYS, VALUES, MORE_VALUES, GATHERED, PARTS };
+enum part { BOARD, KEYS, MORE_KEYS, VALUES, MORE_VALUES, GATHERED, WIDENED, PARTS };
 
 typedef struct sorter {
     const char *call;
@@ -168,6 +168,22 @@ static hp_status sort_by_order(sorter *s)
     return copy_back(s, s->values, &s->parts[GATHERED]);
 }
 
+static hp_status sort_keys(sorter *s, bool is_direct)
+{
+    return is_direct ? sort_directly(s, s->values) : sort_by_order(s);
+}
+
+/* Sixteen-bit keys sort as the upper halves of words. */
+static hp_status sort_widened(sorter *s, bool is_direct)
+{
+    hp_buffer *const narrow = s->keys, *const wide = &s->parts[WIDENED];
+    const hp_range all = hp_elements(s->digits.count);
+    HPI_TRY(hp_call(s->queue, hpi_resize_keys, all, given(wide), given(narrow), true));
+    s->keys = wide;
+    HPI_TRY(sort_keys(s, is_direct));
+    return hp_call(s->queue, hpi_resize_keys, all, given(narrow), given(wide), false);
+}
+
 static int64_t first_index(const hp_buffer *buffer)
 {
     return buffer->shape.origin[0];
@@ -204,26 +220,32 @@ static hp_status check_values(sorter *s, const char *name, int kinds)
 
 static hp_status read_order(sorter *s)
 {
-    const int width = 8 * (int)s->key_bytes, kind = s->keys->type.hpi_kind, first = s->options.first_bit;
+    const int width = 8 * (int)s->keys->type.bytes, kind = s->keys->type.hpi_kind, first = s->options.first_bit;
+    const bool is_real = hpi_is_any_real(s->keys->type);
     if (s->options.flags & ~(unsigned)(HP_SORT_DESCENDING | HP_SORT_GIVE_ORDER))
         return hpi_fail(HP_ERROR_UNSUPPORTED, "%s: unknown flags %#x", s->call, s->options.flags);
     if (first < 0 || first >= width || s->options.bits < 0 || s->options.bits > width - first ||
-        (kind == HPI_REAL && (first || s->options.bits % width)))
+        (is_real && (first || s->options.bits % width)))
         return hpi_fail(HP_ERROR_INVALID, "%s: %d bits from bit %d are no part of an integer key; these are %s",
                         s->call, s->options.bits, first, hpi_name_of_type(s->keys->type).text);
-    const uint64_t sign = UINT64_C(1) << (width - 1);
+    const uint64_t sign = UINT64_C(1) << (8 * s->key_bytes - 1);
     s->digits.flipped = (kind == HPI_UNSIGNED ? 0 : sign) ^ (s->options.flags & HP_SORT_DESCENDING ? UINT64_MAX : 0);
-    s->digits.flipped_if_negative = kind == HPI_REAL ? sign - 1 : 0;
+    s->digits.flipped_if_negative = is_real ? sign - 1 : 0;
     s->digits.most = UINT64_MAX;
-    choose_digits(&s->digits, first, s->options.bits ? s->options.bits : width - first);
+    choose_digits(&s->digits, first + 8 * (int)s->key_bytes - width, s->options.bits ? s->options.bits : width - first);
     return HP_OK;
 }
 
 hp_status hp_keys_sort(hp_queue *queue, hp_buffer *keys, hp_buffer *values, const hp_sort_options *options)
 {
     HPI_TRY(hpi_row_check(__func__, "keys", queue, keys, HPI_NUMBER_ROW));
-    sorter s = {__func__,     queue,           .digits.count = hp_buffer_count(keys), .key_bytes = keys->type.bytes,
-                .keys = keys, .values = values};
+    const bool widens = hpi_is_sixteen_bit_real(keys->type);
+    sorter s = {__func__,
+                queue,
+                .digits.count = hp_buffer_count(keys),
+                .key_bytes = widens ? 4 : keys->type.bytes,
+                .keys = keys,
+                .values = values};
     HPI_TRY(hpi_options_read(__func__, options, &s.options, sizeof s.options));
     HPI_TRY(read_order(&s));
     s.numbers_values = s.options.flags & HP_SORT_GIVE_ORDER;
@@ -240,8 +262,12 @@ hp_status hp_keys_sort(hp_queue *queue, hp_buffer *keys, hp_buffer *values, cons
         s.bytes[MORE_VALUES] = (size_t)s.digits.count * s.value_bytes;
         s.bytes[GATHERED] = hpi_buffer_bytes(values);
     }
+    const hpi_loaded *loaded;
+    if (widens)
+        HPI_TRY(hpi_kernel_load(__func__, &hpi_resize_keys, queue->device, &loaded));
+    s.bytes[WIDENED] = widens ? (size_t)s.digits.count * s.key_bytes : 0;
     HPI_TRY(begin(&s, &hpi_gather_values));
-    return end(&s, is_direct ? sort_directly(&s, values) : sort_by_order(&s));
+    return end(&s, widens ? sort_widened(&s, is_direct) : sort_keys(&s, is_direct));
 }
 
 static hp_status bin(sorter *s)

@@ -73,8 +73,9 @@ typedef struct hpi_hook_table {
 
     /* ---- A kernel that has no image for its device ---- */
 
-    /* Compiles an HPI_IMAGE_SOURCE. `*out` points into `*storage`, which the caller passes to free(). */
-    hp_status (*compile_source)(const char *call, const hp_device *device, const hpi_image *source, hpi_image *out,
+    /* Compiles an HPI_IMAGE_SOURCE. `out` gets an image and its quick twin, which may be empty. They point into
+     * `*storage`, which the caller passes to free(). */
+    hp_status (*compile_source)(const char *call, const hp_device *device, const hpi_image *source, hpi_image out[2],
                                 void **storage);
 } hpi_hook_table;
 

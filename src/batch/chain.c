@@ -26,6 +26,8 @@ const char *hpi_why_never_fused(const hpi_held *step)
         return "is a copy or a fill";
     if (kernel->signature->form != HPI_FORM_RANGE || kernel->tally_count || !(kernel->signature->traits & HPI_HAS_NEST))
         return "is no plain loop nest";
+    if (hpi_was_found(kernel, HPI_FOUND_QUICK))
+        return "has quick maths";
     if (!has_source(kernel->module))
         return "has no source in its object; build it with --embed-source";
     if (!hpi_was_found(kernel, HPI_FOUND_SEEN))

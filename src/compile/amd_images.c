@@ -58,6 +58,8 @@ void hpi_command_add_amd_dialect(hpi_build *build, hpi_command *command)
     /* The pass that this turns off divides in floats, or in 32 bits, where the operands do not fit them. */
     HPI_COMMAND_ADD(build, command, "-mllvm", "-amdgpu-codegenprepare-disable-idiv-expansion");
     hpi_command_add_image_dialect(build, command);
+    if (build->is_quick)
+        HPI_COMMAND_ADD(build, command, "-DHPI_QUICK_PASS", "-fno-hip-fp32-correctly-rounded-divide-sqrt");
     if (build->options.debug)
         HPI_COMMAND_ADD(build, command, "-gline-tables-only");
 }

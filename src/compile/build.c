@@ -129,6 +129,10 @@ const char *hpi_build_add_product(hpi_build *build, hpi_u32 kind, const char *ta
     hpi_product *product = hpi_build_allocate(build, sizeof *product);
     if (!product)
         return "";
+    if (build->is_quick) {
+        kind |= kind ? HPI_IMAGE_QUICK : 0;
+        name = hpi_build_format(build, "quick.%s", name);
+    }
     *product = (hpi_product){NULL, kind, target, name, hpi_build_format(build, "%s/%s", build->folder, name)};
     hpi_product **last = &build->products;
     while (*last)
@@ -166,12 +170,32 @@ bool hpi_build_shared_object(hpi_build *build)
            (build->stack_bytes = hpi_measure_stack(build)) != 0;
 }
 
+static bool add_gpu_images(hpi_build *build)
+{
+    const hpi_build_options *options = &build->options;
+    return (!options->targets[HPI_FOR_NVIDIA] || hpi_add_nvidia_image(build)) &&
+           (!options->targets[HPI_FOR_AMD] || hpi_add_amd_images(build));
+}
+
+/* How a compiler divides holds for a whole image, so the kernels with quick maths get one of their own. None of them is
+ * ever fused. */
+static bool add_quick_images(hpi_build *build)
+{
+    const hpi_build_options *options = &build->options;
+    if (!(options->targets[HPI_FOR_NVIDIA] || options->targets[HPI_FOR_AMD]) ||
+        hpi_list_has(&options->macros, "-DHPI_FUSING") || !hpi_build_mentions(build, "HP_QUICK_MATHS"))
+        return true;
+    build->is_quick = true;
+    const bool added = add_gpu_images(build);
+    build->is_quick = false;
+    return added;
+}
+
 bool hpi_build_images(hpi_build *build)
 {
     const hpi_build_options *options = &build->options;
     /* The slowest first. */
-    const bool added = (!options->targets[HPI_FOR_NVIDIA] || hpi_add_nvidia_image(build)) &&
-                       (!options->targets[HPI_FOR_AMD] || hpi_add_amd_images(build)) &&
+    const bool added = add_gpu_images(build) && add_quick_images(build) &&
                        (!options->targets[HPI_FOR_CHECK] || hpi_add_check_image(build));
     return hpi_build_run_stage(build, added) && (!options->rtc || add_inputs_to_dependencies(build));
 }

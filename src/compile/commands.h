@@ -154,6 +154,8 @@ void hpi_collect_lint(hpi_build *build);
 void hpi_explain_failure(hpi_build *build);
 /** Whether the source, or a header of the user's, may print. */
 bool hpi_build_may_print(hpi_build *build);
+/** Whether any of those texts, or a macro's value, has `word`. */
+bool hpi_build_mentions(hpi_build *build, const char *word);
 bool hpi_add_host_listing(hpi_build *build);
 /** The C compiler, reading the source and making nothing. */
 bool hpi_add_host_syntax_check(hpi_build *build);

@@ -103,6 +103,7 @@ typedef struct hpi_build {
     uint64_t stack_bytes; /* as in hpi_module */
     const char *facts;    /* the header that facts.h describes */
     bool linted, is_gathered;
+    bool is_quick;          /* while the commands for the images with HPI_IMAGE_QUICK are added */
     bool fails_only_as_cxx; /* so gathering may mend it */
 
     const char *source_file;  /* what the compilers are given */

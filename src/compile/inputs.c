@@ -186,15 +186,20 @@ hpi_list hpi_build_user_headers(hpi_build *build)
     return texts;
 }
 
-bool hpi_build_may_print(hpi_build *build)
+bool hpi_build_mentions(hpi_build *build, const char *word)
 {
     if (!build->inputs && !hpi_build_find_inputs(build))
-        return true;
+        return false;
     hpi_list texts = hpi_build_user_headers(build);
     HPI_LIST_ADD(build, &texts, build->inputs->text);
     hpi_list_add(build, &texts, build->options.macros.items);
-    bool found = build->inputs_are_partial;
+    bool found = false;
     for (size_t i = 0; i < texts.count; i++)
-        found |= strstr(texts.items[i], "printf") != NULL;
+        found |= strstr(texts.items[i], word) != NULL;
     return found;
+}
+
+bool hpi_build_may_print(hpi_build *build)
+{
+    return hpi_build_mentions(build, "printf") || !build->inputs || build->inputs_are_partial;
 }

@@ -12,6 +12,8 @@ void hpi_command_add_nvidia_dialect(hpi_build *build, hpi_command *command)
 {
     HPI_COMMAND_ADD(build, command, "-std=c++17", "-DHPI_IMAGE", "--diag-suppress=177,186,550,2361",
                     build->options.no_contraction ? "--fmad=false" : "--fmad=true");
+    if (build->is_quick)
+        HPI_COMMAND_ADD(build, command, "-DHPI_QUICK_PASS", "--prec-div=false");
     if (build->options.debug)
         HPI_COMMAND_ADD(build, command, "-lineinfo");
 }
@@ -57,6 +59,8 @@ static hpi_command *add_nvidia_command(hpi_build *build, const char *mode, const
     if (hpi_build_family(build, HPI_TOOL_CUDA_HOST) == HPI_GCC) /* which then preprocesses in half the time */
         HPI_COMMAND_ADD(build, command, "-Xcompiler=-ftrack-macro-expansion=0");
     hpi_command_add_nvidia_dialect(build, command);
+    if (build->is_quick) /* the division of --use_fast_math, whose other effects are not wanted */
+        HPI_COMMAND_ADD(build, command, "-Xcicc=--gen_div_approx_ftz");
     if (options->warnings_are_errors && !options->no_warnings)
         HPI_COMMAND_ADD(build, command, "--Werror=all-warnings");
     hpi_list_add(build, &command->arguments, options->flags[HPI_FOR_NVIDIA].items);

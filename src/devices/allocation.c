@@ -44,7 +44,8 @@ hp_status hpi_memory_allocate(const char *call, const hp_device *device, const h
     }
     if (alignment < HPI_BUFFER_ALIGNMENT)
         alignment = HPI_BUFFER_ALIGNMENT;
-    const size_t slack = alignment - HPI_BUFFER_ALIGNMENT;
+    /* A GPU's atomic on sixteen bits takes the whole word that holds them. */
+    const size_t slack = alignment - HPI_BUFFER_ALIGNMENT + (hpi_device_is_gpu(device) && bytes % 4 == 2 ? 2 : 0);
     if (bytes > INT64_MAX - slack)
         return hpi_fail(HP_ERROR_OUT_OF_MEMORY, "%s: cannot allocate %zu bytes, aligned to %zu", call, bytes,
                         alignment);

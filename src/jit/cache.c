@@ -91,10 +91,10 @@ static bool read_entry(int file, const char *key, hpi_bytes *out)
     if (fstat(file, &status) != 0 || (size_t)status.st_size <= key_length || status.st_size > INT_MAX)
         return false;
     const hpi_bytes module = {malloc((size_t)status.st_size), (size_t)status.st_size - key_length};
-    hpi_image image;
+    hpi_image images[2];
     if (module.data && read(file, module.data, (size_t)status.st_size) == status.st_size &&
         memcmp(module.data + module.length, key, key_length) == 0 &&
-        hpi_format_read("the cache", module.data, module.length, &image, NULL) == HP_OK) {
+        hpi_format_read("the cache", module.data, module.length, images, NULL) == HP_OK) {
         futimens(file, NULL);
         *out = module;
         return true;

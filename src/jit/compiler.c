@@ -136,12 +136,16 @@ static bool run_compiler(const request *r, hpi_bytes *out)
     if (!hpi_build_start(build) || !(for_host ? hpi_build_shared_object(build) : hpi_build_images(build)))
         return false;
     const hpi_product host = {.kind = HPI_IMAGE_HOST, .target = "the host", .path = build->host_file};
-    const hpi_product *product = for_host ? &host : build->products;
-    hpi_image image = {product->kind, product->target, NULL, 0};
-    image.data = hpi_build_read(build, product->path, &image.length);
-    if (!image.data)
-        return hpi_build_fail(build, "the compiler made no code: %s", strerror(errno));
-    const hpi_module module = {.images = &image, .stack_bytes = build->stack_bytes};
+    hpi_image images[2] = {{0}};
+    for (const hpi_product *product = for_host ? &host : build->products; product; product = product->next) {
+        hpi_image *image = &images[(product->kind & HPI_IMAGE_QUICK) != 0];
+        if (image->data)
+            continue;
+        *image = (hpi_image){product->kind, product->target, NULL, 0};
+        if (!(image->data = hpi_build_read(build, product->path, &image->length)))
+            return hpi_build_fail(build, "the compiler made no code: %s", strerror(errno));
+    }
+    const hpi_module module = {.images = images, .stack_bytes = build->stack_bytes};
     build->out_of_memory = !hpi_format_write(&module, out);
     return !build->out_of_memory;
 }
@@ -232,7 +236,7 @@ hp_status hpi_compile_fused(const char *call, const hp_device *device, const hpi
     return status;
 }
 
-hp_status hpi_compile_embedded(const char *call, const hp_device *device, const hpi_image *source, hpi_image *out,
+hp_status hpi_compile_embedded(const char *call, const hp_device *device, const hpi_image *source, hpi_image out[2],
                                void **storage)
 {
     request r = {.call = call, .device = device, .build = hpi_build_create()};

@@ -21,7 +21,7 @@ hp_status hpi_module_fuse(const char *call, const hp_device *device, const hpi_i
                           hp_module **out);
 
 /* The hook `compile_source`. */
-hp_status hpi_compile_embedded(const char *call, const hp_device *device, const hpi_image *source, hpi_image *out,
+hp_status hpi_compile_embedded(const char *call, const hp_device *device, const hpi_image *source, hpi_image out[2],
                                void **storage);
 
 #endif

@@ -12,7 +12,8 @@ _Static_assert((int)FORMAT_VERSION == (int)HPI_OBJECT_VERSION, "each layout of k
 static const char magic[8] = {'h', 'i', 'p', 'a', 'r', 'm', 'o', 'd'};
 
 /* Then the image, and a NUL that ends one that is text. Format 1 ends there. Later ones go on with a trailer, and a
- * text with its NUL. Only format 2 has facts in those two; from format 3 on they are in the image. Every version keeps
+ * text with its NUL. Only format 2 has facts in those two; from format 3 on they are in the image, and the
+ * text is the image's twin for quick maths, or is empty. Every version keeps
  * the first two fields. */
 typedef struct header {
     char magic[sizeof magic];
@@ -37,9 +38,9 @@ static uint64_t checksum(const char *bytes, size_t length)
 
 bool hpi_format_write(const hpi_module *module, hpi_bytes *out)
 {
-    const hpi_image *image = module->images;
+    const hpi_image *image = module->images, *quick = image + 1;
     const trailer tail = {module->stack_bytes, 0, 0};
-    const size_t image_end = sizeof(header) + image->length + 1, length = image_end + sizeof tail + 1;
+    const size_t image_end = sizeof(header) + image->length + 1, length = image_end + sizeof tail + quick->length + 1;
     header *head = calloc(1, length);
     if (!head)
         return false;
@@ -51,12 +52,14 @@ bool hpi_format_write(const hpi_module *module, hpi_bytes *out)
     strncpy(head->target, image->target, sizeof head->target - 1);
     memcpy(head + 1, image->data, image->length);
     memcpy((char *)head + image_end, &tail, sizeof tail);
+    if (quick->length)
+        memcpy((char *)head + image_end + sizeof tail, quick->data, quick->length);
     head->checksum = checksum((const char *)head, length);
     *out = (hpi_bytes){(char *)head, length};
     return true;
 }
 
-hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out, hpi_module *module)
+hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image out[2], hpi_module *module)
 {
     const char *start = bytes;
     header head;
@@ -74,7 +77,9 @@ hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hp
                         head.image_length, room);
     if (head.checksum != checksum(start, length) || head.target[sizeof head.target - 1] || start[length - 1])
         return hpi_fail(HP_ERROR_IMAGE, "%s: the module is damaged: its checksum is wrong", call);
-    *out = (hpi_image){head.kind, start + offsetof(header, target), start + sizeof head, head.image_length};
+    const size_t quick_length = head.version < 3 ? 0 : room - head.image_length - sizeof(trailer) - 1;
+    out[0] = (hpi_image){head.kind, start + offsetof(header, target), start + sizeof head, head.image_length};
+    out[1] = (hpi_image){head.kind | HPI_IMAGE_QUICK, out->target, start + length - 1 - quick_length, quick_length};
     if (module && head.version > 1) {
         trailer tail;
         const char *at = start + sizeof head + head.image_length + 1;

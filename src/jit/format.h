@@ -12,11 +12,11 @@ typedef struct hpi_bytes {
     size_t length;
 } hpi_bytes;
 
-/* False if memory ran out. `module` has one image. */
+/* False if memory ran out. `module` has one image, and its quick twin, which may be empty. */
 bool hpi_format_write(const hpi_module *module, hpi_bytes *out);
 
-/* Checks that `bytes` are one whole module. Describes its image, and fills the fields of `*facts`, unless that is NULL,
- * that describe its kernels. Both point into the bytes. */
-hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image *out, hpi_module *module);
+/* Checks that `bytes` are one whole module. Describes those two images, and fills the fields of `*facts`, unless that
+ * is NULL, that describe its kernels. Both point into the bytes. */
+hp_status hpi_format_read(const char *call, const void *bytes, size_t length, hpi_image out[2], hpi_module *module);
 
 #endif

@@ -28,7 +28,7 @@ struct hp_module {
     const hp_device *device;
     hpi_bytes bytes, source;
     bool cached;
-    hpi_image images[2]; /* its code, and any source */
+    hpi_image images[3]; /* its code, that code's quick twin, and any source */
     hpi_module core;
     void *state;
     void *handle; /* the backend's, or the shared object */
@@ -73,7 +73,7 @@ static hp_status load(const char *call, hp_module *module)
                         device->info.target);
     if (image->kind == HPI_IMAGE_HOST)
         return open_shared_object(call, module);
-    return hpi_module_load(call, &module->core, device, &module->handle);
+    return hpi_module_load(call, &module->core, device, false, &module->handle);
 }
 
 static void free_kernel(module_kernel *kernel)
@@ -116,7 +116,7 @@ static hp_status create(const char *call, const hp_device *device, hpi_bytes byt
                           .device = device,
                           .bytes = bytes,
                           .cached = cached,
-                          .core = {"a module", module->images, 1, &module->state, .owner = &module->owner},
+                          .core = {"a module", module->images, 2, &module->state, .owner = &module->owner},
                           .file = -1,
                           .lock = PTHREAD_MUTEX_INITIALIZER};
     const hp_status status = load(call, module);
@@ -173,9 +173,9 @@ hp_status hp_module_compile_file(hp_queue *queue, const char *path, const hp_mod
 
 hp_status hp_module_load(hp_queue *queue, const void *data, size_t bytes, hp_module **out)
 {
-    hpi_image image;
+    hpi_image images[2];
     HPI_TRY(enter(__func__, queue, data, "the address of the bytes", out));
-    HPI_TRY(hpi_format_read(__func__, data, bytes, &image, NULL));
+    HPI_TRY(hpi_format_read(__func__, data, bytes, images, NULL));
     char *copy = malloc(bytes);
     if (!copy)
         return hpi_fail_memory(__func__);

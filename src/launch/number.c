@@ -3,16 +3,29 @@
 #include "memory/buffer.h"
 
 #include <float.h>
+#include <hipar/lang/halves.h>
 #include <math.h>
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a narrow integer is the first bytes of a wide one");
 
-static bool to_real(const hp_arg *arg, size_t size, void *out)
+static bool to_sixteen_bits(double value, bool is_half, void *out)
 {
+    const uint16_t bits = is_half ? hp_half_of(value).bits : hp_bfloat16_of(value).bits;
+    if (isfinite(value) && isinf(is_half ? hpi_value_of_half(bits) : hpi_value_of_bfloat16(bits)))
+        return false;
+    memcpy(out, &bits, sizeof bits);
+    return true;
+}
+
+static bool to_real(const hp_arg *arg, hp_type type, void *out)
+{
+    const size_t size = type.bytes;
     const double value = arg->hpi_kind == HPI_ARG_REAL     ? arg->hpi_value.real
                          : arg->hpi_kind == HPI_ARG_SIGNED ? (double)arg->hpi_value.integer
                                                            : (double)arg->hpi_value.natural;
+    if (hpi_is_sixteen_bit_real(type))
+        return to_sixteen_bits(value, type.hpi_kind == HPI_HALF, out);
     if (size == sizeof value) {
         memcpy(out, &value, sizeof value);
         return true;
@@ -44,8 +57,9 @@ bool hpi_number_convert(const hp_arg *arg, const hpi_parameter *parameter, void 
 {
     if (arg->hpi_kind < HPI_ARG_SIGNED || arg->hpi_kind > HPI_ARG_REAL)
         return false;
-    if (parameter->number == HPI_REAL)
-        return to_real(arg, parameter->size, out);
+    const hp_type type = {parameter->size, (int)parameter->number};
+    if (hpi_is_any_real(type))
+        return to_real(arg, type, out);
     bool negative;
     uint64_t bits;
     if (parameter->size > sizeof bits || !to_whole(arg, &negative, &bits))
@@ -62,7 +76,7 @@ bool hpi_number_convert(const hp_arg *arg, const hpi_parameter *parameter, void 
 bool hpi_value_convert(const hp_arg *arg, const hpi_parameter *parameter, void *out)
 {
     const hp_type wanted = {parameter->size, (int)parameter->number}, given = hpi_type_of_struct(arg);
-    if (hpi_is_plain_number(wanted))
+    if (hpi_is_plain_number(wanted) && !(hpi_is_sixteen_bit_real(wanted) && arg->hpi_kind == HPI_ARG_BYTES))
         return hpi_number_convert(arg, parameter, out);
     if (arg->hpi_kind != HPI_ARG_BYTES || !arg->hpi_value.pointer || given.bytes != wanted.bytes ||
         hpi_type_differs(given, wanted.bytes, wanted.hpi_kind))

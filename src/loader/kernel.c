@@ -82,7 +82,7 @@ static hp_status load(const hpi_kernel_body *body, hpi_loaded *kernel)
         kernel->traits &= HPI_HAS_NEST;
     void *module = NULL;
     if (device->backend->image_kind && !(body->native && hpi_device_is_gpu(device))) {
-        HPI_TRY(hpi_module_load(kernel->name, body->module, device, &module));
+        HPI_TRY(hpi_module_load(kernel->name, body->module, device, hpi_was_found(kernel, HPI_FOUND_QUICK), &module));
         HPI_TRY(check_signature(kernel, module));
     }
     for (int mapping = 0; mapping < HPI_MAPPINGS; mapping++)

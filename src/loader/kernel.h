@@ -86,8 +86,10 @@ static inline const hpi_loaded *hpi_kernel_find(const hp_kernel *kernel, const h
 /* Finds `kernel` as loaded on `device`, loading it the first time. */
 hp_status hpi_kernel_load(const char *call, const hp_kernel *kernel, const hp_device *device, const hpi_loaded **out);
 
-/* Finds the backend's handle for `module` on `device`, loading it the first time. */
-hp_status hpi_module_load(const char *call, const hpi_module *module, const hp_device *device, void **handle);
+/* Finds the backend's handle for `module` on `device`, loading it the first time. With `is_quick` it is that
+ * of the image for quick maths, if there is one. */
+hp_status hpi_module_load(const char *call, const hpi_module *module, const hp_device *device, bool is_quick,
+                          void **handle);
 
 /* The first image that fits, else the source, else NULL. */
 const hpi_image *hpi_module_choose_image(const hpi_module *module, const hp_device *device);

@@ -8,9 +8,9 @@
 typedef struct loaded_module {
     struct loaded_module *next;
     const hp_device *device;
-    void *handle;
-    hpi_image compiled; /* from the module's source, if no other image fits */
-    void *storage;      /* holds that image */
+    void *handle, *quick;  /* the second is NULL if the image has no such twin */
+    hpi_image compiled[2]; /* both, from the module's source, if no other image fits */
+    void *storage;         /* holds those */
 } loaded_module;
 
 /* Taken after the kernels' lock. */
@@ -31,7 +31,7 @@ static hp_status fail_no_image(const char *name, const hp_device *device, const 
         const char *target = image->kind == HPI_IMAGE_AMD      ? "amd"
                              : image->kind == HPI_IMAGE_NVIDIA ? "nvidia"
                                                                : "check";
-        if (image->kind == HPI_IMAGE_SOURCE)
+        if (image->kind == HPI_IMAGE_SOURCE || image->kind & HPI_IMAGE_QUICK)
             continue;
         append(built, sizeof built, ", ", image->kind == HPI_IMAGE_CHECK ? "check" : image->target);
         if (image->kind == device->backend->image_kind)
@@ -65,24 +65,38 @@ const hpi_image *hpi_module_choose_image(const hpi_module *module, const hp_devi
     return source;
 }
 
-static hp_status load_image(const char *name, const hpi_image *image, loaded_module *loaded)
+static hpi_image quick_twin_of(const hpi_module *module, const hpi_image *image)
+{
+    for (const hpi_image *twin = module->images; twin < module->images + module->image_count; twin++)
+        if (twin->kind == (image->kind | HPI_IMAGE_QUICK) && strcmp(twin->target, image->target) == 0)
+            return *twin;
+    return (hpi_image){0};
+}
+
+static hp_status load_image(const char *name, const hpi_module *module, const hpi_image *image, loaded_module *loaded)
 {
     const hp_device *device = loaded->device;
+    hpi_image quick = quick_twin_of(module, image);
     if (image->kind == HPI_IMAGE_SOURCE) {
-        HPI_TRY(hpi_hooks.compile_source(name, device, image, &loaded->compiled, &loaded->storage));
-        image = &loaded->compiled;
+        HPI_TRY(hpi_hooks.compile_source(name, device, image, loaded->compiled, &loaded->storage));
+        image = loaded->compiled, quick = loaded->compiled[1];
     }
-    const hp_status status = device->backend->module_load(device->index, image, &loaded->handle);
+    quick.kind = image->kind;
+    hp_status status = device->backend->module_load(device->index, image, &loaded->handle);
+    if (status == HP_OK && quick.length &&
+        (status = device->backend->module_load(device->index, &quick, &loaded->quick)) != HP_OK)
+        device->backend->module_unload(device->index, loaded->handle);
     return status == HP_OK ? HP_OK : hpi_fail(status, "%s: %s", name, hp_last_error());
 }
 
-static hp_status find_module(const char *name, const hpi_module *module, const hp_device *device, void **out)
+static hp_status find_module(const char *name, const hpi_module *module, const hp_device *device,
+                             const loaded_module **out)
 {
     if (!module)
         return fail_no_image(name, device, module);
     for (const loaded_module *known = *module->state; known; known = known->next) {
         if (known->device == device) {
-            *out = known->handle;
+            *out = known;
             return HP_OK;
         }
     }
@@ -94,22 +108,26 @@ static hp_status find_module(const char *name, const hpi_module *module, const h
     if (!loaded)
         return hpi_fail_memory(name);
     *loaded = (loaded_module){.next = *module->state, .device = device};
-    const hp_status status = load_image(name, image, loaded);
+    const hp_status status = load_image(name, module, image, loaded);
     if (status != HP_OK) {
         free(loaded->storage);
         free(loaded);
         return status;
     }
-    *out = loaded->handle;
+    *out = loaded;
     *module->state = loaded;
     return HP_OK;
 }
 
-hp_status hpi_module_load(const char *call, const hpi_module *module, const hp_device *device, void **handle)
+hp_status hpi_module_load(const char *call, const hpi_module *module, const hp_device *device, bool is_quick,
+                          void **handle)
 {
+    const loaded_module *loaded = NULL;
     pthread_mutex_lock(&loading);
-    const hp_status status = find_module(call, module, device, handle);
+    const hp_status status = find_module(call, module, device, &loaded);
     pthread_mutex_unlock(&loading);
+    if (loaded)
+        *handle = is_quick && loaded->quick ? loaded->quick : loaded->handle;
     return status;
 }
 
@@ -118,6 +136,8 @@ void hpi_module_unload(const hpi_module *module)
     for (loaded_module *loaded = *module->state, *next; loaded; loaded = next) {
         next = loaded->next;
         loaded->device->backend->module_unload(loaded->device->index, loaded->handle);
+        if (loaded->quick)
+            loaded->device->backend->module_unload(loaded->device->index, loaded->quick);
         free(loaded->storage);
         free(loaded);
     }

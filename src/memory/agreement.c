@@ -19,7 +19,7 @@ static hpi_type_name contents_of(const hp_buffer *buffer)
 
 static bool is_integer(hp_type type)
 {
-    return hpi_is_plain_number(type) && type.hpi_kind != HPI_REAL;
+    return hpi_is_plain_number(type) && !hpi_is_any_real(type);
 }
 
 static bool is_all(const unsigned char *bytes, size_t count, unsigned char value)

@@ -63,10 +63,20 @@ static inline size_t hpi_buffer_bytes(const hp_buffer *buffer)
     return buffer->region.end - buffer->region.begin;
 }
 
+static inline bool hpi_is_sixteen_bit_real(hp_type type)
+{
+    return type.hpi_kind == HPI_HALF || type.hpi_kind == HPI_BFLOAT16;
+}
+
+static inline bool hpi_is_any_real(hp_type type)
+{
+    return type.hpi_kind == HPI_REAL || hpi_is_sixteen_bit_real(type);
+}
+
 /* An integer, a real or a bool: neither a struct, nor a complex number or a pair. */
 static inline bool hpi_is_plain_number(hp_type type)
 {
-    return type.hpi_kind >= HPI_SIGNED && type.hpi_kind <= HPI_BOOLEAN;
+    return (type.hpi_kind >= HPI_SIGNED && type.hpi_kind <= HPI_BOOLEAN) || hpi_is_sixteen_bit_real(type);
 }
 
 /* Whether a buffer is known to hold something else than such elements. A program's own struct may be laid out like any

@@ -14,6 +14,8 @@ hpi_type_name hpi_name_of_type(hp_type type)
                  type.hpi_kind == HPI_BOOLEAN ? "bool"
                  : type.bytes == 4            ? "float"
                                               : "double");
+    else if (hpi_is_sixteen_bit_real(type))
+        snprintf(name.text, sizeof name.text, "%s", type.hpi_kind == HPI_HALF ? "hp_half" : "hp_bfloat16");
     else if (type.hpi_kind == HPI_COMPLEX)
         snprintf(name.text, sizeof name.text, "hp_complex_%s", type.bytes == 8 ? "float" : "double");
     else if (type.hpi_kind >= HPI_INDEXED_INT && type.hpi_kind <= HPI_INDEXED_DOUBLE)

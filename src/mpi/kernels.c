@@ -49,14 +49,26 @@ HP_KERNEL(hpi_move_entries, HP_RANGE(item), HP_OUT(char, to), HP_IN(char, from),
 }
 
 #define ADD(T) *(T *)sum += *(const T *)term
+#define ADD_ALL_IN_FLOATS(T) \
+    do { \
+        float total = hp_float_of(*(T *)sum); \
+        for (int k = 0; k < entry->sharers; k++) \
+            total += hp_float_of(*(const T *)(messages + in_messages(listed, entry[k], word))); \
+        *(T *)sum = hp_stored_as(T, total); \
+    } while (0)
 
 HP_KERNEL(hpi_add_entries, HP_RANGE(item), HP_INOUT(char, field), HP_IN(char, messages), HP_IN(hpi_entry, entries),
-          HP_VALUE(hpi_listed, listed), HP_VALUE(bool, are_reals))
+          HP_VALUE(hpi_listed, listed), HP_VALUE(int, kind))
 {
     const int64_t words = listed.bytes / listed.word_bytes, word = item % words;
     const hpi_entry *entry = &entries[item / words];
     char *const sum = field + in_field(listed, entry->index, word);
-    for (int k = 0; k < entry->sharers; k++) {
+    const bool are_reals = kind == HPI_REAL || kind == HPI_COMPLEX;
+    if (kind == HPI_HALF && entry->sharers)
+        ADD_ALL_IN_FLOATS(hp_half);
+    if (kind == HPI_BFLOAT16 && entry->sharers)
+        ADD_ALL_IN_FLOATS(hp_bfloat16);
+    for (int k = 0; k < entry->sharers && listed.word_bytes > 2; k++) {
         const char *const term = messages + in_messages(listed, entry[k], word);
         if (are_reals && listed.word_bytes == 8)
             ADD(double);

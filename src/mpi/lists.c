@@ -239,7 +239,8 @@ hp_status hp_exchange_create_lists(hp_queue *queue, MPI_Comm communicator, const
 
 static bool holds_reals(const hpi_field *field)
 {
-    return field->type.hpi_kind == HPI_REAL || field->type.hpi_kind == HPI_COMPLEX;
+    const int kind = field->type.hpi_kind;
+    return kind == HPI_REAL || kind == HPI_COMPLEX || kind == HPI_HALF || kind == HPI_BFLOAT16;
 }
 
 hp_status hpi_lists_turn(const char *call, hp_exchange *exchange, bool reverses)
@@ -271,7 +272,7 @@ hp_status hpi_lists_move(hp_queue *queue, const hp_exchange *exchange, hp_buffer
         const hp_arg cells = hp_arg_aligned(hp_arg_raw(fields[f]), (size_t)field->word_bytes),
                      box = hp_arg_of(exchange->boxes[heading]), listed = hp_arg_struct(field->listed);
         if (!packs && exchange->is_reversed)
-            HPI_TRY(hp_call(queue, hpi_add_entries, range, cells, box, entries, listed, holds_reals(field)));
+            HPI_TRY(hp_call(queue, hpi_add_entries, range, cells, box, entries, listed, field->type.hpi_kind));
         else
             HPI_TRY(hp_call(queue, hpi_move_entries, range, packs ? box : cells, packs ? cells : box, entries, listed,
                             packs));

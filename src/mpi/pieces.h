@@ -35,6 +35,6 @@ typedef struct hpi_listed {
 HP_DECLARE_KERNEL(hpi_move_entries, HP_RANGE(item), HP_OUT(char, to), HP_IN(char, from), HP_IN(hpi_entry, entries),
                   HP_VALUE(hpi_listed, listed), HP_VALUE(bool, packs));
 HP_DECLARE_KERNEL(hpi_add_entries, HP_RANGE(item), HP_INOUT(char, field), HP_IN(char, messages),
-                  HP_IN(hpi_entry, entries), HP_VALUE(hpi_listed, listed), HP_VALUE(bool, are_reals));
+                  HP_IN(hpi_entry, entries), HP_VALUE(hpi_listed, listed), HP_VALUE(int, kind));
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "memory/buffer.h"
 
+#include <hipar/lang/halves.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -113,8 +114,14 @@ hp_status hpi_trial_run(hpi_trial *trial, const hp_kernel *kernel, const hp_laun
     return status;
 }
 
-static double real_at(const char *bytes, size_t size)
+static double real_at(const char *bytes, hp_type type)
 {
+    const size_t size = type.bytes;
+    if (hpi_is_sixteen_bit_real(type)) {
+        uint16_t bits;
+        memcpy(&bits, bytes, sizeof bits);
+        return type.hpi_kind == HPI_HALF ? hpi_value_of_half(bits) : hpi_value_of_bfloat16(bits);
+    }
     float narrow;
     double wide;
     memcpy(size == sizeof narrow ? (void *)&narrow : &wide, bytes, size == sizeof narrow ? sizeof narrow : sizeof wide);
@@ -133,15 +140,16 @@ static bool report_difference(const hpi_loaded *kernel, int index, const char *a
 {
     const hpi_parameter *parameter = &kernel->parameters[index];
     const size_t size = parameter->size ? parameter->size : 1;
+    const hp_type type = {size, (int)parameter->number};
     for (size_t at = 0; at + size <= bytes; at += size) {
         if (memcmp(actual + at, expected + at, size) == 0)
             continue;
-        if (parameter->number != HPI_REAL) {
+        if (!hpi_is_any_real(type)) {
             hpi_set_message("element %zu of %s differs from the first candidate's", at / size,
                             kernel->labels[index].name);
             return true;
         }
-        const double got = real_at(actual + at, size), wanted = real_at(expected + at, size);
+        const double got = real_at(actual + at, type), wanted = real_at(expected + at, type);
         if (!agree(got, wanted, tolerance)) {
             hpi_set_message("element %zu of %s is %.17g, but the first candidate's is %.17g", at / size,
                             kernel->labels[index].name, got, wanted);

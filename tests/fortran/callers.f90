@@ -4,7 +4,7 @@ program callers
     use, intrinsic :: iso_c_binding
     implicit none
     procedure(hp_c_kernel), bind(c) :: number_cells, negate, set_byte, get_byte, weigh, find_least, add_turns
-    procedure(hp_c_kernel), bind(c) :: turn, add_many, scale_pairs, count_true, sum_rows
+    procedure(hp_c_kernel), bind(c) :: turn, add_many, scale_pairs, count_true, sum_rows, narrow
     type(hp_queue) :: queue
     type(hp_type) :: doubles
 
@@ -24,6 +24,7 @@ program callers
     call an_array_that_has_gone()
     call kernels_in_strings()
     call values_and_arrays_of_every_type()
+    call sixteen_bit_reals()
     call views_boxes_and_sections()
     call staggered_fields()
     call batches_recordings_and_events()
@@ -296,6 +297,33 @@ contains
         call must(hp_launch(queue, kernel, hp_bounds([1], [100]), hp_arg_result(total)))
         call check(total == 5050, 'the sum')
         call hp_module_destroy(module)
+    end subroutine
+
+    ! The module's conversions are held to a kernel's, on each tie, and past both ends of a half's range.
+    subroutine sixteen_bit_reals()
+        integer, parameter :: n = 6000
+        real(c_float), allocatable, target :: x(:), back(:)
+        type(hp_half), allocatable, target :: h(:)
+        type(hp_bfloat16), allocatable, target :: b(:)
+        type(hp_buffer) :: mirrors(4)
+        integer :: i
+        allocate (x(0:n - 1), back(0:n - 1), h(0:n - 1), b(0:n - 1))
+        x = [(scale(real(2048 + i, c_float), mod(i, 53) - 44) * real(merge(1, -1, mod(i, 7) < 4), c_float), i=0, n - 1)]
+        call must(hp_buffer_create_mirror(queue, hp_array(h), mirrors(1)))
+        call must(hp_buffer_create_mirror(queue, hp_array(b), mirrors(2)))
+        call must(hp_buffer_create_mirror(queue, hp_array(back), mirrors(3)))
+        call must(hp_buffer_create_mirror(queue, hp_array(x), mirrors(4)))
+        call refused(hp_launch(queue, narrow, hp_elements([n]), mirrors(2), mirrors(1), mirrors(3), mirrors(4), 1), &
+                     HP_ERROR_INVALID, 'hp_bfloat16')
+        call must(hp_launch(queue, narrow, hp_elements([n]), mirrors(1), mirrors(2), mirrors(3), mirrors(4), &
+                            hp_half_of(1.0_c_double)))
+        do i = 1, 4
+            call hp_buffer_destroy(mirrors(i))
+        end do
+        call check(all(transfer(h, [0_c_int16_t]) == transfer(hp_half_of(x), [0_c_int16_t])), 'halves')
+        call check(all(transfer(b, [0_c_int16_t]) == transfer(hp_bfloat16_of(x), [0_c_int16_t])), 'bfloat16s')
+        call check(all(hp_float_of(h) == back), 'halves as floats')
+        call check(all(abs(hp_float_of(b) - x) <= abs(x) / 256), 'bfloat16s as floats')
     end subroutine
 
     subroutine values_and_arrays_of_every_type()

@@ -79,3 +79,11 @@ HP_KERNEL(sum_rows, HP_SEGMENTS(row, int), HP_OUT(int, sums), HP_SEGMENT_REDUCE(
     hp_each_segment()
         sums[row] = hp_part(sum);
 }
+
+HP_KERNEL(narrow, HP_RANGE(i), HP_OUT(hp_half, h), HP_OUT(hp_bfloat16, b), HP_OUT(float, back), HP_IN(float, x),
+          HP_VALUE(hp_half, by))
+{
+    h[i] = hp_half_of(x[i] * hp_float_of(by));
+    b[i] = hp_bfloat16_of(x[i]);
+    back[i] = hp_float_of(h[i]);
+}

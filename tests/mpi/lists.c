@@ -1,6 +1,8 @@
 /* Exchanges by lists over random meshes. Every rank keeps all ranks' values, and does what they all do. */
 #include "support.h"
 
+#include <hipar/shared.h>
+
 enum { MOST_RANKS = 8, OWNED = 6, MOST_GHOSTS = 20, NODES = OWNED + MOST_GHOSTS, PARTS = 3 };
 
 /* Indices count from one. A rank's ghosts come after its own nodes. */
@@ -135,8 +137,28 @@ static void test_slips_in_lists(void)
     hp_buffer_destroy(letters);
 }
 
+/* Three ghosts of one node each hold one. Added in turn to 256, in eight bits, they would leave it there. */
+static void test_sums_of_bfloats(void)
+{
+    static const int owned[] = {0, 0, 0}, ghosts[] = {1, 2, 3};
+    const hp_neighbour partner = {(own_rank ^ 1) < rank_count ? own_rank ^ 1 : own_rank, owned, 3, ghosts, 3};
+    hp_bfloat16 values[] = {hp_bfloat16_of(256), hp_bfloat16_of(1), hp_bfloat16_of(1), hp_bfloat16_of(1)};
+    hp_buffer *field;
+    hp_exchange *exchange;
+    CHECK_OK(hp_buffer_create_mirror(queue, hp_type_of(hp_bfloat16), hp_shape_of(4), values, NULL, &field));
+    CHECK_OK(hp_exchange_create_lists(queue, MPI_COMM_WORLD, &partner, 1, &field, NULL, 1, &exchange));
+    for (int reverses = 1; reverses >= 0; reverses--) {
+        CHECK_OK((reverses ? hp_exchange_begin_reverse : hp_exchange_begin)(queue, exchange, &field, 1));
+        CHECK_OK(hp_exchange_end(queue, exchange, &field, 1));
+    }
+    hp_exchange_destroy(exchange);
+    hp_buffer_destroy(field);
+    CHECK(hp_float_of(values[0]) == 260 && hp_float_of(values[3]) == 260);
+}
+
 void test_lists(int rounds)
 {
+    test_sums_of_bfloats();
     CHECK(rank_count <= MOST_RANKS);
     for (int round = 0; round < rounds; round++)
         test_random_mesh();

@@ -11,6 +11,7 @@ void walk_body(walk *w, frame *callee)
     if (callee->is_first) {
         name_hidden_operators(definition);
         check_sizes(definition->cursor);
+        check_initialisers(definition->cursor);
         check_types(definition->cursor);
         check_commas(definition);
     }

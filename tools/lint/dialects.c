@@ -71,6 +71,37 @@ void check_sizes(CXCursor declaration)
     clang_visitChildren(declaration, check_size, NULL);
 }
 
+static bool is_sixteen_bit_real(CXType type)
+{
+    const CXCursor declaration = clang_getTypeDeclaration(clang_getCanonicalType(type));
+    return is_one_of(text_of(clang_getCursorSpelling(declaration)), "hp_half hp_bfloat16");
+}
+
+/* A designated member has the type void, and {0} is C's way to clear anything. */
+static enum CXChildVisitResult check_initialiser(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)data;
+    if (clang_getCursorKind(parent) != CXCursor_InitListExpr || clang_getCursorKind(cursor) == CXCursor_InitListExpr)
+        return CXChildVisit_Recurse;
+    CXType element = clang_getCanonicalType(clang_getCursorType(parent));
+    while (is_array(element))
+        element = clang_getArrayElementType(element);
+    if (!is_sixteen_bit_real(element))
+        return CXChildVisit_Recurse;
+    node *given = node_for(cursor), *written = as_written(given);
+    int64_t number;
+    if (is_real(type_of(written)) || (is_integer(type_of(written)) && !(constant_of(written, &number) && number == 0)))
+        refuse(given, "bits",
+               "braces would take this number for the bits of a sixteen-bit real; write hp_half_of(value) or "
+               "hp_bfloat16_of(value), or else {.bits = ...}");
+    return CXChildVisit_Recurse;
+}
+
+void check_initialisers(CXCursor declaration)
+{
+    clang_visitChildren(declaration, check_initialiser, NULL);
+}
+
 /* An HP_VALUE and an index are const to the compilers, though not to the lint. */
 static bool is_address_of_argument(node *written, value pointer)
 {

@@ -200,6 +200,7 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
                    "hp_local '%s' stands outside any function; declare it at group scope, and pass it to helpers",
                    name_of(declaration));
         check_sizes(cursor);
+        check_initialisers(cursor);
     }
     return CXChildVisit_Continue;
 }

@@ -608,6 +608,7 @@ void check_print(walk *w, node *at, const char *name);
 void check_maths_call(node *call);
 void check_literal(node *literal, bool address_taken);
 void check_sizes(CXCursor declaration);
+void check_initialisers(CXCursor declaration);
 
 /** Checks the implicit conversion of a pointer. `receiver` is what gets it, in a message's words. */
 void check_pointer(node *expression, value pointer, const char *receiver);

@@ -266,6 +266,9 @@ static const char *plain_message(const char *message)
     if (quoted && (strstr(message, "undeclared") || starts_with(message, "implicit declaration") ||
                    starts_with(message, "unknown type name")))
         return undeclared_message(format("%.*s", (int)strcspn(quoted + 1, "'"), quoted + 1));
+    if ((strstr(message, "hp_half'") || strstr(message, "hp_bfloat16'")) && !strstr(message, "no member"))
+        return format("%s; a sixteen-bit real is only stored, so read it with hp_float_of(x), and store %s_of(value)",
+                      message, strstr(message, "hp_half'") ? "hp_half" : "hp_bfloat16");
     if (starts_with(message, "conflicting types for 'hpi_head_of_"))
         return "this kernel's arguments differ from those in its HP_DECLARE_KERNEL";
     if (starts_with(message, "redefinition of 'hpi_") || starts_with(message, "redeclaration of 'hpi_"))

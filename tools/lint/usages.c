@@ -97,6 +97,8 @@ static const usage usages[] = {
     {"hp_cadd hp_csub hp_cmul hp_cdiv", "ee", "complex, complex of the same type"},
     {"hp_cscale", "ee", "complex, real"},
     {"hp_cconj hp_cexp hp_cabs hp_cnorm", "e", "complex"},
+    {"hp_half_of hp_bfloat16_of hp_float_of", "e", "number"},
+    {"hp_stored_as", "te", "hp_half, hp_bfloat16 or float, number"},
     {"hp_indexed", "ee", "an int, int64_t, float or double, index"},
     {"hp_argmin hp_argmax hp_nanargmin hp_nanargmax", "ee", "pair, hp_indexed(value, index)"},
 };
@@ -117,7 +119,7 @@ bool is_kernel_form(const char *name)
 bool is_kernel_item(const char *name)
 {
     return is_one_of(name, ITEMS_WITH_HINTS " " RESULTS " HP_REDUCE_ARRAY HP_REDUCE_EACH HP_SELECT HP_VALUE HP_LOCAL "
-                                            "HP_COVERS HP_RESIDENT_GROUPS HP_UPWARDS HP_DOWNWARDS");
+                                            "HP_COVERS HP_RESIDENT_GROUPS HP_UPWARDS HP_DOWNWARDS HP_QUICK_MATHS");
 }
 
 bool is_result(const char *name)

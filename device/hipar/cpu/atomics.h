@@ -105,11 +105,41 @@ enum { HPI_SPINS = 4096 };
 
 #define HPI_DEFINE_REAL_ATOMICS(T, s) HPI_DEFINE_UPDATE(add, T, s, old + value, HPI_BY_LOOP(T, s, true, old + value))
 
+#define HPI_DEFINE_HALF_ATOMICS(T, s) \
+    HPI_INLINE T hpi_atomic_add_##s##_f(T *pointer, float value, int how) \
+    { \
+        T old, next; \
+        if (hpi_is_alone_with(pointer, how)) { \
+            old = *pointer; \
+            *pointer = hp_stored_as(T, hpi_float_of_##s(old) + value); \
+            return old; \
+        } \
+        old.bits = __atomic_load_n(&pointer->bits, __ATOMIC_RELAXED); \
+        do \
+            next = hp_stored_as(T, hpi_float_of_##s(old) + value); \
+        while (!__atomic_compare_exchange_n(&pointer->bits, &old.bits, next.bits, true, hpi_order(how, HP_ACQ_REL), \
+                                            hpi_order(how, HP_ACQUIRE))); \
+        return old; \
+    } \
+    HPI_INLINE T hpi_atomic_add_##s(T *pointer, T value, int how) \
+    { \
+        return hpi_atomic_add_##s##_f(pointer, hpi_float_of_##s(value), how); \
+    }
+
+HPI_DEFINE_HALF_ATOMICS(hp_half, h)
+HPI_DEFINE_HALF_ATOMICS(hp_bfloat16, bf)
 HPI_FOR_NUMBERS(HPI_DEFINE_NUMBER_ATOMICS)
 HPI_FOR_INTEGERS(HPI_DEFINE_INTEGER_ATOMICS)
 HPI_FOR_REALS(HPI_DEFINE_REAL_ATOMICS)
 
 #define HPI_ATOMIC(name, ...) HPI_FOR_NUMBER(hpi_atomic_##name, *(HPI_1ST(__VA_ARGS__)))(__VA_ARGS__)
+/* clang-format off */
+#define HPI_ATOMIC_ADD(pointer, ...) \
+    _Generic(*(pointer) HPI_EACH_NUMBER(HPI_SUFFIXED, hpi_atomic_add), \
+             hp_half: _Generic((HPI_1ST(__VA_ARGS__)), hp_half: hpi_atomic_add_h, default: hpi_atomic_add_h_f), \
+             hp_bfloat16: _Generic((HPI_1ST(__VA_ARGS__)), hp_bfloat16: hpi_atomic_add_bf, default: hpi_atomic_add_bf_f))( \
+        pointer, __VA_ARGS__)
+/* clang-format on */
 #define HPI_ATOMIC_BITS(name, ...) HPI_FOR_INTEGER(hpi_atomic_##name, *(HPI_1ST(__VA_ARGS__)))(__VA_ARGS__)
 
 #endif

@@ -67,14 +67,51 @@ HPI_INLINE hpi_matrix hpi_box_in(hpi_matrix m, int64_t x, int64_t y, int columns
 HPI_DEFINE_PRODUCT(float, f)
 HPI_DEFINE_PRODUCT(double, d)
 
+/* Squares of sixteen-bit factors become floats first. */
+#define HPI_DEFINE_PRODUCT_OF_HALVES(T, s) \
+    HPI_INLINE hpi_matrix hpi_widened_##s(float *room, hpi_matrix box) \
+    { \
+        const hpi_matrix stored = hpi_transposed(box, box.transposed); \
+        for (int y = 0; y < stored.rows; ++y) { \
+            const T *const row = &HPI_ENTRY_OF(const T, stored, 0, y); \
+            for (int x = 0; x < stored.columns; ++x) \
+                room[y * HPI_WIDENED_SIDE + x] = hpi_float_of_##s(row[x]); \
+        } \
+        const hpi_matrix wide = { \
+            (char *)room, stored.columns, stored.rows, sizeof *room, HPI_WIDENED_SIDE * sizeof *room, 0}; \
+        return hpi_transposed(wide, box.transposed); \
+    } \
+    HPI_INLINE void hpi_multiply_##s(hpi_matrix c, hpi_matrix a, hpi_matrix b, int flags, const char *misfit) \
+    { \
+        enum { side = HPI_WIDENED_SIDE }; \
+        float room[2][side * side] HPI_LOCAL_VARIABLE; \
+        a = hpi_transposed(a, flags & HP_TRANSPOSED_A), b = hpi_transposed(b, flags & HP_TRANSPOSED_B); \
+        if (!hpi_product_fits(c, a, b, misfit)) \
+            return; \
+        for (int64_t k = 0; k == 0 || k < a.columns; k += side) \
+            for (int64_t x = 0; x < c.columns; x += side) { \
+                const hpi_matrix right = hpi_widened_##s(room[0], hpi_box_in(b, x, k, side, side)); \
+                for (int64_t y = 0; y < c.rows; y += side) \
+                    hpi_multiply_f(hpi_box_in(c, x, y, side, side), \
+                                   hpi_widened_##s(room[1], hpi_box_in(a, k, y, side, side)), right, \
+                                   k || (flags & HP_ADD) ? HP_ADD : 0, misfit); \
+            } \
+    }
+
+enum { HPI_WIDENED_SIDE = 64 };
+HPI_DEFINE_PRODUCT_OF_HALVES(hp_half, h)
+HPI_DEFINE_PRODUCT_OF_HALVES(hp_bfloat16, bf)
+
 /* clang-format off */
 #define HPI_FOR_MATRICES(function, pointer) _Generic(pointer, float *: function##_f, double *: function##_d)
 #define HPI_MULTIPLY(g, c, a, b, flags) \
     __extension__({ \
         __auto_type const hpi_c = &*HPI_CELLS(HPI_BASE(c)); \
         const hp_shape hpi_size = HPI_OF(g, hp_array_shape(c)); \
-        static_assert(sizeof(hpi_c - HPI_BASE(a)) == sizeof(hpi_c - HPI_BASE(b)), HPI_BAD_ELEMENTS); \
-        HPI_FOR_MATRICES(hpi_multiply, hpi_c)( \
+        typedef HPI_TYPE_OF(*HPI_BASE(a)) hpi_factor; \
+        static_assert(__builtin_types_compatible_p(__typeof__(hpi_c), HPI_SUM_OF(hpi_factor) *) && \
+                      __builtin_types_compatible_p(hpi_factor, HPI_TYPE_OF(*HPI_BASE(b))), HPI_BAD_ELEMENTS); \
+        _Generic(*HPI_BASE(a), float: hpi_multiply_f, double: hpi_multiply_d, hp_half: hpi_multiply_h, hp_bfloat16: hpi_multiply_bf)( \
             hpi_matrix_of((char *)hpi_c + hpi_bytes_to_origin(hpi_size, sizeof *hpi_c), hpi_plain_of(hpi_size), sizeof *hpi_c), \
             HPI_MATRIX(a), HPI_MATRIX(b), flags, HPI_MISFIT); \
     })
@@ -86,9 +123,10 @@ HPI_DEFINE_PRODUCT(double, d)
     struct { \
         static_assert((columns) > 0 && (columns) <= 256 && (rows) > 0 && (rows) <= 256, HPI_BAD_MATRIX); \
         int hpi_room; \
-        T hpi_slot[(columns) * (rows)] HPI_LOCAL_VARIABLE; \
+        HPI_SUM_OF(T) hpi_slot[(columns) * (rows)] HPI_LOCAL_VARIABLE; \
     } name = {0}; \
-    HPI_UNUSED const hp_shape HPI_SHAPE_BY_NAME(name) = hpi_shape_with(HPI_OF(g, size), (columns) * (int64_t)sizeof(T))
+    HPI_UNUSED const hp_shape HPI_SHAPE_BY_NAME(name) = \
+        hpi_shape_with(HPI_OF(g, size), (columns) * (int64_t)sizeof *(name).hpi_slot)
 
 #define HPI_FOR_MATRIX(g, name, x, y) \
     HPI_FOR_BOX(g, 1, 2, x, y, hpi_z, HPI_BOX(HPI_SHAPE_BY_NAME(name).nx, HPI_SHAPE_BY_NAME(name).ny, 1)) \

@@ -16,8 +16,8 @@
                 const HPI_ELEMENT_OF(keys) hpi_key = hpi_keys[hpi_i]; \
                 const HPI_ELEMENT_OF(values) hpi_value = hpi_values[hpi_i]; \
                 int hpi_j = hpi_i; \
-                for (; hpi_j >= hpi_gap && HPI_SORTS_BEFORE(pairs, +hpi_key, +hpi_value, +hpi_keys[hpi_j - hpi_gap], \
-                                                            +hpi_values[hpi_j - hpi_gap]); \
+                for (; hpi_j >= hpi_gap && HPI_SORTS_BEFORE(pairs, hpi_key, hpi_value, hpi_keys[hpi_j - hpi_gap], \
+                                                            hpi_values[hpi_j - hpi_gap]); \
                      hpi_j -= hpi_gap) \
                     hpi_keys[hpi_j] = hpi_keys[hpi_j - hpi_gap], hpi_values[hpi_j] = hpi_values[hpi_j - hpi_gap]; \
                 hpi_keys[hpi_j] = hpi_key, hpi_values[hpi_j] = hpi_value; \

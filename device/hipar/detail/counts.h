@@ -48,6 +48,7 @@
 #define HPI_COVER_COVERS(pick, x, y, z) HPI_GIVE(+(pick(x, y, z)))
 #define HPI_ORDERS_ORDERED(k, ...) HPI_GIVE(+1)
 #define HPI_ORDERING_ORDERED(k, index, downwards) HPI_GIVE(+HPI_ORDER((int)offsetof(struct hpi_the_HP_RANGE_of_##k, index), downwards))
+#define HPI_QUICKNESS_QUICK(k, ...) HPI_GIVE(| HPI_FOUND_QUICK)
 #define HPI_BOUND_RESIDENT(k, count) HPI_GIVE(+(count))
 
 /* The same over the parameters. A set of elements' sizes has a bit for each of 1, 2 and 4, and 8 for any other. */
@@ -99,6 +100,7 @@
         hpi_kept_bytes_##k = 0 HPI_EACH(HPI_KEPT_BYTES, k, __VA_ARGS__), \
         hpi_folds_##k = 0 HPI_EACH(HPI_FOLDS, k, __VA_ARGS__), \
         hpi_resident_##k = 0 HPI_EACH(HPI_BOUND, k, __VA_ARGS__), \
+        hpi_quickness_##k = 0 HPI_EACH(HPI_QUICKNESS, k, __VA_ARGS__), \
         hpi_input_sizes_##k = 0 HPI_EACH(HPI_ABOUT, HPI_INPUT_SIZES, __VA_ARGS__), \
         hpi_row_sizes_##k = (dimensions) > 1 ? 0 HPI_EACH(HPI_ABOUT, HPI_ARRAY_SIZES, __VA_ARGS__) \
                                              : 0 HPI_EACH(HPI_ABOUT, HPI_POINTER_SIZES, __VA_ARGS__), \

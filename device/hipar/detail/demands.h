@@ -19,6 +19,9 @@
                            "the hint of '" text "' must be HP_STREAMING, HP_REUSED or HP_LOW_LATENCY");)
 #define HPI_DEMANDS_TALLY(k, op, T, name) \
     HPI_GIVE(static_assert((op) >= 0 && sizeof(T) >= 4, "HP_REDUCE_ARRAY takes no number of fewer than 32 bits");)
+#define HPI_DEMANDS_PART(k, op, T, name, identity) \
+    HPI_GIVE(static_assert((int)HPI_NUMBER_KIND(T) != (int)HPI_HALF && (int)HPI_NUMBER_KIND(T) != (int)HPI_BFLOAT16, \
+                           "sixteen-bit reals fold in floats; make the result a float, and fold hp_float_of(x)");)
 #define HPI_DEMANDS_COVERS(k, x, y, z) \
     HPI_GIVE(static_assert((x) > 0 && (y) > 0 && (z) > 0 && ((x) | (y) | (z)) <= INT_MAX, \
                            "HP_COVERS takes constants from 1 to INT_MAX; leave out an axis that you do not use");)

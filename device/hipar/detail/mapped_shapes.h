@@ -100,6 +100,9 @@ HPI_INLINE void *hpi_element_in_tile(const void *base, const hpi_mapped_shape &s
     const int offset = (int)c * (rows[3] * pitch) + (int)b * (rows[2] * pitch) + (int)a * (rows[1] * pitch) +
                        (int)z * (rows[0] * pitch) + (int)y * pitch + (first[0] & -cells) * units +
                        (int)(x - first[0]) * units;
+    /* A sixteen-bit real is a struct. nvcc sees that two of those are neighbours only from a sum in 64 bits. */
+    if (const int along = (int)(x - first[0]); element_bytes == 2 && cells > 1)
+        return (char *)hpi_assume_aligned(base, cells * 2) + ((int64_t)(offset - along) + along) * 2;
     return (char *)hpi_assume_aligned(base, cells > 1 ? cells * element_bytes : 1) + (int64_t)offset * unit;
 }
 

@@ -20,6 +20,9 @@ typedef struct hpi_matrix_unit {
 
 #define HPI_PLACE_DIGIT(digit, number) ((int)((unsigned)(number) / (digit).divisor % (digit).base) * (digit).weight)
 
+/* How many values of a fragment each lane holds. */
+#define HPI_VALUES_OF(fragment) ((fragment).row_of_value.base * (fragment).column_of_value.base)
+
 /* clang-format off */
 #define HPI_NO_DIGIT {1, 1, 0}
 
@@ -42,6 +45,22 @@ typedef struct hpi_matrix_unit {
     {{1, 16, 1}, HPI_NO_DIGIT, {16, 4, 1}, HPI_NO_DIGIT}, \
     {{16, 4, 1}, HPI_NO_DIGIT, {1, 16, 1}, HPI_NO_DIGIT}, \
     {{16, 4, 4}, {1, 4, 1}, {1, 16, 1}, HPI_NO_DIGIT}}
+
+/* For sixteen-bit factors: NVIDIA's m16n8k16, AMD's v_mfma_f32_16x16x16, and gfx11's v_wmma_f32_16x16x16, whose upper
+ * lanes repeat the lower ones' factors. A sum's terms may come in any order that A and B share, so the first has them
+ * renumbered, and each lane's are neighbours. */
+#define HPI_UNIT_SM_80_HALF {32, 16, 8, 16, \
+    {{4, 8, 1}, {4, 2, 8}, {1, 4, 4}, {1, 4, 1}}, \
+    {{1, 4, 4}, {1, 4, 1}, {4, 8, 1}, HPI_NO_DIGIT}, \
+    {{4, 8, 1}, {2, 2, 8}, {1, 4, 2}, {1, 2, 1}}}
+#define HPI_UNIT_MFMA_HALF {64, 16, 16, 16, \
+    {{1, 16, 1}, HPI_NO_DIGIT, {16, 4, 4}, {1, 4, 1}}, \
+    {{16, 4, 4}, {1, 4, 1}, {1, 16, 1}, HPI_NO_DIGIT}, \
+    {{16, 4, 4}, {1, 4, 1}, {1, 16, 1}, HPI_NO_DIGIT}}
+#define HPI_UNIT_WMMA_HALF {32, 16, 16, 16, \
+    {{1, 16, 1}, HPI_NO_DIGIT, HPI_NO_DIGIT, {1, 16, 1}}, \
+    {HPI_NO_DIGIT, {1, 16, 1}, {1, 16, 1}, HPI_NO_DIGIT}, \
+    {{16, 2, 1}, {1, 8, 2}, {1, 16, 1}, HPI_NO_DIGIT}}
 
 /* Plain multiply-adds: one lane, with `n` elements of a column of A, and of a row of B. */
 #define HPI_UNIT_PLAIN(n) {1, n, n, 1, \

@@ -122,7 +122,7 @@ HPI_EACH_STRUCT(HPI_DECLARE_KIND)
          hpi_cover_z_##k, \
          hpi_scratch_##k, \
          hpi_parameters_##k HPI_EACH(HPI_WORDS, k, __VA_ARGS__)}, \
-            {HPI_FOUND(k, HPI_OPEN)}, HPI_SIGNATURE_TEXT(k, __VA_ARGS__) \
+            {(int)hpi_quickness_##k | HPI_FOUND(k, HPI_OPEN)}, HPI_SIGNATURE_TEXT(k, __VA_ARGS__) \
     }
 
 /* A block holds a nest, and then long shapes, if it has room for them. A kernel's reductions travel together in an

@@ -1,4 +1,5 @@
 /* Atomics, on local and global memory, for 32- and 64-bit integers, float and double; the bit operations for integers.
+ * hp_atomic_add takes sixteen-bit reals too. It adds a float, or one of their own type, and rounds the sum.
  *
  * Each takes an optional last argument: a constant order | scope, by default HP_RELAXED | HP_SCOPE_DEVICE. All but
  * hp_atomic_store give the old value. Use them in phases. Only hp_atomic_await may wait for another group. */
@@ -24,7 +25,7 @@
 /** hp_atomic_OP(pointer, value[, how]) */
 #define hp_atomic_store(pointer, ...) HPI_ATOMIC(store, pointer, HPI_WITH_HOW(__VA_ARGS__))
 #define hp_atomic_exchange(pointer, ...) HPI_ATOMIC(exchange, pointer, HPI_WITH_HOW(__VA_ARGS__))
-#define hp_atomic_add(pointer, ...) HPI_ATOMIC(add, pointer, HPI_WITH_HOW(__VA_ARGS__))
+#define hp_atomic_add(pointer, ...) HPI_ATOMIC_ADD(pointer, HPI_WITH_HOW(__VA_ARGS__))
 #define hp_atomic_and(pointer, ...) HPI_ATOMIC_BITS(bit_and, pointer, HPI_WITH_HOW(__VA_ARGS__))
 #define hp_atomic_or(pointer, ...) HPI_ATOMIC_BITS(bit_or, pointer, HPI_WITH_HOW(__VA_ARGS__))
 #define hp_atomic_xor(pointer, ...) HPI_ATOMIC_BITS(bit_xor, pointer, HPI_WITH_HOW(__VA_ARGS__))

@@ -167,6 +167,10 @@
  *  Segments and scans that fold at most 8 bytes have a limit by default; give 1 if a large body spills. */
 #define HP_RESIDENT_GROUPS(count) (_RESIDENT, count)
 
+/** Lets a GPU use its quick forms for floats, here and in what the body calls: of division, square roots, exponentials,
+ *  logarithms, powers, sines, cosines and tangents. No sum is reordered, and no NaN is hidden. */
+#define HP_QUICK_MATHS (_QUICK, ~)
+
 /* A parameter is (_PARAMETER, stored type, its qualifier, name, (kind, flags, number kind, element type), name in
  * messages, (, the body's parameter), (, the body's argument)[, hint]). The qualifier is a macro, given the type of a
  * shape, and the restrict of a pointer that is read and of one that is written. HPI_GIVEN is how a driver finds a

@@ -8,7 +8,8 @@
 #include <hipar/lang/matrix_flags.h>
 #include <hipar/lang/tiles.h>
 
-/** hp_matrix_multiply(g, c, a, b[, flags]) gives c = a b, in the precision of the elements. `c` is an array that
+/** hp_matrix_multiply(g, c, a, b[, flags]) gives c = a b, in the precision of the elements. Sixteen-bit
+ *  factors, both of one type, give floats. `c` is an array that
  *  overlaps neither factor, or a private matrix. The flags are HP_ADD, HP_TRANSPOSED_A, HP_TRANSPOSED_B and
  *  HP_NOWAIT. */
 #define hp_matrix_multiply(g, c, a, ...) \
@@ -18,7 +19,7 @@
 
 /** hp_private_matrix(g, T, name, columns, rows[, nx, ny]); declares a matrix of zeros, which the items keep in their
  *  registers. It has room for a constant number of columns and rows, of which it may use only nx and ny. A group must
- *  have a fixed shape. */
+ *  have a fixed shape. T is the type of its factors; if that has sixteen bits, its own elements are floats. */
 #define hp_private_matrix(g, T, name, columns, ...) \
     HPI_PRIVATE_MATRIX(g, T, name, columns, HPI_1ST(__VA_ARGS__), \
                        hpi_matrix_size(HPI_2ND(__VA_ARGS__, columns), HPI_3RD(__VA_ARGS__, __VA_ARGS__, __VA_ARGS__), \
@@ -55,6 +56,11 @@ enum { HP_MAX_SOLVED_ROWS = 64 };
         "hp_matrix_solve_triangular", hpi_solve_triangular, g, a, b, \
         HPI_FLAGS(flags, HP_LOWER | HP_UPPER | HP_UNIT_DIAGONAL | HP_TRANSPOSED_A, HP_LOWER | HP_UPPER, \
                   "hp_matrix_solve_triangular takes HP_LOWER or HP_UPPER, HP_UNIT_DIAGONAL and HP_TRANSPOSED_A"))
+
+/* In C, the type in which such factors are summed. */
+/* clang-format off */
+#define HPI_SUM_OF(T) __typeof__(_Generic(*(T *)0, hp_half: 0.0f, hp_bfloat16: 0.0f, default: *(T *)0))
+/* clang-format on */
 
 /* A matrix, as the library sees it. */
 typedef struct hpi_matrix {
@@ -107,7 +113,10 @@ HPI_INLINE bool hpi_product_fits(hpi_matrix c, hpi_matrix a, hpi_matrix b, const
 #define HPI_UNSOLVABLE(form) \
     HPI_SITE ": " form \
              " needs a square matrix of at most 64 rows, and any right-hand side, pivots or triangle to fit it"
-#define HPI_BAD_ELEMENTS "the matrices of a call all hold floats, or all hold doubles, and its result is not const"
+#define HPI_BAD_ELEMENTS \
+    "the matrices of a call all hold floats, or all hold doubles, and its result is not const; two factors of one " \
+    "sixteen-bit type give floats"
+#define HPI_BAD_PRIVATE_TYPE "a private matrix is declared with the type that both its factors hold"
 #define HPI_BAD_MATRIX "a private matrix has a constant number of columns and of rows, from 1 to 256"
 
 #endif

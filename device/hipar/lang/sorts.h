@@ -42,7 +42,32 @@ enum { HPI_MOST_ORDERED = 64512 };
     }
 HPI_DEFINE_GENERIC(HPI_FOR_NUMBERS, HPI_DEFINE_SORT_KEY)
 
-#define HPI_SORT_KEY(x) HPI_APPLY_1(HPI_FOR_NUMBER, hpi_sort_key, x)
+#define HPI_DEFINE_HALF_SORT_KEY(T, s) \
+    HPI_INLINE int64_t HPI_OVERLOAD(hpi_sort_key, s)(T x) \
+    { \
+        return x.bits & 0x8000 ? 0x7fff - x.bits : x.bits; \
+    }
+HPI_DEFINE_HALF_SORT_KEY(hp_half, h)
+HPI_DEFINE_HALF_SORT_KEY(hp_bfloat16, bf)
+
+/* clang-format off */
+#define HPI_AS_AN_INT(T, suffix, kind, name) , T: name##_i
+#define HPI_FOR_SORTED(name, x) \
+    _Generic((x) HPI_EACH_NUMBER(HPI_SUFFIXED, name) HPI_EACH_NARROW(HPI_AS_AN_INT, name), hp_half: name##_h, hp_bfloat16: name##_bf)
+/* clang-format on */
+#ifdef __cplusplus
+template <class Type>
+HPI_INLINE auto hpi_promoted(Type x)
+{
+    if constexpr (hpi_is_half<Type>)
+        return x;
+    else
+        return +x;
+}
+#define HPI_SORT_KEY(x) hpi_sort_key(hpi_promoted(x))
+#else
+#define HPI_SORT_KEY(x) HPI_APPLY_1(HPI_FOR_SORTED, hpi_sort_key, x)
+#endif
 #define HPI_SORTS_BEFORE(pairs, key, value, other_key, other_value) \
     (HPI_SORT_KEY(key) < HPI_SORT_KEY(other_key) || \
      ((pairs) && HPI_SORT_KEY(key) == HPI_SORT_KEY(other_key) && HPI_SORT_KEY(value) < HPI_SORT_KEY(other_value)))

@@ -4,7 +4,7 @@
 
 /* clang-format off */
 #define HPI_SORT(form, g, pairs, keys, values, box) \
-    (hpi_lint_collective(form, g, keys, 0, HPI_1ST box, sizeof HPI_SORT_KEY(+*(keys)) + sizeof HPI_SORT_KEY(+*(values))), \
+    (hpi_lint_collective(form, g, keys, 0, HPI_1ST box, sizeof HPI_SORT_KEY(*(keys)) + sizeof HPI_SORT_KEY(*(values))), \
      hpi_lint_collective(form, g, values, 0, 0))
 #define HPI_PRIVATE_ORDER(g, name, i, box, limit, bin, starts, no_bin) \
     HPI_MARK(spans, "hp_private_order", g, box, int i = 0) (void)((bin) | 0); \

@@ -41,10 +41,39 @@ HPI_INLINE Type hpi_real_extreme(Type *pointer, Type value, hpi_atomic_scope sco
     return old;
 }
 
-template <hpi_operation Op, bool SkipsNan = false, class Type>
-HPI_INLINE Type hpi_atomic(Type *pointer, Type value, Type expected, int how)
+/* A GPU exchanges the whole word, and tries again if the other half has changed. The check device watches only the
+ * bits that the kernel names. */
+template <class Type>
+HPI_INLINE auto *hpi_word_around(Type *pointer)
 {
-    static_assert(sizeof(Type) == 4 || sizeof(Type) == 8, "an atomic takes a 32- or 64-bit number");
+    if constexpr (!hpi_is_half<Type>)
+        return (hpi_unsigned_like<Type> *)pointer;
+    else if constexpr (HPI_CHECKS)
+        return &pointer->bits;
+    else
+        return (unsigned *)((char *)pointer - ((uintptr_t)pointer & 2));
+}
+
+template <class Type>
+HPI_INLINE Type hpi_add_to_half(Type *pointer, float value, hpi_atomic_scope scope)
+{
+    auto *const word = hpi_word_around(pointer);
+    using bits = hpi_plain_t<decltype(*word)>;
+    const int shift = HPI_CHECKS ? 0 : (int)((uintptr_t)pointer & 2) * 8;
+    for (bits seen = HPI_USERS_RELAXED<HPI_OP_LOAD>(word, bits(), bits(), scope);;) {
+        const Type old = {(uint16_t)(seen >> shift)}, sum = hp_stored_as(Type, hp_float_of(old) + value);
+        const bits expected = seen, desired = (bits)(seen ^ (unsigned)(old.bits ^ sum.bits) << shift);
+        seen = HPI_USERS_RELAXED<HPI_OP_COMPARE_EXCHANGE>(word, desired, expected, scope);
+        if (seen == expected)
+            return old;
+    }
+}
+
+template <hpi_operation Op, bool SkipsNan = false, class Type, class Value>
+HPI_INLINE Type hpi_atomic(Type *pointer, Value value, [[maybe_unused]] Type expected, int how)
+{
+    static_assert(sizeof(Type) == 4 || sizeof(Type) == 8 || (hpi_is_half<Type> && Op == HPI_OP_ADD),
+                  "an atomic takes a 32- or 64-bit number; hp_atomic_add takes a sixteen-bit real too");
     constexpr bool orders = Op == HPI_OP_MIN || Op == HPI_OP_MAX;
     const hpi_atomic_scope scope = how & HP_SCOPE_GROUP    ? HPI_AT_GROUP
                                    : how & HP_SCOPE_SYSTEM ? HPI_AT_SYSTEM
@@ -52,7 +81,9 @@ HPI_INLINE Type hpi_atomic(Type *pointer, Type value, Type expected, int how)
     if (how & HP_RELEASE)
         hpi_fence(scope);
     Type old;
-    if constexpr (hpi_is_real<Type> && orders)
+    if constexpr (hpi_is_half<Type>)
+        old = hpi_add_to_half(pointer, hp_float_of(value), scope);
+    else if constexpr (hpi_is_real<Type> && orders)
         old = hpi_real_extreme<Op, SkipsNan>(pointer, value, scope);
     else if constexpr (hpi_is_real<Type> && Op == HPI_OP_ADD)
         old = HPI_USERS_RELAXED<Op>(pointer, value, expected, scope);
@@ -63,7 +94,7 @@ HPI_INLINE Type hpi_atomic(Type *pointer, Type value, Type expected, int how)
     if (how & HP_ACQUIRE) {
         hpi_fence(scope);
 #if !HPI_CHECKS
-        hpi_read_afresh((const hpi_unsigned_like<Type> *)pointer);
+        hpi_read_afresh(hpi_word_around(pointer));
 #endif
     }
     return old;
@@ -134,6 +165,17 @@ HPI_DEFINE_ATOMIC(bit_and, HPI_OP_AND)
 HPI_DEFINE_ATOMIC(bit_or, HPI_OP_OR)
 HPI_DEFINE_ATOMIC(bit_xor, HPI_OP_XOR)
 
+HPI_INLINE hp_half hpi_atomic_add(hp_half *pointer, float value, int how)
+{
+    return hpi_atomic<HPI_OP_ADD>(pointer, value, hp_half(), how);
+}
+
+HPI_INLINE hp_bfloat16 hpi_atomic_add(hp_bfloat16 *pointer, float value, int how)
+{
+    return hpi_atomic<HPI_OP_ADD>(pointer, value, hp_bfloat16(), how);
+}
+
+#define HPI_ATOMIC_ADD hpi_atomic_add
 #define HPI_ATOMIC(name, ...) hpi_atomic_##name(__VA_ARGS__)
 #define HPI_ATOMIC_BITS HPI_ATOMIC
 

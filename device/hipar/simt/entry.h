@@ -143,6 +143,12 @@ using namespace hpi_kernels;
 #define HPI_NAME(k) extern "C" HPI_DECLARE_OBJECTS(k)
 #endif
 
+#ifdef HPI_QUICK_PASS
+#define HPI_IS_LEFT_OUT(k) (hpi_quickness_##k == 0)
+#else
+#define HPI_IS_LEFT_OUT(k) false
+#endif
+
 #define HPI_CALL_MAPPINGS(mappings, ...) mappings(__VA_ARGS__)
 #define HPI_DEFINE_ENTRY(mapping, entry, k, ...) \
     HPI_ENTRY(entry, hpi_items_to_plan_for<hpi_constants_##k>(mapping), \
@@ -150,7 +156,7 @@ using namespace hpi_kernels;
     (const hpi_lead_##k hpi_head HPI_EACH(HPI_DECLARED, HPI_CHOICES(hpi_carried_##k, __VA_ARGS__), __VA_ARGS__)) \
     { \
         HPI_OPEN_GATE(hpi_head.launch); \
-        if (!HPI_BUILDS(hpi_traits_##k, mapping)) \
+        if (!HPI_BUILDS(hpi_traits_##k, mapping) || HPI_IS_LEFT_OUT(k)) \
             return; \
         hpi_expose_written(hpi_head HPI_EACH(HPI_PASSED, k, __VA_ARGS__)); \
         if (!(false HPI_EACH(HPI_HAS_COPIES, k, __VA_ARGS__)) || hpi_head.launch.pass != HPI_PASS_RUN) \

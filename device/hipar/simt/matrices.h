@@ -3,14 +3,15 @@
 #define HIPAR_SIMT_MATRICES_H
 
 #include <hipar/simt/staging.h>
+#include <hipar/simt/staging_halves.h>
 
 template <class Group, class Type, int Columns, int Rows>
 struct hpi_private_matrix {
-    static_assert(hpi_is_real<Type>, HPI_BAD_ELEMENTS);
+    static_assert(hpi_is_real<hpi_sum_of<Type>>, HPI_BAD_ELEMENTS);
     static_assert(Columns > 0 && Columns <= 256 && Rows > 0 && Rows <= 256, HPI_BAD_MATRIX);
     static_assert(Group::hpi_items > 0, "a private matrix takes a team, or a group whose kernel fixes its shape");
     using product = hpi_product<Type, Group::hpi_items ? Group::hpi_fewest_threads : 1, Columns, Rows>;
-    Type sums[product::slots] = {};
+    hpi_sum_of<Type> sums[product::slots] = {};
 };
 
 template <class Group>
@@ -20,10 +21,14 @@ HPI_INLINE void hpi_agree([[maybe_unused]] const Group &g, [[maybe_unused]] hpi_
     HPI_NOTE(same, Group::hpi_is_team, g.hpi_lanes.mask, (const char *)&m, sizeof m, site);
 }
 
-template <class Result, class Left, class Right>
-constexpr bool
-    hpi_are_factors_of = hpi_is_real<Result> &&hpi_is_real<hpi_plain_t<Left>> &&hpi_is_real<hpi_plain_t<Right>> &&
-                         sizeof(Left) == sizeof(Result) && sizeof(Right) == sizeof(Result);
+template <class Left, class Right>
+constexpr bool hpi_are_one_type = false;
+template <class Type>
+inline constexpr bool hpi_are_one_type<Type, Type> = true;
+
+template <class Type, class Left, class Right>
+constexpr bool hpi_are_factors_of_type = hpi_is_real<hpi_sum_of<Type>> &&hpi_are_one_type<Type, hpi_plain_t<Left>>
+    &&hpi_are_one_type<Type, hpi_plain_t<Right>>;
 
 template <class Type>
 constexpr bool hpi_is_const = false;
@@ -36,13 +41,14 @@ HPI_INLINE void hpi_multiply_into(const Group &g, hpi_private_matrix<Group, Type
                                   const hp_shape &size, Left *, hpi_matrix a, Right *, hpi_matrix b, int flags,
                                   const char *misfit, const char *site)
 {
-    static_assert(hpi_are_factors_of<Type, Left, Right>, HPI_BAD_ELEMENTS);
-    using staging = hpi_staging<Type, Group::hpi_items, Columns, Rows>;
+    static_assert(hpi_are_factors_of_type<Type, Left, Right>, HPI_BAD_PRIVATE_TYPE);
+    using staging = typename hpi_choice<hpi_is_half<Type>, hpi_staging_of_halves<Type, Group::hpi_items, Columns, Rows>,
+                                        hpi_staging<Type, Group::hpi_items, Columns, Rows>>::type;
     if (!hpi_product_fits({nullptr, size.nx, size.ny, 0, 0, 0}, a, b, misfit))
         return;
     const typename hpi_private_matrix<Group, Type, Columns, Rows>::product product(g.hpi_self.index, g.hpi_threads);
     HPI_UNROLL
-    for (Type &sum : c.sums)
+    for (auto &sum : c.sums)
         sum = flags & HP_ADD ? sum : 0;
     if constexpr (!Group::hpi_is_team && hpi_is_const<Left> && hpi_is_const<Right> && staging::pays)
         staging::add_all(product, g.hpi_self.index, c.sums, a, b, site);
@@ -51,12 +57,13 @@ HPI_INLINE void hpi_multiply_into(const Group &g, hpi_private_matrix<Group, Type
 }
 
 /* Crews of `threads` take squares of C in turn. A lane's neighbouring elements are stored at once. */
-template <class Type, int Threads, int Side, class Group>
+template <class Factor, int Threads, int Side, class Group>
 HPI_INLINE void hpi_multiply_squares(const Group &g, int threads, hpi_matrix c, hpi_matrix a, hpi_matrix b, bool adds,
                                      const char *site)
 {
+    using Type = hpi_sum_of<Factor>;
     constexpr int run = 16 / sizeof(Type);
-    const hpi_product<Type, Threads, Side, Side> product((unsigned)g.hpi_self.index % threads, threads);
+    const hpi_product<Factor, Threads, Side, Side> product((unsigned)g.hpi_self.index % threads, threads);
     const int crews = g.hpi_threads / threads,
               crew = Group::hpi_is_team ? 0 : (int)((unsigned)g.hpi_self.index / threads);
     const int64_t across = hpi_parts((int)c.columns, Side), squares = across * hpi_parts((int)c.rows, Side);
@@ -93,7 +100,9 @@ template <class Group, class Type, class Left, class Right>
 HPI_INLINE void hpi_multiply_into(const Group &g, Type *base, const hp_shape &shape, Left *, hpi_matrix a, Right *,
                                   hpi_matrix b, int flags, const char *misfit, const char *site)
 {
-    static_assert(hpi_are_factors_of<Type, Left, Right>, HPI_BAD_ELEMENTS);
+    using Factor = hpi_plain_t<Left>;
+    static_assert(hpi_are_factors_of_type<Factor, Left, Right> && hpi_are_one_type<Type, hpi_sum_of<Factor>>,
+                  HPI_BAD_ELEMENTS);
     const hpi_matrix c =
         hpi_matrix_of(hpi_moved(base, hpi_bytes_to_origin(shape, sizeof(Type))), hpi_plain_of(shape), sizeof(Type));
     constexpr int fewest = Group::hpi_is_team ? Group::hpi_fewest_threads : HPI_MIN_WAVE;
@@ -103,13 +112,13 @@ HPI_INLINE void hpi_multiply_into(const Group &g, Type *base, const hp_shape &sh
         return;
     if constexpr (!Group::hpi_is_team) {
         if (g.hpi_threads < threads)
-            return hpi_multiply_squares<Type, 1, 4>(g, 1, c, a, b, flags & HP_ADD, site);
+            return hpi_multiply_squares<Factor, 1, 4>(g, 1, c, a, b, flags & HP_ADD, site);
     }
     if constexpr (fewest >= 32) {
         if (c.columns >= 32 && c.rows >= 32 && c.columns * c.rows >= 32 * 32 * (g.hpi_threads / threads))
-            return hpi_multiply_squares<Type, fewest, 32>(g, threads, c, a, b, flags & HP_ADD, site);
+            return hpi_multiply_squares<Factor, fewest, 32>(g, threads, c, a, b, flags & HP_ADD, site);
     }
-    hpi_multiply_squares<Type, fewest,
+    hpi_multiply_squares<Factor, fewest,
                          fewest >= 16  ? 16
                          : fewest >= 4 ? 8
                                        : 4>(g, threads, c, a, b, flags & HP_ADD, site);

@@ -13,8 +13,9 @@
  *   HPI_USERS_RELAXED<HPI_OP>                  the same on a user's memory, which may be the host's
  *   hpi_copy_start, _commit, _wait             copies of 4, 8 or 16 aligned bytes that end at this thread's later wait
  *   hpi_matrix_unit_for<T>, hpi_matrix_step    the matrix instruction for a type, if any, and one for a whole wave
- *   hpi_arrive                                 counts a worker in, between fences; the last clears the count, and is
- * told hpi_await_pass                             what a kernel of several passes does first, as passes.h lays down
+ *   HPI_LOADS_SQUARES, hpi_load_squares        if defined, a wave's load of squares of 8 by 8 halves, for that unit
+ *   hpi_arrive                                 counts a worker in, between fences; the last clears it, and is told
+ *   hpi_await_pass                             what a kernel of several passes does first, as passes.h lays down
  *   HPI_OPEN_GATE, hpi_raise, hpi_raise_at     faults, from any function
  *   hpi_print_now                              printed lines, likewise
  *   HPI_TUNED_FOR_AMD                          whether drivers take the forms that suit AMD's compiler and addressing

@@ -3,6 +3,10 @@
 #ifndef HIPAR_SIMT_PRODUCTS_H
 #define HIPAR_SIMT_PRODUCTS_H
 
+/* What a product of such factors is summed in. */
+template <class Type>
+using hpi_sum_of = typename hpi_choice<hpi_is_half<Type>, float, Type>::type;
+
 struct hpi_product_plan {
     hpi_matrix_unit unit;
     int across, down; /* workers */
@@ -36,14 +40,15 @@ template <class Type>
 constexpr HPI_DEVICE int hpi_product_slots(int threads, int columns, int rows)
 {
 #if HPI_CHECKS
-    const hpi_matrix_unit units[] = {{}, HPI_UNIT_SM_80, HPI_UNIT_SM_90, HPI_UNIT_MFMA_DOUBLE};
+    const hpi_matrix_unit units[] = {{}, HPI_UNIT_SM_80, HPI_UNIT_SM_90, HPI_UNIT_MFMA_DOUBLE, HPI_UNIT_WMMA_HALF};
 #else
     const hpi_matrix_unit units[] = {hpi_matrix_unit_for<Type>()};
 #endif
     int most = 0;
     for (const hpi_matrix_unit &unit : units)
         for (int doubled = 0; doubled <= HPI_CHECKS; ++doubled) {
-            const hpi_product_plan plan = hpi_plan_product(unit, sizeof(Type), threads << doubled, columns, rows);
+            const hpi_product_plan plan =
+                hpi_plan_product(unit, sizeof(hpi_sum_of<Type>), threads << doubled, columns, rows);
             most = plan.wide * plan.high * plan.values > most ? plan.wide * plan.high * plan.values : most;
         }
     return most;
@@ -52,6 +57,7 @@ constexpr HPI_DEVICE int hpi_product_slots(int threads, int columns, int rows)
 /* Where thread `rank` of `threads` stands in a product of up to Columns by Rows. On a GPU, `threads` is Threads. */
 template <class Type, int Threads, int Columns, int Rows>
 struct hpi_product {
+    using sum = hpi_sum_of<Type>;
     static constexpr int slots = hpi_product_slots<Type>(Threads, Columns, Rows);
     int threads;
     int lane, x, y; /* in its worker, and that worker's in the grid */
@@ -60,10 +66,10 @@ struct hpi_product {
     HPI_METHOD hpi_product_plan planned() const
     {
 #if HPI_CHECKS
-        return hpi_plan_product(hpi_matrix_unit_for<Type>(), sizeof(Type), threads, Columns, Rows);
+        return hpi_plan_product(hpi_matrix_unit_for<Type>(), sizeof(sum), threads, Columns, Rows);
 #else
         constexpr hpi_product_plan known =
-            hpi_plan_product(hpi_matrix_unit_for<Type>(), sizeof(Type), Threads, Columns, Rows);
+            hpi_plan_product(hpi_matrix_unit_for<Type>(), sizeof(sum), Threads, Columns, Rows);
         return known;
 #endif
     }
@@ -138,21 +144,65 @@ struct hpi_product {
         return count == plan.wide * plan.across * plan.unit.n ? column : hp_min(column, count - 1);
     }
 
-    /* Adds the unit's depth of terms, from a_at(k, row) and b_at(column, k). */
+    /* A unit takes sixteen-bit factors in pairs. These are those of each of a worker's blocks. */
+    HPI_METHOD void add_pairs(sum (&sums)[slots], const unsigned *a, const unsigned *b, const char *site) const
+    {
+        const hpi_product_plan plan = planned();
+        const int of_a = HPI_VALUES_OF(plan.unit.a) / 2, of_b = HPI_VALUES_OF(plan.unit.b) / 2;
+        HPI_UNROLL
+        for (int i = 0; i < plan.high * plan.wide; ++i)
+            hpi_matrix_step_of_halves<Type>(sums + i * plan.values, a + i / plan.wide * of_a, b + i % plan.wide * of_b,
+                                            site);
+    }
+
     template <class Left, class Right>
-    HPI_METHOD void add(Type (&sums)[slots], const Left &a_at, const Right &b_at, const char *site) const
+    HPI_METHOD void add_halves(sum (&sums)[slots], const Left &a_at, const Right &b_at, const char *site) const
     {
         const hpi_product_plan plan = planned();
         const hpi_matrix_unit &unit = plan.unit;
-        const int of_a = unit.m * unit.k / unit.lanes, of_b = unit.k * unit.n / unit.lanes;
-        Type a[slots], b[slots];
+        const int of_a = HPI_VALUES_OF(unit.a), of_b = HPI_VALUES_OF(unit.b);
+        unsigned a[slots] = {}, b[slots] = {};
+        HPI_UNROLL
+        for (int i = 0; i < plan.wide * of_b; ++i) {
+            const Type factor = b_at(left_of(i / of_b) + column_in(unit.b, i % of_b), row_in(unit.b, i % of_b));
+            b[i / 2] |= (unsigned)factor.bits << i % 2 * 16;
+        }
+        HPI_UNROLL
+        for (int i = 0; i < plan.high * of_a; ++i) {
+            const Type factor = a_at(column_in(unit.a, i % of_a), top_of(i / of_a) + row_in(unit.a, i % of_a));
+            a[i / 2] |= (unsigned)factor.bits << i % 2 * 16;
+        }
+        add_pairs(sums, a, b, site);
+    }
+
+    /* Adds the unit's depth of terms, from a_at(k, row) and b_at(column, k). */
+    template <class Left, class Right>
+    HPI_METHOD void add(sum (&sums)[slots], const Left &a_at, const Right &b_at, const char *site) const
+    {
+        if constexpr (!hpi_is_half<Type>)
+            add_reals(sums, a_at, b_at, site);
+        else if (planned().unit.lanes > 1)
+            add_halves(sums, a_at, b_at, site);
+        else
+            add_reals(
+                sums, [&](int k, int row) HPI_ALWAYS { return hp_float_of(a_at(k, row)); },
+                [&](int column, int k) HPI_ALWAYS { return hp_float_of(b_at(column, k)); }, site);
+    }
+
+    template <class Left, class Right>
+    HPI_METHOD void add_reals(sum (&sums)[slots], const Left &a_at, const Right &b_at, const char *site) const
+    {
+        const hpi_product_plan plan = planned();
+        const hpi_matrix_unit &unit = plan.unit;
+        const int of_a = HPI_VALUES_OF(unit.a), of_b = HPI_VALUES_OF(unit.b);
+        sum a[slots], b[slots];
         HPI_UNROLL
         for (int i = 0; i < plan.wide * of_b; ++i)
             b[i] = b_at(left_of(i / of_b) + column_in(unit.b, i % of_b), row_in(unit.b, i % of_b));
         HPI_UNROLL
         for (int i = 0; i < plan.high * of_a; ++i)
             a[i] = a_at(column_in(unit.a, i % of_a), top_of(i / of_a) + row_in(unit.a, i % of_a));
-        if (unit.lanes > 1) {
+        if (!hpi_is_half<Type> && unit.lanes > 1) {
             HPI_UNROLL
             for (int i = 0; i < plan.high * plan.wide; ++i)
                 hpi_matrix_step(sums + i * plan.values, a + i / plan.wide * of_a, b + i % plan.wide * of_b, site);
@@ -168,7 +218,7 @@ struct hpi_product {
     }
 
     /* Reads both factors where they are. Places past their rows and columns repeat the last, and are never used. */
-    HPI_METHOD void add_all(Type (&sums)[slots], const hpi_matrix &a, const hpi_matrix &b, const char *site) const
+    HPI_METHOD void add_all(sum (&sums)[slots], const hpi_matrix &a, const hpi_matrix &b, const char *site) const
     {
         const hpi_product_plan plan = planned();
         const int depth = (int)a.columns;
@@ -179,12 +229,12 @@ struct hpi_product {
                 sums,
                 [&](int k, int row) HPI_ALWAYS {
                     return whole || first + k < depth ? HPI_ENTRY_OF(Type, a, first + k, row_within(row, (int)a.rows))
-                                                      : 0;
+                                                      : Type();
                 },
                 [&](int column, int k) HPI_ALWAYS {
                     return whole || first + k < depth
                                ? HPI_ENTRY_OF(Type, b, column_within(column, (int)b.columns), first + k)
-                               : 0;
+                               : Type();
                 },
                 site);
         }

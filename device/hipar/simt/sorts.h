@@ -16,7 +16,7 @@ HPI_INLINE void hpi_sort(const Group &g, Key *keys, Value *values, int count, co
                 if (low >= (unsigned)count)
                     break;
                 if (high >= (unsigned)count ||
-                    !HPI_SORTS_BEFORE(Pairs, +keys[high], +values[high], +keys[low], +values[low]))
+                    !HPI_SORTS_BEFORE(Pairs, keys[high], values[high], keys[low], values[low]))
                     continue;
                 const Key key = keys[low];
                 const Value value = values[low];
@@ -43,15 +43,19 @@ HPI_INLINE void hpi_sort_by_shuffles(const Group &g, Key *keys, Value *values, i
     for (int round = 0; round < 2 * Slots; ++round)
         for (int from = round % Slots, lane = 0; lane < hp_min(g.hpi_threads, count - from * g.hpi_threads); ++lane) {
             const Key key = hpi_from_lane(g.hpi_lanes, old_keys[from], lane, site);
-            const Value value = Pairs ? hpi_from_lane(g.hpi_lanes, old_values[from], lane, site) : (Value)key;
+            Value value;
+            if constexpr (Pairs)
+                value = hpi_from_lane(g.hpi_lanes, old_values[from], lane, site);
+            else
+                value = key;
             const int rank = round < Slots ? 0 : hpi_from_lane(g.hpi_lanes, ranks[from], lane, site);
             HPI_UNROLL
             for (int slot = 0; slot < Slots; ++slot) {
                 const int item = slot * g.hpi_threads + g.hpi_self.index;
                 if (round < Slots)
                     ranks[slot] += from * g.hpi_threads + lane < item
-                                       ? !HPI_SORTS_BEFORE(Pairs, +old_keys[slot], +old_values[slot], +key, +value)
-                                       : HPI_SORTS_BEFORE(Pairs, +key, +value, +old_keys[slot], +old_values[slot]);
+                                       ? !HPI_SORTS_BEFORE(Pairs, old_keys[slot], old_values[slot], key, value)
+                                       : HPI_SORTS_BEFORE(Pairs, key, value, old_keys[slot], old_values[slot]);
                 else if (rank == item)
                     keys[slot] = key, values[slot] = value;
             }

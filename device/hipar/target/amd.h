@@ -133,9 +133,20 @@ HPI_INLINE void hpi_expose(const volatile void *written)
 #define HPI_HAS_MFMA 0
 #endif
 
+/* gfx12 lays its matrices out otherwise. */
+#if defined(__GFX11__)
+#define HPI_HAS_WMMA 1
+#else
+#define HPI_HAS_WMMA 0
+#endif
+
 template <class Type>
 constexpr HPI_DEVICE hpi_matrix_unit hpi_matrix_unit_for()
 {
+    if (sizeof(Type) == 2)
+        return HPI_HAS_MFMA   ? hpi_matrix_unit HPI_UNIT_MFMA_HALF
+               : HPI_HAS_WMMA ? hpi_matrix_unit HPI_UNIT_WMMA_HALF
+                              : hpi_matrix_unit{};
     return !HPI_HAS_MFMA       ? hpi_matrix_unit{}
            : sizeof(Type) == 8 ? hpi_matrix_unit HPI_UNIT_MFMA_DOUBLE
                                : hpi_matrix_unit HPI_UNIT_MFMA_FLOAT;
@@ -153,6 +164,38 @@ HPI_INLINE void hpi_matrix_step([[maybe_unused]] Type *c, [[maybe_unused]] const
     else
         sums = __builtin_amdgcn_mfma_f32_16x16x4f32(*a, *b, sums, 0, 0, 0);
     c[0] = sums[0], c[1] = sums[1], c[2] = sums[2], c[3] = sums[3];
+#endif
+}
+
+template <class Type>
+HPI_INLINE void hpi_matrix_step_of_halves([[maybe_unused]] float *c, [[maybe_unused]] const unsigned *a,
+                                          [[maybe_unused]] const unsigned *b, const char *)
+{
+#if HPI_HAS_MFMA || HPI_HAS_WMMA
+    constexpr int terms = HPI_HAS_MFMA ? 4 : 16, count = HPI_HAS_MFMA ? 4 : 8;
+    using element = typename hpi_choice<hpi_is_bfloat16<Type>, short, _Float16>::type;
+    typedef element factors __attribute__((ext_vector_type(terms)));
+    typedef float results __attribute__((ext_vector_type(count)));
+    factors left, right;
+    results sums;
+    __builtin_memcpy(&left, a, sizeof left), __builtin_memcpy(&right, b, sizeof right);
+    HPI_UNROLL
+    for (int i = 0; i < count; ++i)
+        sums[i] = c[i];
+#if HPI_HAS_MFMA
+    if constexpr (hpi_is_bfloat16<Type>)
+        sums = __builtin_amdgcn_mfma_f32_16x16x16bf16_1k(left, right, sums, 0, 0, 0);
+    else
+        sums = __builtin_amdgcn_mfma_f32_16x16x16f16(left, right, sums, 0, 0, 0);
+#else
+    if constexpr (hpi_is_bfloat16<Type>)
+        sums = __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32(left, right, sums);
+    else
+        sums = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(left, right, sums);
+#endif
+    HPI_UNROLL
+    for (int i = 0; i < count; ++i)
+        c[i] = sums[i];
 #endif
 }
 

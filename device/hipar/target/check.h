@@ -167,10 +167,15 @@ HPI_PRIMITIVE Type hpi_relaxed(Type *pointer, Type value, Type expected, hpi_ato
     return old;
 }
 
-/* Waves of 64 have AMD's units. Waves of 32 have those of sm_90 and of sm_80, in even and odd groups. */
+/* Waves of 64 have AMD's units. Waves of 32 have those of sm_90 and of sm_80, in even and odd groups; for
+ * sixteen bits, NVIDIA's and gfx11's. */
 template <class Type>
 HPI_PRIMITIVE hpi_matrix_unit hpi_matrix_unit_for()
 {
+    if (sizeof(Type) == 2)
+        return hpi_wave_width() == 64   ? hpi_matrix_unit HPI_UNIT_MFMA_HALF
+               : hpi_group_index(0) % 2 ? hpi_matrix_unit HPI_UNIT_WMMA_HALF
+                                        : hpi_matrix_unit HPI_UNIT_SM_80_HALF;
     if (hpi_wave_width() == 64)
         return sizeof(Type) == 8 ? hpi_matrix_unit HPI_UNIT_MFMA_DOUBLE : hpi_matrix_unit HPI_UNIT_MFMA_FLOAT;
     return sizeof(Type) == 4        ? hpi_matrix_unit{}
@@ -180,9 +185,9 @@ HPI_PRIMITIVE hpi_matrix_unit hpi_matrix_unit_for()
 
 /* The lanes lay out both factors on the first one's stack. */
 template <class Type>
-HPI_PRIMITIVE void hpi_matrix_step(Type *c, const Type *a, const Type *b, const char *site)
+HPI_PRIMITIVE void hpi_matrix_step(Type *c, const Type *a, const Type *b, const char *site,
+                                   const hpi_matrix_unit &unit = hpi_matrix_unit_for<Type>())
 {
-    const hpi_matrix_unit unit = hpi_matrix_unit_for<Type>();
     const uint64_t all = ~0ull >> (64 - unit.lanes);
     const int lane = ((hpi_thread_index(2) * hpi_thread_count(1) + hpi_thread_index(1)) * hpi_thread_count(0) +
                       hpi_thread_index(0)) %
@@ -193,9 +198,9 @@ HPI_PRIMITIVE void hpi_matrix_step(Type *c, const Type *a, const Type *b, const 
         (Type(*)[16][16])(low | (uint64_t)hpi_wave_shuffle(all, (unsigned)((uintptr_t)own >> 32), 0, site) << 32);
 #define HPI_ALONG(f, axis) \
     (HPI_PLACE_DIGIT(unit.f.axis##_of_lane, lane) + HPI_PLACE_DIGIT(unit.f.axis##_of_value, value))
-    for (int value = 0; value < unit.m * unit.k / unit.lanes; value++)
+    for (int value = 0; value < HPI_VALUES_OF(unit.a); value++)
         factors[0][HPI_ALONG(a, row)][HPI_ALONG(a, column)] = a[value];
-    for (int value = 0; value < unit.k * unit.n / unit.lanes; value++)
+    for (int value = 0; value < HPI_VALUES_OF(unit.b); value++)
         factors[1][HPI_ALONG(b, row)][HPI_ALONG(b, column)] = b[value];
     hpi_wave_ballot(all, true, site);
     for (int value = 0; value < unit.m * unit.n / unit.lanes; value++)
@@ -203,6 +208,36 @@ HPI_PRIMITIVE void hpi_matrix_step(Type *c, const Type *a, const Type *b, const 
             c[value] += factors[0][HPI_ALONG(c, row)][k] * factors[1][k][HPI_ALONG(c, column)];
 #undef HPI_ALONG
     hpi_wave_ballot(all, true, site);
+}
+
+template <class Type>
+HPI_PRIMITIVE void hpi_matrix_step_of_halves(float *c, const unsigned *a, const unsigned *b, const char *site)
+{
+    const hpi_matrix_unit unit = hpi_matrix_unit_for<Type>();
+    float wide[2][16];
+    for (int side = 0; side < 2; side++)
+        for (int value = 0; value < HPI_VALUES_OF(side ? unit.b : unit.a); value++) {
+            const Type narrow = {(uint16_t)((side ? b : a)[value / 2] >> value % 2 * 16)};
+            wide[side][value] = hp_float_of(narrow);
+        }
+    hpi_matrix_step(c, wide[0], wide[1], site, unit);
+}
+
+/* Lane 8 s + r gives the first cell of row r of square s. Lane 4 r + t gets cells 2 t and 2 t + 1 of each square's row
+ * r, or of its column r. */
+#define HPI_LOADS_SQUARES
+template <int Count, class Type>
+HPI_INLINE void hpi_load_squares(unsigned *pairs, const Type *cells, int first, bool transposes, int lane,
+                                 const char *site)
+{
+    for (int square = 0; square < Count; square++) {
+        pairs[square] = 0;
+        for (int i = 0; i < 2; i++) {
+            const int line = lane / 4, along = lane % 4 * 2 + i;
+            const unsigned row = hpi_wave_shuffle(~0u, (unsigned)first, 8 * square + (transposes ? along : line), site);
+            pairs[square] |= (unsigned)cells[row + (transposes ? line : along)].bits << 16 * i;
+        }
+    }
 }
 
 HPI_PRIMITIVE void hpi_await_pass()

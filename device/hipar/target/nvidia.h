@@ -179,6 +179,8 @@ HPI_INLINE void hpi_add_unanswered(Type *pointer, Type value)
 template <class Type>
 constexpr HPI_DEVICE hpi_matrix_unit hpi_matrix_unit_for()
 {
+    if (sizeof(Type) == 2)
+        return HPI_COPIES_AHEAD ? hpi_matrix_unit HPI_UNIT_SM_80_HALF : hpi_matrix_unit{};
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
     return sizeof(Type) == 8 ? hpi_matrix_unit HPI_UNIT_SM_90 : hpi_matrix_unit{};
 #elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 800
@@ -205,6 +207,50 @@ HPI_INLINE void hpi_matrix_step([[maybe_unused]] Type *c, [[maybe_unused]] const
                      : "d"(a[0]), "d"(b[0]));
 #endif
 }
+
+#define HPI_STEP_OF_HALVES(type) \
+    asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." type "." type ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, " \
+                 "{%8, %9}, {%0, %1, %2, %3};" \
+                 : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3]) \
+                 : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
+
+template <class Type>
+HPI_INLINE void hpi_matrix_step_of_halves([[maybe_unused]] float *c, [[maybe_unused]] const unsigned *a,
+                                          [[maybe_unused]] const unsigned *b, const char *)
+{
+#if HPI_COPIES_AHEAD
+    if constexpr (hpi_is_bfloat16<Type>)
+        HPI_STEP_OF_HALVES("bf16");
+    else
+        HPI_STEP_OF_HALVES("f16");
+#endif
+}
+
+#if HPI_COPIES_AHEAD
+#define HPI_LOADS_SQUARES
+#define HPI_LOAD_SQUARES(how) \
+    if constexpr (Count == 4) \
+        asm volatile("ldmatrix.sync.aligned.m8n8.x4" how ".shared.b16 {%0, %1, %2, %3}, [%4];" \
+                     : "=r"(pairs[0]), "=r"(pairs[1]), "=r"(pairs[2]), "=r"(pairs[3]) \
+                     : "r"(row) \
+                     : "memory"); \
+    else \
+        asm volatile("ldmatrix.sync.aligned.m8n8.x2" how ".shared.b16 {%0, %1}, [%2];" \
+                     : "=r"(pairs[0]), "=r"(pairs[1]) \
+                     : "r"(row) \
+                     : "memory")
+
+template <int Count, class Type>
+HPI_INLINE void hpi_load_squares(unsigned *pairs, const Type *cells, int first, bool transposes, int, const char *)
+{
+    const unsigned row = (unsigned)__cvta_generic_to_shared(cells + first);
+    if (transposes) {
+        HPI_LOAD_SQUARES(".trans");
+    } else {
+        HPI_LOAD_SQUARES("");
+    }
+}
+#endif
 
 HPI_INLINE bool hpi_arrive(unsigned *arrived, unsigned count)
 {

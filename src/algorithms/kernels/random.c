@@ -35,9 +35,25 @@
         } \
     } while (0)
 
+#define HAS_SIXTEEN_BITS (draws.stored == HPI_HALF || draws.stored == HPI_BFLOAT16)
+#define NARROW_UNIFORM(random) narrowed(below_one(hp_random_float(random), draws.stored), draws.stored)
+#define NARROW_NORMAL(random) narrowed(hp_random_normal_float(random), draws.stored)
+
+HP_FUNCTION float below_one(float x, int64_t stored)
+{
+    return hp_min(x, stored == HPI_HALF ? 1 - 0x1p-11f : 1 - 0x1p-8f);
+}
+
+HP_FUNCTION uint16_t narrowed(float x, int64_t stored)
+{
+    return stored == HPI_HALF ? hpi_half_bits(x) : hpi_bfloat16_bits(x);
+}
+
 HP_KERNEL(hpi_draw_uniform, HP_GROUP(g, 256), HP_COVERS(HPI_DRAW_BLOCKS), HP_OUT(char, out), HP_VALUE(hpi_draws, draws))
 {
-    if (draws.kind == HPI_UNIFORM_FLOAT)
+    if (HAS_SIXTEEN_BITS)
+        DRAW(uint16_t, 4, NARROW_UNIFORM);
+    else if (draws.kind == HPI_UNIFORM_FLOAT)
         DRAW(float, 4, hp_random_float);
     else if (draws.kind == HPI_UNIFORM_DOUBLE)
         DRAW(double, 2, hp_random_double);
@@ -49,7 +65,9 @@ HP_KERNEL(hpi_draw_uniform, HP_GROUP(g, 256), HP_COVERS(HPI_DRAW_BLOCKS), HP_OUT
 
 HP_KERNEL(hpi_draw_normal, HP_GROUP(g, 256), HP_COVERS(HPI_DRAW_BLOCKS), HP_OUT(char, out), HP_VALUE(hpi_draws, draws))
 {
-    if (draws.kind == HPI_NORMAL_FLOAT)
+    if (HAS_SIXTEEN_BITS)
+        DRAW(uint16_t, 2, NARROW_NORMAL);
+    else if (draws.kind == HPI_NORMAL_FLOAT)
         DRAW(float, 2, hp_random_normal_float);
     else
         DRAW(double, 1, hp_random_normal_double);

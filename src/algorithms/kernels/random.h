@@ -10,6 +10,7 @@ typedef struct hpi_draws {
     uint64_t seed, stream, first_block;
     int64_t count;
     int lead, kind; /* the draws of the first block that are left out; an hpi_draw */
+    int64_t stored; /* the buffer's hpi_number_kind */
 } hpi_draws;
 
 /* Each runs over the blocks of four words. The first is for kinds that are not normal. */

@@ -76,6 +76,14 @@ HP_FUNCTION int64_t index_at(const char *indices, int bytes, int64_t i)
     return bytes == 8 ? ((const int64_t *)indices)[i] : ((const uint32_t *)indices)[i];
 }
 
+HP_KERNEL(hpi_resize_keys, HP_RANGE(i), HP_OUT(char, to), HP_IN(char, from), HP_VALUE(bool, widens))
+{
+    if (widens)
+        ((uint32_t *)to)[i] = (uint32_t)((const uint16_t *)from)[i] << 16;
+    else
+        ((uint16_t *)to)[i] = (uint16_t)(((const uint32_t *)from)[i] >> 16);
+}
+
 /* Over the words of all the values. */
 HP_KERNEL(hpi_gather_values, HP_RANGE(i), HP_OUT(char, to), HP_IN(char, from), HP_IN(char, order),
           HP_VALUE(int, index_bytes), HP_VALUE(int, word_bytes), HP_VALUE(int64_t, words))

@@ -46,6 +46,7 @@ HP_DECLARE_KERNEL(hpi_sort_digit_8_0);
 HP_DECLARE_KERNEL(hpi_sort_digit_8_4);
 HP_DECLARE_KERNEL(hpi_sort_digit_8_8);
 
+HP_DECLARE_KERNEL(hpi_resize_keys, HP_RANGE(i), HP_OUT(char, to), HP_IN(char, from), HP_VALUE(bool, widens));
 HP_DECLARE_KERNEL(hpi_gather_values, HP_RANGE(i), HP_OUT(char, to), HP_IN(char, from), HP_IN(char, order),
                   HP_VALUE(int, index_bytes), HP_VALUE(int, word_bytes), HP_VALUE(int64_t, words));
 HP_DECLARE_KERNEL(hpi_find_offsets, HP_RANGE(cell), HP_OUT(char, offsets), HP_VALUE(int, index_bytes),

@@ -226,5 +226,30 @@ TEST(nvidia_code, keeps_reads_below_an_acquire_and_writes_above_a_release)
     }
     test_context("a release");
     const char *code = between(ptx, " hpi_entry_give(", "\n}\n"), *store = strstr(code, "+3108]");
-    CHECK(store && store < strstr(code, "membar"));
+    /* The report of a fault has a fence too, of the system's scope. */
+    CHECK(store && store < strstr(code, "membar.gl"));
+}
+
+TEST(nvidia_code, moves_halves_in_vectors_and_is_rough_only_where_asked)
+{
+    if (!TEST_HAVE_NVIDIA)
+        SKIP("this build has no compiler for NVIDIA");
+    const char *folder = test_folder();
+    test_write_file(
+        folder, "k.c",
+        "#include <hipar/kernel.h>\n"
+        "HP_KERNEL(scale, HP_RANGE(i), HP_OUT(hp_half, y), HP_IN(hp_half, x))\n"
+        "{ y[i] = hp_half_of(3 * hp_float_of(x[i])); }\n"
+        "HP_KERNEL(plane, HP_RANGE(i, j), HP_OUT_ARRAY(hp_bfloat16, y), HP_IN_ARRAY(hp_half, x))\n"
+        "{ hp_at(y, i, j) = hp_bfloat16_of(hp_float_of(hp_at(x, i, j))); }\n"
+        "HP_KERNEL(rough, HP_RANGE(i), HP_QUICK_MATHS, HP_INOUT(float, x)) { x[i] = expf(x[i]) / x[i] + x[i]; }\n");
+    CHECK_RUN(folder, FOR_HOST, "--targets=nvidia", "--nvidia-arch=compute_80", "--save-temps", "-O0", "k.c");
+    const char *exact = CHECK_RUN(folder, "cat", "k.ptx"), *quick = CHECK_RUN(folder, "cat", "k.quick.ptx");
+    CHECK_CONTAINS(between(exact, " hpi_entry3_scale(", "\n}\n"), "ld.global.v4.u32", "st.global.v4.u32",
+                   "cvt.rn.f16.f32");
+    CHECK_CONTAINS(between(exact, " hpi_entry3_plane(", "\n}\n"), "ld.global.v4.u32", "st.global.v4.u32",
+                   "cvt.f32.f16");
+    CHECK(strstr(exact, "div.rn.f32") && !strstr(exact, "div.approx"));
+    CHECK_CONTAINS(quick, "div.approx.ftz.f32", "ex2.approx.ftz.f32", "add.f32");
+    CHECK(!strstr(quick, "div.rn") && !strstr(quick, "cvt.rn.f16"));
 }

@@ -52,6 +52,19 @@ TEST(typos, in_an_argument_of_the_head)
     check(HEAD(HP_RANGE(i), HP_LOCAL(float, x)), "HP_LOCAL needs HP_GROUP");
 }
 
+TEST(typos, with_a_sixteen_bit_real)
+{
+#define HALVES(...) "HP_KERNEL(k, HP_RANGE(i), HP_INOUT(hp_half, h), HP_OUT(float, y)) { " #__VA_ARGS__ " }"
+    check(HALVES(y[i] = h[i];), "read it with hp_float_of(x)");
+    check(HALVES(h[i] = 1.5f;), "store hp_half_of(value)");
+    check(HALVES(h[i] += h[0];), "read it with hp_float_of(x)");
+    check(HALVES(y[i] = (float)h[i];), "read it with hp_float_of(x)");
+    check(HALVES(h[i] = hp_bfloat16_of(1);), "hp_half_of(value)");
+    check(HALVES(h[i] = (hp_half){1.5f};), "for the bits of a sixteen-bit real");
+    check(HALVES(const hp_half table[] = {0, 2}; h[i] = table[i];), "for the bits of a sixteen-bit real");
+    check(HEAD(HP_RANGE(i), HP_REDUCE(hp_sum, hp_bfloat16, sum)), "sixteen-bit reals fold in floats");
+}
+
 TEST(typos, in_a_reduction_into_an_array_or_a_selection)
 {
 #define TALLY(...) "HP_KERNEL(k, HP_RANGE(i), HP_REDUCE_ARRAY(hp_sum, double, flux)) { " #__VA_ARGS__ " }"

@@ -81,7 +81,11 @@ struct hpi_tile_walk {
     {
         const hpi_digit *const digits = nest.as.tiles.digits;
         if constexpr (dimensions == 1) {
-            x = ((nest.first[0] - nest.as.tiles.lead) & -wide) + (int64_t)rest * wide;
+            /* nvcc joins the accesses of elements of two bytes only where this is a product. */
+            if (wide == 8 && !HPI_TUNED_FOR_AMD)
+                x = (int64_t)(((uint64_t)(nest.first[0] - nest.as.tiles.lead) / wide + rest) * wide);
+            else
+                x = ((nest.first[0] - nest.as.tiles.lead) & -wide) + (int64_t)rest * wide;
             return;
         }
         int across = hpi_take_digit(rest, digits[HPI_X_IN_GROUP]);

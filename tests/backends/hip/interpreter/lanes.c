@@ -117,6 +117,37 @@ static void multiply_matrices(wave *w, const instruction *in)
     memcpy(w->v[o[0].first], result, (size_t)o[0].count * sizeof *result);
 }
 
+static float half_in(const wave *w, const operand *o, int item, int lane, bool is_bfloat16)
+{
+    if (o->kind != VECTOR)
+        stop("a constant factor is not interpreted");
+    const u32 bits = w->v[o->first + item / 2][lane] >> item % 2 * 16 & 0xffff;
+    return is_bfloat16 ? as_float(bits << 16) : value_of_half(bits);
+}
+
+/* The same for 16 by 16 by 16, with factors of sixteen bits. On CDNA, each row of lanes has four terms, and a run of
+ * four rows of C. On RDNA 3, a lane has all the terms, which both rows of lanes must hold, and those rows take C's in
+ * turn. */
+static void multiply_halves(wave *w, const instruction *in)
+{
+    const operand *o = in->operands;
+    const bool repeats = machine.width == 32;
+    u32 result[8][LANES] = {{0}};
+    for (int i = 0; i < 16; i++) {
+        for (int j = 0; j < 16; j++) {
+            const int item = repeats ? i / 2 : i % 4, lanes_before = 16 * (repeats ? i % 2 : i / 4);
+            float sum = (float)element(w, &o[3], 1, item, j + lanes_before);
+            for (int k = 0; k < 16; k++) {
+                const int term = repeats ? k : k % 4, first = repeats ? lanes_before : 16 * (k / 4);
+                sum = fmaf(half_in(w, &o[1], term, first + i, in->detail),
+                           half_in(w, &o[2], term, first + j, in->detail), sum);
+            }
+            result[item][j + lanes_before] = float_bits(sum);
+        }
+    }
+    memcpy(w->v[o[0].first], result, (size_t)o[0].count * sizeof *result);
+}
+
 static const struct lane_opcode {
     const char *name;
     void (*run)(wave *w, const instruction *in);
@@ -141,6 +172,12 @@ static const struct lane_opcode {
     {"v_mfma_f32_32x32x2_f32", multiply_matrices, 32, 32},
     {"v_mfma_f64_16x16x4f64", multiply_matrices, 16, 64},
     {"v_mfma_f64_16x16x4_f64", multiply_matrices, 16, 64},
+    {"v_mfma_f32_16x16x16f16", multiply_halves, false, 32},
+    {"v_mfma_f32_16x16x16_f16", multiply_halves, false, 32},
+    {"v_mfma_f32_16x16x16bf16_1k", multiply_halves, true, 32},
+    {"v_mfma_f32_16x16x16_bf16", multiply_halves, true, 32},
+    {"v_wmma_f32_16x16x16_f16", multiply_halves, false, 32},
+    {"v_wmma_f32_16x16x16_bf16", multiply_halves, true, 32},
 };
 
 bool decode_across_lanes(syntax *s, instruction *in)

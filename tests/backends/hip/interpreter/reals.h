@@ -34,6 +34,23 @@ static inline u32 to_u32(double x)
     return isnan(x) ? 0 : (u32)MIDDLE(x, 0, UINT32_MAX);
 }
 
+static inline float value_of_half(u32 bits)
+{
+    const int power = bits >> 10 & 31, digits = bits & 1023;
+    const float size =
+        power == 31 ? (digits ? NAN : INFINITY) : ldexpf((float)(digits + (power ? 1024 : 0)), MOST(power, 1) - 25);
+    return bits & 0x8000 ? -size : size;
+}
+
+static inline u16 nearest_half(float x)
+{
+    const int sign = signbit(x) ? 0x8000 : 0;
+    if (!(fabsf(x) < 65536))
+        return (u16)(sign | (isnan(x) ? 0x7e00 : 0x7c00));
+    const int power = fabsf(x) < 0x1p-14F ? -14 : ilogbf(x);
+    return (u16)(sign | ((power + 14) * 1024 + (int)nearbyintf(ldexpf(fabsf(x), 10 - power))));
+}
+
 /* A float is widened for these, and `format` says what it was. */
 typedef struct real_format {
     int fraction_bits, bias, far_apart, rescue;
