@@ -1,5 +1,5 @@
-/* heat [PICTURE.ppm]: heat spreads in a cube with cold walls, by a plain loop nest with ghost cells. Times it
- * beside a copy of the field, and writes a picture of a slice, by default to heat.ppm. */
+/* heat [PICTURE.ppm [SIDE]]: heat spreads in a cube with cold walls, by a plain loop nest with ghost cells. Times it
+ * in a batch and without, beside a copy of the field, and writes a picture of a slice, by default to heat.ppm. */
 #include "example.h"
 
 #include <math.h>
@@ -34,15 +34,16 @@ static double *exact_field(int n, int step)
 
 /* An even number of steps, which leaves the result in fields[0]. In a batch, the field between two steps need never
  * reach memory. Only its inside is given up, since its walls are read again. */
-static hp_status run(hp_queue *queue, hp_buffer *fields[3], hp_buffer *between, int n, int steps, int *done)
+static hp_status run(hp_queue *queue, hp_buffer *fields[3], hp_buffer *between, int n, int steps, bool batches,
+                     int *done)
 {
     const hp_range inside = hp_between(0, n, 0, n, 0, n);
     for (int step = 0; step < steps; step += 2) {
-        MUST(hp_queue_begin_batch(queue));
+        MUST(batches ? hp_queue_begin_batch(queue) : HP_OK);
         MUST(hp_launch(queue, &diffuse, inside, fields[0], fields[1], rate));
         MUST(hp_launch(queue, &diffuse, inside, fields[1], fields[2], rate));
         MUST(hp_buffer_discard(queue, between));
-        MUST(hp_queue_end_batch(queue));
+        MUST(batches ? hp_queue_end_batch(queue) : HP_OK);
         hp_buffer *const latest = fields[2];
         fields[2] = fields[0], fields[0] = latest;
     }
@@ -61,10 +62,13 @@ static hp_status copy(hp_queue *queue, hp_buffer *fields[3], int times)
 
 int main(int argc, char **argv)
 {
-    if (argc > 2)
-        fail("usage: %s [PICTURE.ppm]", argv[0]);
+    char *rest = "";
+    const long side = argc > 2 ? strtol(argv[2], &rest, 10) : 8;
+    if (argc > 3 || *rest || side < 8 || side > 1000)
+        fail("usage: %s [PICTURE.ppm [SIDE]], with a side from 8 to 1000", argv[0]);
     hp_queue *queue = open_queue();
-    const int n = size_for(queue, 18, 120, 256), cells = n * n * n, timed = size_for(queue, 2, 6, 40);
+    const int n = argc > 2 ? (int)side : size_for(queue, 18, 120, 256), cells = n * n * n,
+              timed = size_for(queue, 2, 6, 40);
 
     double *field = exact_field(n, 0);
     /* The walls are the cells at -1 and n, which stay at zero. */
@@ -78,12 +82,14 @@ int main(int argc, char **argv)
     MUST(hp_buffer_write_box(queue, fields[0], inside, field, HP_PACKED));
     MUST(hp_buffer_view_box(fields[1], inside, &between));
     int steps = 0;
-    double seconds, copying;
+    double apart, seconds, copying;
     TIME(queue, copying, copy(queue, fields, timed));
-    TIME(queue, seconds, run(queue, fields, between, n, timed, &steps));
+    TIME(queue, apart, run(queue, fields, between, n, timed, false, &steps));
+    TIME(queue, seconds, run(queue, fields, between, n, timed, true, &steps));
     MUST(hp_buffer_read_box(queue, fields[0], inside, field, HP_PACKED));
 
     printf("%d steps on %d^3 cells\n", steps, n);
+    print_rate("a step, with no batch", apart / timed, 2.0 * cells * sizeof(double), "GB/s");
     print_rate("a step, two to a batch", seconds / timed, 2.0 * cells * sizeof(double), "GB/s");
     print_rate("a copy of the field", copying / timed, 2.0 * (double)hp_buffer_bytes(fields[0]), "GB/s");
     write_picture(argc > 1 ? argv[1] : "heat.ppm", &field[n / 2 * n * n], n);

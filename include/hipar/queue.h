@@ -16,8 +16,9 @@ typedef enum hp_memory {
     HP_MEMORY_PINNED = 1 /* page-locked host memory: copies from it overlap other work, and kernels can reach it */
 } hp_memory;
 
-/** The caller's source of memory for a queue's buffers and scratch. hipar has no pool of its own. Both functions are
- *  called on the thread of a hipar call, which they must not enter again, and until the last buffer is destroyed. */
+/** The caller's source of memory for a queue's buffers and scratch. hipar keeps none of it for later buffers. Both
+ * functions are called on the thread of a hipar call, which they must not enter again, and until the last buffer is
+ * destroyed. */
 typedef struct hp_allocator {
     size_t size;
     /** Gives memory on the queue's device that no work is using, or NULL. `bytes` is never zero. */

@@ -43,6 +43,9 @@ static hpi_command *add_compile(hpi_build *build, const char *purpose)
     /* Or else it leaves out the read in x += 1, which may be of unwritten memory. */
     if (hpi_build_family(build, HPI_TOOL_CXX) != HPI_GCC)
         HPI_COMMAND_ADD(build, command, "-mllvm", "-tsan-instrument-read-before-write");
+    else if (build->facts && strstr(build->facts, "HPI_HAS_CHOSEN_ARRAY")) /* with these, g++ would misread it */
+        HPI_COMMAND_ADD(build, command,
+                        "-fno-sanitize=bounds,integer-divide-by-zero,shift-exponent,float-cast-overflow");
     add_line_tables(build, command);
     hpi_command_add_image_dialect(build, command);
     if (!build->options.no_contraction)

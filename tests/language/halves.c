@@ -269,4 +269,7 @@ KERNEL_TEST(halves, have_negated_and_constant_ghosts)
     CHECK(hp_float_of(got[0]) == -1.5 && hp_float_of(got[3]) == 0.25);
     faces.high[0].value = 1e5;
     CHECK_STATUS(hp_ghosts_fill(queue, field, hp_box_between(0, 2), &faces), HP_ERROR_INVALID, "does not fit");
+    hp_buffer *const pairs = typed(queue, hp_type_of(hp_complex_float), hp_shape_between(0, 3), NULL);
+    faces.low[0].rule = 0, faces.high[0].value = 1;
+    CHECK_STATUS(hp_ghosts_fill(queue, pairs, hp_box_between(0, 2), &faces), HP_ERROR_INVALID, "give an element");
 }

@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include <math.h>
+#include <string.h>
 
 HP_DECLARE_KERNEL(evaluate_quickly);
 HP_DECLARE_KERNEL(evaluate_exactly);
@@ -54,7 +55,8 @@ KERNEL_TEST(quick_maths, keeps_to_its_errors_and_leaves_the_next_kernel_exact)
 KERNEL_TEST(quick_maths, hides_no_nan)
 {
     const float x[] = {NAN, -2, 0, 0}, y[] = {NAN, 96, 0, INFINITY};
-    const float(*got)[QUICK_FORMS] = (const void *)evaluate(queue, &evaluate_quickly, x, y, COUNT_OF(x));
+    float got[COUNT_OF(x)][QUICK_FORMS];
+    memcpy(got, evaluate(queue, &evaluate_quickly, x, y, COUNT_OF(x)), sizeof got);
     for (int form = 0; form < QUICK_FORMS; form++)
         CHECK(isnan(got[0][form]));
     CHECK(isnan(got[1][ROOT]) && isnan(got[1][INVERSE_ROOT]) && isnan(got[1][LOG]) && got[1][POWER] == -8);

@@ -4,6 +4,7 @@
 
 HP_DECLARE_KERNEL(divide_integers);
 HP_DECLARE_KERNEL(multiply_indices);
+HP_DECLARE_KERNEL(choose_by_quotient);
 
 /* Of any length, and either sign. */
 static int random_integer(void)
@@ -45,4 +46,17 @@ KERNEL_TEST(indices, have_64_bits_as_soon_as_a_sum_needs_them)
         for (int64_t cell = 0; cell < (int64_t)NX * NY; cell++)
             CHECK_EQ(got[cell], cell / NX * factors[i] + (cell % NX + factors[i]) % 7);
     }
+}
+
+KERNEL_TEST(quotients, index_either_array_of_a_choice)
+{
+    const int a[] = {0, 2, 4}, b[] = {1, 3, 5};
+    if (device_info(queue)->kind == HP_DEVICE_CHECK)
+        need_facts(queue, &choose_by_quotient);
+    const guarded out = guard(queue, sizeof(int[6]), NULL);
+    CHECK_OK(hp_launch(queue, &choose_by_quotient, hp_elements(6), out.buffer, test_buffer(queue, sizeof a, a),
+                       test_buffer(queue, sizeof b, b)));
+    const int *got = unguard(queue, out);
+    for (int i = 0; i < 6; i++)
+        CHECK_EQ(got[i], i);
 }

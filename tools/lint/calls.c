@@ -14,6 +14,7 @@ void walk_body(walk *w, frame *callee)
         check_initialisers(definition->cursor);
         check_types(definition->cursor);
         check_commas(definition);
+        find_chosen_arrays(definition);
     }
     callee->function->walked = true;
     for (int i = 0; i < child_count(definition); i++)

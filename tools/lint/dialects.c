@@ -102,6 +102,25 @@ void check_initialisers(CXCursor declaration)
     clang_visitChildren(declaration, check_initialiser, NULL);
 }
 
+bool has_chosen_array;
+
+static bool is_sanitised(node *at)
+{
+    bool found = at->kind == CXCursor_ArraySubscriptExpr || is_real(type_of(at)) ||
+                 (at->kind == CXCursor_BinaryOperator && is_one_of(operator_of(at), "/ % << >>"));
+    for (int i = 0; i < child_count(at); i++)
+        found = found || is_sanitised(child(at, i));
+    return found;
+}
+
+void find_chosen_arrays(node *at)
+{
+    has_chosen_array |= at->kind == CXCursor_ArraySubscriptExpr &&
+                        as_written(child(at, 0))->kind == CXCursor_ConditionalOperator && is_sanitised(child(at, 1));
+    for (int i = 0; i < child_count(at); i++)
+        find_chosen_arrays(child(at, i));
+}
+
 /* An HP_VALUE and an index are const to the compilers, though not to the lint. */
 static bool is_address_of_argument(node *written, value pointer)
 {

@@ -138,5 +138,7 @@ void write_facts_of(FILE *file, function *kernel)
     fprintf(file, "%s%s)\n", products, links);
     if (link_count)
         fprintf(file, "#define HPI_PATHS_IN_%s ~, %s\n", name, paths);
+    if (has_chosen_array)
+        fputs("#define HPI_HAS_CHOSEN_ARRAY\n", file);
     write_loops_of(file, kernel, name);
 }

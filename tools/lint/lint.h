@@ -610,6 +610,10 @@ void check_literal(node *literal, bool address_taken);
 void check_sizes(CXCursor declaration);
 void check_initialisers(CXCursor declaration);
 
+/** Whether a function has such as (c ? a : b)[i / 2], whose index g++'s sanitizers work out in only one arm. */
+extern bool has_chosen_array;
+void find_chosen_arrays(node *at);
+
 /** Checks the implicit conversion of a pointer. `receiver` is what gets it, in a message's words. */
 void check_pointer(node *expression, value pointer, const char *receiver);
 

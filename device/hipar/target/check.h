@@ -217,7 +217,8 @@ HPI_PRIMITIVE void hpi_matrix_step_of_halves(float *c, const unsigned *a, const 
     float wide[2][16];
     for (int side = 0; side < 2; side++)
         for (int value = 0; value < HPI_VALUES_OF(side ? unit.b : unit.a); value++) {
-            const Type narrow = {(uint16_t)((side ? b : a)[value / 2] >> value % 2 * 16)};
+            const unsigned *const pairs = side ? b : a;
+            const Type narrow = {(uint16_t)(pairs[value / 2] >> value % 2 * 16)};
             wide[side][value] = hp_float_of(narrow);
         }
     hpi_matrix_step(c, wide[0], wide[1], site, unit);

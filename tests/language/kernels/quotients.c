@@ -14,3 +14,8 @@ HP_KERNEL(multiply_indices, HP_RANGE(x, y), HP_OUT_ARRAY(int64_t, out), HP_VALUE
 {
     hp_at(out, x, y) = y * n + (x + n) % 7;
 }
+
+HP_KERNEL(choose_by_quotient, HP_RANGE(i), HP_OUT(int, out), HP_IN(int, a), HP_IN(int, b))
+{
+    out[i] = (i % 2 ? b : a)[i / 2];
+}
