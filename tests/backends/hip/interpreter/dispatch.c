@@ -285,7 +285,7 @@ void fake_run(fake_launch *launch, int device)
     check_modes();
     const int items = (int)(launch->shape[0] * launch->shape[1] * launch->shape[2]);
     machine.group_waves = (items + machine.width - 1) / machine.width;
-    machine.local_bytes = kernel->local_bytes + launch->local_bytes;
+    machine.local_bytes = (kernel->local_bytes + launch->local_bytes + 3) / 4 * 4; /* a card gives whole words */
     machine.scratch_bytes = kernel->scratch_bytes + (FIELD(kernel->properties, 11, 1) ? STACK_BYTES : 0);
     write_constants(launch);
     shuffle_groups(launch->grid);
