@@ -191,7 +191,7 @@ TEST_ON("host", ghosts, refuse_slips)
     CHECK_STATUS(hp_ghosts_fill(queue, ints, middle, (&(hp_faces){__VA_ARGS__})), HP_ERROR_INVALID, words)
     REFUSED("high[0] has ghost cells, but no rule", .low[0].rule = HP_GHOSTS_CLAMPED);
     REFUSED("does not fit", .all = {HP_GHOSTS_CONSTANT, 0.5, NULL, 0});
-    REFUSED("floats or doubles", .all.rule = HP_GHOSTS_NEGATED);
+    REFUSED("aligned reals", .all.rule = HP_GHOSTS_NEGATED);
     REFUSED("no hp_ghost_rule", .all.rule = 7);
     REFUSED("low[1] has a constant, but not the rule", .all.rule = HP_GHOSTS_CONSTANT, .low[1].value = 3);
     REFUSED("low[0] has a constant, but not the rule", .all = {HP_GHOSTS_CLAMPED, 3, NULL, 0});

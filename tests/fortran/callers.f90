@@ -302,13 +302,13 @@ contains
     ! The module's conversions are held to a kernel's, on each tie, and past both ends of a half's range.
     subroutine sixteen_bit_reals()
         integer, parameter :: n = 6000
-        real(c_float), allocatable, target :: x(:), back(:)
+        real(c_double), allocatable, target :: x(:), back(:)
         type(hp_half), allocatable, target :: h(:)
         type(hp_bfloat16), allocatable, target :: b(:)
         type(hp_buffer) :: mirrors(4)
         integer :: i
         allocate (x(0:n - 1), back(0:n - 1), h(0:n - 1), b(0:n - 1))
-        x = [(scale(real(2048 + i, c_float), mod(i, 53) - 44) * real(merge(1, -1, mod(i, 7) < 4), c_float), i=0, n - 1)]
+        x = [(scale(real(2048 + i, c_double), mod(i, 53) - 44) * real(merge(1, -1, mod(i, 7) < 4), c_double), i=0, n - 1)]
         call must(hp_buffer_create_mirror(queue, hp_array(h), mirrors(1)))
         call must(hp_buffer_create_mirror(queue, hp_array(b), mirrors(2)))
         call must(hp_buffer_create_mirror(queue, hp_array(back), mirrors(3)))

@@ -80,7 +80,7 @@ HP_KERNEL(sum_rows, HP_SEGMENTS(row, int), HP_OUT(int, sums), HP_SEGMENT_REDUCE(
         sums[row] = hp_part(sum);
 }
 
-HP_KERNEL(narrow, HP_RANGE(i), HP_OUT(hp_half, h), HP_OUT(hp_bfloat16, b), HP_OUT(float, back), HP_IN(float, x),
+HP_KERNEL(narrow, HP_RANGE(i), HP_OUT(hp_half, h), HP_OUT(hp_bfloat16, b), HP_OUT(double, back), HP_IN(double, x),
           HP_VALUE(hp_half, by))
 {
     h[i] = hp_half_of(x[i] * hp_float_of(by));

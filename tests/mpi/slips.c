@@ -98,7 +98,7 @@ static void test_bad_rules(MPI_Comm line)
     const hp_faces clamped = {.all.rule = HP_GHOSTS_CLAMPED};
     check_plan(line, four, row_of(4, 1), (hp_faces){.all = {HP_GHOSTS_CONSTANT, 0.5, NULL, 0}},
                "hp_exchange_create: field 0: the face low[0] has a value that does not fit");
-    check_plan(line, four, row_of(4, 1), (hp_faces){.all.rule = HP_GHOSTS_NEGATED}, "floats or doubles");
+    check_plan(line, four, row_of(4, 1), (hp_faces){.all.rule = HP_GHOSTS_NEGATED}, "aligned reals");
     check_plan(line, four, row_of(4, 1), (hp_faces){.all.rule = HP_GHOSTS_CLAMPED, .low[1].rule = HP_GHOSTS_REFLECTED},
                "lacks that axis");
     check_plan(line, hp_box_of(1, 1, 0, 2, 2, 1), array_of(hp_shape_of(4, 4, 3)), clamped, "other fields");
