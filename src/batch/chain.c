@@ -103,7 +103,7 @@ static const char *add_argument(hpi_chain *chain, int j, int argument)
     else if ((chain->arrays[n].flags | p->flags) & HPI_ONE_RESULT)
         return "one uses the result of a reduction";
     chain->arrays[n].flags |= p->flags & (HPI_READS | HPI_WRITES | HPI_ONE_RESULT);
-    loop->arrays[argument] = (signed char)n;
+    loop->arrays[argument] = (short)n;
     return NULL;
 }
 
