@@ -59,7 +59,7 @@ enum { HP_MAX_SOLVED_ROWS = 64 };
 
 /* In C, the type in which such factors are summed. */
 /* clang-format off */
-#define HPI_SUM_OF(T) __typeof__(_Generic(*(T *)0, hp_half: 0.0f, hp_bfloat16: 0.0f, default: *(T *)0))
+#define HPI_SUM_OF(T) __typeof__(_Generic(*(T *)0, hp_half: 0.0f, hp_bfloat16: 0.0f, float: 0.0f, double: 0.0, default: *(T *)0))
 /* clang-format on */
 
 /* A matrix, as the library sees it. */
