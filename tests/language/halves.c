@@ -263,7 +263,9 @@ KERNEL_TEST(halves, have_negated_and_constant_ghosts)
 {
     const hp_half row[] = {hp_half_of(0), hp_half_of(1.5), hp_half_of(2), hp_half_of(0)};
     hp_buffer *const field = typed(queue, hp_type_of(hp_half), hp_shape_between(-1, 3), row);
-    hp_faces faces = {.low[0].rule = HP_GHOSTS_NEGATED, .high[0] = {.rule = HP_GHOSTS_CONSTANT, .value = 0.25}};
+    hp_faces faces = {0};
+    faces.low[0].rule = HP_GHOSTS_NEGATED;
+    faces.high[0].rule = HP_GHOSTS_CONSTANT, faces.high[0].value = 0.25;
     CHECK_OK(hp_ghosts_fill(queue, field, hp_box_between(0, 2), &faces));
     const hp_half *got = test_read(queue, field, sizeof row);
     CHECK(hp_float_of(got[0]) == -1.5 && hp_float_of(got[3]) == 0.25);
