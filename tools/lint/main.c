@@ -66,7 +66,7 @@ static CXTranslationUnit parse(const request *r, unsigned flags)
                                "-D__malloc__(...)=__malloc__",
                                "-include",
                                files[0].Filename,
-                               r->text ? "-ferror-limit=0" : "-Wno-unknown-pragmas",
+                               "-ferror-limit=0",
                                HIPAR_C_INCLUDE_OPTIONS};
     const int own_count = sizeof own / sizeof *own;
     const char **arguments = allocate((size_t)(own_count + r->option_count) * sizeof *arguments);
@@ -119,13 +119,16 @@ static int lint_file(const request *r)
 {
     CXTranslationUnit unit = parse(r, CXTranslationUnit_None);
     bool finished = unit != NULL;
-    if (unit && has_mistake(unit)) {
+    const bool is_only_in_host_code = unit && r->facts && !has_mistake(unit, true);
+    if (unit && has_mistake(unit, is_gathered && !r->explains)) {
         /* Again, and more slowly, to learn which names are macros. */
         clang_disposeTranslationUnit(unit);
         unit = parse(r, CXTranslationUnit_DetailedPreprocessingRecord);
+        if (is_only_in_host_code)
+            wish_to_gather();
         if (unit)
             explain_mistake(unit);
-        finished = anything_refused();
+        finished = anything_refused() && (!is_only_in_host_code || write_facts(r->facts, NULL));
     } else if (unit && !r->explains) {
         second_reading again = {parse_directives, r, NULL};
         function *functions = lint_unit(unit, &(unit_settings){r->contracts, &again});

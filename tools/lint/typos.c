@@ -7,21 +7,59 @@
 #include <string.h>
 
 static CXTranslationUnit unit;
+static bool excuses_host_code;
+
+typedef struct host_code {
+    CXSourceLocation sought;
+    bool holds_it;
+} host_code;
+
+static unsigned offset_in(CXSourceLocation location, CXFile *file)
+{
+    unsigned offset;
+    clang_getExpansionLocation(location, file, NULL, NULL, &offset);
+    return offset;
+}
+
+static enum CXChildVisitResult find_host_code(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    host_code *found = data;
+    CXFile file, own;
+    const CXSourceRange extent = clang_getCursorExtent(cursor);
+    const unsigned at = offset_in(found->sought, &file), begin = offset_in(clang_getRangeStart(extent), &own);
+    if (cursor.kind != CXCursor_FunctionDecl || !file || !clang_File_isEqual(file, own) || at < begin ||
+        at >= offset_in(clang_getRangeEnd(extent), &own))
+        return CXChildVisit_Continue;
+    const char *name = text_of(clang_getCursorSpelling(cursor));
+    found->holds_it = !strstr(name, "hpi") && !*role_of(node_for(cursor));
+    return CXChildVisit_Break;
+}
+
+/* In a function that has no mark. Once a unit is gathered, no kernel reaches it, so it is the C compiler's affair. */
+static bool is_in_host_code(CXTranslationUnit in, CXDiagnostic error)
+{
+    host_code found = {clang_getDiagnosticLocation(error), false};
+    clang_visitChildren(clang_getTranslationUnitCursor(in), find_host_code, &found);
+    return found.holds_it && clang_getDiagnosticSeverity(error) < CXDiagnostic_Fatal;
+}
 
 static CXDiagnostic first_error(CXTranslationUnit in, bool with_place)
 {
     for (unsigned i = 0; i < clang_getNumDiagnostics(in); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(in, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-            !(with_place && clang_equalLocations(clang_getDiagnosticLocation(diagnostic), clang_getNullLocation())))
+            !(with_place && clang_equalLocations(clang_getDiagnosticLocation(diagnostic), clang_getNullLocation())) &&
+            !(excuses_host_code && is_in_host_code(in, diagnostic)))
             return diagnostic;
         clang_disposeDiagnostic(diagnostic);
     }
     return NULL;
 }
 
-bool has_mistake(CXTranslationUnit in)
+bool has_mistake(CXTranslationUnit in, bool but_in_host_code)
 {
+    excuses_host_code = but_in_host_code;
     CXDiagnostic error = first_error(in, false);
     clang_disposeDiagnostic(error);
     return error != NULL;

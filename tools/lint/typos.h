@@ -6,9 +6,9 @@
 
 /* ---- typos.c ---- */
 
-bool has_mistake(CXTranslationUnit unit);
+bool has_mistake(CXTranslationUnit in, bool but_in_host_code);
 
-/** The unit must have its preprocessing record. */
+/** Of those that has_mistake() last counted. The unit must have its preprocessing record. */
 void explain_mistake(CXTranslationUnit in);
 
 /* ---- usages.c ---- */

@@ -63,6 +63,23 @@ TEST(cc_with, takes_headers_that_are_not_cxx_and_functions_with_no_mark)
     CHECK_STR_EQ(run_program(folder), "35");
 }
 
+TEST(cc_with, takes_host_code_that_only_the_c_compiler_reads)
+{
+    const char *folder = project_with(KERNELS "#include \"own.h\"\nint f(int);\n"
+                                              "HP_KERNEL(k, HP_RANGE(i), HP_OUT(int, out)) { out[i] = CELL; }\n",
+                                      "#include \"own.h\"\nint f(int x) { return x + 1; }\n", PRINT_K(1));
+    test_write_file(
+        folder, "own.h",
+        "static inline int nested(int x)\n{\n    int twice(void) { return 2 * x; }\n    return twice();\n}\n");
+    if (TEST_RUN(folder, "cc", "-fsyntax-only", "f.c").status)
+        SKIP("this C compiler has no nested functions");
+    CHECK_RUN(folder, WITH_LINT, "-DCELL=7", "k.c");
+    CHECK_RUN(folder, WITH_LINT, "-DCELL=f(7)", "k.c", "--with", "f.c");
+    CHECK_RUN(folder, "cc", "main.c", "k.o", LINK_HIPAR);
+    CHECK_STR_EQ(run_program(folder), "8");
+    check_refused(TEST_RUN(folder, WITH_LINT, "-DCELL=nested(7)", "k.c"), "own.h:3");
+}
+
 TEST(cc_with, refuses_what_cannot_keep_its_meaning_with_the_calls_that_led_there)
 {
     static const char *const cases[][2] = {
