@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 typedef struct interval {
     struct interval *next;
@@ -27,7 +28,7 @@ typedef struct hpi_trace {
 /* Guards what follows, the table and the file. Taken after a timeline's lock. */
 HPI_PROCESS_MUTEX(lock)
 static hpi_trace_settings settings; /* constant once `started` */
-static bool started;
+static pid_t started;               /* in this process, or zero */
 static int open_queues, tracks;
 static _Atomic uint64_t untimed; /* a failure to time work is counted, and is not the caller's */
 
@@ -50,7 +51,7 @@ static hp_status start_once(const char *call)
     HPI_TRY(hpi_trace_settings_read(&settings));
     if (settings.path[0])
         HPI_TRY(hpi_trace_file_open(call, &settings));
-    started = true;
+    started = getpid();
     return HP_OK;
 }
 
@@ -264,5 +265,15 @@ void hpi_trace_close(hp_queue *queue)
         hpi_table_clear();
         untimed = 0;
     }
+    pthread_mutex_unlock(&lock);
+}
+
+/* Many programs never destroy their queue. No device is asked anything, since its runtime may have shut down. */
+__attribute__((destructor)) static void print_what_is_left(void)
+{
+    if (pthread_mutex_trylock(&lock) != 0)
+        return;
+    if (settings.profile && open_queues && started == getpid())
+        hpi_table_print(settings.rank, untimed);
     pthread_mutex_unlock(&lock);
 }

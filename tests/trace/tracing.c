@@ -108,9 +108,10 @@ TEST_ON("host,amd,nvidia", profile, adds_up_the_queues_of_several_threads)
     CHECK_EQ(number(table, "axpy", CALLS), THREADS * MANY);
 }
 
-TEST_ON("host", profile, comes_with_the_last_queue_and_not_at_exit)
+TEST_ON("host", profile, comes_with_the_last_queue_or_else_at_exit)
 {
-    CHECK_STR_EQ(RUN(NULL, "abandon", "HIPAR_PROFILE=1"), MIXED_OUTPUT);
+    CHECK_EQ(number(RUN(NULL, "abandon", "HIPAR_PROFILE=1"), "axpy", CALLS), 1 + REPLAYS);
+    CHECK_STR_EQ(RUN(NULL, "abandon", "HIPAR_PROFILE=0"), MIXED_OUTPUT);
     CHECK_STR_EQ(RUN(NULL, "idle", "HIPAR_PROFILE=1"), "");
     const char *second = strstr(strstr(RUN(NULL, "twice", "HIPAR_PROFILE=1"), "hipar profile") + 1, "hipar profile");
     CHECK(second && !strstr(second, "reverse"));
