@@ -1,94 +1,16 @@
-/* Cutting a batch's steps into the chains that take least time, and getting their kernels. */
+/* Cutting a batch's steps into the chains that take least time. */
 #include "plan.h"
 
-#include "jit/compiler.h"
-
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-/* A queue compiles no more than these, in all and for one chain whose sizes keep changing. */
-enum { MOST_FUSED = 256, MOST_SIZES = 16 };
-
 static const char call[] = "a batch";
-
-typedef struct hpi_fused {
-    struct hpi_fused *next;
-    uint64_t kernel; /* the number of the first loop's, which tells the source */
-    hp_module *module;
-    const hp_kernel *made; /* NULL if it could not be had, for this reason: */
-    char problem[200];
-    const char *name;
-    char text[];
-} hpi_fused;
 
 typedef struct planner {
     hpi_batch *batch;
     hpi_build *arena;
     hpi_chain *chain;
 } planner;
-
-static hp_status compile(const planner *p, hpi_fused *fused)
-{
-    const hpi_module *module = p->chain->loops[0].step->kernel->module;
-    const hp_device *device = p->batch->queue->device;
-    const hpi_image *source = module->images;
-    const hpi_loaded *loaded;
-    while (source->kind != HPI_IMAGE_SOURCE)
-        source++;
-    hp_status status = hpi_module_fuse(call, device, source, fused->text, &fused->module);
-    if (status == HP_OK)
-        status = hp_module_get_kernel(fused->module, fused->name, &fused->made);
-    if (status == HP_OK)
-        status = hpi_kernel_load(call, fused->made, device, &loaded);
-    if (status == HP_OK)
-        return HP_OK;
-    snprintf(fused->problem, sizeof fused->problem, "%s", hp_last_error());
-    for (char *end; (end = strchr(fused->problem, '\n'));)
-        *end = ' ';
-    hp_module_destroy(fused->module);
-    fused->module = NULL, fused->made = NULL;
-    return status;
-}
-
-/* Gives NULL in `*out` where a cap has been reached. */
-static hp_status find_kernel(const planner *p, const hpi_fusion *fusion, const hpi_fused **out)
-{
-    hpi_batch *batch = p->batch;
-    const uint64_t kernel = p->chain->loops[0].step->kernel->number;
-    int count = 0, sizes = 0;
-    for (*out = batch->fused; *out; *out = (*out)->next, count++) {
-        if ((*out)->kernel == kernel && strcmp((*out)->text, fusion->text) == 0)
-            return HP_OK;
-        sizes += (*out)->kernel == kernel && strcmp((*out)->name, fusion->name) == 0;
-    }
-    if (count >= MOST_FUSED || sizes >= MOST_SIZES)
-        return HP_OK;
-    const size_t text_bytes = strlen(fusion->text) + 1, name_bytes = strlen(fusion->name) + 1;
-    hpi_fused *fused = calloc(1, sizeof *fused + text_bytes + name_bytes);
-    if (!fused)
-        return hpi_fail_memory(call);
-    fused->kernel = kernel;
-    fused->name = memcpy((char *)memcpy(fused->text, fusion->text, text_bytes) + text_bytes, fusion->name, name_bytes);
-    hp_status status;
-    HPI_KEEPING_MESSAGE(status = compile(p, fused));
-    if (status == HP_ERROR_OUT_OF_MEMORY) {
-        free(fused);
-        return hpi_fail_memory(call);
-    }
-    batch->info.compiled += status == HP_OK;
-    fused->next = batch->fused;
-    *out = batch->fused = fused;
-    return HP_OK;
-}
-
-void hpi_fused_destroy_all(hpi_batch *batch)
-{
-    for (hpi_fused *fused; (fused = batch->fused); free(fused)) {
-        batch->fused = fused->next;
-        hp_module_destroy(fused->module);
-    }
-}
 
 /* ---- What the profile is told ---- */
 
@@ -162,15 +84,30 @@ static void add_apart(hpi_plan *plan, size_t first, size_t end)
         plan->items[plan->count++] = (hpi_item){.first = i, .end = i + 1};
 }
 
+static hp_status find_kernel(const planner *p, size_t first, size_t end, hpi_fusion *fusion, const hpi_fused **out)
+{
+    (void)hpi_chain_read(p->batch, first, end, p->chain);
+    (void)hpi_chain_lay_out(p->chain);
+    hpi_chain_write(p->arena, p->chain, fusion);
+    return p->arena->out_of_memory ? hpi_fail_memory(call) : hpi_fused_find(p->batch, p->chain, fusion, out);
+}
+
+static hp_status compile_chains(const planner *p, const prefix *best)
+{
+    hpi_fusion fusion;
+    const hpi_fused *fused;
+    for (size_t first = 0; first < p->batch->steps.count; first = best[first].end)
+        if (best[first].end > first + 1)
+            HPI_TRY(find_kernel(p, first, best[first].end, &fusion, &fused));
+    return hpi_fused_compile_new(p->batch, p->arena);
+}
+
 /* A discard among a chain's loops comes after them, unless they use that memory again. */
 static hp_status add_chain(const planner *p, hpi_plan *plan, size_t first, size_t end)
 {
     hpi_fusion fusion;
-    const hpi_fused *fused;
-    (void)hpi_chain_read(p->batch, first, end, p->chain);
-    (void)hpi_chain_lay_out(p->chain);
-    hpi_chain_write(p->arena, p->chain, &fusion);
-    HPI_TRY(p->arena->out_of_memory ? hpi_fail_memory(call) : find_kernel(p, &fusion, &fused));
+    const hpi_fused *fused = NULL;
+    HPI_TRY(find_kernel(p, first, end, &fusion, &fused));
     if (!fused || !fused->made) {
         NOTE(p, "batch: the loops of %s run apart: %s", fusion.name,
              fused ? fused->problem : "too many kernels have been compiled, as when sizes keep changing");
@@ -196,6 +133,7 @@ static hp_status fill(const planner *p, hpi_plan *plan, prefix *best)
 {
     const hpi_batch *batch = p->batch;
     find_best_cuts(p, best);
+    HPI_TRY(compile_chains(p, best));
     for (size_t first = 0, before = SIZE_MAX; first < batch->steps.count; first = best[first].end) {
         if (batch->steps.items[first].kind != HPI_HELD_DISCARD) {
             if (before != SIZE_MAX && batch->queue->observation)
@@ -215,6 +153,7 @@ hp_status hpi_plan_fill(hpi_batch *batch, hpi_plan *plan)
     const planner p = {batch, hpi_build_create(), malloc(sizeof *p.chain)};
     prefix *best = calloc(batch->steps.count + 1, sizeof *best);
     const hp_status status = p.arena && p.chain && best ? fill(&p, plan, best) : hpi_fail_memory(call);
+    hpi_fused_destroy(batch, true);
     free(best);
     free(p.chain);
     hpi_build_destroy(p.arena);

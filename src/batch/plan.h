@@ -25,7 +25,24 @@ typedef struct hpi_plan {
 
 /* Fills the items. Fails only for want of memory, and the plan is then fit to be destroyed. */
 hp_status hpi_plan_fill(hpi_batch *batch, hpi_plan *plan);
-void hpi_fused_destroy_all(hpi_batch *batch);
+
+/* ---- fused.c ---- */
+
+typedef struct hpi_fused {
+    struct hpi_fused *next;
+    uint64_t kernel;         /* the number of the first loop's, which tells the source */
+    const hpi_image *source; /* while it is new, and has not been compiled */
+    hp_module *module;
+    const hp_kernel *made; /* NULL if it could not be had, for this reason: */
+    char problem[200];
+    const char *name;
+    char text[];
+} hpi_fused;
+
+/* Adds it if it is new. Gives NULL in `*out` where a cap has been reached. Both calls fail only for want of memory. */
+hp_status hpi_fused_find(hpi_batch *batch, const hpi_chain *chain, const hpi_fusion *fusion, const hpi_fused **out);
+hp_status hpi_fused_compile_new(hpi_batch *batch, hpi_build *arena);
+void hpi_fused_destroy(hpi_batch *batch, bool only_new);
 
 /* ---- graphs.c ---- */
 

@@ -23,7 +23,7 @@ void hpi_batch_forget(hpi_batch *batch)
 {
     for (hpi_plan *plan; (plan = batch->plans); destroy_plan(plan))
         batch->plans = plan->next;
-    hpi_fused_destroy_all(batch);
+    hpi_fused_destroy(batch, false);
 }
 
 /* Ends the key, in the room that lies after it, and gives its length. */

@@ -11,6 +11,7 @@ typedef struct writer {
     hpi_build *arena;
     const hpi_chain *chain;
     hpi_list text;
+    const char *name;
 } writer;
 
 #define FORMAT(...) hpi_build_format(w->arena, __VA_ARGS__)
@@ -31,6 +32,12 @@ static const char *array_name(writer *w, int n)
 {
     const hpi_array *array = &w->chain->arrays[n];
     return FORMAT("%s_hpi%d", label_of(&w->chain->loops[array->loop], (size_t)array->argument)->name, n);
+}
+
+/* Several chains may stand in one source. */
+static const char *type_name(writer *w, int n)
+{
+    return FORMAT("hpi_type_in_%s_hpi%d", w->name, n);
 }
 
 /* ---- Boxes of cells ---- */
@@ -165,7 +172,8 @@ static void declare_array(writer *w, int n, const char *name, const char *data, 
     const char *shift = "0";
     for (int a = 0; a < HP_MAX_RANK; a++)
         shift = FORMAT("%s + (int64_t)(%s) * %" PRId64, shift, o[a], p[a]);
-    SAY("HPI_UNUSED hpi_type%d *const %s = (hpi_type%d *)((const char *)%s - (%s));\n", n, name, n, data, shift);
+    SAY("HPI_UNUSED %s *const %s = (%s *)((const char *)%s - (%s));\n", type_name(w, n), name, type_name(w, n), data,
+        shift);
     SAY("HPI_FUSED_SHAPE(%s_shape, %" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ", {%" PRId64
         ", %" PRId64 ", %" PRId64 "}, {%" PRId64 ", %" PRId64 ", %" PRId64 "}, {%s, %s, %s, %s, %s, %s}, %d);\n",
         name, c[0], c[1], c[2], p[1], p[2], c[3], c[4], c[5], p[3], p[4], p[5], o[0], o[1], o[2], o[3], o[4], o[5],
@@ -197,7 +205,7 @@ static void declare_window(writer *w, int n)
         origin[a] = d >= 0 ? FORMAT("hpi_tile%d + %" PRId64, d, chain->loops[array->writer].halo[d].low)
                            : FORMAT("%" PRId64, array->fields[a].low);
     }
-    SAY("hp_local hpi_type%d window_of_%s[%" PRId64 "];\n", n, array_name(w, n), length);
+    SAY("hp_local %s window_of_%s[%" PRId64 "];\n", type_name(w, n), array_name(w, n), length);
     declare_array(w, n, FORMAT("hpi_window%d", n), FORMAT("window_of_%s", array_name(w, n)), counts, pitches, origin);
 }
 
@@ -360,13 +368,13 @@ static const char *declare_arguments(writer *w, hpi_fusion *out)
         if (array->flags & HPI_ONE_RESULT)
             continue;
         const unsigned flags = array->has_window && array->is_dead ? HPI_READS : array->flags;
-        SAY("typedef HPI_ELEMENT_IN(%s, %s) hpi_type%d;\n", loop->step->kernel->name,
-            label_of(loop, (size_t)array->argument)->name, n);
-        items = FORMAT("%s, %s(hpi_type%d, %s)", items,
+        SAY("typedef HPI_ELEMENT_IN(%s, %s) %s;\n", loop->step->kernel->name,
+            label_of(loop, (size_t)array->argument)->name, type_name(w, n));
+        items = FORMAT("%s, %s(%s, %s)", items,
                        flags == HPI_READS    ? "HP_IN"
                        : flags == HPI_WRITES ? "HP_OUT"
                                              : "HP_INOUT",
-                       n, array_name(w, n));
+                       type_name(w, n), array_name(w, n));
         out->arguments[out->count++] = (hpi_fused_argument){loop->step->first + (size_t)array->argument, true};
     }
     for (int j = 0; j < chain->loop_count; j++) {
@@ -376,8 +384,8 @@ static const char *declare_arguments(writer *w, hpi_fusion *out)
             if (is_result(loop, i)) {
                 items = FORMAT("%s, HPI_FUSED_REDUCE(%s, %s, hpi_result%d_%zu)", items, kernel, name, j, i);
             } else if (loop->arrays[i] < 0) {
-                SAY("typedef HPI_VALUE_IN(%s, %s) hpi_type%d_%zu;\n", kernel, name, j, i);
-                items = FORMAT("%s, HP_VALUE(hpi_type%d_%zu, hpi_value%d_%zu)", items, j, i, j, i);
+                SAY("typedef HPI_VALUE_IN(%s, %s) %s_%zu;\n", kernel, name, type_name(w, j), i);
+                items = FORMAT("%s, HP_VALUE(%s_%zu, hpi_value%d_%zu)", items, type_name(w, j), i, j, i);
             } else {
                 continue;
             }
@@ -405,12 +413,13 @@ static void write_facts(writer *w, const char *name)
 
 void hpi_chain_write(hpi_build *arena, const hpi_chain *chain, hpi_fusion *out)
 {
-    writer state = {arena, chain, {0}}, *w = &state;
+    writer state = {arena, chain, {0}, NULL}, *w = &state;
     const char *form = "", *name = "fused";
     for (int j = 0; j < chain->loop_count && strlen(name) < MOST_NAME_LENGTH; j++)
         name = FORMAT("%s_%s", name, chain->loops[j].step->kernel->name);
     for (int d = 0; d < chain->axes; d++)
         form = FORMAT("%s%shpi_at%d", form, d ? ", " : "", d);
+    w->name = name;
     *out = (hpi_fusion){.name = name, .range = hpi_range(HPI_RANGE_BETWEEN, NULL, chain->range)};
     if (chain->tile[0])
         out->range = hp_groups(hpi_divide_up(chain->range.count[0], chain->tile[0]),

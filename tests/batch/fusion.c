@@ -58,6 +58,25 @@ TEST_ON_DEVICES(fusion, notices_when_two_arguments_become_one_buffer)
     CHECK_EQ(info_of(queue).compiled, 2);
 }
 
+TEST_ON_DEVICES(fusion, compiles_several_chains_at_once_though_some_share_a_name)
+{
+    hp_buffer *a = ints(queue, 900, 0), *b = ints(queue, 900, 0), *results[3];
+    for (int k = 0; k < 3; k++)
+        results[k] = ints(queue, 900, 0);
+    IN_A_BATCH(queue) {
+        for (int k = 0; k < 3; k++) {
+            CHECK_OK(k < 2 ? hp_launch(queue, &numbers, hp_elements(900), a)
+                           : hp_launch(queue, &sets, hp_elements(900), a, 5));
+            CHECK_OK(hp_launch(queue, &adds, hp_elements(900 - k % 2), b, a, k));
+            CHECK_OK(hp_buffer_copy_async(queue, results[k], 0, b, 0, 900 * sizeof(int), HP_NO_WAIT, NULL));
+        }
+    }
+    for (int k = 0; k < 3; k++)
+        CHECK_EQ(ints_in(queue, results[k])[800], (k < 2 ? 800 : 5) + k);
+    CHECK_EQ(info_of(queue).fused, 6);
+    CHECK_EQ(info_of(queue).compiled, 3);
+}
+
 static hp_buffer *floats(hp_queue *queue, hp_shape shape)
 {
     hp_buffer *buffer;
