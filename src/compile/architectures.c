@@ -20,3 +20,8 @@ const char *hpi_architecture_number(const char *name, const char *start)
     const char *number = name + strlen(start);
     return strspn(number, "0123456789") && !number[strspn(number, "0123456789abcdef")] ? number : NULL;
 }
+
+const char *hpi_with_all_instructions(const char *name)
+{
+    return strcmp(name, "sm_90") == 0 ? "sm_90a" : name;
+}

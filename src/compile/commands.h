@@ -63,6 +63,9 @@ hpi_list hpi_amd_defaults(hpi_build *build);
 hpi_list hpi_distinct_architectures(hpi_build *build, const hpi_list *chosen, hpi_list defaults);
 /** What follows `start` in a name such as gfx90a or sm_90, or NULL if it is not such a name. */
 const char *hpi_architecture_number(const char *name, const char *start);
+
+/* What NVIDIA's compilers call an architecture, so that its code may use the instructions which later cards lack. */
+const char *hpi_with_all_instructions(const char *name);
 /** A path that a shell leaves as it is, and that leads to the same file. NULL, with the reason logged, if none does. */
 const char *hpi_build_plain_path(hpi_build *build, const char *path);
 

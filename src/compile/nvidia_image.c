@@ -77,14 +77,13 @@ bool hpi_add_nvidia_image(hpi_build *build)
     const hpi_list parts = hpi_distinct_architectures(build, &build->options.nvidia_architectures, defaults);
     const char *newest = "0";
     for (size_t i = 0; i < parts.count; i++) {
-        const char *number = hpi_architecture_number(parts.items[i], "sm_");
+        const char *code = hpi_with_all_instructions(parts.items[i]), *number = hpi_architecture_number(code, "sm_");
         if (!number && !(number = hpi_architecture_number(parts.items[i], "compute_")))
             return hpi_build_fail(build, "'%s' is not an NVIDIA architecture, as in sm_90, or compute_90 for PTX",
                                   parts.items[i]);
         if (build->options.rtc && !hpi_add_nvrtc_image(build, parts.items[i]))
             return false;
-        HPI_LIST_ADD(build, &codes,
-                     hpi_build_format(build, "-gencode=arch=compute_%s,code=%s", number, parts.items[i]));
+        HPI_LIST_ADD(build, &codes, hpi_build_format(build, "-gencode=arch=compute_%s,code=%s", number, code));
         if (strtol(number, NULL, 10) > strtol(newest, NULL, 10))
             newest = number;
     }

@@ -256,7 +256,9 @@ bool hpi_add_nvrtc_image(hpi_build *build, const char *architecture)
     if (!command)
         return false;
     job->result = is_ptx ? "PTX" : "CUBIN";
-    HPI_COMMAND_ADD(build, command, hpi_build_format(build, "--gpu-architecture=%s", architecture), "-default-device");
+    HPI_COMMAND_ADD(build, command,
+                    hpi_build_format(build, "--gpu-architecture=%s", hpi_with_all_instructions(architecture)),
+                    "-default-device");
     hpi_command_add_nvidia_dialect(build, command);
 
     int major = 0, minor = 0;

@@ -6,6 +6,8 @@
 
 HP_DECLARE_KERNEL(multiply_halves);
 HP_DECLARE_KERNEL(multiply_bfloats);
+HP_DECLARE_KERNEL(multiply_square);
+HP_DECLARE_KERNEL(multiply_tall_halves);
 
 /* Two groups, so that the check device runs both of its units for waves of 32. */
 enum { GROUPS = 2 };
@@ -24,7 +26,7 @@ static hp_buffer *random_factors(hp_queue *queue, bool is_half, int count, int s
 static void check_product(hp_queue *queue, const hp_kernel *kernel, int items, product p, int skew)
 {
     test_context("%d x %d x %d, flags %#x, %d items", p.m, p.n, p.k, p.flags, items);
-    const bool is_half = kernel == &multiply_halves;
+    const bool is_half = kernel == &multiply_halves || kernel == &multiply_tall_halves;
     int *a, *b;
     float *const c = test_alloc(sizeof *c * GROUPS * p.m * p.n);
     for (int i = 0; i < GROUPS * p.m * p.n; i++)
@@ -67,5 +69,14 @@ KERNEL_TEST(half_products, in_registers_agree_in_whole_and_in_cut_slices)
                       (product){(int)test_random_in(1, 48), (int)test_random_in(1, 64), (int)test_random_in(0, 70),
                                 flags_of(round), 0},
                       round % 2);
+    }
+}
+
+KERNEL_TEST(half_products, of_the_largest_tiles_agree_too)
+{
+    for (int round = 0; round < size_for(queue, 1, 8, 8); round++) {
+        const int flags = flags_of(round), cut = round / 4 * 9, terms = 136 - cut;
+        check_product(queue, &multiply_square, 128, (product){128 - cut, 128 - 2 * cut, terms, flags, 0}, round / 7);
+        check_product(queue, &multiply_tall_halves, 256, (product){256 - cut, 128, terms - 32, flags, 0}, 0);
     }
 }

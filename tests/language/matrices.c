@@ -151,7 +151,7 @@ TEST(products, have_the_layouts_that_the_vendors_document)
     CHECK_LAYOUT(HPI_UNIT_MFMA_FLOAT, a, 1, l % 16, l / 16)
     CHECK_LAYOUT(HPI_UNIT_MFMA_FLOAT, b, 1, l / 16, l % 16)
     CHECK_LAYOUT(HPI_UNIT_MFMA_FLOAT, c, 4, 4 * (l / 16) + r, l % 16)
-    CHECK_LAYOUT(HPI_UNIT_SM_80_HALF, c, 4, l / 4 + 8 * (r / 2), 2 * (l % 4) + r % 2)
+    CHECK_LAYOUT(HPI_UNIT_SM_80_HALF, c, 4, 2 * (l % 4) + r % 2, l / 4 + 8 * (r / 2)) /* as its transpose */
     CHECK_LAYOUT(HPI_UNIT_MFMA_HALF, a, 4, l % 16, 4 * (l / 16) + r)
     CHECK_LAYOUT(HPI_UNIT_MFMA_HALF, b, 4, 4 * (l / 16) + r, l % 16)
     CHECK_LAYOUT(HPI_UNIT_MFMA_HALF, c, 4, 4 * (l / 16) + r, l % 16)

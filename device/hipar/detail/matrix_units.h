@@ -48,11 +48,12 @@ typedef struct hpi_matrix_unit {
 
 /* For sixteen-bit factors: NVIDIA's m16n8k16, AMD's v_mfma_f32_16x16x16, and gfx11's v_wmma_f32_16x16x16, whose upper
  * lanes repeat the lower ones' factors. A sum's terms may come in any order that A and B share, so the first has them
- * renumbered, and each lane's are neighbours. */
-#define HPI_UNIT_SM_80_HALF {32, 16, 8, 16, \
-    {{4, 8, 1}, {4, 2, 8}, {1, 4, 4}, {1, 4, 1}}, \
-    {{1, 4, 4}, {1, 4, 1}, {4, 8, 1}, HPI_NO_DIGIT}, \
-    {{4, 8, 1}, {2, 2, 8}, {1, 4, 2}, {1, 2, 1}}}
+ * renumbered, and each lane's are neighbours. It also makes C's transpose, so that eight lanes hold neighbours in a row,
+ * and store them as one sector. */
+#define HPI_UNIT_SM_80_HALF {32, 8, 16, 16, \
+    {{4, 8, 1}, HPI_NO_DIGIT, {1, 4, 4}, {1, 4, 1}}, \
+    {{1, 4, 4}, {1, 4, 1}, {4, 8, 1}, {4, 2, 8}}, \
+    {{1, 4, 2}, {1, 2, 1}, {4, 8, 1}, {2, 2, 8}}}
 #define HPI_UNIT_MFMA_HALF {64, 16, 16, 16, \
     {{1, 16, 1}, HPI_NO_DIGIT, {16, 4, 4}, {1, 4, 1}}, \
     {{16, 4, 4}, {1, 4, 1}, {1, 16, 1}, HPI_NO_DIGIT}, \

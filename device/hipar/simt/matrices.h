@@ -48,8 +48,8 @@ HPI_INLINE void hpi_multiply_into(const Group &g, hpi_private_matrix<Group, Type
         return;
     const typename hpi_private_matrix<Group, Type, Columns, Rows>::product product(g.hpi_self.index, g.hpi_threads);
     HPI_UNROLL
-    for (auto &sum : c.sums)
-        sum = flags & HP_ADD ? sum : 0;
+    for (int slot = 0; slot < product.slots; ++slot)
+        c.sums[slot] = flags & HP_ADD ? c.sums[slot] : 0;
     if constexpr (!Group::hpi_is_team && hpi_is_const<Left> && hpi_is_const<Right> && staging::pays)
         staging::add_all(product, g.hpi_self.index, c.sums, a, b, site);
     else if (product.works())

@@ -19,6 +19,18 @@ constexpr HPI_DEVICE int hpi_parts(int total, int part)
     return (total + part - 1) / part;
 }
 
+/* Whether four waves together multiply whole slices of sixteen-bit factors. They then stand side by side. */
+constexpr HPI_DEVICE bool hpi_takes_slices([[maybe_unused]] int threads, [[maybe_unused]] int columns,
+                                           [[maybe_unused]] int rows)
+{
+#ifdef HPI_MULTIPLIES_SLICES
+    return threads > 0 && threads % 128 == 0 && columns % (threads / 2) == 0 && rows % 128 == 0 &&
+           columns * rows <= 128 * threads;
+#else
+    return false;
+#endif
+}
+
 /* Takes the grid whose workers have the fewest blocks, and then the fewest elements to load. */
 constexpr HPI_DEVICE hpi_product_plan hpi_plan_product(hpi_matrix_unit offered, int bytes, int threads, int columns,
                                                        int rows)
@@ -26,7 +38,8 @@ constexpr HPI_DEVICE hpi_product_plan hpi_plan_product(hpi_matrix_unit offered, 
     const hpi_matrix_unit unit =
         offered.lanes && threads >= offered.lanes ? offered : hpi_matrix_unit HPI_UNIT_PLAIN(16 / bytes);
     hpi_product_plan best = {};
-    for (int across = 1, least = INT_MAX; across * unit.lanes <= threads; across *= 2) {
+    const int fewest = unit.k == 16 && hpi_takes_slices(threads, columns, rows) ? threads / unit.lanes : 1;
+    for (int across = fewest, least = INT_MAX; across * unit.lanes <= threads; across *= 2) {
         const int down = threads / unit.lanes / across;
         const int wide = hpi_parts(columns, across * unit.n), high = hpi_parts(rows, down * unit.m);
         if (const int cost = wide * high * 1024 + wide * unit.n + high * unit.m; cost < least)

@@ -1,9 +1,9 @@
-/* A group's long product. Slices of both factors go through local memory, the next ones while one is multiplied.
- * Invariant: the barrier that shows a slice to all also frees the stage that was multiplied before it. */
+/* How the slices of floats and doubles lie in the stages of stages.h. */
 #ifndef HIPAR_SIMT_STAGING_H
 #define HIPAR_SIMT_STAGING_H
 
 #include <hipar/simt/products.h>
+#include <hipar/simt/stages.h>
 
 /* A slice of Wide by High. So that a matrix unit's loads meet in no bank, its rows are padded, or else `Twisted`: the
  * halves of every other pair of rows change places. */
@@ -69,7 +69,7 @@ struct hpi_staging {
     using of_b = hpi_slice<Type, Threads, width, depth, HPI_STAGE_PADDING, false>;
     static constexpr int cells = of_a::cells + of_b::cells, room = HPI_STAGING_BYTES / (cells * sizeof(Type));
     static constexpr int stages = room < HPI_MOST_STAGES ? room : HPI_MOST_STAGES, ahead = (stages - 1) * depth;
-    static constexpr bool pays = stages > 1 && Columns *Rows >= HPI_LEAST_STAGED_CELLS;
+    static constexpr bool pays = stages > 1 && Columns *Rows >= HPI_LEAST_STAGED_CELLS, by_slices = false;
     static constexpr int unrolled =
         !HPI_CHECKS && HPI_TUNED_FOR_AMD && !hpi_matrix_unit_for<Type>().lanes ? HPI_AMD_UNROLLED_STEPS : depth;
 
@@ -77,22 +77,25 @@ struct hpi_staging {
     static HPI_METHOD void add_all(const Product &product, unsigned rank, Type (&sums)[Product::slots],
                                    const hpi_matrix &given, const hpi_matrix &b, const char *site)
     {
-        Type *const all = hpi_scratch<Type, stages * cells>();
-        const int terms = (int)given.columns;
         const hpi_matrix a = hpi_transposed(given, transposes);
-        int first = 0, stage = 0, freed = (stages - 1) * cells;
         const auto fetch_any = [&](Type *to, int from) HPI_ALWAYS {
-            if (from < terms) {
-                of_a::fetch_elements(rank, to, a, transposes ? 0 : from, transposes ? from : 0);
-                of_b::fetch_elements(rank, to + of_a::cells, b, 0, from);
-            }
+            of_a::fetch_elements(rank, to, a, transposes ? 0 : from, transposes ? from : 0);
+            of_b::fetch_elements(rank, to + of_a::cells, b, 0, from);
         };
-        const auto step = [&](const auto &fetch) HPI_ALWAYS {
-            hpi_copy_wait<stages - 2>();
-            hpi_barrier(site);
-            fetch(all + freed, first + ahead);
-            hpi_copy_commit();
-            const Type *const a_cells = all + stage, *const b_cells = a_cells + of_a::cells;
+        const auto are_whole = [&]() HPI_ALWAYS {
+            return of_a::suits(a) && of_b::suits(b) && given.rows == height && b.columns == width;
+        };
+        const auto start_whole = [&]() HPI_ALWAYS {
+            return hpi_next_slices{of_a::own_first(rank, a) + ahead * given.x_bytes,
+                                   of_b::own_first(rank, b) + ahead * b.y_bytes, depth * given.x_bytes,
+                                   depth * b.y_bytes};
+        };
+        const auto fetch_whole = [&](Type *to, const hpi_next_slices &next) HPI_ALWAYS {
+            of_a::fetch_whole(rank, to, next.a, a);
+            of_b::fetch_whole(rank, to + of_a::cells, next.b, b);
+        };
+        const auto add = [&](const Type *a_cells) HPI_ALWAYS {
+            const Type *const b_cells = a_cells + of_a::cells;
             HPI_UNROLL_BY(unrolled)
             for (int done = 0; done < depth; done += product.planned().unit.k)
                 if (product.works())
@@ -105,28 +108,9 @@ struct hpi_staging {
                         [&](int column, int k)
                             HPI_ALWAYS { return b_cells[of_b::cell(product.column_within(column, width), done + k)]; },
                         site);
-            first += depth, freed = stage, stage = stage < (stages - 1) * cells ? stage + cells : 0;
         };
-        HPI_NO_UNROLL
-        for (int early = 0; early < stages - 1; ++early) {
-            fetch_any(all + early * cells, early * depth);
-            hpi_copy_commit();
-        }
-        if (of_a::suits(a) && of_b::suits(b) && given.rows == height && b.columns == width) {
-            const char *own_a = of_a::own_first(rank, a) + ahead * given.x_bytes,
-                       *own_b = of_b::own_first(rank, b) + ahead * b.y_bytes;
-            HPI_NO_UNROLL
-            for (; first + ahead + depth <= terms; own_a += depth * given.x_bytes, own_b += depth * b.y_bytes)
-                step([&](Type *to, int) HPI_ALWAYS {
-                    of_a::fetch_whole(rank, to, own_a, a);
-                    of_b::fetch_whole(rank, to + of_a::cells, own_b, b);
-                });
-        }
-        HPI_NO_UNROLL
-        while (first < terms)
-            step(fetch_any);
-        hpi_copy_wait<0>();
-        hpi_barrier(site);
+        hpi_run_stages<hpi_staging>(hpi_scratch<Type, stages * cells>(), (int)given.columns, fetch_any, are_whole,
+                                    start_whole, fetch_whole, add, site);
     }
 };
 

@@ -175,82 +175,30 @@ HPI_INLINE void hpi_add_unanswered(Type *pointer, Type value)
         asm volatile("red.global.add.f64 [%0], %1;" ::"l"(at), "d"(value));
 }
 
-/* Other chips multiply doubles no faster on their matrix units. */
+/* For a whole wave: the sum of the terms from this lane to the lowest of `lasts`, in which a run of lanes agree. A
+ * shuffle tells whether it passed a bound, so a step needs no comparison or choice. */
+#define HPI_SUMS_RUNS
 template <class Type>
-constexpr HPI_DEVICE hpi_matrix_unit hpi_matrix_unit_for()
+HPI_INLINE Type hpi_sum_run(Type term, unsigned lasts)
 {
-    if (sizeof(Type) == 2)
-        return HPI_COPIES_AHEAD ? hpi_matrix_unit HPI_UNIT_SM_80_HALF : hpi_matrix_unit{};
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
-    return sizeof(Type) == 8 ? hpi_matrix_unit HPI_UNIT_SM_90 : hpi_matrix_unit{};
-#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 800
-    return sizeof(Type) == 8 ? hpi_matrix_unit HPI_UNIT_SM_80 : hpi_matrix_unit{};
-#else
-    return {};
-#endif
-}
-
-template <class Type>
-HPI_INLINE void hpi_matrix_step([[maybe_unused]] Type *c, [[maybe_unused]] const Type *a,
-                                [[maybe_unused]] const Type *b, const char *)
-{
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
-    if constexpr (sizeof(Type) == 8)
-        asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
-                     "{%0, %1, %2, %3};"
-                     : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
-                     : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
-#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 800
-    if constexpr (sizeof(Type) == 8)
-        asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-                     : "+d"(c[0]), "+d"(c[1])
-                     : "d"(a[0]), "d"(b[0]));
-#endif
-}
-
-#define HPI_STEP_OF_HALVES(type) \
-    asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." type "." type ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, " \
-                 "{%8, %9}, {%0, %1, %2, %3};" \
-                 : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3]) \
-                 : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
-
-template <class Type>
-HPI_INLINE void hpi_matrix_step_of_halves([[maybe_unused]] float *c, [[maybe_unused]] const unsigned *a,
-                                          [[maybe_unused]] const unsigned *b, const char *)
-{
-#if HPI_COPIES_AHEAD
-    if constexpr (hpi_is_bfloat16<Type>)
-        HPI_STEP_OF_HALVES("bf16");
-    else
-        HPI_STEP_OF_HALVES("f16");
-#endif
-}
-
-#if HPI_COPIES_AHEAD
-#define HPI_LOADS_SQUARES
-#define HPI_LOAD_SQUARES(how) \
-    if constexpr (Count == 4) \
-        asm volatile("ldmatrix.sync.aligned.m8n8.x4" how ".shared.b16 {%0, %1, %2, %3}, [%4];" \
-                     : "=r"(pairs[0]), "=r"(pairs[1]), "=r"(pairs[2]), "=r"(pairs[3]) \
-                     : "r"(row) \
-                     : "memory"); \
-    else \
-        asm volatile("ldmatrix.sync.aligned.m8n8.x2" how ".shared.b16 {%0, %1}, [%2];" \
-                     : "=r"(pairs[0]), "=r"(pairs[1]) \
-                     : "r"(row) \
-                     : "memory")
-
-template <int Count, class Type>
-HPI_INLINE void hpi_load_squares(unsigned *pairs, const Type *cells, int first, bool transposes, int, const char *)
-{
-    const unsigned row = (unsigned)__cvta_generic_to_shared(cells + first);
-    if (transposes) {
-        HPI_LOAD_SQUARES(".trans");
-    } else {
-        HPI_LOAD_SQUARES("");
+    int last;
+    asm("{.reg .b32 turned; brev.b32 turned, %1; bfind.shiftamt.u32 %0, turned;}" : "=r"(last) : "r"(lasts));
+    HPI_UNROLL
+    for (int distance = 1; distance < HPI_MIN_WAVE; distance *= 2) {
+        if constexpr (sizeof(Type) == 4)
+            asm volatile("{.reg .pred in; .reg .f32 other; shfl.sync.down.b32 other|in, %0, %1, %2, -1;"
+                         "@in add.rn.f32 %0, %0, other;}"
+                         : "+f"(term)
+                         : "r"(distance), "r"(last));
+        else
+            asm volatile("{.reg .pred in; .reg .b32 low, high; .reg .f64 other; mov.b64 {low, high}, %0;"
+                         "shfl.sync.down.b32 low, low, %1, %2, -1; shfl.sync.down.b32 high|in, high, %1, %2, -1;"
+                         "mov.b64 other, {low, high}; @in add.rn.f64 %0, %0, other;}"
+                         : "+d"(term)
+                         : "r"(distance), "r"(last));
     }
+    return term;
 }
-#endif
 
 HPI_INLINE bool hpi_arrive(unsigned *arrived, unsigned count)
 {
@@ -324,5 +272,6 @@ HPI_INLINE void hpi_copy_wait()
 }
 
 #include <hipar/target/hip_reports.h>
+#include <hipar/target/nvidia_matrices.h>
 
 #endif

@@ -17,14 +17,19 @@ HP_KERNEL(multiply_halves, HP_GROUP(g), HP_INOUT(float, c), HP_IN(hp_half, a), H
     hp_matrix_multiply(g, result, left, right, p.flags);
 }
 
-HP_KERNEL(multiply_bfloats, HP_GROUP(g, 128), HP_INOUT(float, c), HP_IN(hp_bfloat16, a), HP_IN(hp_bfloat16, b),
-          HP_VALUE(product, p))
-{
-    FACTORS(p.flags);
-    hp_private_matrix(g, hp_bfloat16, sum, 64, 48, p.n, p.m);
-    hp_for_matrix(g, sum, x, y)
-        hp_cell(sum) += hp_at(result, x, y);
-    hp_matrix_multiply(g, sum, left, right, p.flags);
-    hp_for_matrix(g, sum, x, y)
-        hp_at(result, x, y) = hp_cell(sum);
-}
+#define IN_REGISTERS(name, T, items, columns, rows) \
+    HP_KERNEL(name, HP_GROUP(g, items), HP_INOUT(float, c), HP_IN(T, a), HP_IN(T, b), HP_VALUE(product, p)) \
+    { \
+        FACTORS(p.flags); \
+        hp_private_matrix(g, T, sum, columns, rows, p.n, p.m); \
+        hp_for_matrix(g, sum, x, y) \
+            hp_cell(sum) += hp_at(result, x, y); \
+        hp_matrix_multiply(g, sum, left, right, p.flags); \
+        hp_for_matrix(g, sum, x, y) \
+            hp_at(result, x, y) = hp_cell(sum); \
+    }
+IN_REGISTERS(multiply_bfloats, hp_bfloat16, 128, 64, 48)
+
+/* On sm_90, these two multiply whole slices. */
+IN_REGISTERS(multiply_square, hp_bfloat16, 128, 128, 128)
+IN_REGISTERS(multiply_tall_halves, hp_half, 256, 128, 256)
