@@ -58,16 +58,22 @@ HPI_INLINE hpi_spot hpi_spot_along(hpi_spot spot, int64_t index, int64_t origin,
     return moved;
 }
 
-HPI_INLINE hpi_spot hpi_spot_of(HPI_SEEN(hp_shape) s, int64_t bytes, int64_t x, int64_t y, int64_t z, int64_t a,
-                                int64_t b, int64_t c)
+HPI_INLINE hpi_spot hpi_row_spot_of(HPI_SEEN(hp_shape) s, int64_t bytes, int64_t y, int64_t z, int64_t a, int64_t b,
+                                    int64_t c)
 {
     hpi_spot spot = {0, true};
     spot = hpi_spot_along(spot, c, s.origin[5], s.outer[2], s.outer_bytes[2] / bytes);
     spot = hpi_spot_along(spot, b, s.origin[4], s.outer[1], s.outer_bytes[1] / bytes);
     spot = hpi_spot_along(spot, a, s.origin[3], s.outer[0], s.outer_bytes[0] / bytes);
     spot = hpi_spot_along(spot, z, s.origin[2], s.nz, s.slice_bytes / bytes);
-    spot = hpi_spot_along(spot, y, s.origin[1], s.ny, s.row_bytes / bytes);
-    return hpi_spot_along(spot, x, s.origin[0], spot.inside ? s.nx : 0, 1);
+    return hpi_spot_along(spot, y, s.origin[1], s.ny, s.row_bytes / bytes);
+}
+
+HPI_INLINE hpi_spot hpi_spot_of(HPI_SEEN(hp_shape) s, int64_t bytes, int64_t x, int64_t y, int64_t z, int64_t a,
+                                int64_t b, int64_t c)
+{
+    const hpi_spot row = hpi_row_spot_of(s, bytes, y, z, a, b, c);
+    return hpi_spot_along(row, x, s.origin[0], row.inside ? s.nx : 0, 1);
 }
 
 /* Of two axes that have an index outside, this keeps the one that it is given last. */

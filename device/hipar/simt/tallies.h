@@ -28,6 +28,12 @@ HPI_INLINE bool hpi_join_runs(int op, int64_t offset, Type &term, const char *si
     const bool is_narrow = width <= 32;
     if ((is_narrow ? hp_bit_count((unsigned)leaders) : hp_bit_count(leaders)) > width / 2)
         return true;
+#ifdef HPI_SUMS_RUNS
+    if constexpr (hpi_is_real<Type>) {
+        if (op == HPI_BY_SUM)
+            return term = hpi_sum_run(term, (unsigned)lasts & ~0u << lane), leads;
+    }
+#endif
     const int followers = is_narrow ? hp_bit_lowest((unsigned)lasts >> lane) : hp_bit_lowest(lasts >> lane);
     HPI_UNROLL
     for (int distance = 1; distance < width; distance *= 2) {
@@ -95,7 +101,10 @@ HPI_INLINE hpi_spot hpi_spot_in(hpi_tally tally, const hp_shape &s, int bytes, i
                                 const int64_t (&at)[HP_MAX_RANK])
 {
     if (!tally.has_copy) {
-        const hpi_spot spot = hpi_spot_of(s, bytes, at[0], at[1], at[2], at[3], at[4], at[5]);
+        /* One test of x can stand for all only where the other indices are constants. */
+        const hpi_spot spot = Given == 1 ? hpi_spot_of(s, bytes, at[0], at[1], at[2], at[3], at[4], at[5])
+                                         : hpi_spot_along(hpi_row_spot_of(s, bytes, at[1], at[2], at[3], at[4], at[5]),
+                                                          at[0], s.origin[0], s.nx, 1);
         if (__builtin_expect(!spot.inside, 0)) {
             const hpi_stray found = hpi_stray_in(s, at[0], at[1], at[2], at[3], at[4], at[5]);
             tally.farthest->wide = found.index, tally.farthest->wide_axis = found.axis;
