@@ -95,8 +95,8 @@ static hp_status bind_local(const slot *s)
                         s->dispatch->name, s->position, s->label->name, count, s->parameter->size);
     const hpi_u32 offset = (hpi_u32)begin;
     memcpy(s->out, &offset, sizeof offset);
-    if (bytes)
-        s->dispatch->local_bytes = (size_t)end;
+    if (bytes) /* an atomic on sixteen bits takes their whole word */
+        s->dispatch->local_bytes = hpi_align_up((size_t)end, s->parameter->size == 2 ? 4 : 1);
     add_binding(s, HPI_BINDING_LOCAL, &(hpi_region){.begin = begin, .end = (uintptr_t)end}, NULL);
     return HP_OK;
 }

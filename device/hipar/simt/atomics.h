@@ -57,6 +57,10 @@ HPI_INLINE auto *hpi_word_around(Type *pointer)
 template <class Type>
 HPI_INLINE Type hpi_add_to_half(Type *pointer, float value, hpi_atomic_scope scope)
 {
+#if !HPI_CHECKS
+    if (!HPI_TUNED_FOR_AMD)
+        hpi_expose(hpi_dynamic_local()); /* which rounds the fixed local memory up to whole words */
+#endif
     auto *const word = hpi_word_around(pointer);
     using bits = hpi_plain_t<decltype(*word)>;
     const int shift = HPI_CHECKS ? 0 : (int)((uintptr_t)pointer & 2) * 8;

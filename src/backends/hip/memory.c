@@ -8,6 +8,7 @@ static hp_status allocate(int device, hp_memory memory, size_t bytes, void **out
     /* Coherent, so that the host sees a kernel's writes after any event, and a fault record as it is written. */
     const unsigned flags = hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent;
     void *address = NULL;
+    bytes += bytes % 4 == 2 && bytes < SIZE_MAX - 2 ? 2 : 0; /* an atomic on sixteen bits takes their whole word */
     const hp_status status =
         HPI_ON_DEVICE(device, "allocating",
                       memory == HP_MEMORY_PINNED ? hipHostMalloc(&address, bytes, flags) : hipMalloc(&address, bytes));
