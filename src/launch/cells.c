@@ -13,13 +13,14 @@ static int64_t even_share(int64_t count, int64_t most)
 }
 
 /* A group's rows are whole waves that start on cache lines. Where that would idle many threads, they are the range's.
- * Rows that cannot all be aligned are twice as wide, so that fewer sectors are shared between groups. */
+ * Rows that cannot all be aligned are twice as wide, so that fewer sectors are shared between groups. So are those of
+ * sixteen-bit elements. */
 static void shape_rows(const hpi_dispatch *dispatch, const hpi_survey *found, int64_t *wide, int64_t *lead)
 {
     const int64_t nx = dispatch->bounds->count[0];
-    *wide = dispatch->signature->dimensions == 1 ? HPI_FORM_ITEMS
-            : found->rows_in_phase               ? HPI_TILE_WIDTH
-                                                 : 2 * HPI_TILE_WIDTH;
+    *wide = dispatch->signature->dimensions == 1                ? HPI_FORM_ITEMS
+            : found->rows_in_phase && found->written_bytes != 2 ? HPI_TILE_WIDTH
+                                                                : 2 * HPI_TILE_WIDTH;
     *lead = found->rows_in_phase ? hpi_modulo(dispatch->bounds->first[0] - found->phase, HPI_ALIGNED_CELLS) : 0;
     if (!hpi_wastes_little(nx, padded(nx + *lead, HPI_ALIGNED_CELLS)))
         *lead = 0;

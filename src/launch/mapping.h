@@ -14,6 +14,7 @@ typedef struct hpi_survey {
     bool rows_in_phase; /* all rows of the first written array are aligned alike */
     bool is_one_run;    /* the rows that are written lie end to end, are not aligned, and take several groups */
     int64_t phase;      /* an x at which its first row is best aligned */
+    int written_bytes;  /* of its elements */
     int arrays_read;
     int64_t cell_bytes; /* of the arrays that are read */
 } hpi_survey;

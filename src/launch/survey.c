@@ -86,6 +86,7 @@ hpi_survey hpi_survey_of(const hpi_dispatch *dispatch)
         if (!has_phase && (p->flags & HPI_WRITES)) {
             found.phase = hpi_modulo(-address, HPI_GPU_LINE_BYTES) / size;
             found.rows_in_phase = hpi_shape_for(dispatch, p).pitch[0] % HPI_GPU_SECTOR_BYTES == 0;
+            found.written_bytes = (int)size;
             has_phase = true;
         }
         found.aligned &= address % (cells * size) == 0;
