@@ -97,6 +97,7 @@ typedef struct hpi_build {
     hpi_list dependencies;         /* the source, then every header outside the system's folders that a compiler read */
     hpi_input *inputs;             /* the source first */
     bool inputs_are_partial;       /* as when a macro names a header */
+    bool has_system_headers;       /* that hipRTC and NVRTC would not find */
     bool out_of_memory;            /* once set, every stage fails */
     bool lacks_tool, lacks_source; /* the reason for a failure, where it is not a mistake in the source */
 
@@ -130,6 +131,9 @@ bool hpi_build_images(hpi_build *build);
 const char *hpi_build_pack_source(hpi_build *build, size_t *length);
 /** After the images: adds the source image to `products`. */
 bool hpi_build_embed_source(hpi_build *build);
+
+/* Whether a started build's source could be compiled at run time only once it is gathered. */
+bool hpi_build_embeds_only_gathered(hpi_build *build);
 /** Makes `host_file`: the CPU code as an object, with every image of `products` embedded. */
 bool hpi_build_object(hpi_build *build);
 /** After the object: logs a note for each kernel, on whether it is vector code. */

@@ -32,7 +32,7 @@ static void add_text(scanner *s, const char *path, const char *text, size_t leng
 }
 
 /* A file counts again in another folder, since what it includes is looked for beside it. */
-static void try_file(scanner *s, const char *path)
+static void add_file(scanner *s, const char *path)
 {
     hpi_build *build = s->build;
     struct stat file, folder;
@@ -54,6 +54,12 @@ static void try_file(scanner *s, const char *path)
         build->inputs_are_partial = true;
 }
 
+static bool try_file(scanner *s, const char *path)
+{
+    add_file(s, path);
+    return access(path, F_OK) == 0;
+}
+
 /* The headers of the C library and of the vendors change only with the compiler's own. */
 static bool is_standard(const char *name)
 {
@@ -67,22 +73,21 @@ static bool is_standard(const char *name)
     return false;
 }
 
-static void try_name(scanner *s, const char *name, const char *beside)
+/* Gives whether a compiler that has no system headers would find it. */
+static bool try_name(scanner *s, const char *name, const char *beside)
 {
     hpi_build *build = s->build;
-    if (*name == '/') {
-        try_file(s, name);
-        return;
-    }
-    if (beside)
-        try_file(s, hpi_build_format(build, "%s/%s", beside, name));
+    if (*name == '/')
+        return try_file(s, name);
+    bool found = beside && try_file(s, hpi_build_format(build, "%s/%s", beside, name));
     /* Where hipar is installed in /usr, the rest of its folder is the system's. */
     if (strncmp(name, "hipar/", strlen("hipar/")) == 0 || strcmp(build->options.prefix, "/usr") != 0)
-        try_file(s, hpi_build_format(build, "%s/%s", hpi_build_own_headers(build), name));
+        found |= try_file(s, hpi_build_format(build, "%s/%s", hpi_build_own_headers(build), name));
     for (size_t i = 0; i < s->folders.count; i++)
-        try_file(s, hpi_build_format(build, "%s/%s", s->folders.items[i], name));
+        found |= try_file(s, hpi_build_format(build, "%s/%s", s->folders.items[i], name));
     if (!is_standard(name))
-        try_file(s, hpi_build_format(build, "/usr/include/%s", name));
+        add_file(s, hpi_build_format(build, "/usr/include/%s", name));
+    return found || access(hpi_build_format(build, "%s/%s", hpi_build_stand_in_headers(build), name), F_OK) == 0;
 }
 
 static const char *skip_blanks(const char *c)
@@ -119,7 +124,9 @@ static void scan(scanner *s, const hpi_input *input, const char *beside)
         const char *name = skip_blanks(word + strspn(word, "include_xt"));
         if (*name == '"' || *name == '<') {
             const int length = (int)strcspn(name + 1, *name == '"' ? "\"\n" : ">\n");
-            try_name(s, hpi_build_format(build, "%.*s", length, name + 1), *name == '"' ? beside : NULL);
+            if (!try_name(s, hpi_build_format(build, "%.*s", length, name + 1), *name == '"' ? beside : NULL) &&
+                !hpi_build_owns_header(build, input->path))
+                build->has_system_headers = true;
         } else if (is_directive(input->text, word)) {
             build->inputs_are_partial = true;
         }
@@ -157,7 +164,7 @@ bool hpi_build_find_inputs(hpi_build *build)
     if (options->text)
         add_text(&s, options->source, options->text, strlen(options->text));
     else if (hpi_build_check_source(build))
-        try_file(&s, options->source);
+        add_file(&s, options->source);
     if (!build->inputs)
         return false;
     for (size_t i = 0; i < options->forced_includes.count; i++)
@@ -197,6 +204,12 @@ bool hpi_build_mentions(hpi_build *build, const char *word)
     for (size_t i = 0; i < texts.count; i++)
         found |= strstr(texts.items[i], word) != NULL;
     return found;
+}
+
+bool hpi_build_embeds_only_gathered(hpi_build *build)
+{
+    return build->linted && !build->is_gathered && !strstr(build->facts, "HPI_SPEAKS_TO_GPUS") &&
+           (build->inputs || hpi_build_find_inputs(build)) && build->has_system_headers;
 }
 
 bool hpi_build_may_print(hpi_build *build)

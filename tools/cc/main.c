@@ -56,31 +56,48 @@ static hpi_build *create_build(void)
     return build;
 }
 
-static hpi_build *compile_once(const hpi_build_options *options, const cc_command *command, const char *source,
-                               bool gathers, bool *ok)
+static hpi_build *start(const hpi_build_options *options, const cc_command *command, const char *source, bool gathers,
+                        bool *ok)
 {
     hpi_build *build = create_build();
     build->options = *options;
     build->options.source = source;
     build->options.may_gather = true;
     build->options.must_gather = gathers;
-    *ok = cc_check_outputs(build, command) && hpi_build_start(build) && hpi_build_images(build) &&
-          (!command->embed_source || hpi_build_embed_source(build)) && hpi_build_object(build) &&
-          (!options->notes_vectors || hpi_build_tell_vectors(build)) && cc_write_outputs(build, command);
+    *ok = cc_check_outputs(build, command) && hpi_build_start(build);
     return build;
 }
 
-/* C that is not C++ may lie anywhere in a file's headers. It does no harm once only what the kernels reach is left. */
+static bool finish(hpi_build *build, const cc_command *command)
+{
+    return hpi_build_images(build) && (!command->embed_source || hpi_build_embed_source(build)) &&
+           hpi_build_object(build) && (!build->options.notes_vectors || hpi_build_tell_vectors(build)) &&
+           cc_write_outputs(build, command);
+}
+
+static hpi_build *compile_gathered(const hpi_build_options *options, const cc_command *command, const char *source,
+                                   bool *ok)
+{
+    hpi_build *build = start(options, command, source, true, ok);
+    *ok = *ok && finish(build, command);
+    return build;
+}
+
+/* A file's headers may hold C that is not C++, or name headers that a compiler at run time lacks. Neither does harm
+ * once only what the kernels reach is left. */
 static bool compile(const hpi_build_options *options, const cc_command *command, const char *source)
 {
-    bool ok;
-    hpi_build *first = compile_once(options, command, source, false, &ok);
-    hpi_build *second =
-        !ok && first->fails_only_as_cxx && !interruption ? compile_once(options, command, source, true, &ok) : NULL;
-    fputs(second && (ok || second->linted) ? second->log : first->log, stderr);
+    bool started, gathered = false;
+    hpi_build *first = start(options, command, source, false, &started), *second = NULL;
+    if (started && command->embed_source && hpi_build_embeds_only_gathered(first))
+        second = compile_gathered(options, command, source, &gathered);
+    const bool as_it_is = started && !gathered && !interruption && finish(first, command);
+    if (!as_it_is && !second && first->fails_only_as_cxx && !interruption)
+        second = compile_gathered(options, command, source, &gathered);
+    fputs(second && (gathered || (first->fails_only_as_cxx && second->linted)) ? second->log : first->log, stderr);
     hpi_build_destroy(first);
     hpi_build_destroy(second);
-    return ok;
+    return as_it_is || gathered;
 }
 
 int main(int argc, char **argv)

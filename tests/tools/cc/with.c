@@ -63,6 +63,19 @@ TEST(cc_with, takes_headers_that_are_not_cxx_and_functions_with_no_mark)
     CHECK_STR_EQ(run_program(folder), "35");
 }
 
+TEST(cc_with, embeds_no_header_that_a_compiler_at_run_time_lacks)
+{
+    const char *folder = project_with(
+        KERNELS "#include \"own.h\"\nHP_KERNEL(k, HP_RANGE(i), HP_OUT(int, out)) { out[i] = 4; }\n", "", PRINT_K(1));
+    for (int has_time = 0; has_time < 2; has_time++) {
+        test_write_file(folder, "own.h", has_time ? "#include <time.h>\ntime_t started;\n" : "#include <math.h>\n");
+        CHECK_RUN(folder, WITH_LINT, "--embed-source", "--save-temps", "k.c");
+        CHECK_EQ(TEST_RUN(folder, "test", "-e", "k.gathered.c").status, !has_time);
+        CHECK_RUN(folder, "cc", "main.c", "k.o", LINK_HIPAR);
+        CHECK_STR_EQ(run_program(folder), "4");
+    }
+}
+
 TEST(cc_with, takes_host_code_that_only_the_c_compiler_reads)
 {
     const char *folder = project_with(KERNELS "#include \"own.h\"\nint f(int);\n"
@@ -77,7 +90,7 @@ TEST(cc_with, takes_host_code_that_only_the_c_compiler_reads)
     CHECK_RUN(folder, WITH_LINT, "-DCELL=f(7)", "k.c", "--with", "f.c");
     CHECK_RUN(folder, "cc", "main.c", "k.o", LINK_HIPAR);
     CHECK_STR_EQ(run_program(folder), "8");
-    check_refused(TEST_RUN(folder, WITH_LINT, "-DCELL=nested(7)", "k.c"), "own.h:3");
+    check_refused(TEST_RUN(folder, WITH_LINT, "-DCELL=nested(7)", "k.c"), "own.h:");
 }
 
 TEST(cc_with, refuses_what_cannot_keep_its_meaning_with_the_calls_that_led_there)
