@@ -39,6 +39,10 @@ typedef struct molecule {
     double position[3], velocity[3], mass;
 } molecule;
 
+typedef struct tracer {
+    double x, y, u, v, weight, age;
+} tracer;
+
 typedef struct quad {
     float x, y, z, w;
 } quad;

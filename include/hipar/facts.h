@@ -8,8 +8,10 @@
  *
  * all as plain integers. Where the launch's values count a nest's loops, HPI_COUNTS_IN_name is a condition on the
  * body's parameters, under which those loops are likely to run. HPI_HAS_LONG_LOOPS says that some nest has a fixed loop
- * which compilers would not unroll by themselves, and HPI_APART_AT_line that the phases there may be vector code. Facts
- * may refuse a launch, or choose between codes that mean the same. A kernel without them is still right. */
+ * which compilers would not unroll by themselves, and HPI_APART_AT_line that the phases there may be vector code.
+ * HPI_OWNED_IN_name_hpi_argument says that each cell of a nest with an inner loop reads and updates its own struct in
+ * that argument, touches no other, and cannot tell where it lies. Facts may refuse a launch, or choose between codes
+ * that mean the same. A kernel without them is still right. */
 #ifndef HIPAR_FACTS_H
 #define HIPAR_FACTS_H
 

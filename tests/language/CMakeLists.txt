@@ -1,7 +1,7 @@
 hipar_add_test(language
     SOURCES support.c atomics.c collectives.c definition.c local.c maths.c matrices.c nests.c numbers.c phases.c print.c
             races.c ranges.c reach.c refusals.c results.c segments.c select.c shapes.c sorts.c tallies.c teams.c tiles.c
-            quotients.c halves.c half_matrices.c quick.c
+            quotients.c halves.c half_matrices.c quick.c own_elements.c
     KERNELS kernels/collectives.c kernels/everyday.c kernels/instances.c kernels/matrices.c kernels/nests.c kernels/numbers.c
             kernels/particles.c kernels/phases.c kernels/printing.c kernels/ranges.c kernels/reach.c
             kernels/results.c kernels/segments.c kernels/shapes.c kernels/tiles.c kernels/quotients.c

@@ -89,6 +89,7 @@ void finish_findings(walk *w)
     found->facts.findings |=
         HPI_FOUND_SEEN | (whole_rows ? HPI_FOUND_WHOLE_ROWS : 0) | (found->narrows ? 0 : HPI_FOUND_WIDE);
     found->facts.findings |= path_findings(w);
+    find_own_structs(w);
 }
 
 static table table_of(findings *found)

@@ -185,12 +185,15 @@ typedef struct access_entry {
 /** The accesses that every path to some point has made. */
 typedef struct trail trail;
 
+enum { MOST_OWNED = 2 };
+
 typedef struct findings {
     hpi_facts facts;
     int dimensions; /* of a nest; else zero */
     bool narrows;
     bool forks, has_memory; /* a condition depends on the cell; a variable may not fit registers */
-    bool has_long_loop, sees_places, is_lost;
+    bool has_long_loop, sees_places, sees_addresses, is_lost;
+    const char *owned[MOST_OWNED]; /* the arguments that a cell may take a copy of its element from */
     const char *numbers[MOST_GIVEN_NUMBERS];
     unsigned counts; /* what the tests of its loops depend on */
     double work;
@@ -541,6 +544,7 @@ void note_loop_test(walk *w, value condition);
 void note_fixed_loop(walk *w, int64_t trips, double work_of_one);
 void note_variable(walk *w, const object *variable, CXType type);
 int path_findings(const walk *w);
+void find_own_structs(walk *w);
 void write_loops_of(FILE *file, const function *kernel, const char *name);
 
 /* ---- phases.c ---- */

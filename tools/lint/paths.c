@@ -6,6 +6,8 @@
  */
 enum { SHORT_LOOP_WORK = 48, MOST_UNROLLED_TRIPS = 27 };
 
+enum { MOST_OWNED_BYTES = 128 };
+
 /* The kernel's parameter that an lvalue is, or lies `*bytes` into. A member's name could be a macro too. */
 static const char *parameter_around(walk *w, node *lvalue, long long *bytes)
 {
@@ -89,7 +91,7 @@ void note_variable(walk *w, const object *variable, CXType type)
 
 void note_expression(walk *w, node *expression)
 {
-    bool sees = false;
+    bool sees = false, sees_address = false;
     switch (w->is_nest ? expression->kind : CXCursor_NullStmt) {
     case CXCursor_MemberRefExpr:
         sees = is_one_of(name_of(expression), "row_bytes slice_bytes outer_bytes");
@@ -98,21 +100,24 @@ void note_expression(walk *w, node *expression)
         sees = is_one_of(callee_of(expression), "hpi_fill_pitches hpi_plain_of hpi_bytes_to_origin hpi_bytes_to_block");
         break;
     case CXCursor_CStyleCastExpr:
-        sees = is_pointer(type_of(last_child(expression))) && is_integer(type_of(expression));
+        sees_address = is_pointer(type_of(last_child(expression))) && is_integer(type_of(expression));
         break;
     case CXCursor_UnaryOperator: /* the bytes of a shape, or of a pointer */
         sees = same(operator_of(expression), "&") && !is_integer(type_of(child(expression, 0))) &&
                !is_real(type_of(child(expression, 0))) && !is_spelled_by_hipar(expression);
+        sees_address = sees && is_pointer(type_of(child(expression, 0)));
         break;
     case CXCursor_BinaryOperator: /* a difference or a comparison; or a store that may hold a shape */
-        sees = is_pointer(type_of(child(expression, 0)))
-                   ? is_pointer(type_of(child(expression, 1))) && !is_pointer(type_of(expression))
-                   : clang_Type_getSizeOf(type_of(expression)) >= (long long)sizeof(hp_shape);
+        if (is_pointer(type_of(child(expression, 0))))
+            sees_address = is_pointer(type_of(child(expression, 1))) && !is_pointer(type_of(expression));
+        else
+            sees = clang_Type_getSizeOf(type_of(expression)) >= (long long)sizeof(hp_shape);
         break;
     default:
         break;
     }
-    w->found->sees_places |= sees;
+    w->found->sees_places |= sees || sees_address;
+    w->found->sees_addresses |= sees_address;
 }
 
 /* Told that cells are apart, gcc may also reorder one cell's own touches where they are interleaved with the next's. */
@@ -125,6 +130,36 @@ static bool has_plain_rows(const walk *w, const object *parameter)
         is_plain &= a->box.argument != argument->position ||
                     (a->box.along[0].index == 0 && !(a->box.flags & (HPI_ACCESS_ATOMIC | HPI_ACCESS_PART)));
     return is_plain;
+}
+
+/* A larger one would not stay in registers. */
+static bool has_own_struct(const findings *found, const object *parameter)
+{
+    const object *argument = parameter->argument;
+    if (argument->kind != OUTPUT || argument->has_shape || starts_with(argument->name, "hpi_") ||
+        pointee_of(parameter->declaration).kind != CXType_Record || holds_array(pointee_of(parameter->declaration)) ||
+        argument->element_bytes < 8 || argument->element_bytes > MOST_OWNED_BYTES)
+        return false;
+    int all = 0;
+    for (const access_entry *a = found->accesses; a; a = a->next) {
+        const hpi_offsets at = a->box.along[0];
+        if (a->box.argument == argument->position && (a->box.indices || at.index || at.low || at.high))
+            return false;
+        all |= a->box.argument == argument->position ? a->box.flags : 0;
+    }
+    const int wanted = HPI_READS | HPI_WRITES | HPI_ACCESS_ALWAYS;
+    return (all & (wanted | HPI_ACCESS_ATOMIC | HPI_ACCESS_NARROW)) == wanted;
+}
+
+void find_own_structs(walk *w)
+{
+    findings *found = w->found;
+    if (found->dimensions != 1 || !(found->facts.findings & HPI_FOUND_INNER_LOOP) || found->sees_addresses ||
+        found->is_lost)
+        return;
+    for (size_t i = 0, count = 0; i < w->parameter_count && count < MOST_OWNED; i++)
+        if (w->visible[i]->argument && has_own_struct(found, w->visible[i]))
+            found->owned[count++] = w->visible[i]->argument->name;
 }
 
 int path_findings(const walk *w)
@@ -143,6 +178,8 @@ void write_loops_of(FILE *file, const function *kernel, const char *name)
     const findings *found = kernel->found;
     if (found->has_long_loop)
         fputs("#define HPI_HAS_LONG_LOOPS\n", file);
+    for (int i = 0; i < MOST_OWNED && found->owned[i]; i++)
+        fprintf(file, "#define HPI_OWNED_IN_%s_hpi_%s ~, HPI_OWN_ELEMENT\n", name, found->owned[i]);
     if (found->counts < ON_GIVEN_NUMBER || (found->counts & ON_CELL))
         return;
     fprintf(file, "#define HPI_COUNTS_IN_%s ~, (1", name);

@@ -9,6 +9,27 @@ NEST(sparse_rows, 1, ODD, OUT(double, FLAT(nx), out), IN(double, FLAT(nx), in), 
     out[x] = sum;
 }
 
+/* Each tracer has its own number of events, and each kind of event changes other fields. */
+NEST(track_structs, 1, COSTLY, INOUT(tracer, FLAT(nx), all), INDICES(FLAT(nx), 48, 48, events),
+     IN(double, FLAT(64), drag))
+{
+    tracer *const own = &all[x];
+    own->age += own->weight;
+    for (int event = events[x]; event > 0; event--) {
+        const double step = 0.01 * drag[event];
+        if (event % 5 == 0) {
+            own->weight *= 1 - step;
+        } else if (event % 3 == 0) {
+            const double u = own->u;
+            own->u = u - step * own->v;
+            own->v += step * u;
+        } else {
+            own->x += step * own->u;
+            own->y += step * own->v;
+        }
+    }
+}
+
 #define LEVELS (ARRAY, 0, nx, 0, ny, 0, 40)
 
 NEST(hydrostatic, 2, ODD, OUT(double, LEVELS, pressure), IN(double, LEVELS, density), VALUE(int, levels, 40))

@@ -17,7 +17,7 @@
     DESCRIBED_##form(name, access, T, limit, spread, __VA_ARGS__)
 /* clang-format off */
 #define NUMBER_OF(T) \
-    _Generic(*(T *)NULL, float: FLOATS, quad: FLOATS, double: DOUBLES, molecule: DOUBLES, int: INTS, uint8_t: BYTES)
+    _Generic(*(T *)NULL, float: FLOATS, quad: FLOATS, double: DOUBLES, molecule: DOUBLES, tracer: DOUBLES, int: INTS, uint8_t: BYTES)
 #define DESCRIBED_NUMBER(label, access, T, top, width, value) \
     {.name = #label, .number = hp_arg_of((T)(value)), .word.as_##T = (value)}
 #define DESCRIBED_ARRAY(label, access, T, top, width, ...) \

@@ -14,6 +14,7 @@
 #include <hipar/simt/drive/select.h>
 #include <hipar/simt/drive/sweep.h>
 #include <hipar/simt/mappings.h>
+#include <hipar/simt/own_elements.h>
 
 #define HPI_GIVEN(name) name
 #define HPI_LIST_ROOM(shape) shape.nx
@@ -213,6 +214,7 @@ using namespace hpi_kernels;
             hpi_head, \
             [&](HPI_UNUSED const auto &hpi_known_here, HPI_UNUSED hpi_partial_##k &hpi_parts, \
                 const auto &...hpi_leading) HPI_ALWAYS { \
+                HPI_EACH(HPI_OWNED, k, __VA_ARGS__) \
                 hpi_body_##k<hpi_plain_t<decltype(hpi_known_here)>::cells, \
                              hpi_index_for<Mapping, HPI_FOUND(k, HPI_6TH) != 0>>( \
                     hpi_leading... HPI_EACH(HPI_ARGUMENT, k, __VA_ARGS__), hpi_links_##k(hpi_parts)); \

@@ -137,3 +137,27 @@ HP_KERNEL(join_in_waves, HP_GROUP(g, 128), HP_INOUT(int, sums), HP_VALUE(int, ru
     hp_for_items(g, it)
         hp_atomic_add(&sums[target_of(it.x, run, 16)], hp_mine(term));
 }
+
+HP_FUNCTION bool stop_at_one(pair *own)
+{
+    if (own->key == 1)
+        return true;
+    own->key = own->key % 2 ? 3 * own->key + 1 : own->key / 2;
+    return false;
+}
+
+/* A GPU works on a copy of the cell's own struct in the first. The others can tell where it lies, or may not have one.
+ */
+#define WALK(name, leaves, more) \
+    HP_KERNEL(name, HP_RANGE(i), HP_INOUT(pair, walkers), HP_VALUE(int, count), HP_VALUE(uint64_t, place)) \
+    { \
+        if (leaves) \
+            return; \
+        pair *const own = &walkers[i]; \
+        while (!stop_at_one(own)) \
+            if ((own->payload += 1 + (more)) > 40) \
+                return; \
+    }
+WALK(walk_own, false, 0)
+WALK(walk_by_address, false, (uintptr_t)own != place + i * sizeof *own)
+WALK(walk_some, i >= count, 0)
