@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(hipar VERSION 0.2.0 DESCRIPTION "Hierarchical GPU kernels in C, for AMD, NVIDIA and CPUs" LANGUAGES C CXX)
+project(hipar VERSION 0.3.0 DESCRIPTION "Hierarchical GPU kernels in C, for AMD, NVIDIA and CPUs" LANGUAGES C CXX)
 
 if(PROJECT_IS_TOP_LEVEL)
     option(BUILD_SHARED_LIBS "Build libhipar as a shared library" ON)

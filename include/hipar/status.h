@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #define HP_VERSION_MAJOR 0
-#define HP_VERSION_MINOR 2
+#define HP_VERSION_MINOR 3
 #define HP_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -45,7 +45,7 @@ HP_API hp_status hp_set_error(hp_status status, const char *text);
 /** The enumerator's name, as in "HP_ERROR_LIMIT". Never NULL. */
 HP_API const char *hp_status_name(hp_status status);
 
-/** The version of the library that is running, as in "0.2.0". */
+/** The version of the library that is running, as in "0.3.0". */
 HP_API const char *hp_version(void);
 
 #endif

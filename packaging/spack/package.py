@@ -7,7 +7,7 @@ class Hipar(CMakePackage, CudaPackage, ROCmPackage):
 
     has_code = False  # no release archive is published; build from a checkout with `spack dev-build`
     license("Apache-2.0")
-    version("0.2.0")
+    version("0.3.0")
 
     variant("shared", default=True, description="Build a shared library")
     variant("openmp", default=True, description="Run host groups in parallel")

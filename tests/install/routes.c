@@ -75,7 +75,7 @@ TEST(install, makefile_with_pkg_config_and_mpicc)
     CHECK(!strstr(needed, "amdhip") && !strstr(needed, "libcuda"));
 }
 
-TEST(install, mpi_and_fortran_by_cmake_and_by_pkg_config)
+TEST(install, mpi_fortran_batches_and_other_files_by_cmake_and_by_pkg_config)
 {
     test_need_program("gfortran");
     test_need_program("mpicc");
@@ -85,8 +85,11 @@ TEST(install, mpi_and_fortran_by_cmake_and_by_pkg_config)
     const char *folder = test_folder(), *prefix = install_and_move(folder, "prefix");
     CHECK_RUN(folder, CMAKE, "-S", (SOURCE_DIR "/tests/install/components"), "-B", "out",
               test_format("-DCMAKE_PREFIX_PATH=%s", prefix), "-DHIPAR_CC_FLAGS=--targets=host",
-              ("-DEXAMPLES=" SOURCE_DIR "/examples"));
+              ("-DEXAMPLES=" SOURCE_DIR "/examples"), test_format("-DHAVE_LINT=%d", TEST_HAVE_LINT));
     CHECK_RUN(folder, CMAKE, "--build", "out");
+    CHECK_CONTAINS(CHECK_RUN(folder, "env", "HIPAR_DEVICE=host", "out/heat", "heat.ppm", "24"), "correct");
+    if (TEST_HAVE_LINT)
+        CHECK_RUN(folder, "env", "HIPAR_DEVICE=host", "out/dynamics");
     CHECK_RUN(folder, "env", pkg_config_path(prefix), "sh", "-ec",
               "\"$1/bin/hipar-cc\" --targets=host -c \"$2/multigrid/kernels.c\"\n"
               "mpicc -I\"$2/common\" \"$2/multigrid/main.c\" \"$2/common/example.c\" kernels.o $(pkg-config --cflags "
