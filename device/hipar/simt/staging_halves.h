@@ -8,11 +8,13 @@
 
 /* A slice is runs of 16 bytes. Its rows are the terms of a line, or if it is transposed one term of a panel of lines.
  * The runs of each 128 bytes are twisted, so that eight rows meet in no bank. That is the layout which
- * hpi_multiply_slices() reads. */
+ * hpi_multiply_slices() reads. AMD's lanes read single elements, whose twisted addresses would take too many registers,
+ * so there each row is padded by a run instead. */
 template <class Type, int Threads, int Lines>
 struct hpi_slice_of_halves {
     static constexpr int run = 8, depth = 32, panel = 64;
-    static constexpr int cells = hpi_parts(Lines, panel) * panel * depth, runs = cells / run;
+    static constexpr int runs = hpi_parts(Lines, panel) * panel * depth / run;
+    static constexpr int cells = runs * (HPI_CHECKS || HPI_TUNED_FOR_AMD ? run + run * run / depth : run);
 
     static HPI_METHOD int term_of(const hpi_matrix &m, unsigned i)
     {
@@ -26,11 +28,16 @@ struct hpi_slice_of_halves {
 
     static HPI_METHOD int cell_of_run(const hpi_matrix &m, unsigned i)
     {
+        if (HPI_TUNED_FOR_AMD)
+            return (int)(i + (m.transposed ? i / (panel / run) : i / (depth / run))) * run;
         return (int)(i ^ (i / 8 & (m.transposed ? 7 : 3))) * run;
     }
 
     static HPI_METHOD int cell(const hpi_matrix &m, unsigned k, unsigned line)
     {
+        if (HPI_TUNED_FOR_AMD)
+            return (int)(m.transposed ? (line / panel * depth + k) * (panel + run) + line % panel
+                                      : line * (depth + run) + k);
         return (int)(m.transposed ? (line / panel * depth + k) * panel + (line % panel ^ k % 8 * run)
                                   : line * depth + (k ^ line / 2 % 4 * run));
     }
@@ -54,7 +61,7 @@ struct hpi_slice_of_halves {
         HPI_UNROLL
         for (int done = 0; done < used; done += Threads)
             if (done + Threads <= used || done + (int)rank < used)
-                hpi_copy_start<16>(to + cell_of_run(m, rank) + done * run, own + bytes_to(m, done));
+                hpi_copy_start<16>(to + cell_of_run(m, rank) + cell_of_run(m, done), own + bytes_to(m, done));
     }
 
     /* Whole runs are still copied at once, if they are aligned. The slice has zeros past the factor. */
