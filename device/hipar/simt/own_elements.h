@@ -49,8 +49,8 @@ struct hpi_own_element<Type, false> {
     HPI_GIVE(HPI_2ND(HPI_OWNED_IN_##k##_hpi_##name, HPI_NOTHING)(name, HPI_OPEN about))
 #define HPI_OWN_ELEMENT(...) HPI_OWN_ELEMENT_(__VA_ARGS__)
 #define HPI_OWN_ELEMENT_(name, kind, flags, number, T) \
-    hpi_own_element<T, !HPI_CHECKS && (flags) == (HPI_READS | HPI_WRITES)> hpi_own_##name(name, hpi_leading...); \
-    T *const name = hpi_own_##name.first();
+    hpi_own_element<T, !HPI_CHECKS && (flags) == (HPI_READS | HPI_WRITES)> hpi_copy_of_##name(name, hpi_leading...); \
+    T *const name = hpi_copy_of_##name.first();
 /* clang-format on */
 
 #endif

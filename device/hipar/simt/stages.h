@@ -12,8 +12,9 @@ struct hpi_next_slices {
 /* fetch_any(to, first term) starts the copies of any slice. Where they are_whole(), start_whole() says where each
  * factor's next is, from the term `ahead` on, and fetch_whole(to, that) needs no test. add(cells) multiplies one. */
 template <class Staging, class Type, class Any, class Test, class Start, class Whole, class Add>
-HPI_INLINE void hpi_run_stages(Type *all, int terms, const Any &fetch_any, const Test &are_whole,
-                               const Start &start_whole, const Whole &fetch_whole, const Add &add, const char *site)
+HPI_INLINE void hpi_multiply_in_stages(Type *all, int terms, const Any &fetch_any, const Test &are_whole,
+                                       const Start &start_whole, const Whole &fetch_whole, const Add &add,
+                                       const char *site)
 {
     constexpr int stages = Staging::stages, cells = Staging::cells, depth = Staging::depth, ahead = Staging::ahead;
     int first = 0, stage = 0, freed = (stages - 1) * cells;

@@ -109,8 +109,8 @@ struct hpi_staging {
                             HPI_ALWAYS { return b_cells[of_b::cell(product.column_within(column, width), done + k)]; },
                         site);
         };
-        hpi_run_stages<hpi_staging>(hpi_scratch<Type, stages * cells>(), (int)given.columns, fetch_any, are_whole,
-                                    start_whole, fetch_whole, add, site);
+        hpi_multiply_in_stages<hpi_staging>(hpi_scratch<Type, stages * cells>(), (int)given.columns, fetch_any,
+                                            are_whole, start_whole, fetch_whole, add, site);
     }
 };
 

@@ -169,7 +169,7 @@ struct hpi_staging_of_halves {
                                    const hpi_matrix &a, const hpi_matrix &given, const char *site)
     {
         const hpi_matrix b = hpi_transposed(given, true);
-        hpi_run_stages<hpi_staging_of_halves>(
+        hpi_multiply_in_stages<hpi_staging_of_halves>(
             all_stages(), (int)a.columns,
             [&](Type *to, int from) HPI_ALWAYS {
                 of_a::fetch_any(rank, to, a, from);
