@@ -89,10 +89,11 @@ static hpi_command *add_host_command(hpi_build *build, const hpi_product *produc
         HPI_COMMAND_ADD(build, command, "-fveclib=libmvec");
 #endif
     /* A body that writes many fields of one array needs many tests for overlap. gcc would copy and clear short rows
-     * with string instructions, which are slow to start. */
+     * with string instructions, which are slow to start. A short loop that crosses a cache line may take twice as
+     * long. */
     if (family == HPI_GCC)
         HPI_COMMAND_ADD(build, command, "--param=vect-max-version-for-alias-checks=400",
-                        "-fno-tree-loop-distribute-patterns");
+                        "-fno-tree-loop-distribute-patterns", "-falign-loops=32");
     else
         HPI_COMMAND_ADD(build, command, "-mllvm", "-runtime-memory-check-threshold=400");
     add_unrolling(build, command, family);

@@ -109,6 +109,13 @@ HPI_INLINE bool hpi_has_element(const hp_shape *s, int64_t x, int64_t y, int64_t
            hpi_spot_of(*s, 1, x, y, z, a, b, c).inside;
 }
 
+/* Inlined, its tests of the other axes would be the ones that gcc moves out of the loop, and gcc moves only a few. */
+static __attribute__((cold, noinline, unused)) void
+hpi_raise_outside(const char *text, hp_shape s, int64_t x, int64_t y, int64_t z, int64_t a, int64_t b, int64_t c)
+{
+    hpi_raise_at(text, hpi_stray_in(s, x, y, z, a, b, c));
+}
+
 #define HPI_SIX_OF(at) at[0], at[1], at[2], at[3], at[4], at[5]
 #define HPI_REDUCE_AT(name, outside, value, ...) \
     __extension__({ \
@@ -120,7 +127,7 @@ HPI_INLINE bool hpi_has_element(const hp_shape *s, int64_t x, int64_t y, int64_t
             HPI_FOR_TERM(hpi_tally, hpi_term) \
         (hpi_tally_of_##name, HPI_FIRST_OF(hpi_tallied_##name, hpi_shape_of_##name), hpi_row.offset, hpi_at[0], \
          hpi_term); \
-        else hpi_raise_at(HPI_1ST outside, hpi_stray_in(hpi_shape_of_##name, HPI_SIX_OF(hpi_at))); \
+        else hpi_raise_outside(HPI_1ST outside, hpi_shape_of_##name, HPI_SIX_OF(hpi_at)); \
     })
 
 #endif
