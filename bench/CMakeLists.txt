@@ -53,4 +53,4 @@ set_tests_properties(bench.against PROPERTIES TIMEOUT 300 PASS_REGULAR_EXPRESSIO
                      "cpu_kinds_worst +was [^\n]*\nRows in both runs: 2. Slower: 1.")
 
 add_test(NAME bench.tables WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-         COMMAND sh -c "bench/tables bench/runs/h200.txt docs/performance.md | diff docs/performance.md -")
+         COMMAND sh -c "cat bench/runs/*.txt | bench/tables /dev/stdin docs/performance.md | diff docs/performance.md -")
