@@ -120,14 +120,15 @@ static int lint_file(const request *r)
     CXTranslationUnit unit = parse(r, CXTranslationUnit_None);
     bool finished = unit != NULL;
     const bool is_only_in_host_code = unit && r->facts && !has_mistake(unit, true);
-    if (unit && has_mistake(unit, is_gathered && !r->explains)) {
+    const bool excuses_host_code = is_gathered && !r->explains;
+    if (unit && has_mistake(unit, excuses_host_code)) {
         /* Again, and more slowly, to learn which names are macros. */
         clang_disposeTranslationUnit(unit);
         unit = parse(r, CXTranslationUnit_DetailedPreprocessingRecord);
         if (is_only_in_host_code)
             wish_to_gather();
         if (unit)
-            explain_mistake(unit);
+            explain_mistake(unit, excuses_host_code);
         finished = anything_refused() && (!is_only_in_host_code || write_facts(r->facts, NULL));
     } else if (unit && !r->explains) {
         second_reading again = {parse_directives, r, NULL};

@@ -7,7 +7,6 @@
 #include <string.h>
 
 static CXTranslationUnit unit;
-static bool excuses_host_code;
 
 typedef struct host_code {
     CXSourceLocation sought;
@@ -44,13 +43,13 @@ static bool is_in_host_code(CXTranslationUnit in, CXDiagnostic error)
     return found.holds_it && clang_getDiagnosticSeverity(error) < CXDiagnostic_Fatal;
 }
 
-static CXDiagnostic first_error(CXTranslationUnit in, bool with_place)
+static CXDiagnostic first_error(CXTranslationUnit in, bool with_place, bool but_in_host_code)
 {
     for (unsigned i = 0; i < clang_getNumDiagnostics(in); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(in, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
             !(with_place && clang_equalLocations(clang_getDiagnosticLocation(diagnostic), clang_getNullLocation())) &&
-            !(excuses_host_code && is_in_host_code(in, diagnostic)))
+            !(but_in_host_code && is_in_host_code(in, diagnostic)))
             return diagnostic;
         clang_disposeDiagnostic(diagnostic);
     }
@@ -59,8 +58,7 @@ static CXDiagnostic first_error(CXTranslationUnit in, bool with_place)
 
 bool has_mistake(CXTranslationUnit in, bool but_in_host_code)
 {
-    excuses_host_code = but_in_host_code;
-    CXDiagnostic error = first_error(in, false);
+    CXDiagnostic error = first_error(in, false, but_in_host_code);
     clang_disposeDiagnostic(error);
     return error != NULL;
 }
@@ -359,12 +357,12 @@ static const char *message_in_form(const token *form, const char *message)
     return NULL;
 }
 
-void explain_mistake(CXTranslationUnit in)
+void explain_mistake(CXTranslationUnit in, bool but_in_host_code)
 {
     unit = in;
     /* Clang has no place for an error that lies just after a token of a macro. */
-    CXDiagnostic error = first_error(unit, true);
-    error = error ? error : first_error(unit, false);
+    CXDiagnostic error = first_error(unit, true, but_in_host_code);
+    error = error ? error : first_error(unit, false, but_in_host_code);
     if (!error)
         return;
     const CXSourceLocation location = clang_getDiagnosticLocation(error);

@@ -8,8 +8,8 @@
 
 bool has_mistake(CXTranslationUnit in, bool but_in_host_code);
 
-/** Of those that has_mistake() last counted. The unit must have its preprocessing record. */
-void explain_mistake(CXTranslationUnit in);
+/** The unit must have its preprocessing record. */
+void explain_mistake(CXTranslationUnit in, bool but_in_host_code);
 
 /* ---- usages.c ---- */
 
