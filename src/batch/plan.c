@@ -40,10 +40,17 @@ static void explain_break(const planner *p, size_t first, size_t next)
 
 /* ---- Cutting ---- */
 
+typedef struct written_chain {
+    hpi_fusion fusion;
+    const hpi_fused *fused;
+    int loop_count, tile[HPI_TILE_AXES];
+} written_chain;
+
 typedef struct prefix {
-    double gain;  /* the most that fusing saves in the steps before this one */
-    size_t start; /* of the last item among them */
-    size_t end;   /* of the item that starts here, once it is chosen */
+    double gain;            /* the most that fusing saves in the steps before this one */
+    size_t start;           /* of the last item among them */
+    size_t end;             /* of the item that starts here, once it is chosen */
+    written_chain *written; /* of that item, if it is a chain */
 } prefix;
 
 static void find_best_cuts(const planner *p, prefix *best)
@@ -51,7 +58,7 @@ static void find_best_cuts(const planner *p, prefix *best)
     const hpi_batch *batch = p->batch;
     for (size_t first = 0; first < batch->steps.count; first++) {
         if (best[first].gain >= best[first + 1].gain)
-            best[first + 1] = (prefix){best[first].gain, first, 0};
+            best[first + 1] = (prefix){.gain = best[first].gain, .start = first};
         for (size_t last = first + 1; last < batch->steps.count && !hpi_why_never_fused(&batch->steps.items[first]);
              last++) {
             if (batch->steps.items[last].kind == HPI_HELD_DISCARD)
@@ -60,7 +67,7 @@ static void find_best_cuts(const planner *p, prefix *best)
                 break;
             const double gain = best[first].gain + hpi_chain_cost_apart(p->chain) - hpi_chain_lay_out(p->chain);
             if (gain > best[last + 1].gain)
-                best[last + 1] = (prefix){gain, first, 0};
+                best[last + 1] = (prefix){.gain = gain, .start = first};
         }
     }
     for (size_t end = batch->steps.count; end; end = best[end].start)
@@ -84,45 +91,46 @@ static void add_apart(hpi_plan *plan, size_t first, size_t end)
         plan->items[plan->count++] = (hpi_item){.first = i, .end = i + 1};
 }
 
-static hp_status find_kernel(const planner *p, size_t first, size_t end, hpi_fusion *fusion, const hpi_fused **out)
+static hp_status write_chain(const planner *p, size_t first, size_t end, written_chain **out)
 {
+    written_chain *const written = *out = hpi_build_allocate(p->arena, sizeof **out);
+    if (!written)
+        return hpi_fail_memory(call);
     (void)hpi_chain_read(p->batch, first, end, p->chain);
     (void)hpi_chain_lay_out(p->chain);
-    hpi_chain_write(p->arena, p->chain, fusion);
-    return p->arena->out_of_memory ? hpi_fail_memory(call) : hpi_fused_find(p->batch, p->chain, fusion, out);
+    written->loop_count = p->chain->loop_count;
+    memcpy(written->tile, p->chain->tile, sizeof written->tile);
+    hpi_chain_write(p->arena, p->chain, &written->fusion);
+    return p->arena->out_of_memory ? hpi_fail_memory(call)
+                                   : hpi_fused_find(p->batch, p->chain, &written->fusion, &written->fused);
 }
 
-static hp_status compile_chains(const planner *p, const prefix *best)
+static hp_status compile_chains(const planner *p, prefix *best)
 {
-    hpi_fusion fusion;
-    const hpi_fused *fused;
     for (size_t first = 0; first < p->batch->steps.count; first = best[first].end)
         if (best[first].end > first + 1)
-            HPI_TRY(find_kernel(p, first, best[first].end, &fusion, &fused));
+            HPI_TRY(write_chain(p, first, best[first].end, &best[first].written));
     return hpi_fused_compile_new(p->batch, p->arena);
 }
 
 /* A discard among a chain's loops comes after them, unless they use that memory again. */
-static hp_status add_chain(const planner *p, hpi_plan *plan, size_t first, size_t end)
+static hp_status add_chain(const planner *p, hpi_plan *plan, size_t first, size_t end, const written_chain *written)
 {
-    hpi_fusion fusion;
-    const hpi_fused *fused = NULL;
-    HPI_TRY(find_kernel(p, first, end, &fusion, &fused));
+    const hpi_fused *const fused = written->fused;
+    const int *const tile = written->tile;
     if (!fused || !fused->made) {
-        NOTE(p, "batch: the loops of %s run apart: %s", fusion.name,
+        NOTE(p, "batch: the loops of %s run apart: %s", written->fusion.name,
              fused ? fused->problem : "too many kernels have been compiled, as when sizes keep changing");
         add_apart(plan, first, end);
         return HP_OK;
     }
     hpi_item *item = &plan->items[plan->count++];
-    *item = (hpi_item){first, end, fused->made, p->chain->loop_count, malloc(sizeof fusion)};
+    *item = (hpi_item){first, end, fused->made, written->loop_count, malloc(sizeof *item->fusion)};
     if (!item->fusion)
         return hpi_fail_memory(call);
-    *item->fusion = fusion;
-    NOTE(p, "batch: %s is %d loops, %s", fusion.name, p->chain->loop_count,
-         p->chain->tile[0] ? hpi_build_format(p->arena, "in tiles of %d x %d x %d", p->chain->tile[0],
-                                              p->chain->tile[1], p->chain->tile[2])
-                           : "cell by cell");
+    *item->fusion = written->fusion;
+    NOTE(p, "batch: %s is %d loops, %s", written->fusion.name, written->loop_count,
+         tile[0] ? hpi_build_format(p->arena, "in tiles of %d x %d x %d", tile[0], tile[1], tile[2]) : "cell by cell");
     for (size_t i = first; i < end; i++)
         if (p->batch->steps.items[i].kind == HPI_HELD_DISCARD && !is_used_again(p->batch, i, end))
             add_apart(plan, i, i + 1);
@@ -140,8 +148,8 @@ static hp_status fill(const planner *p, hpi_plan *plan, prefix *best)
                 explain_break(p, before, first);
             before = first;
         }
-        if (best[first].end > first + 1)
-            HPI_TRY(add_chain(p, plan, first, best[first].end));
+        if (best[first].written)
+            HPI_TRY(add_chain(p, plan, first, best[first].end, best[first].written));
         else
             add_apart(plan, first, first + 1);
     }
