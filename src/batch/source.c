@@ -247,6 +247,25 @@ static box cells_read(const hpi_chain *chain, int n)
     return joined(all, held, false);
 }
 
+/* A CPU would test each cell of the window in turn, so it takes the cells outside a box as two slabs for each axis. */
+static void preload_slabs(writer *w, int n, box rest, box stored)
+{
+    for (int d = w->chain->axes - 1; d >= 0; d--) {
+        const hpi_span all = rest.along[d], own = stored.along[d],
+                       sides[] = {{all.low, hpi_min(all.high, own.low - 1)},
+                                  {hpi_max(all.low, own.high + 1), all.high}};
+        for (int side = 0; side < 2; side++) {
+            rest.along[d] = sides[side];
+            if (sides[side].low > sides[side].high)
+                continue;
+            const phase p = open_phase(w, w->chain->loops[w->chain->arrays[n].writer].halo, rest, false, 0);
+            for_each_field(w, n, true);
+            close_phase(w, &p);
+        }
+        rest.along[d] = (hpi_span){hpi_max(all.low, own.low), hpi_min(all.high, own.high)};
+    }
+}
+
 /* What the writer does not store is what memory held. Where it stores all of its own cells, that is only outside its
  * range. */
 static void preload(writer *w, int n)
@@ -259,6 +278,10 @@ static void preload(writer *w, int n)
                *is_inner = array->is_covered ? "1" : "0";
     if (strcmp(is_stored, "1") == 0)
         return;
+    if (chain->is_for_cpu && array->is_covered) {
+        preload_slabs(w, n, read, stored);
+        return;
+    }
     for (int d = 0; d < chain->axes; d++)
         is_inner = FORMAT("%s && hpi_tile%d >= %" PRId64 " && hpi_tile%d <= %" PRId64, is_inner, d,
                           stored.along[d].low - loop->halo[d].low, d,

@@ -5,6 +5,7 @@
 
 HP_DECLARE_KERNEL(splits);
 HP_DECLARE_KERNEL(joins);
+HP_DECLARE_KERNEL(corners);
 
 TEST_ON_DEVICES(fusion, keeps_a_read_at_an_offset_before_a_later_write)
 {
@@ -106,6 +107,24 @@ TEST_ON_DEVICES(fusion, takes_fields_along_an_axis_and_structs_by_value)
     CHECK_EQ(info_of(queue).fused, 2);
     CHECK(memcmp(ints_in(queue, out[0]), ints_in(queue, out[1]), hp_buffer_bytes(u)) == 0);
     CHECK(memcmp(ints_in(queue, pairs[0]), ints_in(queue, pairs[1]), hp_buffer_bytes(pairs[0])) == 0);
+}
+
+TEST_ON_DEVICES(fusion, reads_every_wall_of_a_field_whose_inside_is_discarded)
+{
+    const hp_shape shape = hp_shape_between(-1, 21, -1, 19, -1, 18);
+    hp_buffer *u = floats(queue, shape), *out[2], *inside;
+    for (int batched = 0; batched < 2; batched++) {
+        hp_buffer *between = floats(queue, shape);
+        out[batched] = floats(queue, shape);
+        CHECK_OK(hp_buffer_view_box(between, hp_box_between(0, 20, 0, 18, 0, 17), &inside));
+        CHECK_OK(batched ? hp_queue_begin_batch(queue) : HP_OK);
+        CHECK_OK(hp_launch(queue, &corners, hp_between(0, 20, 0, 18, 0, 17), between, u));
+        CHECK_OK(hp_launch(queue, &corners, hp_between(0, 20, 0, 18, 0, 17), out[batched], between));
+        CHECK_OK(hp_buffer_discard(queue, kept(inside)));
+        CHECK_OK(batched ? hp_queue_end_batch(queue) : HP_OK);
+    }
+    CHECK_EQ(info_of(queue).fused, 2);
+    CHECK(memcmp(ints_in(queue, out[0]), ints_in(queue, out[1]), hp_buffer_bytes(u)) == 0);
 }
 
 static void destroy_module(void *module)

@@ -124,3 +124,8 @@ HP_KERNEL(joins, HP_RANGE(x, y, z), HP_OUT_ARRAY(float, u), HP_IN_ARRAY(float, p
 {
     hp_at(u, x, y, z) = w.own * hp_at(pairs, x - 1, y, z, 0) + w.next * hp_at(pairs, x, y, z + 1, 1);
 }
+
+HP_KERNEL(corners, HP_RANGE(x, y, z), HP_OUT_ARRAY(float, to), HP_IN_ARRAY(float, from))
+{
+    hp_at(to, x, y, z) = hp_at(from, x - 1, y - 1, z - 1) + 2 * hp_at(from, x + 1, y + 1, z + 1);
+}
