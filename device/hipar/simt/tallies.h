@@ -26,14 +26,18 @@ HPI_INLINE bool hpi_join_runs(int op, int64_t offset, Type &term, const char *si
     const bool leads = hpi_from_lane(wave, offset, hp_max(lane - 1, 0), site) != offset || lane == 0;
     const uint64_t leaders = hpi_wave_ballot(wave.mask, leads, site), lasts = leaders >> 1 | (uint64_t)1 << (width - 1);
     const bool is_narrow = width <= 32;
-    if ((is_narrow ? hp_bit_count((unsigned)leaders) : hp_bit_count(leaders)) > width / 2)
-        return true;
+    const bool seldom_meet = (is_narrow ? hp_bit_count((unsigned)leaders) : hp_bit_count(leaders)) > width / 2;
 #ifdef HPI_SUMS_RUNS
     if constexpr (hpi_is_real<Type>) {
-        if (op == HPI_BY_SUM)
-            return term = hpi_sum_run(term, (unsigned)lasts & ~0u << lane), leads;
+        if (op == HPI_BY_SUM) {
+            if (!seldom_meet)
+                term = hpi_sum_run(term, (unsigned)lasts & ~0u << lane);
+            return leads | seldom_meet;
+        }
     }
 #endif
+    if (seldom_meet)
+        return true;
     const int followers = is_narrow ? hp_bit_lowest((unsigned)lasts >> lane) : hp_bit_lowest(lasts >> lane);
     HPI_UNROLL
     for (int distance = 1; distance < width; distance *= 2) {
