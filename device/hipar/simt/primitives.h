@@ -6,7 +6,8 @@
  *   hpi_barrier                                for the whole group
  *   HPI_MIN_WAVE, hpi_wave_width               a constant lower bound on the lanes of a wave, and their number
  *   hpi_wave_barrier, _shuffle, _ballot        for the lanes in `mask`, which all call; others give arbitrary bits
- *   hpi_wave_unlike                            the same for the lanes whose `bits` differ from this one's in `bit`
+ *   hpi_whole_wave_barrier                     that barrier, where `mask` has every lane
+ *   hpi_wave_unlike                            a ballot of the lanes whose `bits` differ from this one's in `bit`
  *   hpi_wave_is_whole                          whether all of a wave's lanes are here together; it may always say no
  *   hpi_fence, hpi_relaxed<HPI_OP>             a sequentially consistent fence, and an atomic with no order
  *   hpi_read_afresh, hpi_expose                what a GPU's compiler needs after an acquire, and of a written pointer

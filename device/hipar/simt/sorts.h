@@ -136,7 +136,7 @@ struct hpi_binning {
         HPI_UNROLL
         for (int r = 0; r < rounds; ++r)
             ranks[r] = counts[ranks[r] >> 16] + (ranks[r] & 0xffff);
-        hpi_wave_barrier(g.hpi_lanes.mask, site);
+        hpi_whole_wave_barrier(g.hpi_lanes.mask, site);
     }
 
     template <class Bin>
@@ -162,9 +162,9 @@ struct hpi_binning {
     HPI_METHOD unsigned rank_in_wave(const hpi_wave &wave, unsigned bin, const char *site) const
     {
         const uint64_t peers = hpi_wave_match(wave.mask, bin, site);
-        hpi_wave_barrier(wave.mask, site);
+        hpi_whole_wave_barrier(wave.mask, site);
         const unsigned rank = counts[bin] + hpi_lanes_below(wave, peers);
-        hpi_wave_barrier(wave.mask, site);
+        hpi_whole_wave_barrier(wave.mask, site);
         if (!(peers & wave.mask & ~1ull << wave.rank))
             counts[bin] = (uint16_t)(rank + 1);
         return rank;

@@ -69,6 +69,11 @@ HPI_INLINE void hpi_wave_barrier(uint64_t, const char *)
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
+HPI_INLINE void hpi_whole_wave_barrier(uint64_t mask, const char *site)
+{
+    hpi_wave_barrier(mask, site);
+}
+
 HPI_INLINE unsigned hpi_wave_shuffle(uint64_t, unsigned value, int lane, const char *)
 {
     return (unsigned)__builtin_amdgcn_ds_bpermute(lane * 4, (int)value);

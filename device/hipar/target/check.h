@@ -109,6 +109,11 @@ HPI_PRIMITIVE void hpi_wave_barrier(uint64_t mask, const char *site)
     hpi_check->barrier(mask, site);
 }
 
+HPI_PRIMITIVE void hpi_whole_wave_barrier(uint64_t mask, const char *site)
+{
+    hpi_wave_barrier(mask, site);
+}
+
 HPI_PRIMITIVE unsigned hpi_wave_shuffle(uint64_t mask, unsigned value, int lane, const char *site)
 {
     return hpi_check->shuffle(mask, value, lane, site);

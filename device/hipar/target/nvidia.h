@@ -75,12 +75,17 @@ HPI_INLINE bool hpi_wave_is_whole()
 }
 
 /* For a mask that differs between lanes, ptxas first matches all the lanes' masks. A wave whose teams are here together
- * is spared that, which saves a small factorisation a sixth of its time. A constant full mask leaves no test. */
+ * is spared that, which saves a small factorisation a sixth of its time. */
 HPI_INLINE void hpi_wave_barrier(uint64_t mask, const char *)
 {
-    if ((unsigned)mask == ~0u || hpi_wave_is_whole())
+    if (hpi_wave_is_whole())
         return __syncwarp();
     __syncwarp((unsigned)mask);
+}
+
+HPI_INLINE void hpi_whole_wave_barrier(uint64_t, const char *)
+{
+    __syncwarp();
 }
 
 HPI_INLINE unsigned hpi_wave_shuffle(uint64_t mask, unsigned value, int lane, const char *)
