@@ -35,13 +35,14 @@ function(hipar_add_gpu_run name program vendor)
 endfunction()
 
 # hipar_add_test(<name> SOURCES <file>... [KERNELS <file>...] [WITH <file>...] [KERNEL_OPTIONS <option>...]
-#                [LIBRARIES <target>...])
+#                [LIBRARIES <target>...] [NEEDS_FACTS])
 #
 # Makes bin/test-<name>. To ctest, each test on a CPU device is one test, and so is the whole program on each vendor's
 # GPUs, which are slow to start. With HIPAR_TEST_BOTH_ROUTES, bin/test-<name>-cuda-route has the same tests, with
-# kernels built for NVIDIA alone by the route that does without HIP.
+# kernels built for NVIDIA alone by the route that does without HIP, and unless they need its facts, with no lint.
 function(hipar_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;WITH;KERNEL_OPTIONS;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg NEEDS_FACTS "" "SOURCES;KERNELS;WITH;KERNEL_OPTIONS;LIBRARIES")
+    list(REMOVE_ITEM ARGN NEEDS_FACTS)
     set(program test-${name})
     hipar_add_program(${program} ${ARGN} LIBRARIES hipar-test-shim)
     gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_PREFIX ${name}.
@@ -53,9 +54,12 @@ function(hipar_add_test name)
     endif()
 
     if(arg_KERNELS AND NOT arg_WITH AND HIPAR_TEST_BOTH_ROUTES AND HIPAR_ROUTE STREQUAL hip)
+        if(NOT arg_NEEDS_FACTS)
+            list(APPEND arg_KERNEL_OPTIONS --no-lint)
+        endif()
         # -O0 saves time on the host's code, which is not run; GPU code is always optimised.
         hipar_add_program(${program}-cuda-route SOURCES ${arg_SOURCES} KERNELS ${arg_KERNELS}
-                          KERNEL_OPTIONS ${arg_KERNEL_OPTIONS} --targets=nvidia --nvidia-route=cuda --no-lint -O0
+                          KERNEL_OPTIONS ${arg_KERNEL_OPTIONS} --targets=nvidia --nvidia-route=cuda -O0
                           LIBRARIES hipar-test-shim ${arg_LIBRARIES})
         hipar_add_gpu_run(${name}.nvidia-cuda-route ${program}-cuda-route nvidia)
         set_tests_properties(${name}.nvidia-cuda-route PROPERTIES ENVIRONMENT
