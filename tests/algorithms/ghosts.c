@@ -7,7 +7,7 @@ static void check_row(hp_queue *queue, int interior, int width, hp_ghost_rule ru
     double row[16];
     for (int i = 0; i < 16; i++)
         row[i] = i >= width && i < width + interior ? 10 * (i - width + 1) : NAN;
-    hp_buffer *field = typed_buffer(queue, hp_type_of(double), hp_shape_between(-width, interior + width), row);
+    hp_buffer *field = test_typed_buffer(queue, hp_type_of(double), hp_shape_between(-width, interior + width), row);
     CHECK_OK(hp_ghosts_fill(queue, field, hp_box_between(0, interior),
                             &(hp_faces){.all = {rule, rule == HP_GHOSTS_CONSTANT, NULL, 0}}));
     const double *filled = test_read(queue, field, hp_buffer_bytes(field));
@@ -123,7 +123,7 @@ TEST_ON_DEVICES(ghosts, agree_with_filling_one_axis_after_another)
         unsigned char *filled = test_alloc((size_t)p.cells * p.type.bytes);
         hp_buffer *field;
         CHECK_OK(hp_buffer_create_typed(queue, p.type, shape, NULL, &field));
-        CHECK_OK(hp_buffer_write_box(queue, keep_buffer(field), all, p.bytes, HP_PACKED));
+        CHECK_OK(hp_buffer_write_box(queue, test_keep(field), all, p.bytes, HP_PACKED));
         CHECK_OK(hp_ghosts_fill(queue, field, BETWEEN(hp_box_between, INNER_FIRST, INNER_END), &p.faces));
         CHECK_OK(hp_buffer_read_box(queue, field, all, filled, HP_PACKED));
         fill_axis_by_axis(&p);
@@ -144,11 +144,11 @@ TEST_ON_DEVICES(ghosts, a_wall_negates_the_fields_that_it_names)
                           .low[1] = {.rule = HP_GHOSTS_REFLECTED, .negated_fields = 6},
                           .high[1].rule = HP_GHOSTS_NEGATED};
         hp_buffer *all =
-            typed_buffer(queue, hp_type_of(double), hp_shape_between(0, NX, 0, rows, 1, FIELDS + 1), cells);
+            test_typed_buffer(queue, hp_type_of(double), hp_shape_between(0, NX, 0, rows, 1, FIELDS + 1), cells);
         CHECK_OK(hp_ghosts_fill(queue, all, hp_box_between(3, 5, ghost, rows - ghost, 1, FIELDS + 1), &faces));
         const double *filled = test_read(queue, all, hp_buffer_bytes(all));
         for (int k = 0; k < FIELDS; k++) {
-            hp_buffer *one = typed_buffer(queue, hp_type_of(double), hp_shape_of(NX, rows), cells + k * size);
+            hp_buffer *one = test_typed_buffer(queue, hp_type_of(double), hp_shape_of(NX, rows), cells + k * size);
             faces.all = (hp_face){.rule = k == 1 ? HP_GHOSTS_NEGATED : HP_GHOSTS_REFLECTED};
             faces.low[1] = (hp_face){.rule = k ? HP_GHOSTS_NEGATED : HP_GHOSTS_REFLECTED};
             CHECK_OK(hp_ghosts_fill(queue, one, hp_box_between(3, 5, ghost, rows - ghost), &faces));
@@ -169,7 +169,7 @@ TEST_ON_DEVICES(ghosts, a_wall_negates_the_fields_that_it_names)
 TEST_ON_DEVICES(ghosts, are_one_step_of_a_recording)
 {
     hp_recording *recording;
-    hp_buffer *field = typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9));
+    hp_buffer *field = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9));
     CHECK_OK(hp_queue_begin_recording(queue));
     CHECK_OK(hp_ghosts_fill(queue, field, hp_box_between(1, 2, 1, 2),
                             &(hp_faces){.all.rule = HP_GHOSTS_CLAMPED, .high[1] = {HP_GHOSTS_CONSTANT, -7, NULL, 0}}));
@@ -184,7 +184,7 @@ TEST_ON_DEVICES(ghosts, are_one_step_of_a_recording)
 
 TEST_ON("host", ghosts, refuse_slips)
 {
-    hp_buffer *ints = typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9)), *untyped, *huge;
+    hp_buffer *ints = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9)), *untyped, *huge;
     const hp_box middle = hp_box_between(1, 2, 1, 2);
     const hp_faces wrapped = {.all.rule = HP_GHOSTS_PERIODIC}, ones = {.all = {HP_GHOSTS_CONSTANT, 1, NULL, 0}};
 #define REFUSED(words, ...) \
@@ -208,16 +208,16 @@ TEST_ON("host", ghosts, refuse_slips)
     CHECK_STATUS(hp_ghosts_fill(queue, test_buffer(queue, 9, NULL), hp_box_between(1, 2), &wrapped), HP_ERROR_INVALID,
                  "no shape");
     CHECK_OK(hp_buffer_create_shaped(queue, 4, hp_shape_of(3, 3), NULL, &untyped));
-    CHECK_STATUS(hp_ghosts_fill(queue, keep_buffer(untyped), middle, &ones), HP_ERROR_INVALID, "give an element");
+    CHECK_STATUS(hp_ghosts_fill(queue, test_keep(untyped), middle, &ones), HP_ERROR_INVALID, "give an element");
     CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(char), hp_shape_of((1 << 30) + 2), NULL, &huge));
-    CHECK_STATUS(hp_ghosts_fill(queue, keep_buffer(huge), hp_box_between(0, 1), &wrapped), HP_ERROR_LIMIT, "limit");
+    CHECK_STATUS(hp_ghosts_fill(queue, test_keep(huge), hp_box_between(0, 1), &wrapped), HP_ERROR_LIMIT, "limit");
     CHECK_EQ(int_at(queue, ints, 0), 0);
 }
 
 TEST_ON_DEVICES(ghosts, are_not_the_fields_that_an_interior_leaves_out)
 {
     const hp_faces wrapped = {.all.rule = HP_GHOSTS_PERIODIC};
-    hp_buffer *fields = typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3, 3), counting(27));
+    hp_buffer *fields = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3, 3), counting(27));
     const int spans[][2] = {{0, 1}, {2, 1}, {0, 2}, {1, 2}};
     for (size_t i = 0; i < COUNT(spans); i++)
         CHECK_STATUS(hp_ghosts_fill(queue, fields, hp_box_of(1, 1, spans[i][0], 1, 1, spans[i][1]), &wrapped),
@@ -235,8 +235,8 @@ TEST_ON_DEVICES(ghosts, are_not_the_fields_that_an_interior_leaves_out)
 TEST_ON("host", ghosts, take_the_legal_neighbours_of_slips)
 {
     const hp_faces wrapped = {.all.rule = HP_GHOSTS_PERIODIC};
-    hp_buffer *plane = typed_buffer(queue, hp_type_of(double), hp_shape_of(4, 4), NULL);
-    hp_buffer *tall = typed_buffer(queue, hp_type_of(double), hp_shape_of(4, 40), NULL);
+    hp_buffer *plane = test_typed_buffer(queue, hp_type_of(double), hp_shape_of(4, 4), NULL);
+    hp_buffer *tall = test_typed_buffer(queue, hp_type_of(double), hp_shape_of(4, 40), NULL);
     const hp_box middle = hp_box_between(1, 3, 1, 3);
 #define TAKEN(box, ...) CHECK_OK(hp_ghosts_check(plane, box, (&(hp_faces){__VA_ARGS__})))
     CHECK_OK(hp_ghosts_check(plane, hp_box_between(1, 4, 1, 4), &wrapped));

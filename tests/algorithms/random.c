@@ -12,7 +12,7 @@ TEST(random, words_are_those_of_philox)
 
 static uint32_t *drawn_words(hp_queue *queue, int count, uint64_t skipped)
 {
-    hp_buffer *words = typed_buffer(queue, hp_type_of(uint32_t), hp_shape_of(count), NULL);
+    hp_buffer *words = test_typed_buffer(queue, hp_type_of(uint32_t), hp_shape_of(count), NULL);
     CHECK_OK(hp_random_fill(queue, words, HP_RANDOM_UNIFORM, 0, 0, skipped));
     return test_read(queue, words, hp_buffer_bytes(words));
 }
@@ -28,7 +28,7 @@ TEST_ON_DEVICES(random, an_offset_shifts_the_stream)
 
 TEST_ON_DEVICES(random, a_fill_starts_at_the_first_element_whatever_its_index)
 {
-    hp_buffer *words = typed_buffer(queue, hp_type_of(uint32_t), hp_shape_between(-1, 2, 5, 7), NULL);
+    hp_buffer *words = test_typed_buffer(queue, hp_type_of(uint32_t), hp_shape_between(-1, 2, 5, 7), NULL);
     CHECK_OK(hp_random_fill(queue, words, HP_RANDOM_UNIFORM, 0, 0, 3));
     const uint32_t *shaped = test_read(queue, words, hp_buffer_bytes(words)), *flat = drawn_words(queue, 6, 3);
     CHECK_ARRAY_EQ(shaped, flat, 6);
@@ -42,7 +42,7 @@ TEST_ON_DEVICES(random, a_fill_starts_at_the_first_element_whatever_its_index)
                       margin = is_aligned ? 0 : test_random_in(0, 3); \
         const uint64_t seed = test_random(), stream = test_random(), \
                        skipped = (test_random() >> 4) * (is_aligned ? 4 : 1) % (UINT64_C(1) << 60); \
-        hp_buffer *all = typed_buffer(queue, hp_type_of(T), hp_shape_of(count + margin + 1), test_alloc(80000)); \
+        hp_buffer *all = test_typed_buffer(queue, hp_type_of(T), hp_shape_of(count + margin + 1), test_alloc(80000)); \
         CHECK_OK(hp_random_fill(queue, view_of(all, (size_t)margin * sizeof(T), (size_t)count * sizeof(T)), \
                                 distribution, seed, stream, skipped)); \
         const T *got = test_read(queue, all, hp_buffer_bytes(all)); \
@@ -61,9 +61,9 @@ TEST_ON_DEVICES(random, a_fill_draws_what_the_host_does)
         CHECK_FILL(float, HP_RANDOM_NORMAL, hp_random_normal_float, 2, 3e-6);
         CHECK_FILL(double, HP_RANDOM_NORMAL, hp_random_normal_double, 4, 1e-14);
     }
-    CHECK_STATUS(
-        hp_random_fill(queue, typed_buffer(queue, hp_type_of(int), hp_shape_of(1), NULL), HP_RANDOM_NORMAL, 0, 0, 0),
-        HP_ERROR_INVALID, "for reals");
+    CHECK_STATUS(hp_random_fill(queue, test_typed_buffer(queue, hp_type_of(int), hp_shape_of(1), NULL),
+                                HP_RANDOM_NORMAL, 0, 0, 0),
+                 HP_ERROR_INVALID, "for reals");
 }
 
 /* Each bound is six standard deviations. Taking a word modulo the range would put half of the draws in its first third.

@@ -68,8 +68,8 @@ static void check_sort(hp_queue *queue, hp_type type, hp_type value_type, int64_
         order[i] = (entry){rank_of(word_at(keys, type.bytes, i), type, &options), i};
     qsort(order, (size_t)count, sizeof *order, by_rank_then_index);
 
-    hp_buffer *key_buffer = typed_buffer(queue, type, hp_shape_of(count), keys);
-    hp_buffer *value_buffer = size ? typed_buffer(queue, value_type, hp_shape_of(count), values) : NULL;
+    hp_buffer *key_buffer = test_typed_buffer(queue, type, hp_shape_of(count), keys);
+    hp_buffer *value_buffer = size ? test_typed_buffer(queue, value_type, hp_shape_of(count), values) : NULL;
     CHECK_OK(hp_keys_sort(queue, key_buffer, value_buffer, &options));
     const void *const sorted = test_read(queue, key_buffer, hp_buffer_bytes(key_buffer));
     const unsigned char *const moved = size ? test_read(queue, value_buffer, hp_buffer_bytes(value_buffer)) : values;
@@ -118,8 +118,8 @@ TEST_ON_DEVICES(sorts, put_minus_zero_first_and_nans_at_the_ends)
         float *const keys = test_alloc((size_t)count * sizeof *keys);
         for (int i = 0; i < count; i++)
             keys[i] = some[i % 9];
-        hp_buffer *sorted = typed_buffer(queue, hp_type_of(float), hp_shape_of(count), keys);
-        hp_buffer *order = typed_buffer(queue, hp_type_of(int), hp_shape_of(count), counting((size_t)count));
+        hp_buffer *sorted = test_typed_buffer(queue, hp_type_of(float), hp_shape_of(count), keys);
+        hp_buffer *order = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(count), counting((size_t)count));
         CHECK_OK(hp_keys_sort(queue, sorted, order, NULL));
         const int *index = test_read(queue, order, hp_buffer_bytes(order));
         const uint32_t *bits = test_read(queue, sorted, hp_buffer_bytes(sorted));
@@ -135,9 +135,9 @@ TEST_ON_DEVICES(sorts, put_minus_zero_first_and_nans_at_the_ends)
 TEST_ON_DEVICES(sorts, can_be_recorded)
 {
     hp_recording *recording;
-    hp_buffer *keys = typed_buffer(queue, hp_type_of(int), hp_shape_of(4), (int[]){3, 1, 2, 1});
-    hp_buffer *order = typed_buffer(queue, hp_type_of(int), hp_shape_of(4), counting(4));
-    hp_buffer *offsets = typed_buffer(queue, hp_type_of(int), hp_shape_of(5), counting(5));
+    hp_buffer *keys = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(4), (int[]){3, 1, 2, 1});
+    hp_buffer *order = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(4), counting(4));
+    hp_buffer *offsets = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(5), counting(5));
     CHECK_OK(hp_queue_begin_recording(queue));
     CHECK_OK(hp_cells_bin(queue, offsets, order, keys, NULL));
     CHECK_OK(hp_keys_sort(queue, keys, NULL, NULL));
@@ -155,11 +155,11 @@ TEST_ON_DEVICES(sorts, can_be_recorded)
 
 TEST_ON("host", sorts, refuse_slips)
 {
-    hp_buffer *ints = typed_buffer(queue, hp_type_of(int), hp_shape_of(4), (int[]){3, 1, 2, 1});
-    hp_buffer *reals = typed_buffer(queue, hp_type_of(float), hp_shape_of(4), counting(4));
-    hp_buffer *three = typed_buffer(queue, hp_type_of(int), hp_shape_of(3), counting(3));
-    hp_buffer *shorts = typed_buffer(queue, hp_type_of(short), hp_shape_of(4), counting(4));
-    hp_buffer *longs = typed_buffer(queue, hp_type_of(int64_t), hp_shape_of(4), counting(8));
+    hp_buffer *ints = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(4), (int[]){3, 1, 2, 1});
+    hp_buffer *reals = test_typed_buffer(queue, hp_type_of(float), hp_shape_of(4), counting(4));
+    hp_buffer *three = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(3), counting(3));
+    hp_buffer *shorts = test_typed_buffer(queue, hp_type_of(short), hp_shape_of(4), counting(4));
+    hp_buffer *longs = test_typed_buffer(queue, hp_type_of(int64_t), hp_shape_of(4), counting(8));
 #define REFUSED(call, words) CHECK_STATUS(call, HP_ERROR_INVALID, words)
     REFUSED(hp_keys_sort(queue, NULL, NULL, NULL), "NULL");
     REFUSED(hp_keys_sort(queue, test_buffer(queue, 16, NULL), NULL, NULL), "has no type");
@@ -193,9 +193,9 @@ TEST_ON_DEVICES(bins, give_offsets_and_a_stable_order)
             memcpy(cells + type.bytes * (size_t)i, &wanted[i].rank, type.bytes);
         }
         qsort(wanted, (size_t)count, sizeof *wanted, by_rank_then_index);
-        hp_buffer *given = typed_buffer(queue, type, hp_shape_of(count), cells);
-        hp_buffer *offsets = typed_buffer(queue, index, hp_shape_of(cell_count + 1), NULL);
-        hp_buffer *order = typed_buffer(queue, index, hp_shape_of(count), NULL);
+        hp_buffer *given = test_typed_buffer(queue, type, hp_shape_of(count), cells);
+        hp_buffer *offsets = test_typed_buffer(queue, index, hp_shape_of(cell_count + 1), NULL);
+        hp_buffer *order = test_typed_buffer(queue, index, hp_shape_of(count), NULL);
         CHECK_OK(hp_cells_bin(queue, offsets, order, given, NULL));
         const void *starts = test_read(queue, offsets, hp_buffer_bytes(offsets));
         const void *items = test_read(queue, order, hp_buffer_bytes(order));
@@ -212,8 +212,8 @@ TEST_ON_DEVICES(bins, report_a_cell_out_of_range_and_write_nothing_astray)
 {
     const int strays[] = {-1, 4, 1 << 20, INT32_MIN};
     for (size_t i = 0; i < COUNT(strays); i++) {
-        hp_buffer *all = typed_buffer(queue, hp_type_of(int), hp_shape_of(20), counting(20));
-        hp_buffer *cells = typed_buffer(queue, hp_type_of(int), hp_shape_of(6), (int[]){3, 0, 1, strays[i], 2, 3});
+        hp_buffer *all = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(20), counting(20));
+        hp_buffer *cells = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(6), (int[]){3, 0, 1, strays[i], 2, 3});
         CHECK_OK(hp_cells_bin(queue, view_of(all, 8, 20), view_of(all, 40, 24), cells, NULL));
         CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "hp_cells_bin",
                      test_format(": %d, where the indices are 0 to 3", strays[i]));
@@ -225,7 +225,7 @@ TEST_ON_DEVICES(bins, report_a_cell_out_of_range_and_write_nothing_astray)
 
 static hp_buffer *ints_from(hp_queue *queue, int64_t first, int count, const int *values)
 {
-    return typed_buffer(queue, hp_type_of(int), hp_shape_between(first, first + count), values);
+    return test_typed_buffer(queue, hp_type_of(int), hp_shape_between(first, first + count), values);
 }
 
 #define CHECK_HOLDS(buffer, T, ...) \
@@ -239,8 +239,8 @@ TEST_ON_DEVICES(sorts, give_the_indices_of_the_keys)
     const hp_sort_options *gives = OPTIONS(hp_sort_options, .flags = HP_SORT_GIVE_ORDER);
     const int keys[] = {7, -2, 9, 0}, firsts[] = {1, -2, INT32_MIN, INT32_MAX - 3};
     hp_buffer *order = ints_from(queue, 50, 4, NULL);
-    hp_buffer *wide = typed_buffer(queue, hp_type_of(int64_t), hp_shape_of(4), NULL);
-    hp_buffer *natural = typed_buffer(queue, hp_type_of(unsigned), hp_shape_of(4), NULL);
+    hp_buffer *wide = test_typed_buffer(queue, hp_type_of(int64_t), hp_shape_of(4), NULL);
+    hp_buffer *natural = test_typed_buffer(queue, hp_type_of(unsigned), hp_shape_of(4), NULL);
     for (size_t i = 0; i < COUNT(firsts); i++) {
         const int first = firsts[i];
         CHECK_OK(hp_keys_sort(queue, ints_from(queue, first, 4, keys), order, gives));
@@ -254,12 +254,12 @@ TEST_ON_DEVICES(sorts, give_the_indices_of_the_keys)
     CHECK_OK(hp_keys_sort(queue, far, natural, gives));
     CHECK_HOLDS(natural, unsigned, 2147483646U, 2147483648U, 2147483645U, 2147483647U);
 
-    CHECK_OK(
-        hp_keys_sort(queue, typed_buffer(queue, hp_type_of(int), hp_shape_between(1, 3, 1, 3), keys), order, gives));
+    CHECK_OK(hp_keys_sort(queue, test_typed_buffer(queue, hp_type_of(int), hp_shape_between(1, 3, 1, 3), keys), order,
+                          gives));
     CHECK_HOLDS(order, int, 2, 4, 1, 3);
     CHECK_OK(hp_keys_sort(queue, view_of(ints_from(queue, 1, 4, keys), 0, sizeof keys), order, gives));
     CHECK_HOLDS(order, int, 1, 3, 0, 2);
-    hp_buffer *letters = typed_buffer(queue, hp_type_of(char), hp_shape_between(-9, -5), "abcd");
+    hp_buffer *letters = test_typed_buffer(queue, hp_type_of(char), hp_shape_between(-9, -5), "abcd");
     CHECK_OK(hp_keys_sort(queue, ints_from(queue, 1000, 4, keys), letters, NULL));
     CHECK_HOLDS(letters, char, 'b', 'd', 'a', 'c');
 }
@@ -270,9 +270,9 @@ TEST_ON_DEVICES(bins, use_the_indices_of_each_buffer)
     for (size_t i = 0; i < 2 * COUNT(firsts); i++) {
         const int c = firsts[i / 2];
         hp_buffer *offsets = ints_from(queue, c, 4, NULL), *order = ints_from(queue, -3, 4, NULL);
-        hp_buffer *cells =
-            i % 2 ? ints_from(queue, 10, 4, (int[]){c + 2, c, c + 2, c})
-                  : typed_buffer(queue, hp_type_of(int64_t), hp_shape_between(10, 14), (int64_t[]){c + 2, c, c + 2, c});
+        hp_buffer *cells = i % 2 ? ints_from(queue, 10, 4, (int[]){c + 2, c, c + 2, c})
+                                 : test_typed_buffer(queue, hp_type_of(int64_t), hp_shape_between(10, 14),
+                                                     (int64_t[]){c + 2, c, c + 2, c});
         CHECK_OK(hp_cells_bin(queue, offsets, order, cells, NULL));
         CHECK_HOLDS(order, int, 11, 13, 10, 12);
         CHECK_HOLDS(offsets, int, -3, -1, -1, 1);
@@ -294,7 +294,7 @@ TEST_ON("host", sorts, leave_no_step_in_a_recording_that_is_too_full)
 {
     hp_buffer *keys = ints_from(queue, 0, 3, (int[]){2, 0, 1}), *offsets = ints_from(queue, 0, 4, NULL);
     hp_buffer *order = ints_from(queue, 0, 3, NULL);
-    hp_buffer *letters = typed_buffer(queue, hp_type_of(char), hp_shape_of(3), "abc");
+    hp_buffer *letters = test_typed_buffer(queue, hp_type_of(char), hp_shape_of(3), "abc");
     for (int bins = 0; bins < 2; bins++) {
         hp_status status = HP_ERROR_LIMIT;
         for (size_t room = 1; status != HP_OK; room += 2) {
@@ -314,7 +314,7 @@ TEST_ON("host", sorts, leave_no_step_in_a_recording_that_is_too_full)
 TEST_ON_DEVICES(sorts, change_nothing_if_what_they_write_last_is_mapped)
 {
     hp_buffer *keys = ints_from(queue, 0, 3, (int[]){2, 0, 1}), *order = ints_from(queue, 0, 3, (int[]){5, 5, 5});
-    hp_buffer *letters = typed_buffer(queue, hp_type_of(char), hp_shape_of(3), "abc");
+    hp_buffer *letters = test_typed_buffer(queue, hp_type_of(char), hp_shape_of(3), "abc");
     hp_buffer *offsets = ints_from(queue, 0, 4, counting(4)),
               *parts[] = {view_of(letters, 0, 1), view_of(offsets, 0, 4)};
     void *mapped;

@@ -40,7 +40,7 @@ static hp_field random_field(hp_queue *queue, const grid *g, int number)
     const hp_shape s = shape_on(g, field.nodes);
     double *values = test_alloc((size_t)(s.nx * s.ny * s.nz) * sizeof *values);
     visit(g, number, &field, values, true);
-    field.buffer = typed_buffer(queue, hp_type_of(double), s, values);
+    field.buffer = test_typed_buffer(queue, hp_type_of(double), s, values);
     return field;
 }
 
@@ -68,7 +68,7 @@ TEST_ON_DEVICES(staggered, fields_are_one_step_and_follow_their_rules_as_those_c
     hp_field fields[2] = {{.faces.all = {.rule = HP_GHOSTS_CONSTANT, .element = &wall}},
                           {.nodes = HP_NODES_X, .faces.all.rule = HP_GHOSTS_REFLECTED}};
     for (int f = 0; f < 2; f++)
-        fields[f].buffer = typed_buffer(queue, hp_type_of(int), hp_shape_of(4 + f), counting(5));
+        fields[f].buffer = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(4 + f), counting(5));
     hp_recording *recording;
     CHECK_OK(hp_queue_begin_recording(queue));
     CHECK_OK(hp_ghosts_fill_fields(queue, fields, 2, hp_box_between(1, 3), NULL));
@@ -87,10 +87,10 @@ TEST_ON("host", staggered, fields_refuse_slips)
 {
     hp_field fields[2] = {{.faces.all.rule = HP_GHOSTS_CLAMPED},
                           {.nodes = HP_NODES_X, .faces.all.rule = HP_GHOSTS_CLAMPED}};
-    fields[0].buffer = fields[1].buffer = typed_buffer(queue, hp_type_of(int), hp_shape_of(4), counting(4));
+    fields[0].buffer = fields[1].buffer = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(4), counting(4));
     const hp_box cells = hp_box_between(1, 3);
     CHECK_STATUS(hp_ghosts_fill_fields(queue, fields, 2, cells, NULL), HP_ERROR_INVALID, "field 1 overlaps field 0");
-    fields[1].buffer = typed_buffer(queue, hp_type_of(int), hp_shape_of(3), counting(3));
+    fields[1].buffer = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(3), counting(3));
     CHECK_STATUS(hp_ghosts_fill_fields(queue, fields, 2, cells, NULL), HP_ERROR_INVALID, "field 1", "no index after");
     fields[1].nodes = HP_NODES_Y;
     CHECK_STATUS(hp_ghosts_check_fields(fields, 2, cells, NULL), HP_ERROR_INVALID, "an axis that the interior lacks");

@@ -31,7 +31,7 @@ TEST_ON_DEVICES(batches, check_each_call_when_it_is_made)
 {
     hp_buffer *a = ints(queue, N, 1), *bins;
     CHECK_OK(hp_buffer_create(queue, 2 * sizeof(int), NULL, &bins));
-    kept(bins);
+    test_keep(bins);
     CHECK_STATUS(hp_queue_end_batch(queue), HP_ERROR_INVALID, "no batch");
     IN_A_BATCH(queue) {
         CHECK_OK(hp_queue_begin_batch(queue));
@@ -120,7 +120,7 @@ TEST_ON("check", discards, make_a_later_read_a_report)
 {
     hp_buffer *a = ints(queue, N, 1), *b = ints(queue, N, 0), *end;
     CHECK_OK(hp_buffer_view(a, 40, 8, &end));
-    CHECK_OK(hp_buffer_discard(queue, kept(end)));
+    CHECK_OK(hp_buffer_discard(queue, test_keep(end)));
     CHECK_OK(hp_launch(queue, &adds, hp_elements(10), b, a, 1));
     CHECK_OK(hp_queue_wait(queue));
     CHECK_OK(hp_launch(queue, &adds, hp_elements(11), b, a, 1));
@@ -132,7 +132,7 @@ TEST_ON("amd,nvidia", discards, save_a_mirrors_next_copy)
     int *array = test_alloc(N * sizeof *array);
     hp_buffer *mirror;
     CHECK_OK(hp_buffer_create_mirror(queue, hp_type_of(int), hp_shape_of(N), array, NULL, &mirror));
-    CHECK_OK(hp_launch(queue, &grows, hp_elements(N), kept(mirror), 1));
+    CHECK_OK(hp_launch(queue, &grows, hp_elements(N), test_keep(mirror), 1));
     CHECK_OK(hp_buffer_discard(queue, mirror));
     CHECK_OK(hp_buffer_use_on_host(queue, mirror, HP_ACCESS_WRITE, NULL));
     CHECK_EQ(array[0], 0);

@@ -36,9 +36,10 @@ static world new_world(hp_queue *queue)
         CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(double),
                                         hp_shape_between(-GHOSTS, nx + GHOSTS, -GHOSTS, ny + GHOSTS), NULL,
                                         &w.arrays[k]));
-        CHECK_OK(hp_buffer_view_box_as(kept(w.arrays[k]), hp_box_between(1 - GHOSTS, nx + GHOSTS, -GHOSTS, ny + GHOSTS),
+        CHECK_OK(hp_buffer_view_box_as(test_keep(w.arrays[k]),
+                                       hp_box_between(1 - GHOSTS, nx + GHOSTS, -GHOSTS, ny + GHOSTS),
                                        hp_box_between(-GHOSTS, nx + GHOSTS - 1, -GHOSTS, ny + GHOSTS), &w.shifted[k]));
-        kept(w.shifted[k]);
+        test_keep(w.shifted[k]);
     }
     return w;
 }

@@ -12,7 +12,7 @@ TEST_ON_DEVICES(fusion, keeps_a_read_at_an_offset_before_a_later_write)
     enum { N = 5000 };
     hp_buffer *a = ints(queue, N, 0), *b = ints(queue, N, 0), *view;
     CHECK_OK(hp_buffer_view(a, sizeof(int), (N - 1) * sizeof(int), &view));
-    kept(view);
+    test_keep(view);
     for (int shift = 0; shift < 2; shift++) {
         IN_A_BATCH(queue) {
             CHECK_OK(hp_launch(queue, &numbers, hp_elements(N), a));
@@ -86,7 +86,7 @@ static hp_buffer *floats(hp_queue *queue, hp_shape shape)
     for (size_t i = 0; i < hp_buffer_bytes(buffer) / sizeof *values; i++)
         values[i] = (float)(i % 101);
     CHECK_OK(hp_buffer_write(queue, buffer, 0, hp_buffer_bytes(buffer), values));
-    return kept(buffer);
+    return test_keep(buffer);
 }
 
 TEST_ON_DEVICES(fusion, takes_fields_along_an_axis_and_structs_by_value)
@@ -120,7 +120,7 @@ TEST_ON_DEVICES(fusion, reads_every_wall_of_a_field_whose_inside_is_discarded)
         CHECK_OK(batched ? hp_queue_begin_batch(queue) : HP_OK);
         CHECK_OK(hp_launch(queue, &corners, hp_between(0, 20, 0, 18, 0, 17), between, u));
         CHECK_OK(hp_launch(queue, &corners, hp_between(0, 20, 0, 18, 0, 17), out[batched], between));
-        CHECK_OK(hp_buffer_discard(queue, kept(inside)));
+        CHECK_OK(hp_buffer_discard(queue, test_keep(inside)));
         CHECK_OK(batched ? hp_queue_end_batch(queue) : HP_OK);
     }
     CHECK_EQ(info_of(queue).fused, 2);

@@ -20,17 +20,6 @@ HP_DECLARE_KERNEL(keeps_thirds);
     for (int in_##queue = (CHECK_OK(hp_queue_begin_batch(queue)), 1); in_##queue; \
          in_##queue = (CHECK_OK(hp_queue_end_batch(queue)), 0))
 
-static inline void destroy_buffer(void *buffer)
-{
-    hp_buffer_destroy(buffer);
-}
-
-static inline hp_buffer *kept(hp_buffer *buffer)
-{
-    test_defer(destroy_buffer, buffer);
-    return buffer;
-}
-
 static inline hp_buffer *ints(hp_queue *queue, size_t count, int value)
 {
     hp_buffer *buffer = test_buffer(queue, count * sizeof value, NULL);

@@ -32,13 +32,13 @@ TEST_ON("host", devices, options_of_other_versions)
         int later[2];
     } newer = {.known.size = sizeof newer};
     CHECK_OK(hp_buffer_create(queue, 4, &newer.known, &buffer));
-    keep_buffer(buffer);
+    test_keep(buffer);
     newer.later[1] = 1;
     CHECK_STATUS(hp_buffer_create(queue, 4, &newer.known, &buffer), HP_ERROR_UNSUPPORTED, "does not know");
 
     const hp_buffer_options older = {.size = offsetof(hp_buffer_options, alignment), .alignment = 3};
     CHECK_OK(hp_buffer_create(queue, 4, &older, &buffer));
-    keep_buffer(buffer);
+    test_keep(buffer);
     CHECK_STATUS(hp_buffer_create(queue, 4, &(hp_buffer_options){0}, &buffer), HP_ERROR_INVALID, "sizeof");
 }
 

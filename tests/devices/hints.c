@@ -52,7 +52,7 @@ TEST_ON_DEVICES(hints, unknown_ones_are_ignored)
     CHECK_EQ(hp_queue_applied_hints(keep_queue(hinted)), 0);
     CHECK_OK(hp_buffer_create_from(hinted, 16, counting(4),
                                    OPTIONS(hp_buffer_options, .hints = hints, .hint_count = COUNT(hints)), &data));
-    CHECK_EQ(hp_buffer_applied_hints(keep_buffer(data)), 0);
+    CHECK_EQ(hp_buffer_applied_hints(test_keep(data)), 0);
     CHECK_EQ(add_with_hints(hinted, data, 1U << 20, hints, COUNT(hints)), 0);
 }
 
@@ -79,7 +79,7 @@ TEST_ON_DEVICES(hints, on_buffers_and_arguments)
         CHECK_OK(hp_buffer_create_from(queue, 4096, counting(1024),
                                        OPTIONS(hp_buffer_options, .hints = &hint, .hint_count = 1), &hinted));
         const unsigned expected = is_nvidia(queue) ? key : 0;
-        CHECK_EQ(hp_buffer_applied_hints(keep_buffer(hinted)), expected);
+        CHECK_EQ(hp_buffer_applied_hints(test_keep(hinted)), expected);
         CHECK_EQ(add_with_hints(queue, hinted, 0, NULL, 0), expected);
         CHECK_EQ(add_with_hints(queue, test_buffer(queue, 4096, NULL), key, NULL, 0), expected);
     }
@@ -104,7 +104,7 @@ TEST_ON_DEVICES(properties, alignment_and_memory_kind)
     enum { ALIGNMENT = 1 << 16 };
     hp_buffer *data, *refused;
     CHECK_OK(hp_buffer_create_from(queue, 16, counting(4), OPTIONS(hp_buffer_options, .alignment = ALIGNMENT), &data));
-    CHECK_EQ((uintptr_t)hp_buffer_pointer(keep_buffer(data)) % ALIGNMENT, 0);
+    CHECK_EQ((uintptr_t)hp_buffer_pointer(test_keep(data)) % ALIGNMENT, 0);
     CHECK_OK(hp_launch(queue, &add, hp_elements(4), hp_arg_aligned(data, ALIGNMENT), 1));
     CHECK_STATUS(hp_launch(queue, &add, hp_elements(3), hp_arg_aligned(view_of(data, 4, 12), 16), 1), HP_ERROR_INVALID,
                  "aligned to 16");

@@ -3,16 +3,11 @@
 
 #include "test.h"
 
-static inline void destroy_buffer(void *buffer)
-{
-    hp_buffer_destroy(buffer);
-}
-
 static inline hp_buffer *mirror_of(hp_queue *queue, hp_type type, int64_t count, void *array)
 {
     hp_buffer *mirror;
     CHECK_OK(hp_buffer_create_mirror(queue, type, hp_shape_of(count), array, NULL, &mirror));
-    test_defer(destroy_buffer, mirror);
+    test_keep(mirror);
     return mirror;
 }
 

@@ -1,16 +1,11 @@
 /* The one-line form. */
 #include "fixtures.h"
 
-static void destroy_buffer(void *buffer)
-{
-    hp_buffer_destroy(buffer);
-}
-
 static hp_buffer *shaped(hp_buffer *buffer, hp_shape shape)
 {
     hp_buffer *view;
     CHECK_OK(hp_buffer_view_shaped(buffer, 0, sizeof(int), shape, &view));
-    test_defer(destroy_buffer, view);
+    test_keep(view);
     return view;
 }
 

@@ -159,7 +159,7 @@ static void check_bins(hp_queue *queue, hp_memory memory, int64_t n)
     double bins[16] = {0};
     hp_buffer *buffer = NULL;
     CHECK_OK(hp_buffer_create_from(queue, sizeof bins, bins, &options, &buffer));
-    destroy_at_end(buffer);
+    test_keep(buffer);
     CHECK_OK(hp_launch(queue, &fill_bins, hp_elements(n), buffer));
     CHECK_OK(hp_buffer_read(queue, buffer, 0, sizeof bins, bins));
     for (int i = 0; i < 16; i++)

@@ -55,16 +55,6 @@ static void check_narrowed(int got, double x, int format)
         FAIL("%a gives %#x, with %d bits of fraction", x, got, format);
 }
 
-static hp_buffer *typed(hp_queue *queue, hp_type type, hp_shape shape, const void *data)
-{
-    hp_buffer *buffer;
-    CHECK_OK(hp_buffer_create_typed(queue, type, shape, NULL, &buffer));
-    destroy_at_end(buffer);
-    if (data)
-        CHECK_OK(hp_buffer_write(queue, buffer, 0, hp_buffer_bytes(buffer), data));
-    return buffer;
-}
-
 KERNEL_TEST(halves, all_widen_exactly)
 {
     uint16_t *const all = test_alloc(PATTERNS * sizeof *all);
@@ -133,7 +123,7 @@ KERNEL_TEST(halves, scale_in_a_nest_by_a_number_or_a_half)
     for (int i = 0; i < NX * NY; i++)
         in[i] = hp_half_of(test_random_real() - 0.5);
     const hp_half by = hp_half_of(1.7);
-    hp_buffer *const from = typed(queue, hp_type_of(hp_half), hp_shape_of(NX, NY), in);
+    hp_buffer *const from = test_typed_buffer(queue, hp_type_of(hp_half), hp_shape_of(NX, NY), in);
     for (int round = 0; round < 2; round++) {
         const guarded out = guard(queue, sizeof in, NULL);
         CHECK_OK(hp_launch(queue, &scale_halves, hp_between(round, NX, 0, NY), shaped_view(out, 2, hp_shape_of(NX, NY)),
@@ -149,9 +139,10 @@ KERNEL_TEST(halves, are_told_from_each_other_and_from_shorts)
     const hp_shape shape = hp_shape_of(4, 1);
     const hp_bfloat16 other = hp_bfloat16_of(1);
     hp_half mine[4] = {{0}};
-    hp_buffer *a = typed(queue, hp_type_of(hp_half), shape, mine), *b = typed(queue, hp_type_of(hp_half), shape, mine);
-    hp_buffer *bfloats = typed(queue, hp_type_of(hp_bfloat16), shape, mine), *mirror;
-    hp_buffer *shorts = typed(queue, hp_type_of(uint16_t), shape, mine);
+    hp_buffer *a = test_typed_buffer(queue, hp_type_of(hp_half), shape, mine),
+              *b = test_typed_buffer(queue, hp_type_of(hp_half), shape, mine);
+    hp_buffer *bfloats = test_typed_buffer(queue, hp_type_of(hp_bfloat16), shape, mine), *mirror;
+    hp_buffer *shorts = test_typed_buffer(queue, hp_type_of(uint16_t), shape, mine);
     const hp_range all = hp_elements(4, 1);
     CHECK_STATUS(hp_launch(queue, &scale_halves, all, a, bfloats, 1), HP_ERROR_INVALID, "hp_half", "hp_bfloat16");
     CHECK_STATUS(hp_launch(queue, &scale_halves, all, a, shorts, 1), HP_ERROR_INVALID, "hp_half", "uint16_t");
@@ -181,7 +172,7 @@ KERNEL_TEST(halves, add_atomically_and_leave_their_neighbours)
         for (int i = 0; i < 3; i++)
             CHECK_EQ(hp_float_of(got[i]), 1024);
     }
-    hp_buffer *const alone = typed(queue, hp_type_of(hp_half), hp_shape_of(1), zeros);
+    hp_buffer *const alone = test_typed_buffer(queue, hp_type_of(hp_half), hp_shape_of(1), zeros);
     CHECK_OK(hp_launch(queue, &count_in_halves, hp_groups(2), alone, 1));
     CHECK_EQ(hp_float_of(*(hp_half *)test_read(queue, alone, 2)), 128);
 }
@@ -189,7 +180,7 @@ KERNEL_TEST(halves, add_atomically_and_leave_their_neighbours)
 KERNEL_TEST(halves, sum_in_floats)
 {
     const hp_bfloat16 one = hp_bfloat16_of(1);
-    hp_buffer *const ones = typed(queue, hp_type_of(hp_bfloat16), hp_shape_of(1000), NULL);
+    hp_buffer *const ones = test_typed_buffer(queue, hp_type_of(hp_bfloat16), hp_shape_of(1000), NULL);
     float total;
     CHECK_OK(hp_buffer_fill(queue, ones, 0, 2000, &one, sizeof one));
     CHECK_OK(hp_launch(queue, &sum_halves, hp_elements(1000), ones, hp_arg_result(&total)));
@@ -225,8 +216,8 @@ KERNEL_TEST(halves, are_keys_of_a_stable_sort)
     const uint16_t *keys = random_bytes(2 * (size_t)count);
     for (int falls = 0; falls < 2; falls++) {
         hp_buffer *sorted =
-            typed(queue, falls ? hp_type_of(hp_half) : hp_type_of(hp_bfloat16), hp_shape_of(count), keys);
-        hp_buffer *order = typed(queue, hp_type_of(int), hp_shape_of(count), NULL);
+            test_typed_buffer(queue, falls ? hp_type_of(hp_half) : hp_type_of(hp_bfloat16), hp_shape_of(count), keys);
+        hp_buffer *order = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(count), NULL);
         const hp_sort_options options = {sizeof options,
                                          .flags = HP_SORT_GIVE_ORDER | (falls ? HP_SORT_DESCENDING : 0)};
         CHECK_OK(hp_keys_sort(queue, sorted, order, &options));
@@ -242,12 +233,12 @@ KERNEL_TEST(halves, are_keys_of_a_stable_sort)
 KERNEL_TEST(halves, are_drawn_as_floats_are_and_stay_below_one)
 {
     enum { COUNT = 3001 };
-    hp_buffer *const wide = typed(queue, hp_type_of(float), hp_shape_of(COUNT), NULL);
+    hp_buffer *const wide = test_typed_buffer(queue, hp_type_of(float), hp_shape_of(COUNT), NULL);
     for (int round = 0; round < 4; round++) {
         const int format = round % 2 ? HALF : BFLOAT16;
         const hp_distribution kind = round < 2 ? HP_RANDOM_UNIFORM : HP_RANDOM_NORMAL;
-        hp_buffer *narrow =
-            typed(queue, round % 2 ? hp_type_of(hp_half) : hp_type_of(hp_bfloat16), hp_shape_of(COUNT), NULL);
+        hp_buffer *narrow = test_typed_buffer(queue, round % 2 ? hp_type_of(hp_half) : hp_type_of(hp_bfloat16),
+                                              hp_shape_of(COUNT), NULL);
         CHECK_OK(hp_random_fill(queue, wide, kind, 7, 1, (uint64_t)round));
         CHECK_OK(hp_random_fill(queue, narrow, kind, 7, 1, (uint64_t)round));
         const float *drawn = test_read(queue, wide, sizeof(float[COUNT]));
@@ -262,7 +253,7 @@ KERNEL_TEST(halves, are_drawn_as_floats_are_and_stay_below_one)
 KERNEL_TEST(halves, have_negated_and_constant_ghosts)
 {
     const hp_half row[] = {hp_half_of(0), hp_half_of(1.5), hp_half_of(2), hp_half_of(0)};
-    hp_buffer *const field = typed(queue, hp_type_of(hp_half), hp_shape_between(-1, 3), row);
+    hp_buffer *const field = test_typed_buffer(queue, hp_type_of(hp_half), hp_shape_between(-1, 3), row);
     hp_faces faces = {0};
     faces.low[0].rule = HP_GHOSTS_NEGATED;
     faces.high[0].rule = HP_GHOSTS_CONSTANT, faces.high[0].value = 0.25;
@@ -271,7 +262,7 @@ KERNEL_TEST(halves, have_negated_and_constant_ghosts)
     CHECK(hp_float_of(got[0]) == -1.5 && hp_float_of(got[3]) == 0.25);
     faces.high[0].value = 1e5;
     CHECK_STATUS(hp_ghosts_fill(queue, field, hp_box_between(0, 2), &faces), HP_ERROR_INVALID, "does not fit");
-    hp_buffer *const pairs = typed(queue, hp_type_of(hp_complex_float), hp_shape_between(0, 3), NULL);
+    hp_buffer *const pairs = test_typed_buffer(queue, hp_type_of(hp_complex_float), hp_shape_between(0, 3), NULL);
     faces.low[0].rule = 0, faces.high[0].value = 1;
     CHECK_STATUS(hp_ghosts_fill(queue, pairs, hp_box_between(0, 2), &faces), HP_ERROR_INVALID, "give an element");
 }

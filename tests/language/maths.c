@@ -180,7 +180,7 @@ static void *filled_in_pieces(hp_queue *queue, hp_type type, size_t bytes, int m
         count = hp_min(most < DRAWS ? test_random_in(1, most) : DRAWS, DRAWS - first);
         hp_buffer *piece;
         CHECK_OK(hp_buffer_create_typed(queue, type, hp_shape_of(count), NULL, &piece));
-        destroy_at_end(piece);
+        test_keep(piece);
         CHECK_OK(hp_random_fill(queue, piece, HP_RANDOM_NORMAL, 7, 1, (uint64_t)first));
         CHECK_OK(hp_buffer_read(queue, piece, 0, (size_t)count * bytes, all + (size_t)first * bytes));
     }

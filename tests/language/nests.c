@@ -199,10 +199,10 @@ LARGE_TEST(nests, reach_the_far_end_of_arrays_of_more_than_2_to_the_31_and_32_el
         if (status == HP_ERROR_OUT_OF_MEMORY)
             SKIP("%s", hp_last_error());
         CHECK_OK(status);
-        destroy_at_end(cells);
+        test_keep(cells);
         const int64_t first = device_info(queue)->kind == HP_DEVICE_HOST ? depth - LAYERS : 0;
         CHECK_OK(hp_buffer_create_shaped(queue, 1, hp_shape_between(-1, SIDE, 0, SIDE, first, depth), NULL, &zeros));
-        destroy_at_end(zeros);
+        test_keep(zeros);
         CHECK_OK(hp_buffer_fill(queue, zeros, 0, hp_buffer_bytes(zeros), "", 1));
         CHECK_OK(hp_buffer_fill_box(queue, cells, hp_box_between(0, SIDE, 0, SIDE, first, depth), "", 1));
         CHECK_OK(hp_launch(queue, &visit_3_8, hp_between(0, SIDE, 0, SIDE, first, depth), cells, zeros));
@@ -302,7 +302,7 @@ KERNEL_TEST(nests, have_boxes_and_views_that_follow_the_origin)
     const hp_box box = hp_box_between(-1, 1, 0, 1, 2, 3, -1, 1);
     hp_buffer *field, *view;
     CHECK_OK(hp_buffer_create_shaped(queue, sizeof(int), hp_shape_between(-2, 1, -1, 1, 2, 3, -1, 1), NULL, &field));
-    destroy_at_end(field);
+    test_keep(field);
     CHECK_OK(hp_buffer_fill(queue, field, 0, hp_buffer_bytes(field), "", 1));
     CHECK_OK(hp_buffer_write_box(queue, field, box, (int[]){1, 2, 3, 4}, (hp_pitch){0}));
     const int *whole = test_read(queue, field, 12 * sizeof(int));
@@ -310,17 +310,17 @@ KERNEL_TEST(nests, have_boxes_and_views_that_follow_the_origin)
 
     int last = 0;
     CHECK_OK(hp_buffer_view_box(field, box, &view));
-    destroy_at_end(view);
+    test_keep(view);
     CHECK_OK(hp_buffer_read_box(queue, view, hp_box_between(1, 2, 0, 1, 0, 1, 1, 2), &last, (hp_pitch){0}));
     CHECK_EQ(last, 4);
     CHECK_OK(hp_buffer_view_box_as(field, box, box, &view));
-    destroy_at_end(view);
+    test_keep(view);
     CHECK_OK(hp_buffer_read_box(queue, view, hp_box_between(-1, 0, 0, 1, 2, 3, 0, 1), &last, (hp_pitch){0}));
     CHECK_EQ(last, 3);
     CHECK_STATUS(hp_buffer_fill_box(queue, field, hp_box_between(-3, 0, 0, 1, 2, 3, 0, 1), "", 1), HP_ERROR_INVALID);
 
     CHECK_OK(hp_buffer_create_shaped(queue, sizeof(double), hp_shape_between(-2, 2), NULL, &field));
-    destroy_at_end(field);
+    test_keep(field);
     CHECK_STATUS(hp_launch(queue, &curved, hp_elements(1), field, test_buffer(queue, 8, NULL)), HP_ERROR_INVALID,
                  "_ARRAY");
 }

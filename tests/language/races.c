@@ -79,7 +79,7 @@ KERNEL_TEST(races, through_aliased_pointers_depend_on_where_they_point)
     need_facts(queue, &race_if_aliased);
     hp_buffer *u = test_buffer(queue, sizeof(int[5]), (int[]){1, 2, 3, 4, 5}), *later;
     CHECK_OK(hp_buffer_view(u, sizeof(int), sizeof(int[4]), &later));
-    destroy_at_end(later);
+    test_keep(later);
     CHECK_STATUS(hp_launch(queue, &race_if_aliased, hp_elements(4), u, u), HP_ERROR_INVALID, "(to)");
     CHECK_OK(hp_launch(queue, &race_if_aliased, hp_elements(4), later, u));
     CHECK_OK(hp_launch(queue, &red_cells, hp_between(1, 4), u));

@@ -65,7 +65,7 @@ KERNEL_TEST(results, of_a_selection_fill_a_shaped_buffer_from_its_first_element)
     const int *got = unguard(queue, memory);
     CHECK_ARRAY_EQ(got, ((int[]){1, 3, 5, 7, 9, 0}), 6);
     CHECK_OK(hp_buffer_view_box(rows, hp_box_between(1, 2, 1, 3), &column));
-    destroy_at_end(column);
+    test_keep(column);
     CHECK_STATUS(hp_launch(queue, &keep_odd, hp_elements(4), column, hp_arg_result(&count)), HP_ERROR_INVALID, "gaps");
 }
 
@@ -82,7 +82,7 @@ KERNEL_TEST(results, and_values_tell_pairs_and_complex_numbers_apart)
                  HP_ERROR_INVALID, "hp_complex_double");
     hp_buffer *pairs;
     CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(hp_indexed_int64), hp_shape_of(1), NULL, &pairs));
-    destroy_at_end(pairs);
+    test_keep(pairs);
     CHECK_STATUS(hp_launch(queue, &best_of, hp_elements(3), hp_arg_struct(rival), pairs), HP_ERROR_INVALID,
                  "holds hp_indexed_int64");
     CHECK_OK(hp_launch(queue, &best_of, hp_elements(3), hp_arg_struct(rival), hp_arg_result(&best)));

@@ -85,7 +85,7 @@ TEST_ON("amd,nvidia", selections, count_past_32_bits)
     int64_t count;
     uint8_t last;
     CHECK_OK(hp_buffer_create(queue, n, NULL, &kept));
-    destroy_at_end(kept);
+    test_keep(kept);
     CHECK_OK(hp_launch(queue, &keep_all_but_five, hp_elements(n), kept, hp_arg_result(&count)));
     CHECK_EQ(count, n - 5);
     CHECK_OK(hp_buffer_read(queue, kept, n - 6, 1, &last));

@@ -81,7 +81,7 @@ TEST_ON("amd,nvidia", sorts, of_a_buffer_count_past_32_bits)
     if (device_info(queue)->memory_bytes < (size_t)48 << 30)
         SKIP("it needs 48 GiB");
     CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(uint32_t), hp_shape_of(n), NULL, &keys));
-    destroy_at_end(keys);
+    test_keep(keys);
     CHECK_OK(hp_random_fill(queue, keys, HP_RANDOM_UNIFORM, 1, 2, 3));
     CHECK_OK(hp_launch(queue, &count_disorder, hp_elements(n), keys, hp_arg_result(&falls), hp_arg_result(&before)));
     CHECK_NEAR(falls, n / 2, 200000);

@@ -61,16 +61,6 @@ const hp_launch_options *options_for(group_shape shape)
     return options;
 }
 
-static void destroy_buffer(void *buffer)
-{
-    hp_buffer_destroy(buffer);
-}
-
-void destroy_at_end(hp_buffer *buffer)
-{
-    test_defer(destroy_buffer, buffer);
-}
-
 guarded guard_skewed(hp_queue *queue, size_t bytes, const void *data, size_t skew)
 {
     guarded memory = {.offset = SENTINEL_BYTES + skew, .bytes = bytes};
@@ -80,7 +70,7 @@ guarded guard_skewed(hp_queue *queue, size_t bytes, const void *data, size_t ske
         memcpy(image + memory.offset, data, bytes);
     memory.whole = test_buffer(queue, total, image);
     CHECK_OK(hp_buffer_view(memory.whole, memory.offset, bytes, &memory.buffer));
-    destroy_at_end(memory.buffer);
+    test_keep(memory.buffer);
     return memory;
 }
 
@@ -111,7 +101,7 @@ hp_buffer *shaped_view(guarded memory, size_t element_bytes, hp_shape shape)
 {
     hp_buffer *view = NULL;
     CHECK_OK(hp_buffer_view_shaped(memory.buffer, 0, element_bytes, shape, &view));
-    destroy_at_end(view);
+    test_keep(view);
     return view;
 }
 

@@ -73,8 +73,6 @@ void *unguard(hp_queue *queue, guarded output);
 /** The same bytes as an array of `shape`, until the test ends. */
 hp_buffer *shaped_view(guarded memory, size_t element_bytes, hp_shape shape);
 
-void destroy_at_end(hp_buffer *buffer);
-
 void *random_bytes(size_t bytes);
 
 /** Of both signs, over twenty orders of magnitude, so that their sum depends on its order. */

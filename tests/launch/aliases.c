@@ -7,8 +7,8 @@ enum { NX = 150, NY = 37, CELLS = NX * NY };
 
 TEST_ON_DEVICES(aliased_arrays, see_each_others_writes)
 {
-    hp_buffer *u = typed_buffer(queue, hp_type_of(int), hp_shape_of(NX, NY), counting(CELLS));
-    hp_buffer *v = typed_buffer(queue, hp_type_of(int), hp_shape_of(NX, NY), counting(CELLS));
+    hp_buffer *u = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(NX, NY), counting(CELLS));
+    hp_buffer *v = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(NX, NY), counting(CELLS));
     CHECK_OK(hp_launch(queue, &combine, hp_elements(NX, NY), u, v, u));
     const int *got = test_read(queue, u, sizeof(int[CELLS]));
     for (int i = 0; i < CELLS; i++)

@@ -9,7 +9,7 @@ typedef struct triple {
 
 static hp_buffer *zeros(hp_queue *queue, hp_type type, hp_shape shape)
 {
-    hp_buffer *buffer = typed_buffer(queue, type, shape, NULL);
+    hp_buffer *buffer = test_typed_buffer(queue, type, shape, NULL);
     CHECK_OK(hp_buffer_fill(queue, buffer, 0, hp_buffer_bytes(buffer), "", 1));
     return buffer;
 }
@@ -29,7 +29,7 @@ static hp_buffer *doubles(hp_queue *queue, int kind)
     if (kind == 1)
         return view_of(zeros(queue, hp_type_of(double), hp_shape_of(3, 3)), 8, 64);
     CHECK_OK(hp_buffer_create_mirror(queue, hp_type_of(double), hp_shape_of(8), test_alloc(64), NULL, &mirror));
-    return keep_buffer(mirror);
+    return test_keep(mirror);
 }
 
 TEST_ON_DEVICES(agreement, byte_ranges_are_whole_elements)
@@ -54,11 +54,11 @@ TEST_ON_DEVICES(agreement, byte_ranges_are_whole_elements)
     hp_buffer *triples = zeros(queue, hp_type_of(triple), hp_shape_of(2)), *shaped;
     REFUSED(hp_buffer_write(queue, triples, 8, 8, host), "a struct of 24 bytes", "hp_buffer_view_typed");
     CHECK_OK(hp_buffer_view_typed(triples, 8, hp_type_of(double), hp_shape_of(1), &view));
-    CHECK_OK(hp_buffer_write(queue, keep_buffer(view), 0, 8, host));
+    CHECK_OK(hp_buffer_write(queue, test_keep(view), 0, 8, host));
     CHECK_EQ(((triple *)test_read(queue, triples, sizeof(triple)))->y, 1);
 
     CHECK_OK(hp_buffer_view_shaped(plain, 0, 8, hp_shape_of(8), &shaped));
-    CHECK_OK(hp_buffer_read(queue, keep_buffer(shaped), 1, 7, host));
+    CHECK_OK(hp_buffer_read(queue, test_keep(shaped), 1, 7, host));
 }
 
 TEST_ON_DEVICES(agreement, patterns_are_of_the_buffers_type_or_zeros)
@@ -192,7 +192,7 @@ TEST_ON_DEVICES(agreement, copies_keep_rows_and_elements)
     hp_buffer *wide = zeros(queue, hp_type_of(int), hp_shape_of(6, 4)), *narrow, *u = doubles(queue, 0);
     CHECK_OK(hp_buffer_copy(queue, view_of(wide, 0, 96), 0, zeros(queue, hp_type_of(int), hp_shape_of(4, 6)), 0, 96));
     CHECK_OK(hp_buffer_view_shaped(test_buffer(queue, 64, NULL), 0, sizeof(float), hp_shape_of(16), &narrow));
-    REFUSED(hp_buffer_copy(queue, u, 0, keep_buffer(narrow), 0, 64), "elements of 4 bytes", "destination double");
+    REFUSED(hp_buffer_copy(queue, u, 0, test_keep(narrow), 0, 64), "elements of 4 bytes", "destination double");
     REFUSED(hp_buffer_copy_box(queue, narrow, hp_box_between(0, 16), u, hp_box_between(0, 8)), "converts nothing");
     CHECK_OK(hp_buffer_copy_box(queue, narrow, hp_box_between(0, 6), wide, hp_box_between(0, 6, 1, 2)));
 }
@@ -225,14 +225,14 @@ TEST_ON_DEVICES(agreement, shaped_views_change_no_type_by_accident)
     REFUSED(hp_buffer_view_shaped(u, 0, sizeof(double), pitched, &view), "row pitch is 12");
 
     CHECK_OK(hp_buffer_view_shaped(shorts, 0, 2 * sizeof(short), hp_shape_of(4), &view));
-    REFUSED(hp_launch(queue, &add, hp_elements(4), keep_buffer(view), 1), "holds int");
+    REFUSED(hp_launch(queue, &add, hp_elements(4), test_keep(view), 1), "holds int");
     CHECK_OK(hp_buffer_view_shaped(u, 8, sizeof(triple), hp_shape_of(2), &view));
-    CHECK_OK(hp_buffer_copy(queue, triples, 0, keep_buffer(view), 0, 48));
+    CHECK_OK(hp_buffer_copy(queue, triples, 0, test_keep(view), 0, 48));
     CHECK_OK(hp_buffer_view_shaped(u, 3, 1, hp_shape_of(5), &view));
-    CHECK_EQ(hp_buffer_count(keep_buffer(view)), 5);
+    CHECK_EQ(hp_buffer_count(test_keep(view)), 5);
     pitched.row_bytes = sizeof(triple);
     CHECK_OK(hp_buffer_view_shaped(triples, 8, 16, pitched, &view));
-    CHECK_EQ(hp_buffer_count(keep_buffer(view)), 4);
+    CHECK_EQ(hp_buffer_count(test_keep(view)), 4);
     CHECK_OK(hp_buffer_view_shaped(zeros(queue, hp_type_of(char), hp_shape_of(16)), 4, 4, hp_shape_of(3), &view));
-    CHECK_OK(hp_launch(queue, &add, hp_elements(3), keep_buffer(view), 1));
+    CHECK_OK(hp_launch(queue, &add, hp_elements(3), test_keep(view), 1));
 }

@@ -25,7 +25,7 @@ TEST_ON_DEVICES(borrowing, host_arrays_may_share_a_page)
     CHECK_OK(hp_buffer_borrow(queue, sizeof arrays[0], arrays[0], pinned, &first));
     CHECK_OK(hp_buffer_borrow(queue, sizeof arrays[1], arrays[1], pinned, &second));
     hp_buffer_destroy(first);
-    CHECK_OK(hp_launch(queue, &add, hp_elements(8), keep_buffer(second), 2));
+    CHECK_OK(hp_launch(queue, &add, hp_elements(8), test_keep(second), 2));
     CHECK_OK(hp_queue_wait(queue));
     CHECK_EQ(arrays[1][7], 3);
 }
@@ -36,7 +36,7 @@ TEST_ON("amd,nvidia", borrowing, a_host_array_as_device_memory_works_or_is_refus
     hp_buffer *buffer;
     const hp_status status = hp_buffer_borrow(queue, 16, counting(4), NULL, &buffer);
     if (status == HP_OK) {
-        CHECK_OK(hp_launch(queue, &add, hp_elements(4), keep_buffer(buffer), 1));
+        CHECK_OK(hp_launch(queue, &add, hp_elements(4), test_keep(buffer), 1));
         CHECK_EQ(int_at(queue, buffer, 3), 4);
     } else {
         CHECK_STATUS(status, HP_ERROR_INVALID, device, "HP_MEMORY_PINNED");
@@ -56,7 +56,7 @@ TEST_ON_DEVICES(borrowing, a_device_pointer)
     CHECK_STATUS(hp_buffer_borrow(queue, 8, pointer + 1, OPTIONS(hp_buffer_options, .alignment = 8), &buffer),
                  HP_ERROR_INVALID, "not aligned to 8");
     CHECK_OK(hp_buffer_borrow(queue, 0, NULL, NULL, &buffer));
-    CHECK_EQ(hp_buffer_bytes(keep_buffer(buffer)), 0);
+    CHECK_EQ(hp_buffer_bytes(test_keep(buffer)), 0);
 }
 
 typedef struct arena {
@@ -138,13 +138,13 @@ TEST_ON_DEVICES(borrowing, a_part_of_an_array_leaves_copies_of_the_whole_working
     static const size_t starts[] = {0, 5000, COUNT - 3001};
     hp_buffer *whole;
     CHECK_OK(hp_buffer_create_shaped(queue, sizeof(int), hp_shape_of(ROW, COUNT / ROW, 1), NULL, &whole));
-    keep_buffer(whole);
+    test_keep(whole);
     for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
         int *array = counting(COUNT);
         hp_buffer *part;
         CHECK_OK(hp_buffer_borrow(queue, 3001 * sizeof(int), array + starts[i],
                                   OPTIONS(hp_buffer_options, .memory = HP_MEMORY_PINNED), &part));
-        keep_buffer(part);
+        test_keep(part);
         CHECK_OK(hp_buffer_write(queue, whole, 0, BYTES, array));
         CHECK_OK(hp_launch(queue, &add, hp_elements(ROW), whole, 7));
         memset(array, 0, BYTES);

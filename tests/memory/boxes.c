@@ -31,7 +31,7 @@ static field *make_field(hp_queue *queue, bool padded)
     {
         CELL(made, whole, i, j, k) = (int)test_random_in(0, 1 << 20);
     }
-    CHECK_OK(hp_buffer_write_box(queue, keep_buffer(made->buffer), whole, made->model, HP_PACKED));
+    CHECK_OK(hp_buffer_write_box(queue, test_keep(made->buffer), whole, made->model, HP_PACKED));
     return made;
 }
 
@@ -107,7 +107,7 @@ TEST_ON_DEVICES(boxes, cells_of_three_bytes_leave_a_wide_pitch)
     hp_buffer *packed;
     CHECK_OK(hp_buffer_create_shaped(queue, 3, hp_shape_of(3, ROWS, 1), NULL, &packed));
     CHECK_OK(
-        hp_buffer_write_box(queue, keep_buffer(packed), hp_box_of(0, 0, 0, 3, ROWS, 1), source, hp_pitch_of(PITCH, 0)));
+        hp_buffer_write_box(queue, test_keep(packed), hp_box_of(0, 0, 0, 3, ROWS, 1), source, hp_pitch_of(PITCH, 0)));
     const unsigned char *actual = test_read(queue, packed, hp_buffer_bytes(packed));
     for (int i = 0; i < ROWS * WIDTH; i++)
         CHECK_EQ(actual[i], source[i / WIDTH * PITCH + i % WIDTH]);
@@ -138,7 +138,7 @@ TEST_ON_DEVICES(boxes, kernels_index_views_on_several_queues)
         hp_buffer *view;
         CHECK_OK(hp_buffer_view_box(f->buffer, box, &view));
         CHECK_OK(
-            hp_launch(queues[round % 3], &add_to_box, hp_elements(box.nx, box.ny, box.nz), keep_buffer(view), round));
+            hp_launch(queues[round % 3], &add_to_box, hp_elements(box.nx, box.ny, box.nz), test_keep(view), round));
         FOR_BOX(box, i, j, k)
         {
             CELL(f, box, i, j, k) += round;
@@ -154,7 +154,7 @@ TEST_ON_DEVICES(boxes, a_mapped_view_writes_only_its_cells)
     hp_buffer *view;
     void *mapped;
     CHECK_OK(hp_buffer_view_box(f->buffer, box, &view));
-    CHECK_OK(hp_buffer_map(queue, keep_buffer(view), HP_ACCESS_WRITE, &mapped));
+    CHECK_OK(hp_buffer_map(queue, test_keep(view), HP_ACCESS_WRITE, &mapped));
     ((int *)mapped)[SLICE + ROW + 2] = CELL(f, box, 2, 1, 1) = -1;
     CHECK_OK(hp_buffer_unmap(queue, view));
     check_field(queue, f);
@@ -175,7 +175,7 @@ static hp_buffer *scattered_view(hp_buffer *arena, hp_box box, unsigned char *ma
     {
         marks[offset + k * slice + j * row + i]++;
     }
-    return keep_buffer(view);
+    return test_keep(view);
 }
 
 TEST_ON("host", boxes, overlap_is_exact_between_unlike_pitches)
@@ -204,14 +204,14 @@ TEST_ON("host", boxes, bad_boxes_are_refused)
         hp_buffer_copy_box(queue, f->buffer, hp_box_of(0, 0, 0, 1, 2, 1), f->buffer, hp_box_of(3, 3, 3, 2, 1, 1)),
         HP_ERROR_INVALID, "destination");
     CHECK_OK(hp_buffer_view_shaped(test_buffer(queue, 64, NULL), 0, sizeof(double), hp_shape_of(2, 2, 2), &view));
-    CHECK_STATUS(hp_launch(queue, &add_to_box, hp_elements(2, 2, 2), keep_buffer(view), 1), HP_ERROR_INVALID, "have 8");
+    CHECK_STATUS(hp_launch(queue, &add_to_box, hp_elements(2, 2, 2), test_keep(view), 1), HP_ERROR_INVALID, "have 8");
 }
 
 static hp_buffer *zeros_shaped(hp_queue *queue, size_t element_bytes, hp_shape shape)
 {
     hp_buffer *buffer;
     CHECK_OK(hp_buffer_create_shaped(queue, element_bytes, shape, NULL, &buffer));
-    CHECK_OK(hp_buffer_fill(queue, keep_buffer(buffer), 0, hp_buffer_bytes(buffer), "", 1));
+    CHECK_OK(hp_buffer_fill(queue, test_keep(buffer), 0, hp_buffer_bytes(buffer), "", 1));
     return buffer;
 }
 
@@ -219,12 +219,12 @@ TEST_ON_DEVICES(boxes, with_gaps_reach_a_plain_pointer_only_raw)
 {
     hp_buffer *grid = zeros_shaped(queue, sizeof(int), hp_shape_of(10, 10, 1)), *inner, *rows;
     CHECK_OK(hp_buffer_view_box(grid, hp_box_of(1, 1, 0, 8, 8, 1), &inner));
-    CHECK_STATUS(hp_launch(queue, &add, hp_elements(64), keep_buffer(inner), 1), HP_ERROR_INVALID, "(data)", "gaps",
+    CHECK_STATUS(hp_launch(queue, &add, hp_elements(64), test_keep(inner), 1), HP_ERROR_INVALID, "(data)", "gaps",
                  "hp_arg_raw(buffer)");
     CHECK_STATUS(hp_launch(queue, &add, hp_elements(64), hp_arg_hinted(inner, ~0U), 1), HP_ERROR_INVALID, "gaps");
     CHECK_OK(hp_launch(queue_on(device), &add, hp_elements(8), hp_arg_raw(inner), 1));
     CHECK_OK(hp_buffer_view_box(grid, hp_box_of(0, 1, 0, 10, 2, 1), &rows));
-    CHECK_OK(hp_launch(queue, &add, hp_elements(20), keep_buffer(rows), 10));
+    CHECK_OK(hp_launch(queue, &add, hp_elements(20), test_keep(rows), 10));
     const int *got = test_read(queue, grid, 100 * sizeof(int));
     for (int i = 0; i < 100; i++)
         CHECK_EQ(got[i], (i > 10 && i < 19) + (i >= 10 && i < 30 ? 10 : 0));

@@ -5,7 +5,7 @@ TEST_ON_DEVICES(buffers, move_bytes_at_offsets)
 {
     hp_buffer *from, *to = test_buffer(queue, 10, "..........");
     CHECK_OK(hp_buffer_create_from(queue, 10, "abcdefghij", NULL, &from));
-    CHECK_EQ((uintptr_t)hp_buffer_pointer(keep_buffer(from)) % 256, 0);
+    CHECK_EQ((uintptr_t)hp_buffer_pointer(test_keep(from)) % 256, 0);
     CHECK_OK(hp_buffer_write(queue, from, 3, 2, "XY"));
     CHECK_OK(hp_buffer_copy(queue, to, 1, from, 2, 5));
     char text[11] = "";

@@ -4,7 +4,7 @@ static hp_buffer *mirror_of(hp_queue *queue, hp_shape shape, int *array)
 {
     hp_buffer *mirror;
     CHECK_OK(hp_buffer_create_mirror(queue, hp_type_of(int), shape, array, NULL, &mirror));
-    return keep_buffer(mirror);
+    return test_keep(mirror);
 }
 
 static int *on_host(hp_queue *queue, hp_buffer *mirror, hp_access access)
@@ -45,7 +45,7 @@ TEST_ON_DEVICES(mirrors, leave_the_gaps_between_rows_alone)
     array[2] = -2;
     CHECK_OK(hp_launch(queue, &add_to_box, hp_between(0, 1, 6, 7), right, 1000));
     CHECK_OK(hp_buffer_view_box(left, hp_box_between(0, 1, 7, 8), &row));
-    CHECK(on_host(queue, keep_buffer(row), HP_ACCESS_READ) == array + 9);
+    CHECK(on_host(queue, test_keep(row), HP_ACCESS_READ) == array + 9);
     CHECK_EQ(array[9], 109);
     on_host(queue, left, HP_ACCESS_READ);
     on_host(queue, right, HP_ACCESS_READ);

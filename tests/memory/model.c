@@ -142,7 +142,7 @@ TEST_ON_DEVICES(mirrors, follow_a_model)
     for (int i = 0; i < MIRRORS; i++) {
         CHECK_OK(hp_buffer_create_mirror(queue, hp_type_of(unsigned), hp_shape_of(LENGTH),
                                          i ? test_alloc(sizeof *m->values) : NULL, NULL, &m->mirrors[i]));
-        keep_buffer(m->mirrors[i]);
+        test_keep(m->mirrors[i]);
     }
     use_all_on_host(m, HP_ACCESS_WRITE, false);
     CHECK_OK(hp_queue_begin_recording(queue));

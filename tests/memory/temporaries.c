@@ -58,7 +58,7 @@ TEST_ON_DEVICES(temporaries, follow_the_last_owners_work_on_any_queue)
     CHECK_OK(hp_launch(queue, &total, hp_elements(CELLS), first, hp_arg_result_async(&sum)));
     hp_buffer_destroy(first);
     CHECK_OK(hp_buffer_create(queue, (CELLS - 1) * sizeof(int), NULL, &second));
-    CHECK_EQ(hp_buffer_bytes(keep_buffer(second)), (CELLS - 1) * sizeof(int));
+    CHECK_EQ(hp_buffer_bytes(test_keep(second)), (CELLS - 1) * sizeof(int));
     CHECK_OK(hp_buffer_fill(other, second, 0, hp_buffer_bytes(second), &(int){2}, sizeof(int)));
     CHECK_OK(hp_queue_wait(queue));
     CHECK(sum == CELLS && int_at(other, second, CELLS - 2) == 2);

@@ -3,9 +3,8 @@
 
 static hp_buffer *typed(hp_queue *queue, hp_type type, hp_shape shape)
 {
-    hp_buffer *buffer;
-    CHECK_OK(hp_buffer_create_typed(queue, type, shape, NULL, &buffer));
-    CHECK_OK(hp_buffer_fill(queue, keep_buffer(buffer), 0, hp_buffer_bytes(buffer), "", 1));
+    hp_buffer *buffer = test_typed_buffer(queue, type, shape, NULL);
+    CHECK_OK(hp_buffer_fill(queue, buffer, 0, hp_buffer_bytes(buffer), "", 1));
     return buffer;
 }
 
@@ -14,7 +13,7 @@ TEST_ON_DEVICES(types, give_the_count)
     hp_buffer *field = typed(queue, hp_type_of(double), hp_shape_between(-1, 4, 0, 3, 0, 2)), *face;
     CHECK(hp_buffer_count(field) == 30 && hp_buffer_bytes(field) == 240 && hp_buffer_type(field).bytes == 8);
     CHECK_OK(hp_buffer_view_box(field, hp_box_of(0, 0, 0, 1, 3, 2), &face));
-    CHECK(hp_buffer_count(keep_buffer(face)) == 6 && hp_buffer_type(face).bytes == 8);
+    CHECK(hp_buffer_count(test_keep(face)) == 6 && hp_buffer_type(face).bytes == 8);
     CHECK_EQ(hp_buffer_count(view_of(field, 8, 32)), 4);
     CHECK_EQ(hp_buffer_count(typed(queue, hp_type_of(indirect), hp_shape_of(0))), 0);
 
@@ -57,7 +56,7 @@ static hp_buffer *viewed_as(hp_buffer *buffer, size_t offset, hp_type type, hp_s
 {
     hp_buffer *view;
     CHECK_OK(hp_buffer_view_typed(buffer, offset, type, shape, &view));
-    return keep_buffer(view);
+    return test_keep(view);
 }
 
 TEST_ON_DEVICES(types, can_be_given_to_plain_and_borrowed_memory)
@@ -66,7 +65,7 @@ TEST_ON_DEVICES(types, can_be_given_to_plain_and_borrowed_memory)
     hp_buffer *plain = test_buffer(queue, sizeof given, given), *borrowed;
     hp_buffer *owner = test_buffer(queue, sizeof given, given);
     CHECK_OK(hp_buffer_borrow(queue, sizeof given, hp_buffer_pointer(owner), NULL, &borrowed));
-    hp_buffer *const buffers[] = {plain, keep_buffer(borrowed)};
+    hp_buffer *const buffers[] = {plain, test_keep(borrowed)};
     for (size_t i = 0; i < COUNT(buffers); i++) {
         hp_buffer *keys = viewed_as(buffers[i], sizeof(int), hp_type_of(int), hp_shape_of(6));
         hp_buffer *grid = viewed_as(buffers[i], sizeof(int), hp_type_of(int), hp_shape_between(-1, 2, 5, 7));
@@ -96,6 +95,6 @@ TEST_ON_DEVICES(types, can_be_given_only_to_what_the_buffer_has)
     hp_shape shape = hp_shape_of(3, 2);
     shape.row_bytes = 32;
     CHECK_OK(hp_buffer_view_shaped(bytes, 0, sizeof(int), shape, &pitched));
-    CHECK_EQ(hp_buffer_count(viewed_as(keep_buffer(pitched), 0, hp_type_of(int), shape)), 6);
+    CHECK_EQ(hp_buffer_count(viewed_as(test_keep(pitched), 0, hp_type_of(int), shape)), 6);
     CHECK_STATUS(hp_buffer_view_typed(pitched, 0, hp_type_of(int), hp_shape_of(11), &view), HP_ERROR_INVALID, "gaps");
 }

@@ -16,7 +16,7 @@ static hp_status count(hp_queue *queue, hp_buffer *bins)
 
 static hp_buffer *new_bins(hp_queue *queue)
 {
-    return typed_buffer(queue, hp_type_of(int), hp_shape_of(2), NULL);
+    return test_typed_buffer(queue, hp_type_of(int), hp_shape_of(2), NULL);
 }
 
 static void clear(hp_queue *queue, hp_buffer *buffer)
@@ -49,7 +49,8 @@ TEST_ON_DEVICES(unwritten, temporaries_do_not_inherit_the_last_ones_writes)
 
 TEST_ON_DEVICES(unwritten, is_told_for_each_view)
 {
-    hp_buffer *pool = typed_buffer(queue, hp_type_of(int), hp_shape_of(6), NULL), *middle = view_of(pool, BYTES, BYTES);
+    hp_buffer *pool = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(6), NULL),
+              *middle = view_of(pool, BYTES, BYTES);
     clear(queue_on(device), middle);
     CHECK_UNWRITTEN(count(queue, view_of(pool, 0, BYTES)));
     CHECK_UNWRITTEN(count(queue, view_of(pool, 2 * BYTES, BYTES)));
@@ -63,7 +64,7 @@ TEST_ON_DEVICES(unwritten, ends_with_any_write_and_with_no_read)
     CHECK_OK(hp_buffer_copy(queue, by_copy, 0, by_kernel, 0, BYTES));
     check_counts(queue, by_kernel, 1);
     check_counts(queue, by_copy, 1);
-    check_counts(queue, typed_buffer(queue, hp_type_of(int), hp_shape_of(2), (int[]){5, 5}), 5);
+    check_counts(queue, test_typed_buffer(queue, hp_type_of(int), hp_shape_of(2), (int[]){5, 5}), 5);
 
     CHECK_OK(hp_buffer_copy(queue, by_copy, 0, only_read, 0, BYTES));
     CHECK_OK(hp_buffer_fill(queue, only_read, 0, 0, "", 1));
@@ -81,22 +82,22 @@ TEST_ON_DEVICES(unwritten, is_unknown_once_the_program_can_write_unseen)
     check_counts(queue, mapped, 0);
 
     CHECK_OK(hp_buffer_create(queue, BYTES, OPTIONS(hp_buffer_options, .memory = HP_MEMORY_PINNED), &pinned));
-    memset(hp_buffer_pointer(keep_buffer(pinned)), 0, BYTES);
+    memset(hp_buffer_pointer(test_keep(pinned)), 0, BYTES);
     check_counts(queue, pinned, 0);
 
     for (hp_access access = HP_ACCESS_READ; access <= HP_ACCESS_WRITE; access++) {
         hp_buffer *lent = new_bins(queue);
         CHECK_OK(hp_buffer_hand_off(queue, lent, access, &memory));
         CHECK_OK(hp_buffer_borrow(queue, BYTES, memory, NULL, &borrowed));
-        clear(queue, keep_buffer(borrowed));
+        clear(queue, test_keep(borrowed));
         check_counts(queue, lent, 0);
         CHECK_OK(hp_buffer_borrow(queue, BYTES, memory, NULL, &borrowed));
-        CHECK_OK(count(queue, keep_buffer(borrowed)));
+        CHECK_OK(count(queue, test_keep(borrowed)));
         CHECK_EQ(int_at(queue, borrowed, 1), 6);
     }
 
     CHECK_OK(hp_buffer_create_mirror(queue, hp_type_of(int), hp_shape_of(2), test_alloc(BYTES), NULL, &mirror));
-    check_counts(queue, keep_buffer(mirror), 0);
+    check_counts(queue, test_keep(mirror), 0);
 }
 
 static void *zeroed(void *context, hp_memory memory, size_t bytes, size_t alignment)
@@ -155,7 +156,7 @@ TEST_ON("host", unwritten, may_be_tuned_and_stays_so)
         OPTIONS(hp_tune_description, .kernel = &count_by_parity, .candidates = &candidate, .candidate_count = 1);
     hp_buffer *bins = new_bins(queue);
     const hp_arg right = hp_arg_of(bins),
-                 wrong = hp_arg_of(typed_buffer(queue, hp_type_of(float), hp_shape_of(2), NULL));
+                 wrong = hp_arg_of(test_typed_buffer(queue, hp_type_of(float), hp_shape_of(2), NULL));
     hp_tuning *tuning;
     CHECK_STATUS(hp_tune(queue, description, hp_elements(7), &wrong, 1, &tuning), HP_ERROR_INVALID, "holds float");
     CHECK_OK(hp_tune(queue, description, hp_elements(7), &right, 1, &tuning));

@@ -52,8 +52,7 @@ TEST_ON_DEVICES(sharing, the_launching_thread_hears_once_though_another_heard_fi
         hp_buffer *mirror;
         hp_event *event;
         CHECK_OK(hp_buffer_create_mirror(queue, hp_type_of(int), hp_shape_of(8), counting(8), NULL, &mirror));
-        CHECK_OK(
-            hp_launch_with(queue, &fill_first_five, hp_elements(8), NULL, HP_NO_WAIT, &event, keep_buffer(mirror)));
+        CHECK_OK(hp_launch_with(queue, &fill_first_five, hp_elements(8), NULL, HP_NO_WAIT, &event, test_keep(mirror)));
         CHECK_EQ(on_another_thread((errand){.queue = queue, .buffer = round & 8 ? mirror : NULL}), HP_ERROR_KERNEL);
         CHECK_OK(on_another_thread((errand){.queue = queue}));
         CHECK_STATUS(look_at(reader, mirror, keep_event(event), round % 4), HP_ERROR_KERNEL, "i < 5");

@@ -15,7 +15,6 @@
     }
 
 DEFINE_KEEP(queue)
-DEFINE_KEEP(buffer)
 DEFINE_KEEP(event)
 DEFINE_KEEP(recording)
 DEFINE_KEEP(segments)
@@ -33,24 +32,14 @@ hp_buffer *view_of(hp_buffer *buffer, size_t offset, size_t bytes)
 {
     hp_buffer *view;
     CHECK_OK(hp_buffer_view(buffer, offset, bytes, &view));
-    return keep_buffer(view);
+    return test_keep(view);
 }
 
 hp_buffer *pinned_buffer(hp_queue *queue, size_t bytes)
 {
     hp_buffer *buffer;
     CHECK_OK(hp_buffer_create(queue, bytes, OPTIONS(hp_buffer_options, .memory = HP_MEMORY_PINNED), &buffer));
-    return keep_buffer(buffer);
-}
-
-hp_buffer *typed_buffer(hp_queue *queue, hp_type type, hp_shape shape, const void *values)
-{
-    hp_buffer *buffer;
-    CHECK_OK(hp_buffer_create_typed(queue, type, shape, NULL, &buffer));
-    keep_buffer(buffer);
-    if (values)
-        CHECK_OK(hp_buffer_write(queue, buffer, 0, hp_buffer_bytes(buffer), values));
-    return buffer;
+    return test_keep(buffer);
 }
 
 int *counting(size_t count)

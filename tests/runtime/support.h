@@ -28,7 +28,6 @@ HP_DECLARE_KERNEL(count_by_parity);
 
 /* Each gives its handle back. */
 hp_queue *keep_queue(hp_queue *queue);
-hp_buffer *keep_buffer(hp_buffer *buffer);
 hp_event *keep_event(hp_event *event);
 hp_recording *keep_recording(hp_recording *recording);
 hp_segments *keep_segments(hp_segments *segments);
@@ -36,8 +35,6 @@ hp_segments *keep_segments(hp_segments *segments);
 hp_queue *queue_on(const char *device);
 hp_buffer *view_of(hp_buffer *buffer, size_t offset, size_t bytes);
 hp_buffer *pinned_buffer(hp_queue *queue, size_t bytes);
-/* Unwritten if `values` is NULL. */
-hp_buffer *typed_buffer(hp_queue *queue, hp_type type, hp_shape shape, const void *values);
 
 /* 0, 1, 2 and so on. */
 int *counting(size_t count);

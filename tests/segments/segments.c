@@ -238,7 +238,7 @@ TEST_ON("host", segments, offsets_with_elements_of_another_width_are_refused)
     CHECK_OK(hp_buffer_create_shaped(queue, sizeof(int64_t), hp_shape_of(ROWS + 1, 1, 1), NULL, &wide));
     CHECK_STATUS(hp_segments_create(
                      queue,
-                     OPTIONS(hp_segments_description, .index_bytes = 4, .count = ROWS, .offsets = keep_buffer(wide)),
+                     OPTIONS(hp_segments_description, .index_bytes = 4, .count = ROWS, .offsets = test_keep(wide)),
                      &refused),
                  HP_ERROR_INVALID, "offsets has elements of 8 bytes, but index_bytes is 4");
 }

@@ -49,12 +49,27 @@ static void destroy_buffer(void *buffer)
     hp_buffer_destroy(buffer);
 }
 
+hp_buffer *test_keep(hp_buffer *buffer)
+{
+    test_defer(destroy_buffer, buffer);
+    return buffer;
+}
+
 hp_buffer *test_buffer(hp_queue *queue, size_t bytes, const void *data)
 {
     hp_buffer *buffer = NULL;
     CHECK_OK(hp_buffer_create(queue, bytes, NULL, &buffer));
-    test_defer(destroy_buffer, buffer);
-    CHECK_OK(hp_buffer_write(queue, buffer, 0, bytes, data ? data : test_alloc(bytes)));
+    CHECK_OK(hp_buffer_write(queue, test_keep(buffer), 0, bytes, data ? data : test_alloc(bytes)));
+    return buffer;
+}
+
+hp_buffer *test_typed_buffer(hp_queue *queue, hp_type type, hp_shape shape, const void *data)
+{
+    hp_buffer *buffer = NULL;
+    CHECK_OK(hp_buffer_create_typed(queue, type, shape, NULL, &buffer));
+    test_keep(buffer);
+    if (data)
+        CHECK_OK(hp_buffer_write(queue, buffer, 0, hp_buffer_bytes(buffer), data));
     return buffer;
 }
 

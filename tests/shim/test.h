@@ -78,6 +78,10 @@ void *test_alloc(size_t bytes);
 __attribute__((format(printf, 1, 2))) char *test_format(const char *format, ...);
 /** A buffer that lasts until the test ends, holding `data`, or zeros if that is NULL. */
 hp_buffer *test_buffer(hp_queue *queue, size_t bytes, const void *data);
+/** The same for an array, which stays unwritten if `data` is NULL. */
+hp_buffer *test_typed_buffer(hp_queue *queue, hp_type type, hp_shape shape, const void *data);
+/** Destroys `buffer` when the test ends, and gives it back. */
+hp_buffer *test_keep(hp_buffer *buffer);
 /** The first `bytes` of `buffer`, in memory from test_alloc(). */
 void *test_read(hp_queue *queue, hp_buffer *buffer, size_t bytes);
 /** Calls `cleanup` when the test ends in any way, the latest first. */

@@ -44,9 +44,9 @@ CHECK_TEST(arguments, box_view)
 {
     hp_buffer *in = counting_buffer(queue), *field, *box;
     CHECK_OK(hp_buffer_create_shaped(queue, sizeof(int), hp_shape_of(16, 16, 1), NULL, &field));
-    destroy_at_end(field);
+    test_keep(field);
     CHECK_OK(hp_buffer_view_box(field, hp_box_of(2, 2, 0, 4, 3, 1), &box));
-    destroy_at_end(box);
+    test_keep(box);
 
     CHECK_OK(hp_launch(queue, &add_one, hp_elements(5), in, hp_arg_raw(box)));
     check_report(queue, "add_one", "out[i]",
@@ -81,7 +81,7 @@ CHECK_TEST(arguments, borrowed_array)
     hp_buffer *in = counting_buffer(queue), *out;
     const hp_buffer_options pinned = {.size = sizeof pinned, .memory = HP_MEMORY_PINNED};
     CHECK_OK(hp_buffer_borrow(queue, 8 * sizeof *values, values, &pinned, &out));
-    destroy_at_end(out);
+    test_keep(out);
     CHECK_OK(hp_launch(queue, &add_one, hp_elements(9), in, out));
     check_report(queue, "add_one", "out[i]", "out of bounds: item 8 writes element 8 of 'out', which has 8");
     CHECK_OK(hp_launch(queue, &add_one, hp_elements(8), in, out));
@@ -211,7 +211,7 @@ CHECK_TEST(arguments, reports_use_an_arrays_own_indices)
     shape.row_bytes = 64;
     hp_buffer *field, *part;
     CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(int), shape, NULL, &field));
-    destroy_at_end(field);
+    test_keep(field);
     CHECK_OK(hp_launch(queue, &take_row_below, hp_between(-1, 0, 12, 13), field));
     check_report(queue, "take_row_below", "hp_at",
                  "unwritten memory: item (-1, 12) reads element (-1, 11) of 'field', *");
@@ -221,7 +221,7 @@ CHECK_TEST(arguments, reports_use_an_arrays_own_indices)
                  "race: item (3, 1?) * element (3, 12) of 'field', and item (3, 1?) *");
 
     CHECK_OK(hp_buffer_view_box_as(field, hp_box_between(0, 2, 11, 14), hp_box_between(5, 7, 0, 3), &part));
-    destroy_at_end(part);
+    test_keep(part);
     CHECK_OK(hp_launch(queue, &take_row_below, hp_between(6, 7, 1, 3), part));
     check_report(queue, "take_row_below", "hp_at", "race: item (6, ?) * element (6, 1) of 'field', and item (6, ?) *");
     CHECK_OK(hp_launch(queue, &take_row_below, hp_between(6, 7, 0, 1), part));
@@ -236,7 +236,7 @@ CHECK_TEST(arguments, mirror_in_a_struct)
     hp_buffer *mirror, *other = test_buffer(queue, BYTES, NULL);
     void *pointer;
     CHECK_OK(hp_buffer_create_mirror(queue, hp_type_of(int), hp_shape_of(N), array, NULL, &mirror));
-    destroy_at_end(mirror);
+    test_keep(mirror);
     CHECK_OK(hp_buffer_hand_off(queue, mirror, HP_ACCESS_READ, &pointer));
     const two_arrays reading = {pointer, hp_buffer_pointer(other)}, writing = {hp_buffer_pointer(other), pointer};
 

@@ -33,16 +33,6 @@ void check_report(hp_queue *queue, const char *kernel, const char *code, const c
     CHECK_OK(hp_queue_wait(queue));
 }
 
-static void destroy_buffer(void *buffer)
-{
-    hp_buffer_destroy(buffer);
-}
-
-void destroy_at_end(hp_buffer *buffer)
-{
-    test_defer(destroy_buffer, buffer);
-}
-
 hp_buffer *counting_buffer(hp_queue *queue)
 {
     int values[N];
@@ -55,7 +45,7 @@ hp_buffer *unwritten_buffer(hp_queue *queue, size_t bytes)
 {
     hp_buffer *buffer;
     CHECK_OK(hp_buffer_create(queue, bytes, NULL, &buffer));
-    destroy_at_end(buffer);
+    test_keep(buffer);
     return buffer;
 }
 
@@ -63,7 +53,7 @@ hp_buffer *view_of(hp_buffer *buffer, size_t offset, size_t bytes)
 {
     hp_buffer *view;
     CHECK_OK(hp_buffer_view(buffer, offset, bytes, &view));
-    destroy_at_end(view);
+    test_keep(view);
     return view;
 }
 

@@ -23,6 +23,5 @@ hp_buffer *counting_buffer(hp_queue *queue);
 hp_buffer *unwritten_buffer(hp_queue *queue, size_t bytes);
 hp_buffer *view_of(hp_buffer *buffer, size_t offset, size_t bytes);
 hp_queue *queue_on(const char *device);
-void destroy_at_end(hp_buffer *buffer);
 
 #endif

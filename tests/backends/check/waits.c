@@ -31,7 +31,7 @@ CHECK_TEST(waits, pinned_result_read_too_soon)
     const hp_buffer_options pinned = {.size = sizeof pinned, .memory = HP_MEMORY_PINNED};
     hp_buffer *in = counting_buffer(queue), *out;
     CHECK_OK(hp_buffer_create_from(queue, BYTES, test_alloc(BYTES), &pinned, &out));
-    destroy_at_end(out);
+    test_keep(out);
     const int *results = hp_buffer_pointer(out);
     CHECK_OK(hp_launch(queue, &add_one, hp_elements(N), in, out));
     CHECK_EQ(results[9], 0);

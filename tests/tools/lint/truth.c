@@ -167,16 +167,11 @@ static bool may_touch(const trial *t, int argument, int x, int y)
     return false;
 }
 
-static void destroy_buffer(void *buffer)
-{
-    hp_buffer_destroy(buffer);
-}
-
 static hp_buffer *new_array(hp_queue *queue)
 {
     hp_buffer *array;
     CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(int), hp_shape_of(NX, NY), NULL, &array));
-    test_defer(destroy_buffer, array);
+    test_keep(array);
     return array;
 }
 
