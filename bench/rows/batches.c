@@ -255,5 +255,6 @@ const bench_row batch_rows[] = {
     {"batch_worst", 1.03, NULL, {.measure = measure_random}, {.label = "no batch"}},
     {"cpu_batch_stage", 0.65, CHAIN(STAGE), LOOP(chain)},
     {"cpu_batch_fluxes", 0.65, CHAIN(FLUXES), LOOP(chain)},
+    {"cpu_batch_steps", 0, CHAIN(STEPS), LOOP(chain)},
     {0},
 };
