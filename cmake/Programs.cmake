@@ -59,6 +59,12 @@ function(hipar_compare_ranks name program environment)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 endfunction()
 
+# Gives a test the fake of AMD's runtime. LD_PRELOAD cannot hold a path with a space, so it has only the name.
+function(hipar_preload_fake_hip test)
+    set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT_MODIFICATION "LD_PRELOAD=set:$<TARGET_FILE_NAME:fake-hip>"
+                 "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:fake-hip>")
+endfunction()
+
 # hipar_add_fortran_program(<target> <source> <kernels> [MPI] [<what hipar_add_kernels takes>...]) also makes a test of
 # it, on the default and the check device.
 function(hipar_add_fortran_program target source kernels)

@@ -13,6 +13,6 @@ if(HIPAR_HAVE_CHECK)
     hipar_compare_ranks(example.heat_mpi.check example-heat_mpi HIPAR_DEVICE=check --gpu-aware 9 7 11 5)
 endif()
 if(TARGET fake-hip)
-    hipar_compare_ranks(example.heat_mpi.fake-hip example-heat_mpi
-                        "HIPAR_DEVICE=amd;LD_PRELOAD=$<TARGET_FILE:fake-hip>" 37 29 14 25)
+    hipar_compare_ranks(example.heat_mpi.fake-hip example-heat_mpi HIPAR_DEVICE=amd 37 29 14 25)
+    hipar_preload_fake_hip(example.heat_mpi.fake-hip)
 endif()

@@ -65,9 +65,10 @@ TEST(rtc, a_card_that_hiprtc_does_not_know_gives_a_status_at_run_time)
                *fake = test_format("%s/lib/libfake-hip.so", test_prefix());
     if (access(fake, R_OK) != 0)
         SKIP("this build has no fake of AMD's runtime");
-    const test_result result =
-        TEST_RUN(folder, "env", test_format("LD_PRELOAD=%s", fake), "FAKE_HIP_PROCESSORS=gfx9990", "HIPAR_DEVICE=amd",
-                 test_format("%s/bin/jit-rank", test_prefix()), "k.c");
+    /* LD_PRELOAD cannot hold a path with a space. */
+    CHECK_EQ(symlink(fake, test_format("%s/fake.so", folder)), 0);
+    const test_result result = TEST_RUN(folder, "env", "LD_PRELOAD=./fake.so", "FAKE_HIP_PROCESSORS=gfx9990",
+                                        "HIPAR_DEVICE=amd", test_format("%s/bin/jit-rank", test_prefix()), "k.c");
     CHECK_CONTAINS(result.output, "hp_module_compile_file", "gfx9990 needs the hipRTC of a later ROCm");
     CHECK_EQ(result.status, 1);
 }

@@ -35,8 +35,8 @@ hipar_add_kernels(test-fake-hip kernels.c TARGETS host amd OPTIONS -Wno-unused-p
 function(add_fake_run name version filter)
     set(test ${name}.fake-hip-${version})
     add_test(NAME ${test} COMMAND test-${name} amd:1 --gtest_filter=${filter})
-    set_tests_properties(${test} PROPERTIES TIMEOUT 300 ENVIRONMENT
-                         "LD_PRELOAD=$<TARGET_FILE:fake-hip>;FAKE_HIP_VERSION=${version}")
+    set_tests_properties(${test} PROPERTIES TIMEOUT 300 ENVIRONMENT FAKE_HIP_VERSION=${version})
+    hipar_preload_fake_hip(${test})
 endfunction()
 
 # Two that are left out give a GPU work that takes a CPU minutes. The others reduce into an array, and the CPU code that
