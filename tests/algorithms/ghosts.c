@@ -121,9 +121,8 @@ TEST_ON_DEVICES(ghosts, agree_with_filling_one_axis_after_another)
         hp_shape shape = BETWEEN(hp_shape_between, FIRST, END);
         shape.row_bytes = (shape.nx + round % 3) * (int64_t)p.type.bytes;
         unsigned char *filled = test_alloc((size_t)p.cells * p.type.bytes);
-        hp_buffer *field;
-        CHECK_OK(hp_buffer_create_typed(queue, p.type, shape, NULL, &field));
-        CHECK_OK(hp_buffer_write_box(queue, test_keep(field), all, p.bytes, HP_PACKED));
+        hp_buffer *field = test_typed_buffer(queue, p.type, shape, NULL);
+        CHECK_OK(hp_buffer_write_box(queue, field, all, p.bytes, HP_PACKED));
         CHECK_OK(hp_ghosts_fill(queue, field, BETWEEN(hp_box_between, INNER_FIRST, INNER_END), &p.faces));
         CHECK_OK(hp_buffer_read_box(queue, field, all, filled, HP_PACKED));
         fill_axis_by_axis(&p);
@@ -184,7 +183,7 @@ TEST_ON_DEVICES(ghosts, are_one_step_of_a_recording)
 
 TEST_ON("host", ghosts, refuse_slips)
 {
-    hp_buffer *ints = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9)), *untyped, *huge;
+    hp_buffer *ints = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(3, 3), counting(9)), *untyped;
     const hp_box middle = hp_box_between(1, 2, 1, 2);
     const hp_faces wrapped = {.all.rule = HP_GHOSTS_PERIODIC}, ones = {.all = {HP_GHOSTS_CONSTANT, 1, NULL, 0}};
 #define REFUSED(words, ...) \
@@ -209,8 +208,8 @@ TEST_ON("host", ghosts, refuse_slips)
                  "no shape");
     CHECK_OK(hp_buffer_create_shaped(queue, 4, hp_shape_of(3, 3), NULL, &untyped));
     CHECK_STATUS(hp_ghosts_fill(queue, test_keep(untyped), middle, &ones), HP_ERROR_INVALID, "give an element");
-    CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(char), hp_shape_of((1 << 30) + 2), NULL, &huge));
-    CHECK_STATUS(hp_ghosts_fill(queue, test_keep(huge), hp_box_between(0, 1), &wrapped), HP_ERROR_LIMIT, "limit");
+    hp_buffer *huge = test_typed_buffer(queue, hp_type_of(char), hp_shape_of((1 << 30) + 2), NULL);
+    CHECK_STATUS(hp_ghosts_fill(queue, huge, hp_box_between(0, 1), &wrapped), HP_ERROR_LIMIT, "limit");
     CHECK_EQ(int_at(queue, ints, 0), 0);
 }
 

@@ -80,13 +80,12 @@ TEST_ON_DEVICES(fusion, compiles_several_chains_at_once_though_some_share_a_name
 
 static hp_buffer *floats(hp_queue *queue, hp_shape shape)
 {
-    hp_buffer *buffer;
-    CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(float), shape, NULL, &buffer));
+    hp_buffer *buffer = test_typed_buffer(queue, hp_type_of(float), shape, NULL);
     float *values = test_alloc(hp_buffer_bytes(buffer));
     for (size_t i = 0; i < hp_buffer_bytes(buffer) / sizeof *values; i++)
         values[i] = (float)(i % 101);
     CHECK_OK(hp_buffer_write(queue, buffer, 0, hp_buffer_bytes(buffer), values));
-    return test_keep(buffer);
+    return buffer;
 }
 
 TEST_ON_DEVICES(fusion, takes_fields_along_an_axis_and_structs_by_value)

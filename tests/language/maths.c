@@ -178,9 +178,7 @@ static void *filled_in_pieces(hp_queue *queue, hp_type type, size_t bytes, int m
     char *all = test_alloc(DRAWS * bytes);
     for (int64_t first = 0, count; first < DRAWS; first += count) {
         count = hp_min(most < DRAWS ? test_random_in(1, most) : DRAWS, DRAWS - first);
-        hp_buffer *piece;
-        CHECK_OK(hp_buffer_create_typed(queue, type, hp_shape_of(count), NULL, &piece));
-        test_keep(piece);
+        hp_buffer *piece = test_typed_buffer(queue, type, hp_shape_of(count), NULL);
         CHECK_OK(hp_random_fill(queue, piece, HP_RANDOM_NORMAL, 7, 1, (uint64_t)first));
         CHECK_OK(hp_buffer_read(queue, piece, 0, (size_t)count * bytes, all + (size_t)first * bytes));
     }

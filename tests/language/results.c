@@ -80,9 +80,7 @@ KERNEL_TEST(results, and_values_tell_pairs_and_complex_numbers_apart)
                  HP_ERROR_INVALID, "(rival)", "passed hp_indexed_float");
     CHECK_STATUS(hp_launch(queue, &best_of, hp_elements(3), hp_arg_struct(rival), hp_arg_result(&turned)),
                  HP_ERROR_INVALID, "hp_complex_double");
-    hp_buffer *pairs;
-    CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(hp_indexed_int64), hp_shape_of(1), NULL, &pairs));
-    test_keep(pairs);
+    hp_buffer *pairs = test_typed_buffer(queue, hp_type_of(hp_indexed_int64), hp_shape_of(1), NULL);
     CHECK_STATUS(hp_launch(queue, &best_of, hp_elements(3), hp_arg_struct(rival), pairs), HP_ERROR_INVALID,
                  "holds hp_indexed_int64");
     CHECK_OK(hp_launch(queue, &best_of, hp_elements(3), hp_arg_struct(rival), hp_arg_result(&best)));

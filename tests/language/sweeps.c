@@ -199,9 +199,7 @@ TEST_ON("check", sweeps, have_their_slips_reported)
 {
     CHECK_OK(hp_launch(queue, &sometimes_from_the_row_before, hp_elements(8, 8), square(queue)));
     CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "race", "the line of item (0, 1)", "the line of item (0, 2)");
-    hp_buffer *unwritten;
-    CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(int), hp_shape_of(8, 8), NULL, &unwritten));
-    test_keep(unwritten);
+    hp_buffer *unwritten = test_typed_buffer(queue, hp_type_of(int), hp_shape_of(8, 8), NULL);
     CHECK_OK(hp_launch(queue, &the_wrong_way, hp_elements(8, 8), unwritten));
     CHECK_STATUS(hp_queue_wait(queue), HP_ERROR_KERNEL, "unwritten memory", "the line of item (0, ");
 }

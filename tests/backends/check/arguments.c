@@ -209,9 +209,7 @@ CHECK_TEST(arguments, reports_use_an_arrays_own_indices)
 {
     hp_shape shape = hp_shape_between(-2, 4, 10, 15);
     shape.row_bytes = 64;
-    hp_buffer *field, *part;
-    CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(int), shape, NULL, &field));
-    test_keep(field);
+    hp_buffer *field = test_typed_buffer(queue, hp_type_of(int), shape, NULL), *part;
     CHECK_OK(hp_launch(queue, &take_row_below, hp_between(-1, 0, 12, 13), field));
     check_report(queue, "take_row_below", "hp_at",
                  "unwritten memory: item (-1, 12) reads element (-1, 11) of 'field', *");

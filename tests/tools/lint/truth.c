@@ -169,10 +169,7 @@ static bool may_touch(const trial *t, int argument, int x, int y)
 
 static hp_buffer *new_array(hp_queue *queue)
 {
-    hp_buffer *array;
-    CHECK_OK(hp_buffer_create_typed(queue, hp_type_of(int), hp_shape_of(NX, NY), NULL, &array));
-    test_keep(array);
-    return array;
+    return test_typed_buffer(queue, hp_type_of(int), hp_shape_of(NX, NY), NULL);
 }
 
 /* Runs the cell on an input that has what it may read, but for one side of `lacking`. */
