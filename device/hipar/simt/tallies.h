@@ -28,6 +28,7 @@ HPI_INLINE bool hpi_join_runs(int op, int64_t offset, Type &term, const char *si
     const bool is_narrow = width <= 32;
     const bool seldom_meet = (is_narrow ? hp_bit_count((unsigned)leaders) : hp_bit_count(leaders)) > width / 2;
 #ifdef HPI_SUMS_RUNS
+    /* This sum tests `seldom_meet` for itself, since a return ahead of it makes a deposit slower. */
     if constexpr (hpi_is_real<Type>) {
         if (op == HPI_BY_SUM) {
             if (!seldom_meet)
