@@ -13,7 +13,7 @@ interpret() {
     export HIPAR_HIPCC
     export FAKE_HIP_PROCESSORS=$2 HIPAR_TEST_SEED=${2//[a-z]/} HIPAR_TEST_SMALL=1 HIPAR_TEST_KERNELS=5
     GTEST_FILTER='-processes.*:lifetimes.*:*grids_past*:*never_stale*' \
-        scripts/run-built -j "$jobs" -w "$under" "$1" amd test-{language,runtime,batch,existing,generated,native-amd} 'example-*'
+        scripts/run-built -j "$jobs" -w "$under" "$1" amd test-{language,schedules,runtime,batch,existing,generated,native-amd} 'example-*'
 }
 
 # gfx90a has the first stage's code, and what is compiled at run time, from hipcc. The others have clang 22's, and hipRTC 6.3's for what is
@@ -25,7 +25,7 @@ stage_interpreted() (
     PATH=$PATH:$ends/clang22/bin:$ends/device-libs/bin
     configure "$tree" "${lean[@]}" -DHIPAR_{NVIDIA,CHECK}=OFF '-DHIPAR_AMD_ARCHITECTURES=gfx942;gfx1100' -DHIPAR_CC_FLAGS=-O0
     mapfile -t examples < <(ninja -C "$tree" -t targets all | sed -nE 's/^(example-\w+): phony$/\1/p')
-    build "$tree" test-{language,runtime,generated,interpreter} "${examples[@]}"
+    build "$tree" test-{language,schedules,runtime,generated,interpreter} "${examples[@]}"
     interpret build-test gfx90a
     export HIPAR_HIPRTC=$ends/hiprtc/lib/libhiprtc.so
     for processor in gfx942 gfx1100; do
