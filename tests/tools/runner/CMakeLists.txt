@@ -1,0 +1,1 @@
+add_test(NAME test.run-built.turns COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-turns)
