@@ -85,7 +85,7 @@ const char *hpi_build_pack_source(hpi_build *build, size_t *length)
 {
     hpi_list records = {0};
     add_options(build, &records);
-    if (!hpi_build_find_inputs(build) || !add_files(build, &records))
+    if (!add_files(build, &records))
         return NULL;
     char *bytes = (char *)hpi_list_join(build, &records, " ");
     if (build->out_of_memory) {
@@ -103,7 +103,7 @@ const char *hpi_build_pack_source(hpi_build *build, size_t *length)
 bool hpi_build_embed_source(hpi_build *build)
 {
     size_t length;
-    const char *bytes = hpi_build_pack_source(build, &length);
+    const char *bytes = hpi_build_find_inputs(build) ? hpi_build_pack_source(build, &length) : NULL;
     return bytes && hpi_build_write_bytes(build, hpi_build_add_product(build, HPI_IMAGE_SOURCE, "source", "source"),
                                           bytes, length);
 }

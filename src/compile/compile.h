@@ -127,7 +127,7 @@ bool hpi_build_start(hpi_build *build);
 /** Makes the images, side by side. */
 bool hpi_build_images(hpi_build *build);
 
-/** The bytes of the source image, or NULL with the reason logged. */
+/** After hpi_build_find_inputs(): the bytes of the source image, or NULL with the reason logged. */
 const char *hpi_build_pack_source(hpi_build *build, size_t *length);
 /** After the images: adds the source image to `products`. */
 bool hpi_build_embed_source(hpi_build *build);

@@ -11,7 +11,8 @@ enum { MAX_INPUTS = 10000 };
 
 typedef struct scanner {
     hpi_build *build;
-    hpi_list folders, tried, seen;
+    hpi_list folders, seen;
+    hpi_list present, absent; /* paths, so that the file system is asked about each once */
     hpi_input **last;
 } scanner;
 
@@ -32,17 +33,13 @@ static void add_text(scanner *s, const char *path, const char *text, size_t leng
 }
 
 /* A file counts again in another folder, since what it includes is looked for beside it. */
-static void add_file(scanner *s, const char *path)
+static void add_file(scanner *s, const char *path, const struct stat *file)
 {
     hpi_build *build = s->build;
-    struct stat file, folder;
-    if (hpi_list_has(&s->tried, path))
+    struct stat folder;
+    if (!S_ISREG(file->st_mode) || stat(hpi_build_format(build, "%s/", folder_of(build, path)), &folder) != 0)
         return;
-    HPI_LIST_ADD(build, &s->tried, path);
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
-        stat(hpi_build_format(build, "%s/", folder_of(build, path)), &folder) != 0)
-        return;
-    const char *identity = hpi_build_format(build, "%lx %lx %lx", file.st_ino, folder.st_ino, folder.st_dev);
+    const char *identity = hpi_build_format(build, "%lx %lx %lx", file->st_ino, folder.st_ino, folder.st_dev);
     if (hpi_list_has(&s->seen, identity))
         return;
     HPI_LIST_ADD(build, &s->seen, identity);
@@ -56,8 +53,16 @@ static void add_file(scanner *s, const char *path)
 
 static bool try_file(scanner *s, const char *path)
 {
-    add_file(s, path);
-    return access(path, F_OK) == 0;
+    if (hpi_list_has(&s->present, path))
+        return true;
+    if (hpi_list_has(&s->absent, path))
+        return false;
+    struct stat file;
+    const bool exists = stat(path, &file) == 0;
+    HPI_LIST_ADD(s->build, exists ? &s->present : &s->absent, path);
+    if (exists)
+        add_file(s, path, &file);
+    return exists;
 }
 
 /* The headers of the C library and of the vendors change only with the compiler's own. */
@@ -86,7 +91,7 @@ static bool try_name(scanner *s, const char *name, const char *beside)
     for (size_t i = 0; i < s->folders.count; i++)
         found |= try_file(s, hpi_build_format(build, "%s/%s", s->folders.items[i], name));
     if (!is_standard(name))
-        add_file(s, hpi_build_format(build, "/usr/include/%s", name));
+        try_file(s, hpi_build_format(build, "/usr/include/%s", name));
     return found || access(hpi_build_format(build, "%s/%s", hpi_build_stand_in_headers(build), name), F_OK) == 0;
 }
 
@@ -164,7 +169,7 @@ bool hpi_build_find_inputs(hpi_build *build)
     if (options->text)
         add_text(&s, options->source, options->text, strlen(options->text));
     else if (hpi_build_check_source(build))
-        add_file(&s, options->source);
+        try_file(&s, options->source);
     if (!build->inputs)
         return false;
     for (size_t i = 0; i < options->forced_includes.count; i++)
@@ -181,7 +186,10 @@ bool hpi_build_owns_header(hpi_build *build, const char *path)
     const char *own = NULL;
     for (const char *c = path; (c = strstr(c, "/hipar/")); c++)
         own = c;
-    return own && access(hpi_build_format(build, "%s%s", hpi_build_own_headers(build), own), F_OK) == 0;
+    if (!own)
+        return false;
+    const char *installed = hpi_build_format(build, "%s%s", hpi_build_own_headers(build), own);
+    return strcmp(installed, path) == 0 || access(installed, F_OK) == 0;
 }
 
 hpi_list hpi_build_user_headers(hpi_build *build)
